@@ -1,0 +1,42 @@
+cmake_minimum_required(VERSION 3.20)
+project(swemu VERSION 0.1.0 DESCRIPTION "Run Sunway TaihuLight programs on ordinary Linux" LANGUAGES C ASM)
+
+option(SWEMU_TOOLS "Build the compiler and the commands, and not only the runtime" ON)
+option(SWEMU_WERROR "Make compiler warnings errors" OFF)
+include(CTest)
+
+if(NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE RelWithDebInfo CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+add_compile_definitions(_GNU_SOURCE)
+include_directories(${PROJECT_SOURCE_DIR})
+
+# The product's own targets link this; tests do not.
+add_library(strict INTERFACE)
+target_compile_options(strict INTERFACE
+    "$<$<COMPILE_LANGUAGE:C>:-Wall;-Wextra;-Wshadow;-Wstrict-prototypes;-Wmissing-prototypes>"
+    $<$<BOOL:${SWEMU_WERROR}>:-Werror>)
+
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+pkg_check_modules(HWLOC REQUIRED IMPORTED_TARGET hwloc)
+
+# The build tree has the layout of an installation, so both find their files in the same way:
+#   bin/swemu   lib/swemu/bin (the Sunway commands)   lib/swemu/include   lib/swemu/libathread.a
+set(SWEMU_HOME lib/swemu)
+set(SWEMU_BUILD_HOME ${PROJECT_BINARY_DIR}/${SWEMU_HOME})
+
+add_subdirectory(athread)
+add_subdirectory(engine)
+if(SWEMU_TOOLS)
+    pkg_check_modules(GLIB REQUIRED IMPORTED_TARGET glib-2.0)
+    pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
+    add_subdirectory(compiler)
+    add_subdirectory(cli)
+endif()
+if(BUILD_TESTING)
+    add_subdirectory(tests)
+endif()

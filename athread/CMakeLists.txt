@@ -1,0 +1,5 @@
+file(GLOB headers CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.h)
+foreach(header ${headers})
+    configure_file(${header} ${SWEMU_BUILD_HOME}/include/${header} COPYONLY)
+endforeach()
+install(FILES ${headers} DESTINATION ${SWEMU_HOME}/include)

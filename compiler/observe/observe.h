@@ -1,0 +1,17 @@
+/* Turns a copy of a module's functions into the body that runs under check or under profile. Wait points and
+ * frames are already in place, and function names do not have their slave_ prefix yet. */
+#ifndef SWEMU_COMPILER_OBSERVE_OBSERVE_H
+#define SWEMU_COMPILER_OBSERVE_OBSERVE_H
+
+#include "compiler/unit.h"
+
+#include <llvm-c/Types.h>
+
+/* Adds the calls of check/hooks.h, on either side. Scalars are in registers by now, and no optimisation has
+ * yet had the chance to delete a faulty access. */
+void observe_accesses(const struct unit *unit, LLVMModuleRef module);
+
+/* Adds the calls of profile/hooks.h to slave code, which is optimised but not vectorised. */
+void observe_costs(const struct unit *unit, LLVMModuleRef module);
+
+#endif

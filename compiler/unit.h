@@ -1,0 +1,29 @@
+/* One source file on its way to an object, as the driver describes it to the phases. A phase that fails has
+ * already said why, through diagnostic.h. */
+#ifndef SWEMU_COMPILER_UNIT_H
+#define SWEMU_COMPILER_UNIT_H
+
+#include <stdbool.h>
+
+enum side {
+    SIDE_MASTER,
+    SIDE_SLAVE,
+};
+
+enum language {
+    LANGUAGE_C,
+    LANGUAGE_CXX,
+    LANGUAGE_ASSEMBLY,
+};
+
+struct unit {
+    const char *path; /* as the user wrote it */
+    enum side side;
+    enum language language;
+    int optimisation;        /* 0 to 3 */
+    const char *cpu;         /* the host instruction set, as for -march= */
+    bool fused;              /* whether a*b+c is one operation */
+    const char *target_note; /* goes, with its NUL, into the object's .swemu.target section */
+};
+
+#endif

@@ -1,0 +1,57 @@
+/* One DMA request, and where each of its bytes goes. Placement holds only for a request that has been
+ * validated. */
+#ifndef SWEMU_DMA_TRANSFER_H
+#define SWEMU_DMA_TRANSFER_H
+
+#include "engine/core.h"
+
+/* The values are the hardware's. */
+enum transfer_op {
+    TRANSFER_PUT,
+    TRANSFER_GET,
+    TRANSFER_PUT_PHYSICAL,
+    TRANSFER_GET_PHYSICAL,
+    TRANSFER_FENCE = 5,
+};
+
+enum transfer_mode {
+    MODE_PE,
+    MODE_BCAST,
+    MODE_ROW,
+    MODE_BROW,
+    MODE_RANK,
+};
+
+struct transfer {
+    char *memory;
+    char *ldm; /* in the issuer's slot */
+    volatile uint32_t *reply;
+    site_t site;
+    int32_t bytes;
+    int32_t block_bytes;
+    int32_t gap_bytes; /* the vendor's "stride": from the end of one block to the start of the next */
+    int op;
+    int mode;
+    uint8_t mask;
+    bool moved;
+    void *listener_data; /* the listener's own, from issue to reply */
+};
+
+/* A run of bytes that is contiguous on both sides. */
+struct piece {
+    char *memory;
+    struct core *core; /* whose LDM */
+    char *ldm;         /* in that core's slot */
+    size_t bytes;
+};
+
+void transfer_visit(const struct core *issuer, const struct transfer *transfer,
+                    void (*visit)(const struct piece *piece, void *context), void *context);
+
+/* The cores whose LDM it touches. */
+uint64_t transfer_cores(const struct core *issuer, const struct transfer *transfer);
+
+/* The most bytes that it touches in one core's LDM, from `ldm` on. */
+size_t transfer_ldm_bytes(const struct transfer *transfer);
+
+#endif

@@ -1,0 +1,26 @@
+# libathread: the engine and everything that stands on it inside a user's program.
+set(sources arch/${CMAKE_SYSTEM_PROCESSOR}.S)
+if(NOT EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${sources})
+    message(FATAL_ERROR "swemu has no context switch for ${CMAKE_SYSTEM_PROCESSOR}: see engine/arch")
+endif()
+foreach(part engine engine/arch ldm dma slave master check profile)
+    file(GLOB part_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${part}/*.c)
+    list(APPEND sources ${part_sources})
+endforeach()
+
+# Unit tests link these objects, in which internal names are still visible.
+add_library(runtime OBJECT ${sources})
+set_target_properties(runtime PROPERTIES POSITION_INDEPENDENT_CODE OFF C_VISIBILITY_PRESET hidden)
+target_compile_options(runtime PRIVATE -fPIE -ftls-model=local-exec -fno-omit-frame-pointer)
+target_link_libraries(runtime PRIVATE strict PUBLIC PkgConfig::HWLOC Threads::Threads m)
+
+# Users get one merged object whose internal names are local, so that theirs never clash with ours.
+set(archive ${SWEMU_BUILD_HOME}/libathread.a)
+add_custom_command(OUTPUT ${archive}
+    COMMAND ${CMAKE_LINKER} -r $<TARGET_OBJECTS:runtime> -o athread.o
+    COMMAND ${CMAKE_OBJCOPY} --localize-hidden athread.o
+    COMMAND ${CMAKE_AR} rcs ${archive} athread.o
+    DEPENDS runtime $<TARGET_OBJECTS:runtime>
+    COMMAND_EXPAND_LISTS VERBATIM)
+add_custom_target(athread ALL DEPENDS ${archive})
+install(FILES ${archive} DESTINATION ${SWEMU_HOME})

@@ -1,0 +1,57 @@
+/* Slave cores and their groups. Every core has a slot of the same size and layout, which holds its stack, its
+ * thread-local storage and its LDM heap, so one addition turns an address on one core into the same on
+ * another. */
+#ifndef SWEMU_ENGINE_CORE_H
+#define SWEMU_ENGINE_CORE_H
+
+#include "engine/chip.h"
+#include "engine/site.h"
+
+#include <stdatomic.h>
+
+struct core {
+    struct group *group;
+    int number; /* 0 to 63 */
+    char *slot;
+    void *kernel;        /* what it runs now, or ran last */
+    void *listener_data; /* the listener's own */
+    atomic_bool preempt; /* it has run for long: code that sees this should call core_yield */
+};
+
+struct group {
+    int number; /* 0 to 3, within the process */
+    struct core *cores[CHIP_CORES];
+    void *listener_data;
+};
+
+/* The running core; NULL on a master. */
+extern _Thread_local struct core *this_core;
+
+/* The calling master's group; NULL before its athread_init. */
+extern _Thread_local struct group *this_group;
+
+/* All slots lie in one range below 2 GB, the groups one after the other. It is empty until the first
+ * athread_init. */
+struct slot_range {
+    char *base;
+    size_t stride_bytes;
+    size_t bytes;
+};
+extern struct slot_range slots;
+
+/* The core whose slot holds the address, or NULL. */
+struct core *core_owning(const volatile void *address);
+
+static inline void *core_translate(const struct core *from, const volatile void *address,
+                                   const struct core *to)
+{
+    return (char *)address + (to->slot - from->slot);
+}
+
+/* Lets the other cores run. It completes no transfer. */
+void core_yield(void);
+
+/* This process's MPI rank, or 0. */
+int process_rank(void);
+
+#endif

@@ -1,0 +1,97 @@
+/* What the engine tells a listener, such as the checker or the timing model. A process has at most one.
+ *
+ * While one listens, cores run one at a time, in an order that is the same in every run as long as the master
+ * only spawns, joins and waits. A running core holds the baton, and so does every event: a listener needs no
+ * lock. Code that the master enters by another way must take the baton itself. */
+#ifndef SWEMU_ENGINE_EVENTS_H
+#define SWEMU_ENGINE_EVENTS_H
+
+#include "engine/core.h"
+#include "engine/finding.h"
+#include "engine/hooks.h"
+
+struct transfer;   /* dma/transfer.h */
+struct ldm_object; /* ldm/object.h */
+
+/* Why a transfer's reply arrived just now. */
+enum reply_cause {
+    REPLY_POLLED,  /* its core is at a wait point */
+    REPLY_AT_ONCE, /* the code has no wait points: Fortran, or plain gcc */
+    REPLY_FRAME,   /* a function returns whose locals it touches */
+    REPLY_END,     /* the kernel ends */
+    REPLY_IN_TIME, /* time has passed: a barrier, a blocking message, a full queue, a stall */
+};
+
+/* Any member but the first two may be NULL. Those marked "may yield" can call core_yield. */
+struct listener {
+    const char *mode; /* the value of SWEMU_MODE that selects it */
+    enum swemu_body body;
+
+    void (*start)(void);  /* before main */
+    void (*finish)(void); /* once: at exit, or after a fault */
+    /* A fault ends the process. Returns whether the listener will see to printing it. */
+    bool (*fault)(const struct finding *finding);
+
+    /* On the master. */
+    void (*group_created)(struct group *group);
+    void (*spawn)(struct group *group, uint64_t cores, void *kernel, bool resident, site_t site);
+    void (*join)(struct group *group, uint64_t cores, site_t site);
+    void (*signal_handled)(struct core *sender, bool finished); /* before and after the master's handler */
+
+    /* Picks the next core to run from those that can; the default is to take turns. */
+    int (*choose)(struct group *group, uint64_t ready);
+    /* The cycle counter of a core, or of the master if `core` is NULL; the default is host time. */
+    uint64_t (*cycles)(struct core *core);
+
+    void (*kernel_begin)(struct core *core);
+    void (*kernel_end)(struct core *core); /* after the replies that it caused */
+
+    /* Statics (once for each core, before its first kernel), locals and ldm_malloc blocks. */
+    void (*object_created)(struct core *core, const struct ldm_object *object);
+    void (*object_destroyed)(struct core *core, const struct ldm_object *object, site_t site);
+
+    void (*transfer_issued)(struct core *core,
+                            struct transfer *transfer); /* valid, not queued yet; may yield */
+    void (*transfer_moving)(struct core *core, struct transfer *transfer); /* its data is about to move */
+    void (*transfer_replied)(struct core *core, struct transfer *transfer, enum reply_cause cause);
+    void (*transfer_fence)(struct core *core, site_t site);
+
+    /* swemu_spin or swemu_poll (which has no word); `core` is NULL on the master. */
+    void (*wait_point)(struct core *core, const volatile void *word, int64_t wanted, site_t site);
+    /* dma_wait or athread_wait has seen its value, whether or not it had to wait. */
+    void (*waited)(struct core *core, const volatile void *word, int64_t wanted, site_t site);
+
+    /* A full barrier is one arrival, a meeting of each row, a meeting of each column, and one departure. */
+    void (*barrier_arrived)(struct core *core, site_t site);
+    void (*barrier_met)(struct group *group, uint64_t cores);
+    void (*barrier_left)(struct core *core, site_t site);
+
+    /* A core gets the messages of one direction in the order in which they were put. */
+    void (*message_offered)(struct core *core, site_t site); /* before the put; may yield */
+    void (*message_put)(struct core *core, enum swemu_direction direction, uint64_t receivers, site_t site);
+    void (*message_got)(struct core *core, enum swemu_direction direction, site_t site);
+
+    /* Before the operation; `core` is NULL on the master. May yield on a core. */
+    void (*atomic)(struct core *core, volatile void *word, int bytes, site_t site);
+    void (*signal_sent)(struct core *core, site_t site);
+};
+
+/* Call it from a constructor of this priority: the engine's own, which starts the listener, comes next. */
+#define LISTENER_PRIORITY 101
+void listener_offer(const struct listener *candidate);
+
+extern const struct listener *listener; /* NULL in a plain run */
+
+/* These nest, and do nothing in a plain run or on a core. */
+void baton_take(void);
+void baton_give(void);
+
+/* Raises an event while holding the baton already. */
+#define RAISE(event, ...)                                               \
+    do {                                                                \
+        if (__builtin_expect(listener != NULL, 0) && listener->event) { \
+            listener->event(__VA_ARGS__);                               \
+        }                                                               \
+    } while (0)
+
+#endif

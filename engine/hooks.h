@@ -1,0 +1,134 @@
+/* The calls that sw5cc emits into the runtime. The runtime names a hook's source line from its return
+ * address, so a call to a hook or to an athread function must keep its debug location, and be neither a tail
+ * call nor merged with another. Names that begin with swemu_ never take the slave_ prefix. */
+#ifndef SWEMU_ENGINE_HOOKS_H
+#define SWEMU_ENGINE_HOOKS_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#pragma GCC visibility push(default)
+
+/* Which body of each function runs. It is set before main and never changes. */
+enum swemu_body {
+    SWEMU_BODY_PLAIN,
+    SWEMU_BODY_CHECKED, /* calls check/hooks.h too */
+    SWEMU_BODY_TIMED,   /* calls profile/hooks.h too */
+};
+extern int swemu_body;
+
+/* ---- Storage ---- */
+
+/* LDM statics are thread-local variables in this section, which has contents (it is not .tbss). */
+#define SWEMU_LDM_SECTION "swemu_ldm"
+
+/* An array of `void (*)(void)`. Each core runs all of them once, before its first kernel: they declare an
+ * object file's LDM statics, and store the initial values that hold per-core addresses. */
+#define SWEMU_UNITS_SECTION "swemu_units"
+
+struct swemu_variable {
+    const char *name;
+    const char *file;
+    const char *overlay; /* the __thread_kernel group, or NULL */
+    uint32_t line;
+    uint32_t flags;
+};
+
+enum {
+    SWEMU_VARIABLE_FREE = 1,        /* a local that is not charged to the LDM budget, such as a scalar */
+    SWEMU_VARIABLE_INITIALISED = 2, /* it has a value from the start: an initialiser, or zero by our rule */
+};
+
+/* Declaring one address twice, as weak and tentative definitions do, is harmless. */
+void swemu_ldm_declare(void *address, size_t bytes, const struct swemu_variable *variable);
+
+/* A slave function adds each local that stays in memory, and before it returns (or restores the stack after a
+ * VLA) leaves with the mark from before those locals. swemu_frame_add returns the mark from before the call.
+ */
+size_t swemu_frame_mark(void);
+size_t swemu_frame_add(void *address, size_t bytes, const struct swemu_variable *variable);
+void swemu_frame_leave(size_t mark);
+
+/* ---- Wait points, on both sides ---- */
+
+#define SWEMU_ANY_VALUE INT64_MIN
+
+/* The back edge of a loop that changes nothing, so that only another agent can end it. The runtime reasons
+ * about deadlock from that promise. `word` is the one location that the loop reads, or NULL if it reads
+ * several or a queue's status; `wanted` is the value that ends the loop, or SWEMU_ANY_VALUE. */
+void swemu_spin(const volatile void *word, int64_t wanted);
+
+/* The back edge of any other loop that may be waiting. It costs a context switch, so call it on a countdown.
+ */
+void swemu_poll(void);
+
+/* ---- Instructions of both sides ---- */
+
+uint64_t swemu_cycles(void); /* rtc */
+void swemu_fence(void);      /* memb */
+
+/* faaw, faal and updt, on a word of 4 or 8 bytes. Returns the old value, sign-extended. */
+int64_t swemu_fetch_add(volatile void *word, int bytes, int64_t amount);
+
+/* ---- Instructions of a slave ---- */
+
+uint64_t swemu_read_csr(int number);
+void swemu_write_csr(int number, uint64_t value);
+void swemu_sync_row(int columns); /* synr */
+void swemu_sync_column(int rows); /* sync */
+_Noreturn void swemu_halt(void);
+
+/* `descriptor` is 32 bytes: the hardware's 128 bits, then the whole address of the reply word. */
+void swemu_dma(const void *descriptor, uintptr_t memory, uintptr_t ldm);
+
+/* An instruction found an operand that it does not support; `what` says which. Stops the program. */
+_Noreturn void swemu_illegal(const char *what);
+
+extern _Thread_local int32_t swemu_carry; /* the hidden register of the 256-bit additions */
+
+/* ---- Register messages ----
+ *
+ * The compiler writes the fast paths out in line. They work on windows that the runtime opens onto the core's
+ * queues; under check and profile a window holds one message, so that the runtime sees each.
+ *
+ *     put:  message = swemu_ports.out_next;
+ *           *message = (struct swemu_message){value, direction << 4 | (destination & 15), place};
+ *           swemu_ports.out_next = message + 1;      (a release store)
+ *           if (message + 1 == swemu_ports.out_end)
+ *               swemu_mesh_send();
+ *
+ *     get:  if (swemu_ports.in[direction].next == swemu_ports.in[direction].end)
+ *               swemu_mesh_receive(direction);
+ *           value = *swemu_ports.in[direction].next++;
+ */
+enum swemu_direction {
+    SWEMU_ROW,
+    SWEMU_COLUMN,
+};
+
+struct swemu_register {
+    _Alignas(32) uint64_t lanes[4];
+};
+
+struct swemu_message {
+    struct swemu_register value;
+    uint64_t route;
+    const struct swemu_variable *place; /* the put's file and line, for a fault that is found later */
+};
+
+struct swemu_ports {
+    struct {
+        const struct swemu_register *next;
+        const struct swemu_register *end;
+    } in[2];
+    struct swemu_message *out_next;
+    struct swemu_message *out_end;
+};
+extern _Thread_local struct swemu_ports swemu_ports;
+
+void swemu_mesh_send(void);
+void swemu_mesh_receive(int direction);
+
+#pragma GCC visibility pop
+
+#endif

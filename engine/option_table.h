@@ -1,0 +1,54 @@
+/* Every option of swemu, as OPTION(identifier, flag, variable, argument, verbs, help). The commands read the
+ * flag and pass it on in the variable, which is all that the runtime sees. An option without an argument sets
+ * its variable to 1; a row without a flag is set by swemu or bsub themselves. */
+
+/* clang-format off */
+OPTION(WORKERS, "workers", "SWEMU_WORKERS", "N", VERB_ALL,
+       "host threads that run a group's 64 cores, 1 to 64 (default: the rank's share of the CPUs)")
+OPTION(DMA, "dma", "SWEMU_DMA", "ORDER", VERB_ALL,
+       "when transfers happen: default, early, late or random")
+OPTION(SEED, "seed", "SWEMU_SEED", "N", VERB_ALL,
+       "seed of --dma random (default: 1)")
+OPTION(ARCH, "arch", "SWEMU_ARCH", "CPU", VERB_ALL,
+       "host instruction set to compile for (default: the best that this host has)")
+OPTION(FMA, "fma", "SWEMU_FMA", "on|off", VERB_ALL,
+       "fuse a*b+c on both sides, as the machine does (default: on where the host can)")
+OPTION(HOSTFILE, "hostfile", "SWEMU_HOSTFILE", "FILE", VERB_ALL,
+       "Open MPI host file for the jobs that bsub starts")
+OPTION(TIMEOUT, "timeout", "SWEMU_TIMEOUT", "SECONDS", VERB_ALL,
+       "stop a program after this long, and say what every core was doing")
+OPTION(FORMAT, "format", "SWEMU_FORMAT", "FORMAT", VERB_CHECK,
+       "format of the findings: text, json, junit or sarif")
+OPTION(OUTPUT, "output", "SWEMU_OUTPUT", "FILE", VERB_CHECK,
+       "write the findings to FILE")
+OPTION(SUPPRESSIONS, "suppressions", "SWEMU_SUPPRESSIONS", "FILE", VERB_CHECK,
+       "leave out the findings that FILE lists")
+OPTION(WERROR, "werror", "SWEMU_WERROR", NULL, VERB_CHECK,
+       "treat warnings as errors")
+OPTION(HTML, "html", "SWEMU_HTML", "FILE", VERB_PROFILE,
+       "write the report as one HTML page")
+OPTION(TRACE, "trace", "SWEMU_TRACE", "FILE", VERB_PROFILE,
+       "write a trace that Perfetto opens")
+OPTION(JSON, "json", "SWEMU_JSON", "FILE", VERB_PROFILE,
+       "write the counts as JSON")
+OPTION(SAVE_BASELINE, "save-baseline", "SWEMU_SAVE_BASELINE", "FILE", VERB_PROFILE,
+       "save each kernel's modelled cycles")
+OPTION(BASELINE, "baseline", "SWEMU_BASELINE", "FILE", VERB_PROFILE,
+       "fail if a kernel's modelled cycles have grown past those saved in FILE")
+OPTION(TOLERANCE, "tolerance", "SWEMU_TOLERANCE", "PERCENT", VERB_PROFILE,
+       "growth that --baseline allows (default: 0)")
+OPTION(RANK, "rank", "SWEMU_RANK", "N", VERB_DEBUG,
+       "the rank to run under gdb (default: 0)")
+OPTION(GDB_SCRIPT, "gdb-script", "SWEMU_GDB_SCRIPT", "FILE", VERB_DEBUG,
+       "run gdb in batch mode on the commands in FILE")
+OPTION(MODE, NULL, "SWEMU_MODE", "VERB", VERB_ALL,
+       "the verb in force: run, check, profile or debug")
+OPTION(RESULTS, NULL, "SWEMU_RESULTS", "DIR", VERB_ALL,
+       "where checked and profiled programs leave their records")
+OPTION(JOB, NULL, "SWEMU_JOB", "DIR", VERB_ALL,
+       "a folder that the ranks of one job share, so that they report a fault once")
+OPTION(CORES, NULL, "SWEMU_CORES", "N", VERB_ALL,
+       "slave cores in a group, from bsub -cgsp (default: 64)")
+OPTION(LDM_STACK, NULL, "SWEMU_LDM_STACK", "0|1", VERB_ALL,
+       "whether slave stacks are in LDM, from bsub -b (default: 1)")
+/* clang-format on */
