@@ -1,0 +1,33 @@
+# The compiler: its phases as a library, which unit tests and fuzzers link too, and the driver above them.
+find_program(LLVM_CONFIG
+    NAMES llvm-config llvm-config-22 llvm-config-21 llvm-config-20 llvm-config-19 llvm-config-18 llvm-config-17
+          llvm-config-16 llvm-config-15 llvm-config-14
+    DOC "The llvm-config of the LLVM to build with; libclang and clang come from the same installation")
+if(NOT LLVM_CONFIG)
+    message(FATAL_ERROR "llvm-config is missing: install llvm-dev, or set LLVM_CONFIG")
+endif()
+foreach(query version includedir libdir bindir)
+    execute_process(COMMAND ${LLVM_CONFIG} --${query} OUTPUT_VARIABLE llvm_${query}
+        OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
+endforeach()
+if(llvm_version VERSION_LESS 14)
+    message(FATAL_ERROR "swemu needs LLVM 14 or later, and ${LLVM_CONFIG} has ${llvm_version}")
+endif()
+execute_process(COMMAND ${LLVM_CONFIG} --link-shared --libfiles OUTPUT_VARIABLE llvm_library
+    OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
+foreach(file ${llvm_libdir}/libclang.so ${llvm_includedir}/clang-c/Index.h ${llvm_bindir}/clang)
+    if(NOT EXISTS ${file})
+        message(FATAL_ERROR "${file} is missing: install clang and libclang-dev for LLVM ${llvm_version}")
+    endif()
+endforeach()
+set(SWEMU_CLANG ${llvm_bindir}/clang CACHE INTERNAL "The clang whose bitcode our LLVM reads")
+set(SWEMU_LLVM_VERSION ${llvm_version} CACHE INTERNAL "The version of that LLVM")
+pkg_check_modules(LIBELF REQUIRED IMPORTED_TARGET libelf)
+
+file(GLOB phases CONFIGURE_DEPENDS front/*.c lower/*.c isa/*.c observe/*.c)
+add_library(compiler_phases STATIC diagnostic.c ${phases})
+target_include_directories(compiler_phases SYSTEM PUBLIC ${llvm_includedir})
+target_compile_definitions(compiler_phases PUBLIC SWEMU_CLANG="${SWEMU_CLANG}")
+target_link_libraries(compiler_phases
+    PRIVATE strict
+    PUBLIC PkgConfig::GLIB PkgConfig::LIBELF ${llvm_libdir}/libclang.so ${llvm_library} m)
