@@ -1,0 +1,226 @@
+#include "compiler/front/assembly.h"
+
+#include "compiler/diagnostic.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    REGISTER_NONE = -1,
+    REGISTER_STACK = 30,
+    REGISTER_ZERO = 31,
+    REGISTER_FIRST_FLOAT = 32,
+    REGISTER_COUNT = 64,
+};
+
+/* The colon-separated parts of an asm statement. */
+enum part {
+    PART_TEMPLATE,
+    PART_OUTPUTS,
+    PART_INPUTS,
+    PART_CLOBBERS,
+};
+
+struct fixer {
+    const struct tokens *tokens;
+    struct edits *edits;
+    GArray *blocks;   /* the index of each open brace */
+    GHashTable *pins; /* variable name -> struct pin */
+};
+
+/* A variable declared `register ... asm("$n")`. */
+struct pin {
+    int number;
+    unsigned scope_end;
+};
+
+/* Reads a register's name, such as $5, $f10 or $sp, from the start of `text`. */
+static int read_register(const char *text, const char **rest)
+{
+    static const struct {
+        const char *name;
+        int number;
+    } aliases[] = {{"$fp", 15}, {"$ra", 26}, {"$at", 28}, {"$gp", 29}, {"$sp", REGISTER_STACK}};
+    for (size_t i = 0; i < G_N_ELEMENTS(aliases); i++) {
+        if (g_str_has_prefix(text, aliases[i].name) && !g_ascii_isalnum(text[3])) {
+            *rest = text + 3;
+            return aliases[i].number;
+        }
+    }
+    if (*text != '$') {
+        return REGISTER_NONE;
+    }
+    bool floating = text[1] == 'f';
+    const char *digits = text + 1 + (floating || text[1] == 'r');
+    size_t count = strspn(digits, "0123456789");
+    long number = count == 1 || count == 2 ? strtol(digits, NULL, 10) : REGISTER_COUNT;
+    if (number > REGISTER_ZERO) {
+        return REGISTER_NONE;
+    }
+    *rest = digits + count;
+    return (int)number + (floating ? REGISTER_FIRST_FLOAT : 0);
+}
+
+/* GCC takes a register's name with or without its dollar sign. */
+static int register_in_string(const struct tokens *tokens, unsigned index)
+{
+    if (token_at(tokens, index)->kind != TOKEN_STRING) {
+        return REGISTER_NONE;
+    }
+    g_autofree char *spelling = token_spelling(tokens, index);
+    spelling[0] = '$';
+    const char *rest = "";
+    int number = read_register(spelling + (spelling[1] == '$'), &rest);
+    return strcmp(rest, "\"") == 0 ? number : REGISTER_NONE;
+}
+
+static void replace_token(struct fixer *fixer, unsigned index, const char *text)
+{
+    const struct token *token = token_at(fixer->tokens, index);
+    edits_replace(fixer->edits, token->start, token->end, text);
+}
+
+/* Every class of register becomes "r", and every class of constant "i". */
+static void fix_constraint(struct fixer *fixer, unsigned index)
+{
+    g_autofree char *original = token_spelling(fixer->tokens, index);
+    g_autofree char *fixed = g_strdup(original);
+    bool in_name = false;
+    for (char *letter = fixed; *letter; letter++) {
+        in_name = *letter == '[' || (in_name && *letter != ']');
+        if (in_name) {
+            continue;
+        }
+        if (strchr("fv", *letter)) {
+            *letter = 'r';
+        } else if (strchr("GHIJKLMNOP", *letter)) {
+            *letter = 'i';
+        }
+    }
+    if (strcmp(fixed, original) != 0) {
+        replace_token(fixer, index, fixed);
+    }
+}
+
+/* The register to which the operand in the parentheses at `open` is pinned. */
+static int pinned_register(const struct fixer *fixer, unsigned open)
+{
+    if (!token_is(fixer->tokens, open + 2, ")")) {
+        return REGISTER_NONE;
+    }
+    g_autofree char *name = token_spelling(fixer->tokens, open + 1);
+    const struct pin *pin = g_hash_table_lookup(fixer->pins, name);
+    return pin && open < pin->scope_end ? pin->number : REGISTER_NONE;
+}
+
+/* Where the text names a register that holds an operand, it now names the operand. */
+static void fix_template(struct fixer *fixer, unsigned index, const int *operand_in)
+{
+    const struct token *token = token_at(fixer->tokens, index);
+    const char *text = fixer->tokens->text;
+    for (unsigned offset = token->start; offset < token->end; offset++) {
+        const char *rest = NULL;
+        int number = read_register(text + offset, &rest);
+        if (number != REGISTER_NONE && operand_in[number] >= 0) {
+            g_autofree char *operand = g_strdup_printf("%%%d", operand_in[number]);
+            edits_replace(fixer->edits, offset, rest - text, operand);
+        }
+    }
+}
+
+static void fix_statement(struct fixer *fixer, unsigned open)
+{
+    const struct tokens *tokens = fixer->tokens;
+    int operand_in[REGISTER_COUNT];
+    memset(operand_in, -1, sizeof operand_in);
+    int operands = 0;
+    int part = PART_TEMPLATE;
+    for (unsigned i = open + 1; i < token_at(tokens, open)->partner; i = token_skip(tokens, i)) {
+        bool in_operands = part == PART_OUTPUTS || part == PART_INPUTS;
+        if (token_is(tokens, i, ":")) {
+            part++;
+        } else if (in_operands && token_at(tokens, i)->kind == TOKEN_STRING) {
+            fix_constraint(fixer, i);
+        } else if (in_operands && token_is(tokens, i, "(")) {
+            int number = pinned_register(fixer, i);
+            if (number != REGISTER_NONE && operand_in[number] < 0) {
+                operand_in[number] = operands;
+            }
+            operands++;
+        } else if (part == PART_CLOBBERS && register_in_string(tokens, i) != REGISTER_NONE) {
+            /* Fixed registers are the statement's own temporaries, so there is nothing to protect. */
+            replace_token(fixer, i, "\"cc\"");
+        }
+    }
+    for (unsigned i = open + 1; token_at(tokens, i)->kind == TOKEN_STRING; i++) {
+        fix_template(fixer, i, operand_in);
+    }
+}
+
+/* `keyword` is the asm of `register T name asm("$n")`. The variable becomes an ordinary one. */
+static bool fix_variable(struct fixer *fixer, unsigned keyword, int number)
+{
+    const struct tokens *tokens = fixer->tokens;
+    g_autofree char *name = token_spelling(tokens, keyword - 1);
+    if (fixer->blocks->len == 0) {
+        const struct token *token = token_at(tokens, keyword);
+        diagnose_error(token->file, token->line,
+                       "swemu does not support global register variables; declare '%s' in a function", name);
+        return false;
+    }
+    bool initialised = token_is(tokens, keyword + 4, "=");
+    g_autofree char *value = NULL;
+    if (number == REGISTER_STACK && !initialised) {
+        value = g_strdup_printf("= (__typeof__(%s))__builtin_frame_address(0)", name);
+    }
+    for (unsigned i = keyword; i < keyword + 4; i++) {
+        replace_token(fixer, i, i == keyword && value ? value : "");
+    }
+    struct pin *pin = g_new(struct pin, 1);
+    unsigned block = g_array_index(fixer->blocks, unsigned, fixer->blocks->len - 1);
+    *pin = (struct pin){number, token_at(tokens, block)->partner};
+    g_hash_table_insert(fixer->pins, g_steal_pointer(&name), pin);
+    return true;
+}
+
+static bool fix_keyword(struct fixer *fixer, unsigned keyword)
+{
+    static const char *const qualifiers[] = {"volatile", "__volatile", "__volatile__", "inline",
+                                             "goto",     "const",      "__const__",    NULL};
+    static const char *const before_statement[] = {"else", "do", "__extension__", NULL};
+    const struct tokens *tokens = fixer->tokens;
+    unsigned open = keyword + 1;
+    while (token_is_one_of(tokens, open, qualifiers)) {
+        open++;
+    }
+    if (!token_is(tokens, open, "(")) {
+        return true;
+    }
+    bool follows_name = token_at(tokens, keyword - 1)->kind == TOKEN_WORD &&
+                        !token_is_one_of(tokens, keyword - 1, before_statement);
+    int number = register_in_string(tokens, keyword + 2);
+    if (follows_name && number != REGISTER_NONE && token_is(tokens, keyword + 3, ")")) {
+        return fix_variable(fixer, keyword, number);
+    }
+    fix_statement(fixer, open);
+    return true;
+}
+
+bool fix_assembly(const struct tokens *tokens, struct edits *edits)
+{
+    static const char *const keywords[] = {"asm", "__asm", "__asm__", NULL};
+    g_autoptr(GArray) blocks = g_array_new(FALSE, FALSE, sizeof(unsigned));
+    g_autoptr(GHashTable) pins = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    struct fixer fixer = {tokens, edits, blocks, pins};
+    bool ok = true;
+    for (unsigned i = 0; i < tokens->count; i++) {
+        if (token_is(tokens, i, "{")) {
+            g_array_append_val(blocks, i);
+        } else if (token_is(tokens, i, "}") && blocks->len) {
+            g_array_set_size(blocks, blocks->len - 1);
+        } else if (token_is_one_of(tokens, i, keywords)) {
+            ok &= fix_keyword(&fixer, i);
+        }
+    }
+    return ok;
+}
