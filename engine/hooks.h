@@ -55,8 +55,9 @@ void swemu_frame_leave(size_t mark);
 
 /* The back edge of a loop that changes nothing, so that only another agent can end it. The runtime reasons
  * about deadlock from that promise. `word` is the one location that the loop reads, or NULL if it reads
- * several or a queue's status; `wanted` is the value that ends the loop, or SWEMU_ANY_VALUE. */
-void swemu_spin(const volatile void *word, int64_t wanted);
+ * several or a queue's status; `wanted` is the value that ends the loop, or SWEMU_ANY_VALUE. `again` is 0 on
+ * the first call after entering the loop, and 1 on the others. */
+void swemu_spin(const volatile void *word, int64_t wanted, int again);
 
 /* The back edge of any other loop that may be waiting. It costs a context switch, so call it on a countdown.
  */
@@ -78,8 +79,9 @@ void swemu_sync_row(int columns); /* synr */
 void swemu_sync_column(int rows); /* sync */
 _Noreturn void swemu_halt(void);
 
-/* `descriptor` is 32 bytes: the hardware's 128 bits, then the whole address of the reply word. */
-void swemu_dma(const void *descriptor, uintptr_t memory, uintptr_t ldm);
+/* Takes the first three 64-bit lanes of a descriptor: the hardware's two, then the reply word's whole
+ * address. */
+void swemu_dma(uint64_t low, uint64_t high, uintptr_t reply, uintptr_t memory, uintptr_t ldm);
 
 /* An instruction found an operand that it does not support; `what` says which. Stops the program. */
 _Noreturn void swemu_illegal(const char *what);
