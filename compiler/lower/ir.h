@@ -1,0 +1,121 @@
+/* What every phase that writes IR needs and LLVM's C interface lacks. These work with typed pointers (LLVM
+ * 14) and opaque ones alike: hold any address as an ir_pointer_type, and access it through ir_load and
+ * ir_store. */
+#ifndef SWEMU_COMPILER_LOWER_IR_H
+#define SWEMU_COMPILER_LOWER_IR_H
+
+#include <glib.h>
+#include <llvm-c/Core.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+/* ---- Walking ---- */
+
+#define IR_EACH_FUNCTION(function, module)                               \
+    for (LLVMValueRef function = LLVMGetFirstFunction(module); function; \
+         function = LLVMGetNextFunction(function))
+#define IR_EACH_GLOBAL(global, module) \
+    for (LLVMValueRef global = LLVMGetFirstGlobal(module); global; global = LLVMGetNextGlobal(global))
+#define IR_EACH_BLOCK(block, function)                                      \
+    for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block; \
+         block = LLVMGetNextBasicBlock(block))
+#define IR_EACH_INSTRUCTION(instruction, block)                                  \
+    for (LLVMValueRef instruction = LLVMGetFirstInstruction(block); instruction; \
+         instruction = LLVMGetNextInstruction(instruction))
+#define IR_EACH_USE(use, value) for (LLVMUseRef use = LLVMGetFirstUse(value); use; use = LLVMGetNextUse(use))
+
+/* A function's instructions in order, for a loop that erases or inserts some, or splits blocks. */
+GPtrArray *ir_instructions(LLVMValueRef function);
+
+/* ---- Asking ---- */
+
+const char *ir_name(LLVMValueRef value); /* "" if it has none */
+uint64_t ir_bytes(LLVMModuleRef module, LLVMTypeRef type);
+LLVMValueRef ir_function_of(LLVMValueRef instruction);
+
+/* Looks through pointer casts; ir_base_object also through address arithmetic. */
+LLVMValueRef ir_strip_casts(LLVMValueRef pointer);
+LLVMValueRef ir_base_object(LLVMValueRef pointer);
+
+/* The function that an instruction calls, even through the cast of an old-style declaration. NULL (or "") for
+ * an indirect call, inline assembly, and anything that is not a call. */
+LLVMValueRef ir_callee(LLVMValueRef instruction);
+const char *ir_callee_name(LLVMValueRef instruction);
+
+/* The source line of an instruction, function or global. An instruction without one gets its function's.
+ * `file` is as the user wrote it, or "" if unknown; both strings last as long as the process. */
+struct ir_place {
+    const char *file;
+    const char *directory;
+    unsigned line;
+};
+struct ir_place ir_place_of(LLVMValueRef value);
+
+/* Attributes of a function or of a call, by their names in IR, such as "cold". */
+bool ir_has_attribute(LLVMValueRef function_or_call, LLVMAttributeIndex index, const char *name);
+void ir_add_attribute(LLVMValueRef function_or_call, LLVMAttributeIndex index, const char *name);
+void ir_remove_attribute(LLVMValueRef function_or_call, LLVMAttributeIndex index, const char *name);
+
+/* A mark is empty metadata of that name on an instruction. */
+void ir_mark(LLVMValueRef instruction, const char *name);
+bool ir_is_marked(LLVMValueRef instruction, const char *name);
+
+/* ---- Constants and declarations ---- */
+
+LLVMTypeRef ir_pointer_type(LLVMContextRef context); /* i8* or ptr */
+LLVMValueRef ir_int32(LLVMContextRef context, int64_t value);
+LLVMValueRef ir_int64(LLVMContextRef context, int64_t value);
+
+/* The rest of these give an ir_pointer_type. A NULL text gives a null pointer. */
+LLVMValueRef ir_string(LLVMModuleRef module, const char *text);
+LLVMValueRef ir_constant(LLVMModuleRef module, LLVMValueRef value); /* the address of a private constant */
+
+/* A struct swemu_variable, with the whole path of the place's file. `name` and `overlay` may be NULL. */
+LLVMValueRef ir_variable_record(LLVMModuleRef module, const char *name, struct ir_place place,
+                                const char *overlay, uint32_t flags);
+
+/* A variable of the runtime, such as swemu_ports. */
+LLVMValueRef ir_runtime_variable(LLVMModuleRef module, const char *name, uint64_t bytes, bool per_thread);
+
+/* ---- Building ---- */
+
+LLVMModuleRef ir_module_of(LLVMBuilderRef builder);
+
+/* What is built next goes before the instruction, and has its source line. */
+void ir_position_before(LLVMBuilderRef builder, LLVMValueRef instruction);
+
+/* Calls a function of the runtime, declaring it if need be. `signature` has a letter for the result and then
+ * one for each argument: v void, i int, l int64_t or size_t, p pointer. Integers are converted with their
+ * sign, and pointers are cast. The call is never merged with another.
+ *
+ *     ir_call_hook(builder, "swemu_fetch_add", "lpil", (LLVMValueRef[]){word, bytes, amount}); */
+LLVMValueRef ir_call_hook(LLVMBuilderRef builder, const char *name, const char *signature,
+                          const LLVMValueRef *arguments);
+
+/* Calls an intrinsic such as "llvm.fma" that is overloaded on one type, or on none if that is NULL. */
+LLVMValueRef ir_call_intrinsic(LLVMBuilderRef builder, const char *name, LLVMTypeRef overload,
+                               LLVMValueRef *arguments, unsigned count);
+
+/* `address` is a pointer of any type, or an integer. */
+LLVMValueRef ir_offset(LLVMBuilderRef builder, LLVMValueRef address, int64_t bytes);
+LLVMValueRef ir_load(LLVMBuilderRef builder, LLVMTypeRef type, LLVMValueRef address, unsigned alignment);
+LLVMValueRef ir_store(LLVMBuilderRef builder, LLVMValueRef value, LLVMValueRef address, unsigned alignment);
+
+/* A new local in the function's entry block. */
+LLVMValueRef ir_local(LLVMValueRef function, LLVMTypeRef type, const char *name);
+
+/* Moves what precedes the instruction in its block to a new block, which takes over the predecessors, has no
+ * terminator yet, and is returned. */
+LLVMBasicBlockRef ir_split_before(LLVMValueRef instruction);
+
+/* Puts a new block on the edges from one block to another, and returns its branch. */
+LLVMValueRef ir_split_edge(LLVMBasicBlockRef from, LLVMBasicBlockRef to);
+
+/* Builds `if (condition) { }` before the instruction, as a rare case, and leaves the builder between the
+ * braces. In an entry block, the instruction must come after the locals. */
+void ir_if_rarely(LLVMBuilderRef builder, LLVMValueRef condition, LLVMValueRef instruction);
+
+/* Tells the optimiser that a conditional branch is seldom taken. */
+void ir_weigh_rarely(LLVMValueRef branch);
+
+#endif
