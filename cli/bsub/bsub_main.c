@@ -1,0 +1,111 @@
+/* bsub: runs a job at once, and waits for it. */
+#include "cli/bsub/debugger.h"
+#include "cli/bsub/launch.h"
+#include "cli/bsub/openmpi.h"
+#include "cli/bsub/program.h"
+#include "cli/bsub/request.h"
+#include "cli/message.h"
+#include "cli/process/child.h"
+#include "cli/scratch.h"
+#include "cli/settings.h"
+#include "engine/chip.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+static struct output_log open_log(const char *path)
+{
+    int fd = open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
+    if (fd < 0) {
+        die(STATUS_REFUSED, "-o: cannot write to '%s': %s", path, g_strerror(errno));
+    }
+    return (struct output_log){.path = path, .fd = fd};
+}
+
+static void tell_runtime(const struct request *request)
+{
+    g_autofree char *cores = g_strdup_printf("%d", request->cores ? request->cores : CHIP_CORES);
+    setting_store(OPTION_CORES, cores);
+    setting_store(OPTION_LDM_STACK, request->ldm_stack ? "1" : "0");
+    setting_store(OPTION_JOB, scratch_create());
+}
+
+static int run_alone(const struct launch *launch, struct child *child)
+{
+    openmpi_prepare_singleton();
+    if (settings_debugging()) {
+        return debugger_run_alone(launch);
+    }
+    launch_raise_stack(launch, 0);
+    child->role = CHILD_RANK;
+    child->path = launch->path;
+    child->arguments = launch->arguments;
+    return child_run(child);
+}
+
+static int run_through_mpirun(const struct launch *launch, struct child *child, int ranks)
+{
+    launch_save(launch);
+    child->role = CHILD_MPIRUN;
+    child->arguments = openmpi_prepare_mpirun(ranks);
+    child->noise = openmpi_noise();
+    return settings_debugging() ? debugger_run_beside(launch, child) : child_run(child);
+}
+
+static bool was_interrupted(int wait_status)
+{
+    int number = WIFSIGNALED(wait_status) ? WTERMSIG(wait_status) : 0;
+    return number == SIGINT || number == SIGTERM || number == SIGHUP || number == SIGPIPE;
+}
+
+static void explain_failure(const struct request *request, const struct child *child, int wait_status)
+{
+    if (WIFSIGNALED(wait_status)) {
+        int number = WTERMSIG(wait_status);
+        say("%s was killed by signal %d (%s)%s", request->command[0], number, strsignal(number),
+            number == SIGKILL ? ", perhaps for lack of memory" : "");
+    }
+    if (child->log_only) {
+        say("the job ended with status %d; its output is in %s", exit_status_of(wait_status),
+            request->output);
+    }
+}
+
+int main(int count, char **arguments)
+{
+    g_set_prgname("bsub");
+    struct request request = request_parse(arguments + MIN(count, 1));
+    settings_validate();
+    if (settings_debugging()) {
+        debugger_vet(request.ranks);
+    }
+    g_autofree char *path = program_locate(request.command[0]);
+    struct launch launch = {request.stack_mb, request.first_stack_mb, path, request.command};
+    struct output_log log = request.output ? open_log(request.output) : (struct output_log){0};
+    struct child child = {.log = request.output ? &log : NULL,
+                          .log_only = request.output && !request.interactive};
+
+    signals_hold();
+    tell_runtime(&request);
+    /* Scripts read the job's number from this line. Where stdout is the program's, bsub adds nothing to it.
+     */
+    if (child.log_only) {
+        printf("Job <%d> has been submitted to queue <%s>\n", getpid(), request.queue);
+    }
+    bool is_alone = request.ranks == 1 && !settings_on_cluster();
+    int wait_status =
+        is_alone ? run_alone(&launch, &child) : run_through_mpirun(&launch, &child, request.ranks);
+
+    if (was_interrupted(wait_status)) {
+        exit_like(wait_status);
+    }
+    if (wait_status != 0) {
+        explain_failure(&request, &child, wait_status);
+        return exit_status_of(wait_status);
+    }
+    return log.failed ? EXIT_FAILURE : EXIT_SUCCESS;
+}

@@ -1,0 +1,139 @@
+#include "cli/bsub/openmpi.h"
+
+#include "cli/installation.h"
+#include "cli/message.h"
+#include "cli/settings.h"
+
+#include <stdlib.h>
+
+struct setting {
+    const char *variable;
+    const char *value;
+};
+
+/* On one host, most of MPI_Init's time would go into probing networks, GPUs and displays. */
+static const struct setting one_host_settings[] = {
+    {"OMPI_MCA_pml", "ob1"},
+    {"OMPI_MCA_btl", "self,vader"},
+    {"OMPI_MCA_plm", "isolated"},
+    {"OMPI_MCA_ras", "^slurm,gridengine"},
+    {"OMPI_MCA_oob_tcp_if_include", "127.0.0.0/8"},
+    {"OMPI_MCA_btl_vader_single_copy_mechanism", "none"}, /* containers forbid the others */
+    {"HWLOC_PLUGINS_PATH", "/dev/null"},
+    {NULL, NULL},
+};
+
+static const struct setting singleton_settings[] = {
+    {"OMPI_MCA_ess_singleton_isolated", "1"},
+    {NULL, NULL},
+};
+
+static const struct setting mpirun_settings[] = {
+    {"OMPI_MCA_mpi_yield_when_idle", "1"},           /* a rank that waits leaves its CPU to the slave cores */
+    {"OMPI_MCA_ess_base_forward_signals", "SIGURG"}, /* QUIT_THROUGH_MPIRUN */
+    {NULL, NULL},
+};
+
+/* These describe one host or one login, or are Open MPI's to forward. */
+static const char *const unforwarded_prefixes[] = {
+    "OMPI_",     "PMIX_", "SLURM",   "SSH_",     "XDG_", "BASH_FUNC_",
+    "HOSTNAME=", "HOST=", "TMPDIR=", "DISPLAY=", "_=",
+};
+
+static void apply(const struct setting *settings)
+{
+    for (; settings->variable; settings++) {
+        g_setenv(settings->variable, settings->value, FALSE);
+    }
+}
+
+/* Jobs that start together would race to make and remove the folder that Open MPI shares between them. */
+static void apply_one_host_settings(void)
+{
+    apply(one_host_settings);
+    g_setenv("OMPI_MCA_orte_tmpdir_base", option_text(OPTION_JOB), FALSE);
+}
+
+void openmpi_prepare_singleton(void)
+{
+    apply_one_host_settings();
+    apply(singleton_settings);
+}
+
+static bool is_forwarded(const char *assignment)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(unforwarded_prefixes); i++) {
+        if (g_str_has_prefix(assignment, unforwarded_prefixes[i])) {
+            return false;
+        }
+    }
+    return g_regex_match_simple("^[A-Za-z_][A-Za-z0-9_]*=", assignment, G_REGEX_RAW, 0);
+}
+
+/* On the machine, too, every rank has the environment in which the job was submitted. */
+static void add_environment(GStrvBuilder *command)
+{
+    char **environment = g_get_environ();
+    for (char **assignment = environment; *assignment; assignment++) {
+        if (is_forwarded(*assignment)) {
+            g_autofree char *name = g_strndup(*assignment, strcspn(*assignment, "="));
+            g_strv_builder_add_many(command, "-x", name, NULL);
+        }
+    }
+    g_strfreev(environment);
+}
+
+char **openmpi_prepare_mpirun(int ranks)
+{
+    g_autofree char *mpirun = find_host_program("mpirun");
+    if (!mpirun) {
+        die(STATUS_NOT_FOUND,
+            "this job needs Open MPI's mpirun, which is not on PATH\n"
+            "help: install the package openmpi-bin; 'swemu doctor' lists all that is missing");
+    }
+    apply(mpirun_settings);
+    /* When one rank fails, the others get a second to leave their records, if they keep any. */
+    g_setenv("OMPI_MCA_odls_base_sigkill_timeout", option_text(OPTION_RESULTS) ? "1" : "0", FALSE);
+
+    GStrvBuilder *command = g_strv_builder_new();
+    g_autofree char *count = g_strdup_printf("%d", ranks);
+    /* Unbound, because the runtime shares out the host's CPUs by itself. */
+    g_strv_builder_add_many(command, mpirun, "--allow-run-as-root", "--oversubscribe", "--bind-to", "none",
+                            "-n", count, NULL);
+    if (settings_on_cluster()) {
+        add_environment(command);
+    } else {
+        apply_one_host_settings();
+    }
+    if (option_text(OPTION_HOSTFILE)) {
+        g_strv_builder_add_many(command, "--hostfile", option_text(OPTION_HOSTFILE), NULL);
+    }
+    if (settings_debugging()) {
+        g_strv_builder_add_many(command, "--stdin", "none", NULL);
+    }
+    g_autofree char *starter = installation_path("libexec/rank");
+    g_strv_builder_add(command, starter);
+    char **arguments = g_strv_builder_end(command);
+    g_strv_builder_unref(command);
+    return arguments;
+}
+
+GRegex *openmpi_noise(void)
+{
+    return g_regex_new("-{40,100}\\n"
+                       "(Primary job +terminated normally"
+                       "|\\S+ detected that one or more processes exited with non-zero status)"
+                       ".{0,500}?\\n-{40,100}\\n"
+                       "|mpirun: Forwarding signal \\d+ to job\\n",
+                       G_REGEX_RAW | G_REGEX_DOTALL, 0, NULL);
+}
+
+int openmpi_rank(void)
+{
+    const char *rank = g_getenv("OMPI_COMM_WORLD_RANK");
+    if (!rank) {
+        die(STATUS_REFUSED,
+            "the mpirun on PATH is not Open MPI's\nhelp: put Open MPI's mpirun first on PATH");
+    }
+    return (int)strtol(rank, NULL, 10);
+}

@@ -1,0 +1,23 @@
+/* libexec/rank: what mpirun starts for each rank, on any host. It runs the job's program and stays beside it.
+ */
+#include "cli/bsub/debugger.h"
+#include "cli/bsub/launch.h"
+#include "cli/bsub/openmpi.h"
+#include "cli/process/child.h"
+
+#include <sys/prctl.h>
+
+int main(void)
+{
+    g_set_prgname("bsub");
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    int rank = openmpi_rank();
+    struct launch launch = launch_load();
+    if (debugger_wants(rank)) {
+        return debugger_stand_in();
+    }
+    signals_hold();
+    launch_raise_stack(&launch, rank);
+    exit_like(
+        child_run(&(struct child){.role = CHILD_RANK, .path = launch.path, .arguments = launch.arguments}));
+}

@@ -1,0 +1,25 @@
+/* A job as bsub's command line describes it. */
+#ifndef SWEMU_CLI_BSUB_REQUEST_H
+#define SWEMU_CLI_BSUB_REQUEST_H
+
+#include <stdbool.h>
+
+/* A number that was not given is 0. */
+struct request {
+    bool interactive;
+    bool ldm_stack;
+    int ranks; /* always at least 1 */
+    int nodes;
+    int ranks_per_node;
+    int cores;
+    int stack_mb;
+    int first_stack_mb; /* rank 0's */
+    const char *queue;
+    const char *output;
+    char **command;
+};
+
+/* Ends the process on --help and on bad arguments. */
+struct request request_parse(char **arguments);
+
+#endif

@@ -1,0 +1,224 @@
+#include "cli/process/child.h"
+
+#include "cli/message.h"
+#include "cli/process/descendants.h"
+#include "cli/scratch.h"
+
+#include <errno.h>
+#include <poll.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/prctl.h>
+#include <sys/signalfd.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum {
+    JOB_PATIENCE_MS = 3000,
+    COMMAND_PATIENCE_MS = 2 * JOB_PATIENCE_MS, /* long enough for a bsub below it to clean up */
+    STREAMS = 2,
+};
+
+struct watch {
+    enum child_role role;
+    pid_t id;
+    int stop_signal; /* the first that asked us to stop, or 0 */
+    gint64 kill_at_us;
+};
+
+static sigset_t held_signals;
+static sigset_t original_mask;
+
+void signals_hold(void)
+{
+    sigemptyset(&held_signals);
+    static const int stops[] = {SIGINT, SIGTERM, SIGHUP};
+    for (size_t i = 0; i < G_N_ELEMENTS(stops); i++) {
+        struct sigaction action;
+        sigaction(stops[i], NULL, &action);
+        if (action.sa_handler != SIG_IGN) { /* as under nohup */
+            sigaddset(&held_signals, stops[i]);
+        }
+    }
+    static const int others[] = {SIGQUIT, QUIT_THROUGH_MPIRUN, SIGCHLD, SIGPIPE, SIGXFSZ};
+    for (size_t i = 0; i < G_N_ELEMENTS(others); i++) {
+        sigaddset(&held_signals, others[i]);
+    }
+    signal(SIGCHLD, SIG_DFL);
+    sigprocmask(SIG_BLOCK, &held_signals, &original_mask);
+}
+
+static bool is_job(enum child_role role)
+{
+    return role == CHILD_RANK || role == CHILD_MPIRUN;
+}
+
+static _Noreturn void become(const struct child *child)
+{
+    prctl(PR_SET_PDEATHSIG, child->role == CHILD_RANK ? SIGKILL : SIGTERM);
+    if (child->role != CHILD_INTERACTIVE) {
+        signal(SIGQUIT, SIG_IGN);
+    }
+    sigprocmask(SIG_SETMASK, &original_mask, NULL);
+    const char *path = child->path ? child->path : child->arguments[0];
+    execvp(path, child->arguments);
+    if (errno == ENOENT && !strchr(path, '/')) {
+        die(STATUS_NOT_FOUND, "there is no command named '%s' on PATH", path);
+    }
+    die(errno == ENOENT ? STATUS_NOT_FOUND : STATUS_NOT_RUNNABLE, "cannot run '%s': %s", path,
+        g_strerror(errno));
+}
+
+static void pass_on_quit(const struct watch *watch, bool from_terminal)
+{
+    if (watch->role == CHILD_MPIRUN) {
+        kill(watch->id, QUIT_THROUGH_MPIRUN);
+    } else if (!from_terminal && watch->role != CHILD_INTERACTIVE) {
+        descendants_signal(SIGQUIT);
+    }
+}
+
+static void pass_on_stop(struct watch *watch, int number, bool from_terminal)
+{
+    if (watch->role == CHILD_INTERACTIVE) {
+        if (!from_terminal) {
+            kill(watch->id, number);
+        }
+        return;
+    }
+    bool is_first = !watch->stop_signal;
+    if (is_first) {
+        watch->stop_signal = number;
+        watch->kill_at_us = g_get_monotonic_time() + JOB_PATIENCE_MS * G_TIME_SPAN_MILLISECOND;
+    }
+    if (from_terminal) {
+        return;
+    }
+    if (watch->role != CHILD_MPIRUN) {
+        descendants_signal(number);
+    } else if (is_first) { /* a second would make it leave its shared memory behind */
+        kill(watch->id, number);
+    }
+}
+
+static void take_signals(struct watch *watch, int signal_fd)
+{
+    struct signalfd_siginfo info;
+    while (read(signal_fd, &info, sizeof info) == sizeof info) {
+        /* The terminal sends its keys to the child as well. A hang-up may go to the session's leader alone.
+         */
+        bool from_terminal = info.ssi_code == SI_KERNEL && info.ssi_signo != SIGHUP;
+        switch (info.ssi_signo) {
+        case SIGQUIT:
+        case QUIT_THROUGH_MPIRUN:
+            pass_on_quit(watch, from_terminal);
+            break;
+        case SIGINT:
+        case SIGTERM:
+        case SIGHUP:
+            pass_on_stop(watch, (int)info.ssi_signo, from_terminal);
+            break;
+        default:
+            break;
+        }
+    }
+}
+
+/* Also reaps the orphans that have come to us. */
+static bool has_ended(const struct watch *watch, int *wait_status)
+{
+    pid_t ended;
+    do {
+        ended = waitpid(-1, wait_status, WNOHANG);
+    } while (ended > 0 && ended != watch->id);
+    return ended == watch->id;
+}
+
+/* Kills a job that is slow to stop. Returns how long poll may sleep. */
+static int enforce_stop(const struct watch *watch)
+{
+    if (!watch->stop_signal || !is_job(watch->role)) {
+        return -1;
+    }
+    gint64 left_us = watch->kill_at_us - g_get_monotonic_time();
+    if (left_us > 0) {
+        return (int)(left_us / G_TIME_SPAN_MILLISECOND) + 1;
+    }
+    kill(watch->id, SIGKILL);
+    return -1;
+}
+
+static int await(struct watch *watch, struct relay relays[STREAMS], int signal_fd)
+{
+    int wait_status;
+    while (!has_ended(watch, &wait_status)) {
+        struct pollfd sources[] = {
+            {signal_fd, POLLIN, 0}, {relays[0].from, POLLIN, 0}, {relays[1].from, POLLIN, 0}};
+        poll(sources, G_N_ELEMENTS(sources), enforce_stop(watch));
+        take_signals(watch, signal_fd);
+        relay_pump(&relays[0]);
+        relay_pump(&relays[1]);
+    }
+    take_signals(watch, signal_fd);
+    return wait_status;
+}
+
+int child_run(const struct child *child)
+{
+    struct relay relays[STREAMS] = {
+        {.stream = STDOUT_FILENO, .hidden = child->log_only, .log = child->log},
+        {.stream = STDERR_FILENO, .hidden = child->log_only, .log = child->log, .noise = child->noise},
+    };
+    relay_open(&relays[0]);
+    relay_open(&relays[1]);
+    prctl(PR_SET_CHILD_SUBREAPER, 1);
+    fflush(NULL);
+    int signal_fd = signalfd(-1, &held_signals, SFD_CLOEXEC | SFD_NONBLOCK);
+    struct watch watch = {.role = child->role, .id = signal_fd < 0 ? -1 : fork()};
+    if (watch.id < 0) {
+        die(EXIT_FAILURE, "cannot start '%s': %s%s", child->arguments[0], g_strerror(errno),
+            errno == EAGAIN ? " (see the limit on processes, ulimit -u)" : "");
+    }
+    if (watch.id == 0) {
+        relay_enter_child(&relays[0]);
+        relay_enter_child(&relays[1]);
+        become(child);
+    }
+    relay_enter_parent(&relays[0]);
+    relay_enter_parent(&relays[1]);
+
+    int wait_status = await(&watch, relays, signal_fd);
+    close(signal_fd);
+    if (is_job(child->role)) {
+        descendants_end(0);
+    } else if (watch.stop_signal && exit_status_of(wait_status) != 0) {
+        descendants_end(COMMAND_PATIENCE_MS);
+    }
+    for (int i = 0; i < STREAMS; i++) {
+        while (relay_pump(&relays[i])) {
+        }
+    }
+    return is_job(child->role) && watch.stop_signal ? W_EXITCODE(0, watch.stop_signal) : wait_status;
+}
+
+int exit_status_of(int wait_status)
+{
+    return WIFSIGNALED(wait_status) ? 128 + WTERMSIG(wait_status) : WEXITSTATUS(wait_status);
+}
+
+void exit_like(int wait_status)
+{
+    if (WIFSIGNALED(wait_status)) {
+        int number = WTERMSIG(wait_status);
+        scratch_remove();
+        fflush(NULL);
+        prctl(PR_SET_DUMPABLE, 0); /* our core file would replace the program's */
+        signal(number, SIG_DFL);
+        sigset_t one;
+        sigemptyset(&one);
+        sigaddset(&one, number);
+        sigprocmask(SIG_UNBLOCK, &one, NULL);
+        raise(number);
+    }
+    exit(exit_status_of(wait_status));
+}

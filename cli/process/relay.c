@@ -1,0 +1,104 @@
+#include "cli/process/relay.h"
+
+#include "cli/message.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+enum {
+    PIPE_BYTES = 64 * 1024 /* one read takes all that a pipe holds, so it splits no write of the child */
+};
+
+void relay_open(struct relay *relay)
+{
+    int ends[2] = {-1, -1};
+    if (relay->log || relay->noise) {
+        if (pipe2(ends, O_CLOEXEC) != 0) {
+            die(EXIT_FAILURE, "cannot make a pipe: %s", g_strerror(errno));
+        }
+        fcntl(ends[0], F_SETFL, O_NONBLOCK);
+        fcntl(ends[0], F_SETPIPE_SZ, PIPE_BYTES);
+    }
+    relay->from = ends[0];
+    relay->to = ends[1];
+}
+
+void relay_enter_child(const struct relay *relay)
+{
+    if (relay->to >= 0) {
+        dup2(relay->to, relay->stream);
+    }
+}
+
+void relay_enter_parent(struct relay *relay)
+{
+    if (relay->to >= 0) {
+        close(relay->to);
+        relay->to = -1;
+    }
+}
+
+static bool write_all(int fd, const char *text, size_t bytes)
+{
+    while (bytes > 0) {
+        ssize_t written = write(fd, text, bytes);
+        if (written >= 0) {
+            text += written;
+            bytes -= written;
+        } else if (errno == EAGAIN) {
+            poll(&(struct pollfd){.fd = fd, .events = POLLOUT}, 1, -1);
+        } else {
+            return false;
+        }
+    }
+    return true;
+}
+
+static void deliver(struct relay *relay, const char *text, size_t bytes)
+{
+    struct output_log *log = relay->log;
+    if (log && !log->failed && !write_all(log->fd, text, bytes)) {
+        say("error: cannot write to '%s': %s; the rest of the output follows here", log->path,
+            g_strerror(errno));
+        log->failed = true;
+    }
+    if (!relay->hidden || (log && log->failed)) {
+        write_all(relay->stream, text, bytes);
+    }
+}
+
+static void deliver_without_noise(struct relay *relay, const char *text, int bytes)
+{
+    int done = 0;
+    GMatchInfo *match;
+    g_regex_match_full(relay->noise, text, bytes, 0, 0, &match, NULL);
+    for (; g_match_info_matches(match); g_match_info_next(match, NULL)) {
+        int start, end;
+        g_match_info_fetch_pos(match, 0, &start, &end);
+        deliver(relay, text + done, start - done);
+        done = end;
+    }
+    g_match_info_free(match);
+    deliver(relay, text + done, bytes - done);
+}
+
+bool relay_pump(struct relay *relay)
+{
+    static char text[PIPE_BYTES];
+    if (relay->from < 0) {
+        return false;
+    }
+    ssize_t bytes = read(relay->from, text, sizeof text);
+    if (bytes == 0) {
+        close(relay->from);
+        relay->from = -1;
+    } else if (bytes > 0 && relay->noise) {
+        deliver_without_noise(relay, text, (int)bytes);
+    } else if (bytes > 0) {
+        deliver(relay, text, bytes);
+    }
+    return bytes > 0;
+}

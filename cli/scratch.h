@@ -1,0 +1,10 @@
+/* The one temporary folder of a command, which every rank of its jobs can reach. */
+#ifndef SWEMU_CLI_SCRATCH_H
+#define SWEMU_CLI_SCRATCH_H
+
+/* Makes the folder, and returns its absolute path. It is removed when this process calls exit or
+ * scratch_remove. Call signals_hold first, so that no signal leaves it behind. */
+const char *scratch_create(void);
+void scratch_remove(void);
+
+#endif

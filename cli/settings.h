@@ -1,0 +1,17 @@
+/* The commands' side of engine/options.h: they set and vet the variables that programs then read. */
+#ifndef SWEMU_CLI_SETTINGS_H
+#define SWEMU_CLI_SETTINGS_H
+
+#include "engine/options.h"
+
+void setting_store(enum option_id id, const char *value);
+
+/* Refuses bad values once, before any rank starts. Makes paths absolute, since a script may change folder. */
+void settings_validate(void);
+
+bool settings_debugging(void);
+
+/* Whether jobs go to the hosts of a host file or of a Slurm allocation. */
+bool settings_on_cluster(void);
+
+#endif

@@ -1,0 +1,95 @@
+/* swemu doctor: looks for everything that the other commands will need. */
+#include "cli/installation.h"
+#include "cli/message.h"
+#include "cli/swemu/verbs.h"
+
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+static const struct need {
+    const char *name;
+    const char *probe;   /* a command that succeeds if it is there */
+    const char *answer;  /* text that the command must print, or NULL */
+    const char *package; /* Debian's and Ubuntu's */
+    const char *purpose;
+    bool is_optional;
+} needs[] = {
+    {"clang", "'" SWEMU_CLANG "' --version", NULL, "clang-" SWEMU_LLVM_MAJOR, "compiles C", false},
+    {"gcc", "gcc --version", NULL, "gcc", "links programs", false},
+    {"hwloc", "gcc -print-file-name=libhwloc.so", "/libhwloc.so", "libhwloc-dev", "is linked into programs",
+     false},
+    {"mpi.h", "mpicc --showme:version", "Open MPI", "libopenmpi-dev", "MPI programs need it", false},
+    {"mpirun", "mpirun --version", "Open", "openmpi-bin", "starts jobs of several ranks", false},
+    {"make", "make --version", NULL, "make", "runs Makefiles", true},
+    {"g++", "g++ --version", NULL, "g++", "C++ masters need it", true},
+    {"gfortran", "gfortran --version", NULL, "gfortran", "compiles Fortran", true},
+    {"gdb", "gdb -nx -batch -ex 'python print(\"gdb\", gdb.VERSION, \"with Python\")'", "Python", "gdb",
+     "swemu debug needs it, with Python", true},
+};
+
+static const char *const own_files[] = {"bin/sw5cc",         "bin/mpicc",    "libexec/rank",
+                                        "include/athread.h", "libathread.a", "gdb/swemu.py"};
+
+/* The first line that the probe prints, or NULL if the need is not met. */
+static char *probe(const struct need *need)
+{
+    char **arguments;
+    if (!g_shell_parse_argv(need->probe, NULL, &arguments, NULL)) {
+        return NULL;
+    }
+    if (!g_path_is_absolute(arguments[0])) {
+        char *path = find_host_program(arguments[0]);
+        g_free(arguments[0]);
+        arguments[0] = path ? path : g_strdup("");
+    }
+    g_autofree char *output = NULL;
+    int wait_status;
+    bool has_run = g_spawn_sync(NULL, arguments, NULL, G_SPAWN_STDERR_TO_DEV_NULL, NULL, NULL, &output, NULL,
+                                &wait_status, NULL);
+    g_strfreev(arguments);
+    if (!has_run || wait_status != 0 || (need->answer && !strstr(output, need->answer))) {
+        return NULL;
+    }
+    return g_strndup(output, strcspn(output, "\n"));
+}
+
+static bool report_own_files(void)
+{
+    bool is_whole = true;
+    for (size_t i = 0; i < G_N_ELEMENTS(own_files); i++) {
+        g_autofree char *path = installation_path(own_files[i]);
+        if (!g_file_test(path, G_FILE_TEST_EXISTS)) {
+            printf("%-9s %-9s %s: install swemu again\n", "MISSING", "swemu", path);
+            is_whole = false;
+        }
+    }
+    if (is_whole) {
+        g_autofree char *home = installation_path("");
+        printf("%-9s %-9s " SWEMU_VERSION " in %s\n", "ok", "swemu", home);
+    }
+    return is_whole;
+}
+
+int verb_doctor(char **arguments G_GNUC_UNUSED)
+{
+    bool is_ready = report_own_files();
+    GString *packages = g_string_new("");
+    for (const struct need *need = needs; need < needs + G_N_ELEMENTS(needs); need++) {
+        g_autofree char *found = probe(need);
+        if (found) {
+            printf("%-9s %-9s %s\n", "ok", need->name, found);
+            continue;
+        }
+        printf("%-9s %-9s %s\n", need->is_optional ? "optional" : "MISSING", need->name, need->purpose);
+        g_string_append_printf(packages, " %s", need->package);
+        is_ready = is_ready && need->is_optional;
+    }
+    if (packages->len) {
+        printf("\nOn Debian and Ubuntu, this installs the rest:\n  sudo apt-get install%s\n", packages->str);
+    }
+    g_string_free(packages, TRUE);
+    puts(is_ready ? "\nswemu is ready." : "\nswemu is not ready.");
+    finish_printing();
+    return is_ready ? EXIT_SUCCESS : EXIT_FAILURE;
+}

@@ -1,0 +1,87 @@
+/* swemu new: copies the installation's template into a folder that is new or empty. */
+#include "cli/installation.h"
+#include "cli/message.h"
+#include "cli/swemu/verbs.h"
+
+#include <errno.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+static bool is_occupied(const char *path)
+{
+    GDir *folder = g_dir_open(path, 0, NULL);
+    if (!folder) {
+        return g_file_test(path, G_FILE_TEST_EXISTS);
+    }
+    const char *name = g_dir_read_name(folder);
+    if (g_strcmp0(name, ".git") == 0) {
+        name = g_dir_read_name(folder);
+    }
+    bool has_entries = name != NULL;
+    g_dir_close(folder);
+    return has_entries;
+}
+
+static void copy_file(const char *from, const char *to)
+{
+    g_autofree char *contents = NULL;
+    GError *error = NULL;
+    if (!g_file_get_contents(from, &contents, NULL, &error)) {
+        die(EXIT_FAILURE, "%s", error->message);
+    }
+    GString *text = g_string_new(contents);
+    g_autofree char *headers = installation_path("include");
+    g_string_replace(text, "@SWEMU_INCLUDE@", headers, 0);
+    int mode = g_str_has_prefix(text->str, "#!") ? 0777 : 0666;
+    if (!g_file_set_contents_full(to, text->str, (gssize)text->len, G_FILE_SET_CONTENTS_CONSISTENT, mode,
+                                  &error)) {
+        die(EXIT_FAILURE, "%s", error->message);
+    }
+    g_string_free(text, TRUE);
+}
+
+/* The template spells a leading dot as "dot-", so that those files do not act on swemu's own tree. */
+static void copy_folder(const char *from, const char *to)
+{
+    GError *error = NULL;
+    GDir *folder = g_dir_open(from, 0, &error);
+    if (!folder) {
+        die(EXIT_FAILURE, "%s", error->message);
+    }
+    if (g_mkdir_with_parents(to, 0777) != 0) {
+        die(EXIT_FAILURE, "cannot make the folder '%s': %s", to, g_strerror(errno));
+    }
+    for (const char *name = g_dir_read_name(folder); name; name = g_dir_read_name(folder)) {
+        bool is_hidden = g_str_has_prefix(name, "dot-");
+        g_autofree char *source = g_build_filename(from, name, NULL);
+        g_autofree char *target =
+            g_strconcat(to, is_hidden ? "/." : "/", name + (is_hidden ? strlen("dot-") : 0), NULL);
+        if (g_file_test(source, G_FILE_TEST_IS_DIR)) {
+            copy_folder(source, target);
+        } else {
+            copy_file(source, target);
+        }
+    }
+    g_dir_close(folder);
+}
+
+int verb_new(char **arguments)
+{
+    const char *target = arguments[0];
+    if (!target || !*target) {
+        die(STATUS_REFUSED, "no folder to write to\nusage: swemu new DIR");
+    }
+    if (is_occupied(target)) {
+        die(STATUS_REFUSED, "'%s' exists and is not an empty folder; nothing was written", target);
+    }
+    g_autofree char *template = installation_path("template");
+    copy_folder(template, target);
+    printf("Wrote a project in %s. In that folder:\n"
+           "  swemu run make           builds it\n"
+           "  swemu run sh job.sh      runs it\n"
+           "  swemu check sh job.sh    looks for DMA, LDM and race bugs\n"
+           "  swemu check make test    runs the kernel's CMocka test\n",
+           target);
+    return finish_printing();
+}

@@ -1,0 +1,143 @@
+/* The verbs that run a command, or describe the environment that they would give it. */
+#include "cli/installation.h"
+#include "cli/message.h"
+#include "cli/process/child.h"
+#include "cli/scratch.h"
+#include "cli/settings.h"
+#include "cli/swemu/verbs.h"
+
+#ifdef HAVE_CHECK
+#include "check/report/report.h"
+#endif
+#ifdef HAVE_PROFILE
+#include "profile/report/report.h"
+#endif
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+static char *commands_folder(void)
+{
+    char *folder = installation_path("bin");
+    if (strchr(folder, ':')) {
+        die(STATUS_REFUSED, "%s cannot go on PATH, since it holds a colon: move the installation", folder);
+    }
+    return folder;
+}
+
+static void enter(const char *mode)
+{
+    setting_store(OPTION_MODE, mode);
+    settings_validate();
+    g_autofree char *commands = commands_folder();
+    const char *path = g_getenv("PATH");
+    g_autofree char *longer = g_strconcat(commands, ":", path && *path ? path : "/usr/bin:/bin", NULL);
+    g_setenv("PATH", longer, TRUE);
+}
+
+static int run_command(char **command)
+{
+    if (*command) {
+        return child_run(&(struct child){.role = CHILD_COMMAND, .arguments = command});
+    }
+    const char *shell = g_getenv("SHELL");
+    char *arguments[] = {(char *)(shell && *shell ? shell : "/bin/sh"), NULL};
+    if (!isatty(STDIN_FILENO)) {
+        return child_run(&(struct child){.role = CHILD_COMMAND, .arguments = arguments});
+    }
+    say("this shell has sw5cc, mpicc, bsub and the rest on its PATH; 'exit' leaves it");
+    return child_run(&(struct child){.role = CHILD_INTERACTIVE, .arguments = arguments});
+}
+
+int verb_run(char **command)
+{
+    /* A Makefile that says `swemu run` must not switch off the `swemu check make` around it. */
+    g_autofree char *outer = g_strdup(option_text(OPTION_MODE));
+    enter(outer ? outer : "run");
+    signals_hold();
+    exit_like(run_command(command));
+}
+
+static G_GNUC_UNUSED int run_observed(char **command, const char *mode, bool (*prepare)(void),
+                                      int (*conclude)(const char *results_dir, int command_status))
+{
+    enter(mode);
+    if (!prepare()) {
+        return STATUS_REFUSED;
+    }
+    signals_hold();
+    const char *results = scratch_create();
+    setting_store(OPTION_RESULTS, results);
+    int wait_status = run_command(command);
+    int status = conclude(results, exit_status_of(wait_status));
+    if (WIFSIGNALED(wait_status)) {
+        exit_like(wait_status);
+    }
+    return status;
+}
+
+int verb_check(char **command G_GNUC_UNUSED)
+{
+#ifdef HAVE_CHECK
+    return run_observed(command, "check", check_prepare, check_conclude);
+#else
+    die(STATUS_REFUSED, "this build has no checker");
+#endif
+}
+
+int verb_profile(char **command G_GNUC_UNUSED)
+{
+#ifdef HAVE_PROFILE
+    return run_observed(command, "profile", profile_prepare, profile_conclude);
+#else
+    die(STATUS_REFUSED, "this build has no timing model");
+#endif
+}
+
+/* Whether it is an executable that holds the runtime, and not a script or a tool that may start one. */
+static bool is_sunway_program(const char *name)
+{
+    static const char mark[] = "swemu_debug_fault";
+    g_autofree char *path = g_find_program_in_path(name);
+    g_autofree char *resolved = path ? realpath(path, NULL) : NULL;
+    g_autofree char *self = realpath("/proc/self/exe", NULL); /* which holds the mark too */
+    GMappedFile *file =
+        resolved && g_strcmp0(resolved, self) != 0 ? g_mapped_file_new(path, FALSE, NULL) : NULL;
+    if (!file) {
+        return false;
+    }
+    const char *contents = g_mapped_file_get_contents(file);
+    bool found = contents && memmem(contents, g_mapped_file_get_length(file), mark, sizeof mark);
+    g_mapped_file_unref(file);
+    return found;
+}
+
+int verb_debug(char **command)
+{
+    enter("debug");
+    GStrvBuilder *builder = g_strv_builder_new();
+    /* It is bsub that starts gdb. */
+    if (*command && is_sunway_program(*command)) {
+        g_strv_builder_add_many(builder, "bsub", "-I", "-b", NULL);
+    }
+    g_strv_builder_addv(builder, (const char **)command);
+    signals_hold();
+    exit_like(run_command(g_strv_builder_end(builder)));
+}
+
+int verb_env(char **arguments G_GNUC_UNUSED)
+{
+    settings_validate();
+    g_autofree char *commands = commands_folder();
+    g_autofree char *quoted_commands = g_shell_quote(commands);
+    printf("export PATH=%s:\"$PATH\";\n", quoted_commands);
+    for (enum option_id id = 0; id < OPTION_COUNT; id++) {
+        if (option_rows[id].flag && option_text(id)) {
+            g_autofree char *value = g_shell_quote(option_text(id));
+            printf("export %s=%s;\n", option_rows[id].variable, value);
+        }
+    }
+    return finish_printing();
+}
