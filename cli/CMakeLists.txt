@@ -38,3 +38,5 @@ foreach(file ${data})
     cmake_path(GET file PARENT_PATH folder)
     install(FILES ${file} DESTINATION ${SWEMU_HOME}/${folder})
 endforeach()
+
+add_subdirectory(package)

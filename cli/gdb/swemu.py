@@ -1,0 +1,167 @@
+"""What `swemu debug` adds to gdb: a stop at the first fault, and the commands `swemu core|cores|transfers`."""
+
+import os
+import re
+from typing import Optional
+
+import gdb
+
+CORE_NAME = re.compile(r"cg(\d+)-core(\d+)")
+FATAL_SIGNALS = {"SIGSEGV", "SIGBUS", "SIGFPE", "SIGILL", "SIGABRT"}
+
+
+class Session:
+    has_faulted = False
+    exit_status: Optional[int] = None
+
+
+def select_user_frame() -> None:
+    """Steps out of the runtime and libc, to the innermost frame whose source is the program's own."""
+    frame = gdb.newest_frame()
+    while frame is not None:
+        table = frame.find_sal().symtab
+        if table is not None and is_users(table):
+            frame.select()
+            break
+        frame = frame.older()
+    gdb.execute("frame")
+
+
+def is_users(table: gdb.Symtab) -> bool:
+    runtime = gdb.lookup_global_symbol("swemu_debug_fault") or gdb.lookup_static_symbol("swemu_debug_fault")
+    if runtime is not None and table.producer == runtime.symtab.producer:
+        return False
+    is_our_header = "/lib/swemu/include/" in table.fullname()
+    return table.objfile == gdb.current_progspace().objfiles()[0] and not is_our_header
+
+
+def require_process() -> None:
+    if gdb.selected_inferior().pid == 0:
+        raise gdb.GdbError("The program is not running: set a breakpoint, then 'run'.")
+
+
+def selected_core() -> Optional[re.Match]:
+    return CORE_NAME.fullmatch(gdb.selected_thread().name or "")
+
+
+def call_runtime(function: str) -> None:
+    """Keeps the other threads still meanwhile, so that looking changes nothing."""
+    locking = gdb.parameter("scheduler-locking")
+    gdb.execute("set scheduler-locking on")
+    try:
+        gdb.parse_and_eval(f"((void (*)(void)){function})()")
+    finally:
+        gdb.execute(f"set scheduler-locking {locking}")
+
+
+class Prefix(gdb.Command):
+    """Commands for the slave cores of a Sunway program."""
+
+    def __init__(self) -> None:
+        super().__init__("swemu", gdb.COMMAND_USER, prefix=True)
+
+    def invoke(self, argument: str, from_tty: bool) -> None:
+        if argument:
+            raise gdb.GdbError(f"There is no command 'swemu {argument}': see 'help swemu'.")
+        gdb.execute("help swemu")
+
+
+class Core(gdb.Command):
+    """Switch to a slave core.
+Usage: swemu core N [GROUP]
+GROUP is that of the selected core, or else 0."""
+
+    def __init__(self) -> None:
+        super().__init__("swemu core", gdb.COMMAND_USER)
+
+    def invoke(self, argument: str, from_tty: bool) -> None:
+        numbers = re.fullmatch(r"([0-9]+)(?: +([0-9]+))?", argument)
+        if not numbers:
+            raise gdb.GdbError("Usage: swemu core N [GROUP]")
+        require_process()
+        current = selected_core()
+        core, group = int(numbers[1]), int(numbers[2] or (current[1] if current else 0))
+        for thread in gdb.selected_inferior().threads():
+            if thread.name == f"cg{group}-core{core}":
+                thread.switch()
+                print(f"[Switching to {thread.name}, thread {thread.num}]")
+                select_user_frame()
+                return
+        raise gdb.GdbError(f"There is no core {core} in group {group}. Cores exist from athread_init on.")
+
+
+class Cores(gdb.Command):
+    """List what every slave core is doing."""
+
+    def __init__(self) -> None:
+        super().__init__("swemu cores", gdb.COMMAND_USER)
+
+    def invoke(self, argument: str, from_tty: bool) -> None:
+        require_process()
+        call_runtime("swemu_debug_cores")
+
+
+class Transfers(gdb.Command):
+    """List the selected core's DMA transfers that are in flight."""
+
+    def __init__(self) -> None:
+        super().__init__("swemu transfers", gdb.COMMAND_USER)
+
+    def invoke(self, argument: str, from_tty: bool) -> None:
+        require_process()
+        if not selected_core():
+            raise gdb.GdbError("This thread is not a slave core: select one with 'swemu core N'.")
+        call_runtime("swemu_debug_transfers")
+
+
+class FaultStop(gdb.Breakpoint):
+    """Internal, so that the user's breakpoints start at 1 and `delete` leaves it alone."""
+
+    def __init__(self) -> None:
+        super().__init__("swemu_debug_fault", internal=True)
+        self.silent = True
+
+
+def on_stop(event: gdb.StopEvent) -> None:
+    if any(isinstance(hit, FaultStop) for hit in getattr(event, "breakpoints", ())):
+        Session.has_faulted = True
+        print(f"\nStopped at a fault, in {gdb.selected_thread().name}.")
+        select_user_frame()
+    elif getattr(event, "stop_signal", None) in FATAL_SIGNALS:
+        Session.has_faulted = True
+
+
+def on_exit(event: gdb.ExitedEvent) -> None:
+    Session.exit_status = getattr(event, "exit_code", None)
+    if Session.exit_status == 0:  # bsub lets the other ranks run on only then
+        open(os.path.join(os.environ["SWEMU_JOB"], "bsub-finished"), "w").close()
+
+
+def run_script() -> None:
+    """Runs --gdb-script, and leaves gdb with the status that docs/debugging.md describes."""
+    try:
+        gdb.execute("source " + os.environ["SWEMU_GDB_SCRIPT"])
+        status = 1 if Session.has_faulted else Session.exit_status or 0
+    except gdb.error as error:
+        gdb.write(f"{error}\n", gdb.STDERR)
+        status = 2
+    gdb.execute(f"quit {status}")
+
+
+def start() -> None:
+    for command in (Prefix, Core, Cores, Transfers):
+        command()
+    gdb.events.stop.connect(on_stop)
+    gdb.events.exited.connect(on_exit)
+    gdb.execute("set print thread-events off")
+    gdb.execute("handle SIGQUIT nostop noprint pass", to_string=True)
+    try:
+        gdb.parse_and_eval("&swemu_debug_fault")
+        FaultStop()
+    except gdb.error:
+        print("swemu: this program has no symbols of the runtime, so gdb will not stop at its faults.")
+    if not os.environ.get("SWEMU_GDB_SCRIPT"):
+        print("Set breakpoints, as in 'break slave.c:20', then 'run'. 'help swemu' lists the commands for cores.")
+
+
+start()
