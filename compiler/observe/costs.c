@@ -1,0 +1,416 @@
+/* Writes a function's plan into its code: additions to the meter and to counters, and the table that says
+ * what the counters mean. It adds no branch and few calls, so that the optimiser can still hoist and
+ * vectorise. */
+#include "compiler/observe/costs.h"
+
+#include "compiler/observe/observe.h"
+#include "engine/hooks.h"
+#include "profile/hooks.h"
+
+#include <llvm-c/DebugInfo.h>
+#include <string.h>
+
+enum {
+    WORD_BYTES = 8,
+};
+#define METER_FIELD(name) (offsetof(struct swemu_meter, name) / WORD_BYTES)
+
+struct writer {
+    LLVMModuleRef module;
+    LLVMContextRef context;
+    LLVMBuilderRef builder;
+    LLVMTypeRef word;
+    LLVMTypeRef pointer;
+    LLVMValueRef meter;
+    unsigned alias_kind;
+    LLVMValueRef program_tag, meter_tag, counter_tag;
+    GHashTable *files; /* from a path to its constant */
+
+    /* Of the function at hand. */
+    LLVMValueRef function;
+    LLVMValueRef counters, ldm_start, ldm_bytes;
+    GArray *rows;
+    unsigned counter_count;
+    GHashTable *awaited; /* the words that its loops wait for */
+};
+
+static LLVMValueRef number(const struct writer *writer, uint64_t value)
+{
+    return LLVMConstInt(writer->word, value, false);
+}
+
+static LLVMValueRef new_alias_tag(LLVMContextRef context, const char *name)
+{
+    LLVMMetadataRef root_name = LLVMMDStringInContext2(context, "swemu", strlen("swemu"));
+    LLVMMetadataRef zero = LLVMValueAsMetadata(LLVMConstNull(LLVMInt64TypeInContext(context)));
+    LLVMMetadataRef fields[] = {LLVMMDStringInContext2(context, name, strlen(name)),
+                                LLVMMDNodeInContext2(context, &root_name, 1), zero};
+    LLVMMetadataRef type = LLVMMDNodeInContext2(context, fields, 3);
+    return LLVMMetadataAsValue(context,
+                               LLVMMDNodeInContext2(context, (LLVMMetadataRef[]){type, type, zero}, 3));
+}
+
+static void add_to(struct writer *writer, LLVMValueRef words, unsigned index, LLVMValueRef amount)
+{
+    LLVMValueRef offset = number(writer, index);
+    LLVMValueRef address = LLVMBuildInBoundsGEP2(writer->builder, writer->word, words, &offset, 1, "");
+    LLVMValueRef old = LLVMBuildLoad2(writer->builder, writer->word, address, "");
+    LLVMValueRef store =
+        LLVMBuildStore(writer->builder, LLVMBuildAdd(writer->builder, old, amount, ""), address);
+    LLVMValueRef tag = words == writer->meter ? writer->meter_tag : writer->counter_tag;
+    LLVMSetMetadata(old, writer->alias_kind, tag);
+    LLVMSetMetadata(store, writer->alias_kind, tag);
+}
+
+static LLVMValueRef read_meter(struct writer *writer, unsigned index)
+{
+    LLVMValueRef offset = number(writer, index);
+    LLVMValueRef address =
+        LLVMBuildInBoundsGEP2(writer->builder, writer->word, writer->meter, &offset, 1, "");
+    return LLVMBuildLoad2(writer->builder, writer->word, address, "");
+}
+
+static unsigned new_counter(struct writer *writer, LLVMValueRef amount)
+{
+    add_to(writer, writer->counters, writer->counter_count, amount);
+    return writer->counter_count++;
+}
+
+static const char *path_of(LLVMMetadataRef scope)
+{
+    LLVMMetadataRef file = scope ? LLVMDIScopeGetFile(scope) : NULL;
+    if (!file) {
+        return "";
+    }
+    unsigned bytes;
+    const char *text = LLVMDIFileGetFilename(file, &bytes);
+    g_autofree char *name = g_strndup(text ? text : "", bytes);
+    text = LLVMDIFileGetDirectory(file, &bytes);
+    g_autofree char *directory = g_strndup(text ? text : "", bytes);
+    g_autofree char *path = g_canonicalize_filename(name, g_path_is_absolute(directory) ? directory : NULL);
+    return g_intern_string(path);
+}
+
+/* Finds the user's line, outside any of our own inline functions. Returns false if there is none. */
+static bool locate(LLVMValueRef instruction, struct swemu_cost *row)
+{
+    LLVMMetadataRef at = LLVMInstructionGetDebugLoc(instruction);
+    for (; at; at = LLVMDILocationGetInlinedAt(at)) {
+        const char *path = path_of(LLVMDILocationGetScope(at));
+        bool ours = strstr(path, "/lib/swemu/include/") || g_str_has_prefix(path, "/usr/include/");
+        if (!ours && LLVMDILocationGetLine(at)) {
+            row->file = path;
+            row->line = LLVMDILocationGetLine(at);
+            return true;
+        }
+    }
+    return false;
+}
+
+/* The optimiser drops the line of what it moves or merges. That goes to a user of it, or to a neighbour. */
+static struct swemu_cost row_for(const struct writer *writer, LLVMValueRef instruction)
+{
+    struct swemu_cost row = {0};
+    LLVMUseRef use = LLVMGetFirstUse(instruction);
+    if (locate(instruction, &row) || (use && locate(LLVMGetUser(use), &row))) {
+        return row;
+    }
+    for (LLVMValueRef next = instruction; next; next = LLVMGetNextInstruction(next)) {
+        if (locate(next, &row)) {
+            return row;
+        }
+    }
+    LLVMMetadataRef subprogram = LLVMGetSubprogram(writer->function);
+    row.file = path_of(subprogram);
+    row.line = subprogram ? LLVMDISubprogramGetLine(subprogram) : 0;
+    return row;
+}
+
+static void add_row(struct writer *writer, struct swemu_cost row)
+{
+    for (unsigned i = writer->rows->len; i-- > 0;) {
+        struct swemu_cost *old = &g_array_index(writer->rows, struct swemu_cost, i);
+        if (old->counter < row.counter) {
+            break;
+        }
+        if (old->counter == row.counter && old->file == row.file && old->line == row.line) {
+            old->ticks += row.ticks;
+            old->flops += row.flops;
+            old->scalar_flops += row.scalar_flops;
+            old->loads += row.loads;
+            old->stores += row.stores;
+            old->bytes += row.bytes;
+            return;
+        }
+    }
+    g_array_append_val(writer->rows, row);
+}
+
+static LLVMValueRef base_of(LLVMValueRef address)
+{
+    address = without_casts(address);
+    while (LLVMIsAGetElementPtrInst(address) ||
+           (LLVMIsAConstantExpr(address) && LLVMGetConstOpcode(address) == LLVMGetElementPtr)) {
+        address = without_casts(LLVMGetOperand(address, 0));
+    }
+    return address;
+}
+
+/* 1 if the address is in main memory, otherwise 0. */
+static LLVMValueRef is_direct(struct writer *writer, LLVMValueRef address)
+{
+    LLVMValueRef base = base_of(address);
+    if (LLVMIsAGlobalVariable(base) && !(LLVMIsThreadLocal(base) && LLVMIsDeclaration(base))) {
+        const char *section = LLVMGetSection(base);
+        return number(writer, !section || strcmp(section, SWEMU_LDM_SECTION) != 0);
+    }
+    LLVMBuilderRef builder = writer->builder;
+    bool fixed = LLVMIsAAllocaInst(base) || LLVMIsAGlobalVariable(base);
+    LLVMValueRef offset = LLVMBuildPtrToInt(builder, fixed ? base : address, writer->word, "");
+    offset = LLVMBuildSub(builder, offset, writer->ldm_start, "");
+    return LLVMBuildZExt(builder, LLVMBuildICmp(builder, LLVMIntUGE, offset, writer->ldm_bytes, ""),
+                         writer->word, "");
+}
+
+static void count_direct(struct writer *writer, LLVMValueRef instruction, LLVMValueRef address, bool store,
+                         LLVMValueRef times, unsigned bytes)
+{
+    LLVMValueRef direct = is_direct(writer, address);
+    if (LLVMIsAConstant(direct) && LLVMIsNull(direct)) {
+        return;
+    }
+    LLVMValueRef count = LLVMBuildMul(writer->builder, direct, times, "");
+    add_to(writer, writer->meter, store ? METER_FIELD(stores) : METER_FIELD(loads), count);
+    struct swemu_cost row = row_for(writer, instruction);
+    row.counter = new_counter(writer, count);
+    row.loads = !store;
+    row.stores = store;
+    row.bytes = bytes;
+    add_row(writer, row);
+}
+
+static void write_block_operation(struct writer *writer, LLVMValueRef call, bool copies)
+{
+    LLVMBuilderRef builder = writer->builder;
+    LLVMValueRef bytes = LLVMBuildIntCast2(builder, LLVMGetOperand(call, 2), writer->word, false, "");
+    bytes = LLVMBuildAdd(builder, bytes, number(writer, WORD_BYTES - 1), "");
+    LLVMValueRef words = LLVMBuildUDiv(builder, bytes, number(writer, WORD_BYTES), "");
+    struct swemu_cost row = row_for(writer, call);
+    row.counter = new_counter(writer, words);
+    row.ticks = copies ? TICKS(COPY_WORD_CYCLES) : TICKS(FILL_WORD_CYCLES);
+    add_row(writer, row);
+    add_to(writer, writer->meter, METER_FIELD(ticks),
+           LLVMBuildMul(builder, words, number(writer, row.ticks), ""));
+    count_direct(writer, call, LLVMGetOperand(call, 0), true, words, WORD_BYTES);
+    if (copies) {
+        count_direct(writer, call, LLVMGetOperand(call, 1), false, words, WORD_BYTES);
+    }
+}
+
+static bool has_kind(LLVMValueRef value, LLVMTypeKind kind)
+{
+    return LLVMGetTypeKind(LLVMTypeOf(value)) == kind;
+}
+
+/* A call that lacks a prototype may have any arguments. */
+static bool is_block_operation(LLVMValueRef call, bool copies)
+{
+    return (copies ? is_copy_call : is_fill_call)(ir_callee_name(call)) && LLVMGetNumArgOperands(call) >= 3 &&
+           has_kind(LLVMGetOperand(call, 0), LLVMPointerTypeKind) &&
+           (!copies || has_kind(LLVMGetOperand(call, 1), LLVMPointerTypeKind)) &&
+           has_kind(LLVMGetOperand(call, 2), LLVMIntegerTypeKind);
+}
+
+static void write_access(struct writer *writer, const struct stretch *stretch, LLVMValueRef access)
+{
+    bool store = LLVMIsAStoreInst(access);
+    LLVMValueRef address = LLVMGetOperand(access, store);
+    LLVMValueRef value = store ? LLVMGetOperand(access, 0) : access;
+    bool signals = LLVMGetVolatile(access) || LLVMGetOrdering(access) != LLVMAtomicOrderingNotAtomic ||
+                   g_hash_table_contains(writer->awaited, without_casts(address));
+    LLVMSetMetadata(access, writer->alias_kind, writer->program_tag);
+    if (signals) {
+        ir_call_hook(writer->builder, store ? "swemu_timed_store" : "swemu_timed_load", "vp", &address);
+    }
+    if (!stretch->waits) {
+        unsigned bytes = ir_bytes(writer->module, LLVMTypeOf(value));
+        count_direct(writer, access, address, store, number(writer, 1), bytes);
+    }
+}
+
+static void write_steps(struct writer *writer, const struct stretch *stretch)
+{
+    if (!stretch->steps->len) {
+        return;
+    }
+    ir_position_before(writer->builder, g_array_index(stretch->steps, struct step, 0).instruction);
+    unsigned counter = new_counter(writer, number(writer, 1));
+    unsigned charged = 0;
+    g_autoptr(GHashTable) counted = g_hash_table_new(NULL, NULL);
+    for (unsigned i = 0; i < stretch->steps->len; i++) {
+        const struct step *step = &g_array_index(stretch->steps, struct step, i);
+        struct swemu_cost row = row_for(writer, step->instruction);
+        row.counter = counter;
+        row.ticks = step->ticks;
+        row.flops = g_hash_table_add(counted, step->instruction) ? operation_rows[step->operation].flops : 0;
+        row.scalar_flops = row.flops <= operation_rows[OPERATION_FLOAT_FUSED].flops ? row.flops : 0;
+        add_row(writer, row);
+        unsigned until = step->cycle + step->stall_cycles;
+        if (step->event && until > charged) {
+            ir_position_before(writer->builder, step->instruction);
+            add_to(writer, writer->meter, METER_FIELD(ticks), number(writer, TICKS(until - charged)));
+            charged = until;
+        }
+    }
+    ir_position_before(writer->builder,
+                       LLVMGetBasicBlockTerminator(stretch->blocks->pdata[stretch->blocks->len - 1]));
+    add_to(writer, writer->meter, METER_FIELD(ticks),
+           number(writer, TICKS(stretch->cycles - charged) / stretch->copies));
+}
+
+static void write_stretch(struct writer *writer, const struct plan *plan, const struct stretch *stretch)
+{
+    g_autoptr(GPtrArray) work = stretch_work(plan, stretch);
+    write_steps(writer, stretch);
+    for (unsigned i = 0; i < work->len; i++) {
+        LLVMValueRef instruction = work->pdata[i];
+        ir_position_before(writer->builder, instruction);
+        if (LLVMIsALoadInst(instruction) || LLVMIsAStoreInst(instruction)) {
+            write_access(writer, stretch, instruction);
+        } else if (is_block_operation(instruction, true) || is_block_operation(instruction, false)) {
+            write_block_operation(writer, instruction, is_block_operation(instruction, true));
+        }
+    }
+}
+
+/* The function's struct swemu_costs. */
+static LLVMValueRef write_table(struct writer *writer)
+{
+    LLVMTypeRef half = LLVMInt32TypeInContext(writer->context);
+    g_autofree LLVMValueRef *rows = g_new(LLVMValueRef, writer->rows->len + 1);
+    for (unsigned i = 0; i < writer->rows->len; i++) {
+        const struct swemu_cost *row = &g_array_index(writer->rows, struct swemu_cost, i);
+        LLVMValueRef file = g_hash_table_lookup(writer->files, row->file);
+        if (!file) {
+            file = ir_string(writer->module, row->file);
+            g_hash_table_insert(writer->files, (gpointer)row->file, file);
+        }
+        uint32_t numbers[] = {row->line,         row->counter, row->ticks,  row->flops,
+                              row->scalar_flops, row->loads,   row->stores, row->bytes};
+        LLVMValueRef fields[1 + G_N_ELEMENTS(numbers)] = {file};
+        for (size_t field = 0; field < G_N_ELEMENTS(numbers); field++) {
+            fields[1 + field] = LLVMConstInt(half, numbers[field], false);
+        }
+        rows[i] = LLVMConstStructInContext(writer->context, fields, G_N_ELEMENTS(fields), false);
+    }
+    LLVMValueRef array = LLVMConstStructInContext(writer->context, rows, writer->rows->len, false);
+    LLVMValueRef fields[] = {ir_constant(writer->module, array), LLVMConstInt(half, writer->rows->len, false),
+                             LLVMConstInt(half, writer->counter_count, false),
+                             LLVMConstNull(writer->pointer)};
+    LLVMValueRef value = LLVMConstStructInContext(writer->context, fields, G_N_ELEMENTS(fields), false);
+    LLVMValueRef table = LLVMAddGlobal(writer->module, LLVMTypeOf(value), "swemu.costs");
+    LLVMSetLinkage(table, LLVMPrivateLinkage);
+    LLVMSetInitializer(table, value);
+    return LLVMConstPointerCast(table, writer->pointer);
+}
+
+/* Code that was found to leave memory alone now keeps the meter, or reads it. */
+static void forget_purity(LLVMValueRef callable)
+{
+    static const char *const claims[] = {"memory",       "readnone",
+                                         "readonly",     "writeonly",
+                                         "argmemonly",   "inaccessiblememonly",
+                                         "speculatable", "inaccessiblemem_or_argmemonly"};
+    for (size_t i = 0; i < G_N_ELEMENTS(claims); i++) {
+        if (LLVMGetEnumAttributeKindForName(claims[i], strlen(claims[i]))) {
+            ir_remove_attribute(callable, LLVMAttributeFunctionIndex, claims[i]);
+        }
+    }
+}
+
+static void survey_calls(struct writer *writer)
+{
+    g_hash_table_remove_all(writer->awaited);
+    IR_EACH_BLOCK(block, writer->function)
+    {
+        IR_EACH_INSTRUCTION(at, block)
+        {
+            if (LLVMIsACallInst(at) && !LLVMIsAIntrinsicInst(at)) {
+                forget_purity(at);
+            }
+            if (strcmp(ir_callee_name(at), "swemu_spin") == 0) {
+                g_hash_table_add(writer->awaited, without_casts(LLVMGetOperand(at, 0)));
+            }
+        }
+    }
+}
+
+static void write_function(struct writer *writer, const struct unit *unit, LLVMValueRef function)
+{
+    struct plan *plan = plan_function(unit, function);
+    writer->function = function;
+    writer->counter_count = 0;
+    g_array_set_size(writer->rows, 0);
+    survey_calls(writer);
+
+    ir_position_before(writer->builder, LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(function)));
+    LLVMValueRef table = LLVMConstNull(writer->pointer);
+    LLVMValueRef enter = ir_call_hook(writer->builder, "swemu_timed_enter", "pp", &table);
+    writer->counters = LLVMBuildPointerCast(writer->builder, enter, LLVMPointerType(writer->word, 0), "");
+    writer->ldm_start = read_meter(writer, METER_FIELD(ldm_start));
+    writer->ldm_bytes = read_meter(writer, METER_FIELD(ldm_bytes));
+    for (unsigned i = 0; i < plan->stretches->len; i++) {
+        write_stretch(writer, plan, plan->stretches->pdata[i]);
+    }
+    LLVMSetOperand(enter, 0, write_table(writer));
+    plan_free(plan);
+}
+
+static void remove_marks(LLVMModuleRef module)
+{
+    LLVMValueRef mark = LLVMGetNamedFunction(module, INSTRUCTION_MARK);
+    if (!mark) {
+        return;
+    }
+    while (LLVMGetFirstUse(mark)) {
+        LLVMInstructionEraseFromParent(LLVMGetUser(LLVMGetFirstUse(mark)));
+    }
+    LLVMDeleteFunction(mark);
+}
+
+void observe_costs(const struct unit *unit, LLVMModuleRef module)
+{
+    LLVMContextRef context = LLVMGetModuleContext(module);
+    struct writer writer = {
+        .module = module,
+        .context = context,
+        .builder = LLVMCreateBuilderInContext(context),
+        .word = LLVMInt64TypeInContext(context),
+        .pointer = ir_pointer_type(context),
+        .alias_kind = LLVMGetMDKindIDInContext(context, "tbaa", strlen("tbaa")),
+        .program_tag = new_alias_tag(context, "program"),
+        .meter_tag = new_alias_tag(context, "meter"),
+        .counter_tag = new_alias_tag(context, "counter"),
+        .files = g_hash_table_new(g_str_hash, g_str_equal),
+        .rows = g_array_new(FALSE, FALSE, sizeof(struct swemu_cost)),
+        .awaited = g_hash_table_new(NULL, NULL),
+    };
+    LLVMValueRef meter = ir_runtime_variable(module, "swemu_meter", sizeof(struct swemu_meter), true);
+    writer.meter = LLVMConstPointerCast(meter, LLVMPointerType(writer.word, 0));
+
+    IR_EACH_FUNCTION(function, module)
+    {
+        const char *name = ir_name(function);
+        if (!LLVMGetIntrinsicID(function) && !is_math_call(name)) {
+            forget_purity(function);
+        }
+        if (!LLVMIsDeclaration(function) && !g_str_has_prefix(name, "swemu.")) {
+            write_function(&writer, unit, function);
+        }
+    }
+    remove_marks(module);
+    LLVMDisposeBuilder(writer.builder);
+    g_hash_table_unref(writer.files);
+    g_hash_table_unref(writer.awaited);
+    g_array_unref(writer.rows);
+}

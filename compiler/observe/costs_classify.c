@@ -1,0 +1,307 @@
+/* Says which Sunway operation an LLVM instruction stands for. */
+#include "compiler/observe/costs.h"
+
+#include <string.h>
+
+/* How the names of calls begin that the machine would not make. */
+static const char *const scaffolding[] = {
+    "swemu_frame_",       "swemu_spin",
+    "swemu_poll",         "swemu.poll",
+    "swemu_illegal",      "llvm.dbg.",
+    "llvm.lifetime.",     "llvm.assume",
+    "llvm.experimental.", "llvm.invariant.",
+    "llvm.stacksave",     "llvm.stackrestore",
+    "llvm.sideeffect",    NULL,
+};
+
+static const char *const math_functions[] = {
+    "exp",  "exp2", "exp10", "expm1", "log",   "log2",   "log10",  "log1p",  "pow",  "powi",
+    "sin",  "cos",  "tan",   "asin",  "acos",  "atan",   "atan2",  "sinh",   "cosh", "tanh",
+    "cbrt", "erf",  "erfc",  "fmod",  "hypot", "sincos", "lgamma", "tgamma", NULL,
+};
+
+/* Library functions and intrinsics that are one instruction. */
+static const struct {
+    const char *name;
+    enum operation scalar;
+    enum operation vector;
+} single_instructions[] = {
+    {"fmuladd", OPERATION_FLOAT_FUSED, OPERATION_VECTOR_FUSED},
+    {"fma", OPERATION_FLOAT_FUSED, OPERATION_VECTOR_FUSED},
+    {"sqrt", OPERATION_FLOAT_DIVIDE, OPERATION_VECTOR_DIVIDE},
+    {"fabs", OPERATION_PERMUTE, OPERATION_PERMUTE},
+    {"copysign", OPERATION_PERMUTE, OPERATION_PERMUTE},
+    {"floor", OPERATION_CONVERT, OPERATION_CONVERT},
+    {"ceil", OPERATION_CONVERT, OPERATION_CONVERT},
+    {"trunc", OPERATION_CONVERT, OPERATION_CONVERT},
+    {"rint", OPERATION_CONVERT, OPERATION_CONVERT},
+    {"round", OPERATION_CONVERT, OPERATION_CONVERT},
+    {"minnum", OPERATION_CONVERT, OPERATION_CONVERT},
+    {"maxnum", OPERATION_CONVERT, OPERATION_CONVERT},
+};
+
+/* Whether the name is the function's, as in C (for double or float) or as an intrinsic. */
+static bool names_function(const char *name, const char *function)
+{
+    if (g_str_has_prefix(name, "llvm.")) {
+        name += strlen("llvm.");
+    }
+    if (!g_str_has_prefix(name, function)) {
+        return false;
+    }
+    const char *rest = name + strlen(function);
+    return !*rest || *rest == '.' || strcmp(rest, "f") == 0;
+}
+
+bool is_math_call(const char *name)
+{
+    for (int i = 0; math_functions[i]; i++) {
+        if (names_function(name, math_functions[i])) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool is_copy_call(const char *name)
+{
+    return names_function(name, "memcpy") || names_function(name, "memmove");
+}
+
+bool is_fill_call(const char *name)
+{
+    return names_function(name, "memset");
+}
+
+bool is_scaffolding(LLVMValueRef instruction)
+{
+    if (LLVMIsACallInst(instruction) && LLVMIsAInlineAsm(LLVMGetCalledValue(instruction))) {
+        return true; /* the program's own became IR long ago */
+    }
+    const char *name = ir_callee_name(instruction);
+    for (int i = 0; *name && scaffolding[i]; i++) {
+        if (g_str_has_prefix(name, scaffolding[i])) {
+            return true;
+        }
+    }
+    return LLVMIsAFenceInst(instruction);
+}
+
+static LLVMOpcode opcode_of(LLVMValueRef value)
+{
+    if (LLVMIsAConstantExpr(value)) {
+        return LLVMGetConstOpcode(value);
+    }
+    return LLVMIsAInstruction(value) ? LLVMGetInstructionOpcode(value) : 0;
+}
+
+LLVMValueRef without_casts(LLVMValueRef value)
+{
+    while (opcode_of(value) == LLVMBitCast || opcode_of(value) == LLVMIntToPtr ||
+           opcode_of(value) == LLVMPtrToInt ||
+           (LLVMIsAIntrinsicInst(value) && g_str_has_prefix(ir_callee_name(value), "llvm.threadlocal."))) {
+        value = LLVMGetOperand(value, 0);
+    }
+    return value;
+}
+
+static LLVMValueRef only_user(LLVMValueRef value)
+{
+    LLVMUseRef use = LLVMGetFirstUse(value);
+    return use && !LLVMGetNextUse(use) ? LLVMGetUser(use) : NULL;
+}
+
+/* The machine fuses a*b+c whether or not this host can. */
+LLVMValueRef fused_product(LLVMValueRef sum)
+{
+    if (opcode_of(sum) != LLVMFAdd && opcode_of(sum) != LLVMFSub) {
+        return NULL;
+    }
+    for (unsigned i = 0; i < 2; i++) {
+        LLVMValueRef product = LLVMGetOperand(sum, i);
+        if (LLVMIsAInstruction(product) && opcode_of(product) == LLVMFMul && only_user(product)) {
+            return product;
+        }
+    }
+    return NULL;
+}
+
+static bool is_vector(LLVMValueRef value)
+{
+    LLVMTypeRef type = LLVMTypeOf(value);
+    return LLVMGetTypeKind(type) == LLVMVectorTypeKind ||
+           (LLVMGetTypeKind(type) == LLVMIntegerTypeKind && LLVMGetIntTypeWidth(type) > 128);
+}
+
+static bool is_constant_at(LLVMValueRef instruction, unsigned operand)
+{
+    return LLVMIsAConstant(LLVMGetOperand(instruction, operand));
+}
+
+static bool is_zero_at(LLVMValueRef instruction, unsigned operand)
+{
+    return is_constant_at(instruction, operand) && LLVMIsNull(LLVMGetOperand(instruction, operand));
+}
+
+static bool has_variable_index(LLVMValueRef address)
+{
+    for (int i = 1; i < LLVMGetNumOperands(address); i++) {
+        if (!is_constant_at(address, i)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool call_out(struct step *step, unsigned cycles)
+{
+    step->operation = OPERATION_BRANCH;
+    step->stall_cycles = cycles;
+    step->ordered = true;
+    step->last = true;
+    return true;
+}
+
+static bool classify_hook(const char *name, struct step *step)
+{
+    if (g_str_has_prefix(name, "swemu.put")) {
+        step->operation = OPERATION_PUT;
+    } else if (g_str_has_prefix(name, "swemu.get")) {
+        step->operation = OPERATION_GET;
+    } else if (g_str_has_prefix(name, "swemu.")) {
+        step->operation = OPERATION_PERMUTE;
+        return true;
+    } else {
+        step->operation = OPERATION_CONTROL;
+        step->last = strcmp(name, "swemu_dma") != 0;
+    }
+    step->ordered = true;
+    step->event = true;
+    return true;
+}
+
+static bool classify_call(LLVMValueRef call, struct step *step)
+{
+    const char *name = ir_callee_name(call);
+    if (g_str_has_prefix(name, "swemu_") || g_str_has_prefix(name, "swemu.")) {
+        return classify_hook(name, step);
+    }
+    for (size_t i = 0; i < G_N_ELEMENTS(single_instructions); i++) {
+        if (names_function(name, single_instructions[i].name)) {
+            step->operation = is_vector(call) ? single_instructions[i].vector : single_instructions[i].scalar;
+            return true;
+        }
+    }
+    if (is_math_call(name)) {
+        return call_out(step, MATH_CALL_CYCLES);
+    }
+    if (is_copy_call(name) || is_fill_call(name)) {
+        return call_out(step, is_constant_at(call, 2) ? 0 : CALL_CYCLES);
+    }
+    if (g_str_has_prefix(name, "llvm.")) {
+        return without_casts(call) == call;
+    }
+    step->event = true;
+    bool packs = strcmp(name, "athread_get") == 0 || strcmp(name, "athread_put") == 0;
+    return call_out(step, packs ? ATHREAD_CALL_CYCLES : CALL_CYCLES);
+}
+
+static bool classify_access(LLVMValueRef instruction, enum operation operation, struct step *step)
+{
+    step->operation = operation;
+    step->ordered = LLVMGetVolatile(instruction);
+    step->event = step->ordered;
+    return true;
+}
+
+static bool classify_division(LLVMValueRef instruction, struct step *step)
+{
+    if (!is_constant_at(instruction, 1)) {
+        return call_out(step, INTEGER_DIVIDE_CYCLES);
+    }
+    step->operation = OPERATION_MULTIPLY;
+    return true;
+}
+
+bool classify(LLVMValueRef instruction, struct step *step)
+{
+    bool vector = is_vector(instruction);
+    *step = (struct step){.instruction = instruction};
+    step->operation = vector ? OPERATION_PERMUTE : OPERATION_INTEGER;
+    switch (LLVMGetInstructionOpcode(instruction)) {
+    case LLVMFMul:
+        step->operation = vector ? OPERATION_VECTOR : OPERATION_FLOAT;
+        return !only_user(instruction) || fused_product(only_user(instruction)) != instruction;
+    case LLVMFAdd:
+    case LLVMFSub:
+        if (fused_product(instruction)) {
+            step->operation = vector ? OPERATION_VECTOR_FUSED : OPERATION_FLOAT_FUSED;
+        } else {
+            step->operation = vector ? OPERATION_VECTOR : OPERATION_FLOAT;
+        }
+        return true;
+    case LLVMFDiv:
+        step->operation = vector ? OPERATION_VECTOR_DIVIDE : OPERATION_FLOAT_DIVIDE;
+        return true;
+    case LLVMFRem:
+        return call_out(step, MATH_CALL_CYCLES);
+    case LLVMFCmp:
+    case LLVMFPToSI:
+    case LLVMFPToUI:
+    case LLVMSIToFP:
+    case LLVMUIToFP:
+    case LLVMFPTrunc:
+        step->operation = OPERATION_CONVERT;
+        return true;
+    case LLVMMul:
+        step->operation = is_constant_at(instruction, 1) ? step->operation : OPERATION_MULTIPLY;
+        return true;
+    case LLVMSDiv:
+    case LLVMUDiv:
+    case LLVMSRem:
+    case LLVMURem:
+        return classify_division(instruction, step);
+    case LLVMICmp: /* a branch or a select tests a register against zero by itself */
+        return vector || !is_zero_at(instruction, 1);
+    case LLVMGetElementPtr:
+        return has_variable_index(instruction);
+    case LLVMExtractElement: /* a scalar is lane 0 of its register */
+        step->operation = OPERATION_PERMUTE;
+        return !is_zero_at(instruction, 1);
+    case LLVMInsertElement:
+        return !is_constant_at(instruction, 0) || !is_zero_at(instruction, 2);
+    case LLVMLoad:
+        return classify_access(instruction, OPERATION_LOAD, step);
+    case LLVMStore:
+        return classify_access(instruction, OPERATION_STORE, step);
+    case LLVMAtomicRMW:
+    case LLVMAtomicCmpXchg:
+        return call_out(step, MEMORY_LATENCY_CYCLES);
+    case LLVMCall:
+        return classify_call(instruction, step);
+    case LLVMBr:
+        return LLVMIsConditional(instruction) && call_out(step, 0);
+    case LLVMSwitch:
+    case LLVMIndirectBr:
+        return call_out(step, CALL_CYCLES);
+    case LLVMRet:
+        return call_out(step, 0);
+    case LLVMFNeg:  /* part of vnmad and its family */
+    case LLVMFPExt: /* a float in a register has the form of a double */
+    case LLVMBitCast:
+    case LLVMIntToPtr:
+    case LLVMPtrToInt:
+    case LLVMSExt:
+    case LLVMZExt:
+    case LLVMTrunc:
+    case LLVMFreeze:
+    case LLVMExtractValue:
+    case LLVMInsertValue:
+    case LLVMAlloca:
+    case LLVMPHI:
+    case LLVMUnreachable:
+        return false;
+    default:
+        return true;
+    }
+}
