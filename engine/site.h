@@ -19,6 +19,12 @@ struct place {
 /* Slow at first, since it starts addr2line. The strings last as long as the process. */
 struct place site_place(site_t site);
 
+/* The same, followed by the places at which its function was inlined. Returns their number, at least 1. */
+int site_places(site_t site, const struct place **places);
+
+/* Whether the place is in the runtime's own source. */
+bool place_is_runtime(struct place place);
+
 struct symbol {
     const char *name;
     const char *address;
