@@ -1,0 +1,254 @@
+#include "compiler/front/outline.h"
+
+#include "compiler/diagnostic.h"
+
+#include <string.h>
+
+/* The stand-ins rank as the shapes do, and above every ordinary scalar of their class. */
+const struct vector_type vector_types[SHAPE_COUNT] = {
+    [SHAPE_INTV8] = {"__swemu_intv8", "int", "_BitInt(100)"},
+    [SHAPE_UINTV8] = {"__swemu_uintv8", "unsigned", "unsigned _BitInt(100)"},
+    [SHAPE_INT256] = {"__swemu_int256", "long", "_BitInt(101)"},
+    [SHAPE_UINT256] = {"__swemu_uint256", "unsigned long", "unsigned _BitInt(101)"},
+    [SHAPE_FLOATV4] = {"__swemu_floatv4", "float", "long double"},
+    [SHAPE_DOUBLEV4] = {"__swemu_doublev4", "double", "__float128"},
+};
+
+enum {
+    /* One parse can hide a subscript behind another, but only in one expression. */
+    MOST_PARSES = 4,
+};
+
+enum shape outline_shape(CXType type)
+{
+    type = clang_getCanonicalType(type);
+    switch (type.kind) {
+    case CXType_LongDouble:
+        return SHAPE_FLOATV4;
+    case CXType_Float128:
+        return SHAPE_DOUBLEV4;
+    case CXType_Pointer:
+    case CXType_Enum:
+        return SHAPE_SCALAR;
+    case CXType_Unexposed:
+        break;
+    default:
+        return type.kind >= CXType_Bool && type.kind <= CXType_Double ? SHAPE_SCALAR : SHAPE_OTHER;
+    }
+    CXString spelling = clang_getTypeSpelling(type);
+    enum shape shape = SHAPE_UINT256;
+    while (shape >= SHAPE_INTV8 &&
+           !g_str_has_suffix(clang_getCString(spelling), vector_types[shape].stand_in)) {
+        shape--;
+    }
+    clang_disposeString(spelling);
+    return shape >= SHAPE_INTV8 ? shape : SHAPE_OTHER;
+}
+
+unsigned outline_offset(CXSourceLocation location)
+{
+    unsigned offset = 0;
+    clang_getFileLocation(location, NULL, NULL, NULL, &offset);
+    return offset;
+}
+
+static bool is_ours(const struct outline *outline, unsigned index)
+{
+    const char *file = token_at(outline->tokens, index)->file;
+    return g_str_has_prefix(file, outline->own_folder) && !strchr(file + strlen(outline->own_folder), '/');
+}
+
+/* CMake passes a project's own libraries with -isystem, so the flag alone does not tell. */
+bool outline_is_users(const struct outline *outline, unsigned index)
+{
+    const struct token *token = token_at(outline->tokens, index);
+    return !is_ours(outline, index) && !(token->system && g_str_has_prefix(token->file, "/usr/"));
+}
+
+static unsigned find_word(const struct tokens *tokens, unsigned from, const char *word)
+{
+    while (from < tokens->count && !token_is(tokens, from, word)) {
+        from++;
+    }
+    return from;
+}
+
+/* Every vector comes from a name in swemu's headers, written by the program or by a macro. */
+static bool uses_vectors(const struct outline *outline, unsigned from)
+{
+    static const char *const names[] = {"intv8",    "uintv8",   "int256",     "uint256", "floatv4",
+                                        "doublev4", "dma_desc", "dma_desc_u", NULL};
+    const struct tokens *tokens = outline->tokens;
+    for (unsigned i = from; i < tokens->count; i++) {
+        if ((token_is_one_of(tokens, i, names) ||
+             g_str_has_prefix(tokens->text + tokens->list[i].start, "__swemu_")) &&
+            outline_is_users(outline, i)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Blanks the tokens from `first` up to `end`, and writes `text` in their place if it fits. */
+static void overwrite(const struct tokens *tokens, char *copy, unsigned first, unsigned end, const char *text)
+{
+    end = MIN(end, tokens->count);
+    if (first >= end) {
+        return;
+    }
+    for (unsigned i = first; i < end; i++) {
+        memset(copy + tokens->list[i].start, ' ', tokens->list[i].end - tokens->list[i].start);
+    }
+    unsigned start = tokens->list[first].start;
+    memcpy(copy + start, text, MIN(strlen(text), tokens->list[end - 1].end - start));
+}
+
+static void define_stand_in(const struct tokens *tokens, char *copy, unsigned from, enum shape shape)
+{
+    unsigned name = find_word(tokens, from, vector_types[shape].name);
+    unsigned first = name;
+    while (first > 0 && !token_is(tokens, first - 1, "typedef")) {
+        first--;
+    }
+    g_autofree char *text = g_strdup_printf("%s %s", vector_types[shape].stand_in, vector_types[shape].name);
+    overwrite(tokens, copy, first, find_word(tokens, name, ";"), text);
+}
+
+/* The two floating stand-ins must mean nothing else, so real uses of those types become double. */
+static void hide_wide_float(const struct tokens *tokens, char *copy, unsigned index)
+{
+    static const char *const builtins[] = {"__builtin_huge_vall", "__builtin_infl", "__builtin_nanl", NULL};
+    const struct token *token = token_at(tokens, index);
+    char *last = copy + token->end - 1;
+    if (token->kind == TOKEN_NUMBER) {
+        const char *text = copy + token->start;
+        bool hexadecimal = text[0] == '0' && g_ascii_tolower(text[1]) == 'x';
+        bool floating = text + strcspn(text, hexadecimal ? "pPlLqQ" : ".eElLqQ") < last;
+        if (floating && strchr("lLqQ", *last) && !strchr("lL", last[-1])) {
+            *last = ' ';
+        }
+    } else if (token_is(tokens, index, "long") &&
+               (token_is(tokens, index + 1, "double") || token_is(tokens, index - 1, "double"))) {
+        overwrite(tokens, copy, index, index + 1, "");
+    } else if (token_is(tokens, index, "__float128")) {
+        overwrite(tokens, copy, index, index + 1, "double");
+    } else if (token_is_one_of(tokens, index, builtins)) {
+        *last = ' ';
+    }
+}
+
+static char *copy_with_stand_ins(const struct outline *outline, unsigned first_type)
+{
+    const struct tokens *tokens = outline->tokens;
+    char *copy = g_memdup2(tokens->text, tokens->list[tokens->count - 1].end + 1);
+    for (unsigned i = 0; i < tokens->count; i++) {
+        if (token_is(tokens, i, "{") && token_is(tokens, i - 1, ")") && !token_is(tokens, i - 2, ")") &&
+            is_ours(outline, i)) {
+            /* Our own functions need no fixing, and make no sense with scalars. */
+            overwrite(tokens, copy, i, token_skip(tokens, i), ";");
+            i = token_skip(tokens, i) - 1;
+        } else {
+            hide_wide_float(tokens, copy, i);
+        }
+    }
+    for (enum shape shape = SHAPE_INTV8; shape < SHAPE_COUNT; shape++) {
+        define_stand_in(tokens, copy, first_type, shape);
+    }
+    return copy;
+}
+
+/* Blanks what a vector allows and a scalar does not, if that is what an error is about. */
+static bool repair(struct outline *outline, char *copy, CXDiagnostic error)
+{
+    const struct tokens *tokens = outline->tokens;
+    unsigned index = token_from(tokens, outline_offset(clang_getDiagnosticLocation(error)));
+    CXString spelling = clang_getDiagnosticSpelling(error);
+    const char *message = clang_getCString(spelling);
+    bool repaired = true;
+    if (g_str_has_prefix(message, "subscripted value is not") && token_is(tokens, index, "[")) {
+        overwrite(tokens, copy, index, token_skip(tokens, index), "");
+        g_hash_table_add(outline->lanes, GUINT_TO_POINTER(index));
+    } else if (g_str_has_prefix(message, "excess elements in scalar") && token_is(tokens, index - 1, ",")) {
+        unsigned end = index;
+        while (end < tokens->count && !token_is(tokens, end, "}")) {
+            end = token_skip(tokens, end);
+        }
+        overwrite(tokens, copy, index, end, "");
+    } else {
+        repaired = false;
+    }
+    clang_disposeString(spelling);
+    return repaired;
+}
+
+/* Other errors are the program's own, which the real compilation reports, or harmless ones in headers. */
+static bool repair_errors(struct outline *outline, char *copy)
+{
+    bool repaired = false;
+    CXDiagnosticSet errors = clang_getDiagnosticSetFromTU(outline->tree);
+    for (unsigned i = 0; i < clang_getNumDiagnosticsInSet(errors); i++) {
+        CXDiagnostic error = clang_getDiagnosticInSet(errors, i);
+        repaired |= repair(outline, copy, error);
+        clang_disposeDiagnostic(error);
+    }
+    return repaired;
+}
+
+static bool parse(struct outline *outline, const struct unit *unit, const char *const *dialect,
+                  const char *copy)
+{
+    /* Not every host has __float128, and nothing else in the tree depends on the target. */
+    static const char *const fixed[] = {
+        "--target=x86_64-linux-gnu", "-undef",          "-nostdinc",
+        "-Wno-everything",           "-ferror-limit=0", "-fno-spell-checking"};
+    g_autoptr(GPtrArray) flags = g_ptr_array_new();
+    for (; *dialect; dialect++) {
+        if (g_str_has_prefix(*dialect, "-std=") || g_str_has_prefix(*dialect, "-f") ||
+            g_str_equal(*dialect, "-ansi")) {
+            g_ptr_array_add(flags, (void *)*dialect);
+        }
+    }
+    for (size_t i = 0; i < G_N_ELEMENTS(fixed); i++) {
+        g_ptr_array_add(flags, (void *)fixed[i]);
+    }
+    struct CXUnsavedFile file = {unit->language == LANGUAGE_CXX ? "/outline.cpp" : "/outline.c", copy,
+                                 outline->tokens->list[outline->tokens->count - 1].end};
+    g_clear_pointer(&outline->tree, clang_disposeTranslationUnit);
+    if (clang_parseTranslationUnit2(outline->index, file.Filename, (const char *const *)flags->pdata,
+                                    (int)flags->len, &file, 1, CXTranslationUnit_KeepGoing,
+                                    &outline->tree) != CXError_Success) {
+        diagnose_error(unit->path, 0, "libclang failed to parse this file, to find its vector conversions");
+        return false;
+    }
+    return true;
+}
+
+bool outline_parse(struct outline *outline, const struct unit *unit, const char *const *dialect,
+                   const struct tokens *tokens)
+{
+    *outline = (struct outline){.tokens = tokens};
+    unsigned first_type = find_word(tokens, 0, vector_types[SHAPE_INTV8].name);
+    const char *header = token_at(tokens, first_type)->file;
+    const char *slash = strrchr(header, '/');
+    outline->own_folder = slash ? g_strndup(header, slash + 1 - header) : g_strdup(header);
+    if (!uses_vectors(outline, first_type)) {
+        return true;
+    }
+    outline->index = clang_createIndex(0, 0);
+    outline->lanes = g_hash_table_new(NULL, NULL);
+    g_autofree char *copy = copy_with_stand_ins(outline, first_type);
+    for (int parses = 1; parse(outline, unit, dialect, copy); parses++) {
+        if (parses == MOST_PARSES || !repair_errors(outline, copy)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+void outline_free(struct outline *outline)
+{
+    g_clear_pointer(&outline->tree, clang_disposeTranslationUnit);
+    g_clear_pointer(&outline->index, clang_disposeIndex);
+    g_clear_pointer(&outline->lanes, g_hash_table_unref);
+    g_free(outline->own_folder);
+}

@@ -1,0 +1,50 @@
+/* A syntax tree of a file that uses vectors. clang builds no tree for a conversion that it refuses, so it is
+ * shown a copy of the text, with the same offsets, in which each vector type is a distinct scalar type. The
+ * tree then holds every conversion that C would make between scalars. */
+#ifndef SWEMU_COMPILER_FRONT_OUTLINE_H
+#define SWEMU_COMPILER_FRONT_OUTLINE_H
+
+#include "compiler/front/tokens.h"
+#include "compiler/unit.h"
+
+#include <clang-c/Index.h>
+
+/* From SHAPE_SCALAR on, an operator gives the later shape of its two operands. */
+enum shape {
+    SHAPE_OTHER, /* void, an aggregate, or unknown until a template is instantiated */
+    SHAPE_SCALAR,
+    SHAPE_INTV8,
+    SHAPE_UINTV8,
+    SHAPE_INT256,
+    SHAPE_UINT256,
+    SHAPE_FLOATV4,
+    SHAPE_DOUBLEV4,
+    SHAPE_COUNT,
+};
+
+struct vector_type {
+    const char *name; /* simd.h's own, which no program hides */
+    const char *lane;
+    const char *stand_in;
+};
+extern const struct vector_type vector_types[SHAPE_COUNT];
+
+struct outline {
+    const struct tokens *tokens;
+    char *own_folder; /* that of swemu's headers, with its final slash */
+    CXIndex index;
+    CXTranslationUnit tree; /* NULL if the program's own code has no vectors */
+    GHashTable *lanes;      /* the index of the `[` of each subscript of a vector, which the tree lacks */
+};
+
+bool outline_parse(struct outline *outline, const struct unit *unit, const char *const *dialect,
+                   const struct tokens *tokens);
+void outline_free(struct outline *outline);
+
+/* Whether a token is the program's, and not from swemu's headers or the system's. */
+bool outline_is_users(const struct outline *outline, unsigned index);
+
+enum shape outline_shape(CXType type);
+unsigned outline_offset(CXSourceLocation location);
+
+#endif
