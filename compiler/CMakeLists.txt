@@ -31,3 +31,8 @@ target_compile_definitions(compiler_phases PUBLIC SWEMU_CLANG="${SWEMU_CLANG}")
 target_link_libraries(compiler_phases
     PRIVATE strict
     PUBLIC PkgConfig::GLIB PkgConfig::LIBELF ${llvm_libdir}/libclang.so ${llvm_library} m)
+
+file(GLOB lowering CONFIGURE_DEPENDS lower/lower.c)
+if(lowering)
+    add_subdirectory(driver)
+endif()

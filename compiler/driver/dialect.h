@@ -1,0 +1,19 @@
+/* The vendor's C and C++, as flags for clang. What sw5cc accepts is at most a warning. */
+#ifndef SWEMU_COMPILER_DRIVER_DIALECT_H
+#define SWEMU_COMPILER_DRIVER_DIALECT_H
+
+#include "compiler/driver/request.h"
+
+/* The -std= flag. */
+const char *dialect_standard(const struct request *request, enum language language);
+
+/* Language, target and warning flags, ours and then the user's. */
+void dialect_add_flags(const struct request *request, enum language language, GPtrArray *command);
+
+/* Macros and include folders, ours and the user's. gcc takes them too. */
+void dialect_add_preprocessor_flags(const struct request *request, enum side side, GPtrArray *command);
+
+/* Only the macros that we define. */
+void dialect_add_macros(const struct request *request, enum side side, GPtrArray *command);
+
+#endif

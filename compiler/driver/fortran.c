@@ -1,0 +1,112 @@
+#include "compiler/driver/fortran.h"
+
+#include "compiler/driver/dialect.h"
+#include "compiler/driver/gnu.h"
+#include "compiler/driver/object.h"
+#include "compiler/driver/open_mpi.h"
+#include "compiler/driver/rule.h"
+#include "compiler/driver/scratch.h"
+#include "compiler/driver/words.h"
+
+#include <stdio.h>
+#include <string.h>
+
+/* What the vendor's compiler accepts. Its own samples pass one routine arguments of several types. */
+static const char *const dialect[] = {
+    "-std=legacy",
+    "-fallow-argument-mismatch",
+    "-fallow-invalid-boz",
+    "-fcray-pointer",
+    "-fdollar-ok",
+    "-ffree-line-length-none",
+    "-fno-range-check",
+    "-fwrapv",
+    "-w",
+    NULL,
+};
+
+/* Locals belong to one core and are DMA targets, so they go on its stack. The runtime finds a call's line
+ * from its return address. */
+static const char *const slave_flags[] = {
+    "-frecursive",
+    "-fstack-arrays",
+    "-fno-omit-frame-pointer",
+    "-fno-optimize-sibling-calls",
+    "-fno-stack-protector",
+    NULL,
+};
+
+/* The vendor's compiler heeds this directive in slave code even without -mp. */
+static bool has_threadprivate(const struct source *source)
+{
+    g_autofree char *text = NULL;
+    return source->unit.side == SIDE_SLAVE && g_file_get_contents(source->file, &text, NULL, NULL) &&
+           g_regex_match_simple("\\$omp\\s+threadprivate", text, G_REGEX_RAW | G_REGEX_CASELESS, 0);
+}
+
+static GPtrArray *base_command(const struct source *source)
+{
+    const struct request *request = source->request;
+    GPtrArray *command = words_new();
+    words_add(command, "gfortran", NULL);
+    words_add_vector(command, dialect);
+    words_add_printf(command, "-O%d", request->optimisation);
+    target_add_gnu_flags(&request->target, command);
+    if (source->unit.side == SIDE_SLAVE) {
+        words_add_vector(command, slave_flags);
+    }
+    if (request->openmp || has_threadprivate(source)) {
+        words_add(command, "-fopenmp", NULL);
+    }
+    dialect_add_macros(request, source->unit.side, command);
+    words_add_list(command, request->fortran_flags);
+    words_add_list(command, request->preprocessor_flags);
+    mpi_add_includes(ROLE_FORTRAN, "-I", command);
+    return command;
+}
+
+/* An undefined symbol has no type. Common blocks are never undefined, so the only data among them is a
+ * module's, and that is never called. */
+static bool is_procedure(const struct symbol *symbol)
+{
+    if (symbol->state != SYMBOL_UNDEFINED) {
+        return symbol->is_function;
+    }
+    return symbol->is_called || (!symbol->is_per_thread && !strstr(symbol->name, "_MOD_"));
+}
+
+static void add_rename(const struct symbol *symbol, void *edits)
+{
+    static const char *const unprefixed[] = {"_GLOBAL_OFFSET_TABLE_", "__tls_get_addr", NULL};
+    if (is_procedure(symbol) && !g_str_has_prefix(symbol->name, SLAVE_PREFIX) &&
+        !g_strv_contains(unprefixed, symbol->name)) {
+        words_add_printf(edits, "--redefine-sym=%s=" SLAVE_PREFIX "%s", symbol->name, symbol->name);
+    }
+}
+
+GBytes *fortran_compile(const struct source *source)
+{
+    const struct request *request = source->request;
+    bool only_text = request->goal == GOAL_PREPROCESS;
+    g_autoptr(GPtrArray) command = base_command(source);
+    const char *rule = rule_add_flags(source, command);
+    const char *object = scratch_path("fortran.o");
+    if (only_text || rule) {
+        words_add(command, "-cpp", NULL);
+    }
+    words_add(command, source->file, only_text ? "-E" : "-c", "-o", only_text ? "-" : object, NULL);
+    g_auto(Outcome) outcome = process_run(command, NULL);
+    fputs(outcome.errors->str, stderr);
+    if (!outcome.succeeded || !rule_publish(source, rule)) {
+        return NULL;
+    }
+    if (only_text) {
+        return g_string_free_to_bytes(g_steal_pointer(&outcome.output));
+    }
+    g_autoptr(GPtrArray) edits = words_new();
+    if (source->unit.side == SIDE_SLAVE) {
+        object_read(object,
+                    &(struct object_reader){.symbol = add_rename, .wants_calls = true, .context = edits});
+    }
+    return gnu_finish(source, object, edits);
+}

@@ -1,0 +1,148 @@
+#include "compiler/driver/glue.h"
+
+#include "compiler/driver/libraries.h"
+#include "compiler/driver/scratch.h"
+#include "compiler/driver/source.h"
+#include "compiler/driver/words.h"
+
+#include <string.h>
+
+#if defined(__x86_64__)
+#define JUMP "jmp \"%s%s\"@PLT"
+#else
+#define JUMP "b \"%s%s\""
+#endif
+
+/* The names given to the linker's --wrap. On the machine a wrapper is master code, which neither a slave nor
+ * a DMA transfer ever enters. */
+static GPtrArray *wrapped_names(const struct request *request)
+{
+    GPtrArray *names = words_new();
+    bool is_next = false;
+    for (guint i = 0; i < request->inputs->len; i++) {
+        const struct input *input = &g_array_index(request->inputs, struct input, i);
+        if (input->kind != INPUT_LINKER_WORD) {
+            continue;
+        }
+        const char *option = input->text + strspn(input->text, "-");
+        if (is_next || g_str_has_prefix(option, "wrap=")) {
+            words_add(names, is_next ? input->text : option + strlen("wrap="), NULL);
+        }
+        is_next = g_str_equal(option, "wrap");
+    }
+    return names;
+}
+
+/* slave_printf and its like are jumps into the host's libraries. */
+static void add_stubs(const struct survey *survey, const GPtrArray *wrapped, GPtrArray *command)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (guint i = 0; i < survey->names->len; i++) {
+        const struct name *name = survey->names->pdata[i];
+        if (!survey_is_missing(name) || !g_str_has_prefix(name->text, SLAVE_PREFIX)) {
+            continue;
+        }
+        const char *plain = name->text + strlen(SLAVE_PREFIX);
+        if (libraries_have_function(plain)) {
+            g_string_append_printf(text, ".globl \"%1$s\"\n.type \"%1$s\", %%function\n\"%1$s\":\n",
+                                   name->text);
+            g_string_append_printf(text, ".cfi_startproc\n" JUMP "\n.cfi_endproc\n",
+                                   words_contain(wrapped, plain) ? "__real_" : "", plain);
+        }
+    }
+    if (text->len) {
+        g_string_append(text, ".section .note.GNU-stack, \"\", %progbits\n");
+        words_add(command, scratch_file("stubs.s", text->str, text->len), NULL);
+    }
+}
+
+/* gfortran leaves a threadprivate block as a common symbol, which this definition in LDM overrides. */
+static bool add_ldm_commons(const struct request *request, const struct survey *survey, GPtrArray *command)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (guint i = 0; i < survey->names->len; i++) {
+        const struct name *name = survey->names->pdata[i];
+        if (name->state == SYMBOL_COMMON && name->is_per_thread && g_str_has_prefix(name->text, "local_")) {
+            g_autofree char *owner = g_strescape(name->definer, NULL);
+            g_string_append_printf(text, "#line 1 \"%s\"\n", owner);
+            g_string_append_printf(text, "__thread_local char %s[%zu] __attribute__((aligned(32)));\n",
+                                   name->text, name->bytes);
+        }
+    }
+    if (!text->len) {
+        return true;
+    }
+    struct request plain;
+    request_read(&plain, request->tool, (const char *const[]){"-c", NULL});
+    plain.target = request->target;
+    g_autofree char *path = g_strdup(scratch_file("commons.c", text->str, text->len));
+    g_autoptr(GBytes) object = source_compile(&plain, &(struct input){INPUT_C, path}, SIDE_SLAVE);
+    request_clear(&plain);
+    if (object) {
+        words_add(command,
+                  scratch_file("commons.o", g_bytes_get_data(object, NULL), g_bytes_get_size(object)), NULL);
+    }
+    return object;
+}
+
+/* A program's own `send` or `time` must not capture the calls that MPI and the other shared libraries make to
+ * the C library's. A program that replaces the allocator, though, must replace it for all. */
+static void hide_homonyms(const struct survey *survey, GPtrArray *command)
+{
+    static const char *const allocator[] = {"malloc",
+                                            "calloc",
+                                            "realloc",
+                                            "free",
+                                            "memalign",
+                                            "valloc",
+                                            "aligned_alloc",
+                                            "posix_memalign",
+                                            "malloc_usable_size",
+                                            NULL};
+    g_autoptr(GString) names = g_string_new(NULL);
+    for (guint i = 0; i < survey->names->len; i++) {
+        const struct name *name = survey->names->pdata[i];
+        if (name->definer && g_ascii_isalpha(name->text[0]) && !g_strv_contains(allocator, name->text) &&
+            libraries_have_function(name->text)) {
+            g_string_append_printf(names, "\"%s\"; ", name->text);
+        }
+    }
+    if (names->len) {
+        g_autofree char *script = g_strdup_printf("{ local: %s};\n", names->str);
+        words_add(command, "-Xlinker", "--version-script", "-Xlinker",
+                  scratch_file("hidden", script, strlen(script)), NULL);
+    }
+}
+
+/* The runtime is one object, where the vendor's library has many. So that a program may still bring its own
+ * version of one of those functions, ours becomes weak. */
+static bool add_runtime(const struct survey *survey, const GPtrArray *wrapped, GPtrArray *command)
+{
+    g_autofree char *runtime = tool_file(GLUE_RUNTIME);
+    g_autoptr(GPtrArray) edit = words_new();
+    words_add(edit, "objcopy", NULL);
+    for (guint i = 0; i < survey->names->len; i++) {
+        const struct name *name = survey->names->pdata[i];
+        if (name->is_in_runtime && name->state == SYMBOL_DEFINED) {
+            words_add_printf(edit, "--weaken-symbol=%s", name->text);
+        } else if (name->is_used_by_runtime && words_contain(wrapped, name->text)) {
+            words_add_printf(edit, "--redefine-sym=%s=__real_%s", name->text, name->text);
+        }
+    }
+    if (edit->len == 1) {
+        words_add(command, runtime, NULL);
+        return true;
+    }
+    const char *copy = scratch_path(GLUE_RUNTIME);
+    words_add(edit, runtime, copy, NULL);
+    words_add(command, copy, NULL);
+    return process_run_aloud(edit);
+}
+
+bool glue_add(const struct request *request, const struct survey *survey, GPtrArray *command)
+{
+    g_autoptr(GPtrArray) wrapped = wrapped_names(request);
+    add_stubs(survey, wrapped, command);
+    hide_homonyms(survey, command);
+    return add_ldm_commons(request, survey, command) && add_runtime(survey, wrapped, command);
+}

@@ -1,0 +1,26 @@
+/* The libraries that Sunway Makefiles name, and the host's libraries that a program turns out to need. */
+#ifndef SWEMU_COMPILER_DRIVER_LIBRARIES_H
+#define SWEMU_COMPILER_DRIVER_LIBRARIES_H
+
+#include "compiler/driver/request.h"
+#include "compiler/driver/survey.h"
+
+enum library_fate {
+    LIBRARY_ORDINARY,
+    LIBRARY_BUILT_IN, /* what it holds is linked anyway */
+    LIBRARY_REFUSED,  /* and the reason has been given */
+};
+
+/* `name` is what follows -l. */
+enum library_fate libraries_judge(const char *name);
+
+/* The archive for -lNAME in the user's folders, or NULL. The caller frees it. */
+char *libraries_find_archive(const struct request *request, const char *name);
+
+/* Each is recorded in the program only if it is used, so that a program without MPI starts without it. */
+bool libraries_add_system(const struct request *request, const struct survey *survey, GPtrArray *command);
+
+/* Whether the host's C, mathematics or compiler support library has a function of this name. */
+bool libraries_have_function(const char *name);
+
+#endif

@@ -1,0 +1,181 @@
+/* sw5cc and its family. */
+#include "compiler/diagnostic.h"
+#include "compiler/driver/link.h"
+#include "compiler/driver/listing.h"
+#include "compiler/driver/open_mpi.h"
+#include "compiler/driver/request.h"
+#include "compiler/driver/scratch.h"
+#include "compiler/driver/source.h"
+#include "compiler/driver/words.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static const char usage[] =
+    "Compiles and links programs for the Sunway SW26010, to run on this host under swemu.\n"
+    "\n"
+    "  -host, -slave     compile for the master core (the default), or for the 64 slave cores\n"
+    "  -hybrid           link objects of both sides\n"
+    "  -c, -S, -E        stop at an object, at a listing that -c takes back, or after preprocessing\n"
+    "  -r                link several objects into one\n"
+    "  -o FILE           write the result to FILE\n"
+    "  -O0 ... -O3       optimise (default: -O2, or -O0 with -g)\n"
+    "  -std=NAME         the language standard (default: gnu89, gnu++98)\n"
+    "  -MD, -MMD, -M...  write header dependencies for make\n"
+    "  -v, -###          show the commands that are run, or only show them\n"
+    "\n"
+    "-I, -D, -U, -L, -l, -W... and -f... are as for gcc. The vendor's tuning flags (-msimd, -OPT:..., "
+    "-CG:...)\n"
+    "are accepted and change nothing. athread.h, slave.h, dma.h, simd.h and mpi.h are found unasked.\n"
+    "SWEMU_ARCH and SWEMU_FMA choose the host instruction set and fused multiply-add.\n";
+
+static bool print_version(const struct request *request)
+{
+    printf("%s (swemu) %s, on LLVM %s\n", request->tool->name, SWEMU_VERSION, SWEMU_LLVM_VERSION);
+    return true;
+}
+
+static bool ask_gcc(const struct request *request)
+{
+    g_autoptr(GPtrArray) command = words_new();
+    words_add(command, "gcc", request->query, NULL);
+    return process_run_aloud(command);
+}
+
+static bool ask_mpi(const struct request *request)
+{
+    g_autoptr(GPtrArray) answer = words_new();
+    if (!(request->tool->traits & TRAIT_MPI) || !mpi_ask(request->tool->role, request->query, answer)) {
+        diagnose_error(NULL, 0, "no MPI wrapper answers %s", request->query);
+        return false;
+    }
+    g_autofree char *line = g_strjoinv(" ", (char **)words_vector(answer));
+    puts(line);
+    return true;
+}
+
+static unsigned count_sources(const struct request *request)
+{
+    unsigned sources = 0;
+    for (guint i = 0; i < request->inputs->len; i++) {
+        sources += input_is_source(&g_array_index(request->inputs, struct input, i));
+    }
+    return sources;
+}
+
+static bool is_same_file(const char *first, const char *second)
+{
+    struct stat one;
+    struct stat other;
+    return stat(first, &one) == 0 && stat(second, &other) == 0 && S_ISREG(one.st_mode) &&
+           one.st_dev == other.st_dev && one.st_ino == other.st_ino;
+}
+
+static bool spares_sources(const struct request *request, const char *output)
+{
+    for (guint i = 0; i < request->inputs->len; i++) {
+        const struct input *input = &g_array_index(request->inputs, struct input, i);
+        if (input_is_source(input) && is_same_file(input->text, output)) {
+            diagnose_error(NULL, 0, "the output would overwrite the source file %s", input->text);
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool translate(const struct request *request, const struct input *input)
+{
+    bool to_terminal = request->goal == GOAL_PREPROCESS && !request->output;
+    g_autofree char *output =
+        to_terminal ? g_strdup("-")
+                    : request_output(request, input->text, request->goal == GOAL_LISTING ? ".s" : ".o");
+    if (!spares_sources(request, output)) {
+        return false;
+    }
+    g_autoptr(GBytes) result = source_compile(request, input, request->side);
+    if (!result || request->goal == GOAL_SYNTAX || process_is_rehearsal()) {
+        return result;
+    }
+    g_autoptr(GBytes) contents = request->goal == GOAL_LISTING ? listing_write(result) : g_bytes_ref(result);
+    return scratch_publish(output, contents, 0666);
+}
+
+/* Objects, libraries and stray words on such a line mean nothing, and real Makefiles have all three. */
+static bool translate_sources(const struct request *request)
+{
+    unsigned sources = count_sources(request);
+    if (!sources) {
+        diagnose_error(NULL, 0, "no source file among the arguments");
+        return false;
+    }
+    if (sources > 1 && request->output) {
+        diagnose_error(NULL, 0, "-o names one file, but there are %u sources", sources);
+        return false;
+    }
+    bool succeeded = true;
+    for (guint i = 0; i < request->inputs->len; i++) {
+        const struct input *input = &g_array_index(request->inputs, struct input, i);
+        succeeded &= !input_is_source(input) || translate(request, input);
+    }
+    return succeeded;
+}
+
+static bool build(struct request *request)
+{
+    if (!request->inputs->len) {
+        if (request->echo != ECHO_NOTHING) {
+            return print_version(request);
+        }
+        diagnose_error(NULL, 0, "no input files");
+        return false;
+    }
+    if (!target_choose(&request->target)) {
+        return false;
+    }
+    if (request->goal <= GOAL_OBJECT) {
+        return translate_sources(request);
+    }
+    return (!request->output || spares_sources(request, request->output)) && link_inputs(request);
+}
+
+static bool serve(struct request *request)
+{
+    process_start(request->echo);
+    switch (request->goal) {
+    case GOAL_HELP:
+        printf("Usage: %s [-host | -slave | -hybrid] [FLAG]... FILE...\n%s", request->tool->name, usage);
+        return true;
+    case GOAL_VERSION:
+        return print_version(request);
+    case GOAL_QUERY:
+        return ask_gcc(request);
+    case GOAL_MPI_QUERY:
+        return ask_mpi(request);
+    default:
+        return build(request);
+    }
+}
+
+int main(int count, char **arguments)
+{
+    const struct tool *tool = tool_named(program_invocation_short_name);
+    if (tool->role == ROLE_REFUSED) {
+        diagnose_error(NULL, 0, "%s", tool->detail);
+        return EXIT_FAILURE;
+    }
+    if (tool->role == ROLE_BINUTIL) {
+        arguments[0] = (char *)tool->detail;
+        execvp(tool->detail, arguments);
+        diagnose_error(NULL, 0, "cannot run %s: %s; install the package binutils", tool->detail,
+                       g_strerror(errno));
+        return EXIT_FAILURE;
+    }
+    struct request request;
+    bool succeeded =
+        request_read(&request, tool, (const char *const *)arguments + MIN(count, 1)) && serve(&request);
+    request_clear(&request);
+    return succeeded ? EXIT_SUCCESS : EXIT_FAILURE;
+}

@@ -1,0 +1,43 @@
+/* Reads the global symbols and target notes of an object file, or of each member of an archive. */
+#ifndef SWEMU_COMPILER_DRIVER_OBJECT_H
+#define SWEMU_COMPILER_DRIVER_OBJECT_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#define SLAVE_PREFIX "slave_"
+
+enum symbol_state {
+    SYMBOL_UNDEFINED,
+    SYMBOL_WEAK,
+    SYMBOL_COMMON,
+    SYMBOL_DEFINED,
+};
+
+struct symbol {
+    const char *name;
+    enum symbol_state state;
+    size_t bytes;
+    bool is_function;
+    bool is_per_thread;
+    bool is_called; /* set only for a reader that wants calls */
+};
+
+struct object {
+    const char *member; /* its name in an archive, or NULL */
+    bool is_sunway;     /* if so, nothing more is read of it */
+};
+
+/* Any of the calls may be NULL. What they are given lasts only until they return. */
+struct object_reader {
+    void (*object)(const struct object *object, void *context);
+    void (*note)(const char *note, void *context);
+    void (*symbol)(const struct symbol *symbol, void *context);
+    bool wants_calls;
+    void *context;
+};
+
+/* Whatever is not a relocatable object is passed over in silence, and left for the linker to judge. */
+void object_read(const char *path, const struct object_reader *reader);
+
+#endif

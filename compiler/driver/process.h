@@ -1,0 +1,38 @@
+/* Runs clang, gcc and the binary utilities, one at a time and through no shell. Their input and output pass
+ * through memory. */
+#ifndef SWEMU_COMPILER_DRIVER_PROCESS_H
+#define SWEMU_COMPILER_DRIVER_PROCESS_H
+
+#include <glib.h>
+#include <stdbool.h>
+
+enum echo {
+    ECHO_NOTHING,
+    ECHO_AND_RUN, /* -v */
+    ECHO_ONLY,    /* -###: every command succeeds at once, with no output */
+};
+
+typedef struct outcome {
+    bool succeeded;
+    GString *output;
+    GString *errors; /* with our own message, if the program is missing or was killed */
+} Outcome;           /* g_auto needs a one-word name */
+
+void outcome_clear(struct outcome *outcome);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Outcome, outcome_clear)
+
+/* From now on a fatal signal first ends the running child and removes the temporary files. */
+void process_start(enum echo echo);
+
+bool process_is_rehearsal(void);
+
+/* `input` may be NULL. */
+struct outcome process_run(GPtrArray *command, const GString *input);
+
+/* A question to the system, which is asked even under -###, and never shown. */
+struct outcome process_query(GPtrArray *command);
+
+/* Runs a command, and passes on whatever it prints. */
+bool process_run_aloud(GPtrArray *command);
+
+#endif

@@ -1,0 +1,167 @@
+#include "compiler/driver/source.h"
+
+#include "compiler/diagnostic.h"
+#include "compiler/driver/dialect.h"
+#include "compiler/driver/fortran.h"
+#include "compiler/driver/gnu.h"
+#include "compiler/driver/listing.h"
+#include "compiler/driver/preprocess.h"
+#include "compiler/driver/scratch.h"
+#include "compiler/driver/words.h"
+#include "compiler/front/front.h"
+#include "compiler/lower/lower.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static GBytes *take_output(struct outcome *outcome)
+{
+    return g_string_free_to_bytes(g_steal_pointer(&outcome->output));
+}
+
+static GBytes *lower(const struct source *source, GBytes *input)
+{
+    return process_is_rehearsal() ? g_bytes_new(NULL, 0) : lower_unit(&source->unit, input);
+}
+
+/* clang has refused the source. Its messages are the ones to show, unless gcc takes it. */
+static GBytes *fall_back(const struct source *source, const char *complaints)
+{
+    const char *first = strstr(complaints, "error: ");
+    bool was_run = !strstr(complaints, "cannot run " SWEMU_CLANG);
+    GBytes *object = first && was_run && source->unit.side == SIDE_MASTER ? gnu_compile(source) : NULL;
+    if (!object) {
+        fputs(complaints, stderr);
+    } else if (!source->request->quiet) {
+        first += strlen("error: ");
+        diagnose_note(source->unit.path, 0,
+                      "compiled with GCC, so swemu check will not see its accesses; clang said: %.*s",
+                      (int)strcspn(first, "\n"), first);
+    }
+    return object;
+}
+
+static struct outcome run_clang(const struct source *source, const GPtrArray *dialect, const GString *text)
+{
+    g_autoptr(GPtrArray) command = words_new();
+    words_add(command, SWEMU_CLANG, NULL);
+    words_add_list(command, dialect);
+    words_add_vector(command, lower_clang_flags(&source->unit));
+    words_add(command, "-g", "-undef", "-emit-llvm", "-c", "-o", "-", "-x",
+              source->unit.language == LANGUAGE_CXX ? "c++-cpp-output" : "cpp-output", "-", NULL);
+    return process_run(command, text);
+}
+
+static GBytes *compile_c(const struct source *source)
+{
+    g_auto(Outcome) text = preprocess(source);
+    if (!text.succeeded) {
+        return fall_back(source, text.errors->str);
+    }
+    /* The OpenMP library that goes with gfortran and the linker is GCC's. */
+    if (source->request->openmp && source->unit.side == SIDE_MASTER &&
+        strstr(text.output->str, "#pragma omp")) {
+        GBytes *object = gnu_compile(source);
+        if (object) {
+            return object;
+        }
+        diagnose_warning(source->unit.path, 0,
+                         "GCC cannot compile this file, so its OpenMP regions are serial");
+    }
+
+    g_autoptr(GPtrArray) dialect = words_new();
+    dialect_add_flags(source->request, source->unit.language, dialect);
+    if (!process_is_rehearsal() && !front_fix(&source->unit, words_vector(dialect), text.output)) {
+        return NULL;
+    }
+    g_auto(Outcome) bitcode = run_clang(source, dialect, text.output);
+    g_string_prepend(bitcode.errors, text.errors->str);
+    if (!bitcode.succeeded) {
+        return fall_back(source, bitcode.errors->str);
+    }
+    fputs(bitcode.errors->str, stderr);
+    g_autoptr(GBytes) module = take_output(&bitcode);
+    return lower(source, module);
+}
+
+static GBytes *preprocessed_text(const struct source *source)
+{
+    g_auto(Outcome) text = preprocess(source);
+    fputs(text.errors->str, stderr);
+    return text.succeeded ? take_output(&text) : NULL;
+}
+
+static GBytes *compile_assembly(struct source *source)
+{
+    g_autoptr(GBytes) raw = scratch_read(source->file);
+    if (!raw) {
+        return NULL;
+    }
+    const char *characters = g_bytes_get_size(raw) ? g_bytes_get_data(raw, NULL) : "";
+    if (listing_recognise(characters)) {
+        return listing_read(source->unit.path, characters);
+    }
+    if (!source->request->side_given && strstr(characters, ".text1")) {
+        source->unit.side = SIDE_SLAVE;
+    }
+    g_autoptr(GBytes) text = source->kind == INPUT_ASSEMBLY ? preprocessed_text(source) : g_bytes_ref(raw);
+    return text ? lower(source, text) : NULL;
+}
+
+/* The preprocessor may need to read its input twice. */
+static const char *copy_standard_input(void)
+{
+    g_autoptr(GBytes) text = scratch_read("/dev/stdin");
+    return text ? scratch_file("stdin", g_bytes_get_data(text, NULL), g_bytes_get_size(text)) : NULL;
+}
+
+static bool is_readable(const char *path)
+{
+    struct stat status;
+    int failure = access(path, R_OK) != 0 || stat(path, &status) != 0 ? errno
+                  : S_ISDIR(status.st_mode)                           ? EISDIR
+                                                                      : 0;
+    if (failure) {
+        diagnose_error(NULL, 0, "cannot read %s: %s", path, g_strerror(failure));
+    }
+    return !failure;
+}
+
+GBytes *source_compile(const struct request *request, const struct input *input, enum side side)
+{
+    bool is_assembly = input->kind == INPUT_ASSEMBLY || input->kind == INPUT_RAW_ASSEMBLY;
+    enum language c_language = input->kind == INPUT_CXX ? LANGUAGE_CXX : LANGUAGE_C;
+    struct source source = {
+        .request = request,
+        .kind = input->kind,
+        .file = g_str_equal(input->text, "-") ? copy_standard_input() : input->text,
+        .unit =
+            {
+                .path = input->text,
+                .side = side,
+                .language = is_assembly ? LANGUAGE_ASSEMBLY : c_language,
+                .optimisation = request->optimisation,
+                .cpu = request->target.cpu,
+                .fused = request->target.fused,
+                .target_note = request->target.note,
+            },
+    };
+    if (!source.file || (!process_is_rehearsal() && !is_readable(source.file))) {
+        return NULL;
+    }
+    if (input->kind == INPUT_FORTRAN) {
+        return fortran_compile(&source);
+    }
+    if (request->goal == GOAL_PREPROCESS) {
+        return preprocessed_text(&source);
+    }
+    if (input->kind == INPUT_CXX && side == SIDE_SLAVE) {
+        diagnose_error(input->text, 0,
+                       "C++ runs only on the master; compile slave code as C, with sw5cc -slave");
+        return NULL;
+    }
+    return is_assembly ? compile_assembly(&source) : compile_c(&source);
+}

@@ -1,0 +1,12 @@
+/* Spaces that editors, input methods and web pages leave in source code, and that clang does not skip. */
+#ifndef SWEMU_COMPILER_DRIVER_WHITESPACE_H
+#define SWEMU_COMPILER_DRIVER_WHITESPACE_H
+
+#include <glib.h>
+#include <stdbool.h>
+
+/* Turns them into plain spaces, outside literals and comments, and UTF-16 text into UTF-8. Every line stays
+ * on its line. Returns whether the text changed. */
+bool whitespace_clean(GString *text);
+
+#endif
