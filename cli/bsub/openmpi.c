@@ -83,6 +83,26 @@ static void add_environment(GStrvBuilder *command)
     g_strfreev(environment);
 }
 
+/* Open MPI is given a copy, since it cannot read the line ends and the byte order mark of Windows. */
+static void add_hostfile(GStrvBuilder *command)
+{
+    static const char byte_order_mark[] = "\xef\xbb\xbf";
+    g_autofree char *text = NULL;
+    g_autofree char *copy = g_build_filename(option_text(OPTION_JOB), "bsub-hostfile", NULL);
+    GError *error = NULL;
+    if (g_file_get_contents(option_text(OPTION_HOSTFILE), &text, NULL, &error)) {
+        char *start = text + (g_str_has_prefix(text, byte_order_mark) ? strlen(byte_order_mark) : 0);
+        for (char *end = strchr(start, '\r'); end; end = strchr(end, '\r')) {
+            *end = end[1] == '\n' ? ' ' : '\n';
+        }
+        g_file_set_contents(copy, start, -1, &error);
+    }
+    if (error) {
+        die(EXIT_FAILURE, "--hostfile: %s", error->message);
+    }
+    g_strv_builder_add_many(command, "--hostfile", copy, NULL);
+}
+
 char **openmpi_prepare_mpirun(int ranks)
 {
     g_autofree char *mpirun = find_host_program("mpirun");
@@ -106,7 +126,7 @@ char **openmpi_prepare_mpirun(int ranks)
         apply_one_host_settings();
     }
     if (option_text(OPTION_HOSTFILE)) {
-        g_strv_builder_add_many(command, "--hostfile", option_text(OPTION_HOSTFILE), NULL);
+        add_hostfile(command);
     }
     if (settings_debugging()) {
         g_strv_builder_add_many(command, "--stdin", "none", NULL);

@@ -32,7 +32,7 @@ static sigset_t original_mask;
 void signals_hold(void)
 {
     sigemptyset(&held_signals);
-    static const int stops[] = {SIGINT, SIGTERM, SIGHUP};
+    static const int stops[] = {SIGINT, SIGTERM, SIGHUP, SIGPIPE};
     for (size_t i = 0; i < G_N_ELEMENTS(stops); i++) {
         struct sigaction action;
         sigaction(stops[i], NULL, &action);
@@ -40,7 +40,7 @@ void signals_hold(void)
             sigaddset(&held_signals, stops[i]);
         }
     }
-    static const int others[] = {SIGQUIT, QUIT_THROUGH_MPIRUN, SIGCHLD, SIGPIPE, SIGXFSZ};
+    static const int others[] = {SIGQUIT, QUIT_THROUGH_MPIRUN, SIGCHLD, SIGXFSZ};
     for (size_t i = 0; i < G_N_ELEMENTS(others); i++) {
         sigaddset(&held_signals, others[i]);
     }
@@ -97,7 +97,7 @@ static void pass_on_stop(struct watch *watch, int number, bool from_terminal)
     if (watch->role != CHILD_MPIRUN) {
         descendants_signal(number);
     } else if (is_first) { /* a second would make it leave its shared memory behind */
-        kill(watch->id, number);
+        kill(watch->id, SIGTERM);
     }
 }
 
@@ -116,6 +116,7 @@ static void take_signals(struct watch *watch, int signal_fd)
         case SIGINT:
         case SIGTERM:
         case SIGHUP:
+        case SIGPIPE: /* the reader of what we relay has left */
             pass_on_stop(watch, (int)info.ssi_signo, from_terminal);
             break;
         default:

@@ -63,6 +63,24 @@ expect_equal() {
     [ "$1" = "$2" ] || fail "expected '$2', not '$1'"
 }
 
+# eventually COMMAND...: waits until the command succeeds.
+eventually() {
+    local deadline=$((SECONDS + 60))
+    until "$@"; do
+        [ "$SECONDS" -lt "$deadline" ] || fail "this never held: $*"
+        sleep 0.05
+    done
+}
+
+expect_no_temporary_files() {
+    expect_equal "$(find "$TMPDIR" -mindepth 1; find . -name '.swemu-*')" ""
+}
+
+# on_terminal [TEXT KEYS]... -- COMMAND...: see terminal.py.
+on_terminal() {
+    python3 "$SWEMU_TESTS/harness/terminal.py" "$@"
+}
+
 # build_program FOLDER [flags...]: copies a Sunway program's files here, and builds them into ./program.
 build_program() {
     local source linker=mpicc objects=()
@@ -76,7 +94,7 @@ build_program() {
         slave*.[cSs]) sw5cc -slave -msimd "$@" -c "$source" -o "$source.o" ;;
         slave*.f90) sw5f90 -slave "$@" -c "$source" -o "$source.o" ;;
         *) continue ;;
-        esac
+        esac || return
         case $source in
         *.cpp) linker=mpiCC ;;
         *.f90) linker=mpif90 ;;

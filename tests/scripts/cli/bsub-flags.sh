@@ -1,0 +1,70 @@
+#!/bin/bash
+# What bsub's flags do, and what it refuses.
+. "$SWEMU_TESTS/harness/lib.sh"
+
+run bsub -I -b -q q_sw_expr -n 1 -np 1 -N 1 -cgsp 16 -share_size 4096 -host_stack 16 -cross_size 0 -cross_size0 9 \
+    -host_stack0 16 -priv_size 4 -J name -m 1 -p -pr -perf -debug -allmaster -master -cross -node 941 \
+    -sw3run ../sw3run-all -sw3runarg "-a 1" -swrunarg "-P master" printenv SWEMU_CORES SWEMU_LDM_STACK
+expect_status 0
+expect_equal "$(xargs <"$stdout")" "16 1"
+expect_equal "$(cat "$stderr")" ""
+expect_equal "$(bsub printenv SWEMU_CORES SWEMU_LDM_STACK | xargs)" "64 0"
+
+expect_equal "$(bsub -N 2 -np 3 printenv OMPI_COMM_WORLD_RANK | sort | xargs)" "0 1 2 3 4 5"
+expect_equal "$(bsub -n 3 -np 1 printenv OMPI_COMM_WORLD_RANK | sort | xargs)" "0 1 2"
+expect_equal "$(bsub -n 2 grep Cpus_allowed_list /proc/self/status | uniq)" "$(grep Cpus_allowed_list /proc/self/status)"
+
+if [ "$(ulimit -Hs)" = unlimited ]; then
+    ulimit -Ss 8192
+    expect_equal "$(bsub -host_stack 256 sh -c 'ulimit -s')" 262144
+    expect_equal "$(bsub -host_stack 1 sh -c 'ulimit -s')" 8192
+    expect_equal "$(bsub -n 2 -host_stack 16 -host_stack0 32 sh -c 'ulimit -s' | sort | xargs)" "16384 32768"
+fi
+run bash -c 'ulimit -s 4096; bsub -host_stack 256 true'
+expect_status 0
+expect_stderr "the hard limit (ulimit -Hs) allows 4 MB"
+
+# mpirun would act on several of these, and a shell on the others.
+words=("" "two words" ":" "--mca" "a" "b" "-n" "\$(touch ran)" "*" "it's" $'new\nline' $'\xb2\xe2' '"' "\\")
+printf '[%s]' "${words[@]}" >wanted
+cat >"odd : name" <<'END'
+#!/bin/sh
+printf '[%s]' "$@" >"got-${OMPI_COMM_WORLD_RANK-alone}"
+END
+chmod +x "odd : name"
+bsub "odd : name" "${words[@]}"
+bsub -n 2 "./odd : name" "${words[@]}"
+for rank in alone 0 1; do
+    cmp wanted "got-$rank"
+done
+
+expect_equal "$(echo typed | bsub cat)" typed
+expect_equal "$(echo typed | bsub -n 2 cat)" typed
+
+# refused STATUS TEXT ARGUMENT...
+refused() {
+    run bsub "${@:3}"
+    expect_status "$1"
+    expect_stderr "$2"
+    expect_equal "$(grep -c error: "$stderr")" 1
+}
+refused 2 "unknown option '-cgps'" -cgps 64 true
+refused 2 "-cache_size is for the SW26010-Pro" -cache_size 32 true
+refused 2 "-cgsp must be a whole number from 1 to 64, not '65'" -cgsp 65 true
+refused 2 "-n must be a whole number" -n two true
+refused 2 "-n needs a value" -n
+refused 2 "-q needs a value" -q -n 4 true
+refused 2 "no program to run" -I -b
+refused 2 "the nodes of -N 1 hold only 4" -N 1 -n 5 true
+refused 127 "cannot run './absent': No such file" -n 4 ./absent
+refused 126 "it is not executable" -n 4 ./wanted
+refused 126 "it is not a file" ./
+{ printf '\177ELF\2\1\1\0\0\0\0\0\0\0\0\0\2\0\6\231' && head -c 100 /dev/zero; } >sunway
+refused 126 "was built on a Sunway machine" ./sunway
+
+expect_equal "$(PATH=$SWEMU_BUILD/lib/swemu/bin bsub /bin/echo alone)" alone
+run env PATH="$SWEMU_BUILD/lib/swemu/bin" bsub -n 2 /bin/true
+expect_status 127
+expect_stderr "needs Open MPI's mpirun"
+expect_stderr "openmpi-bin"
+expect_no_temporary_files
