@@ -1,0 +1,198 @@
+#include "compiler/isa/emitter.h"
+
+#include <string.h>
+
+/* clang-format off */
+static const struct {
+    unsigned bits; /* of a lane */
+    unsigned lanes;
+    enum shape lane;
+    enum shape integers;
+} shapes[] = {
+    [SHAPE_BYTE]    = {8,   1,  SHAPE_BYTE,   SHAPE_BYTE},
+    [SHAPE_HALF]    = {16,  1,  SHAPE_HALF,   SHAPE_HALF},
+    [SHAPE_WORD]    = {32,  1,  SHAPE_WORD,   SHAPE_WORD},
+    [SHAPE_LONG]    = {64,  1,  SHAPE_LONG,   SHAPE_LONG},
+    [SHAPE_FLOAT]   = {32,  1,  SHAPE_FLOAT,  SHAPE_LONG},
+    [SHAPE_DOUBLE]  = {64,  1,  SHAPE_DOUBLE, SHAPE_LONG},
+    [SHAPE_BYTES]   = {8,   32, SHAPE_BYTE,   SHAPE_BYTES},
+    [SHAPE_HALVES]  = {16,  16, SHAPE_HALF,   SHAPE_HALVES},
+    [SHAPE_WORDS]   = {32,  8,  SHAPE_WORD,   SHAPE_WORDS},
+    [SHAPE_LONGS]   = {64,  4,  SHAPE_LONG,   SHAPE_LONGS},
+    [SHAPE_FLOATS]  = {32,  4,  SHAPE_FLOAT,  SHAPE_LONGS},
+    [SHAPE_DOUBLES] = {64,  4,  SHAPE_DOUBLE, SHAPE_LONGS},
+    [SHAPE_OCTA]    = {256, 1,  SHAPE_OCTA,   SHAPE_OCTA},
+};
+/* clang-format on */
+
+LLVMTypeRef shape_type(LLVMContextRef context, enum shape shape)
+{
+    enum shape lane = shapes[shape].lane;
+    LLVMTypeRef type = lane == SHAPE_FLOAT    ? LLVMFloatTypeInContext(context)
+                       : lane == SHAPE_DOUBLE ? LLVMDoubleTypeInContext(context)
+                                              : LLVMIntTypeInContext(context, shapes[shape].bits);
+    return lane == shape ? type : LLVMVectorType(type, shapes[shape].lanes);
+}
+
+enum shape shape_of_lane(enum shape shape)
+{
+    return shapes[shape].lane;
+}
+
+enum shape shape_of_bits(enum shape shape)
+{
+    return shapes[shape].integers;
+}
+
+LLVMValueRef emitter_spread(const struct emitter *emitter, LLVMValueRef scalar, LLVMTypeRef type)
+{
+    if (LLVMGetTypeKind(type) != LLVMVectorTypeKind) {
+        return scalar;
+    }
+    LLVMValueRef zero = ir_int32(emitter->context, 0);
+    LLVMValueRef vector = LLVMBuildInsertElement(emitter->builder, LLVMGetPoison(type), scalar, zero, "");
+    LLVMValueRef zeros = LLVMConstNull(LLVMVectorType(LLVMTypeOf(zero), LLVMGetVectorSize(type)));
+    return LLVMBuildShuffleVector(emitter->builder, vector, LLVMGetPoison(type), zeros, "");
+}
+
+LLVMValueRef emitter_constant(const struct emitter *emitter, enum shape shape, int64_t value)
+{
+    LLVMTypeRef lane = shape_type(emitter->context, shape_of_lane(shape));
+    LLVMValueRef scalar = LLVMBuildIntCast2(emitter->builder, ir_int64(emitter->context, value), lane, true, "");
+    return emitter_spread(emitter, scalar, shape_type(emitter->context, shape));
+}
+
+/* Sees lane 0 as a scalar shape. */
+static LLVMValueRef narrow(const struct emitter *emitter, LLVMValueRef lane, enum shape shape)
+{
+    LLVMTypeRef type = shape_type(emitter->context, shape);
+    if (shape <= SHAPE_LONG) {
+        return LLVMBuildTruncOrBitCast(emitter->builder, lane, type, "");
+    }
+    lane = LLVMBuildBitCast(emitter->builder, lane, LLVMDoubleTypeInContext(emitter->context), "");
+    return LLVMBuildFPCast(emitter->builder, lane, type, "");
+}
+
+LLVMValueRef emitter_read(struct emitter *emitter, int number, enum shape shape)
+{
+    if (shape <= SHAPE_DOUBLE) {
+        return narrow(emitter, registers_read(emitter->registers, emitter->builder, number, 0), shape);
+    }
+    int view = shape == SHAPE_FLOATS ? VIEW_FLOATS : VIEW_WHOLE;
+    LLVMValueRef value = registers_read(emitter->registers, emitter->builder, number, view);
+    return LLVMBuildBitCast(emitter->builder, value, shape_type(emitter->context, shape), "");
+}
+
+LLVMValueRef emitter_source(struct emitter *emitter, int index, enum shape shape)
+{
+    const struct operand *source = &emitter->instruction->sources[index];
+    if (source->kind == OPERAND_REGISTER) {
+        return emitter_read(emitter, source->number, shape);
+    }
+    if (shape == SHAPE_OCTA) {
+        return emitter_constant(emitter, shape, source->value.number);
+    }
+    LLVMValueRef lane = narrow(emitter, ir_int64(emitter->context, source->value.number), shape_of_lane(shape));
+    return emitter_spread(emitter, lane, shape_type(emitter->context, shape));
+}
+
+void emitter_write(struct emitter *emitter, int number, LLVMValueRef value)
+{
+    LLVMBuilderRef builder = emitter->builder;
+    LLVMTypeRef type = LLVMTypeOf(value);
+    int view = 0;
+    if (type == shape_type(emitter->context, SHAPE_FLOATS)) {
+        view = VIEW_FLOATS;
+    } else if (ir_bytes(emitter->module, type) > sizeof(int64_t)) {
+        view = VIEW_WHOLE;
+    } else if (LLVMGetTypeKind(type) == LLVMIntegerTypeKind) {
+        value = LLVMBuildSExtOrBitCast(builder, value, LLVMInt64TypeInContext(emitter->context), "");
+    } else {
+        value = LLVMBuildFPCast(builder, value, LLVMDoubleTypeInContext(emitter->context), "");
+    }
+    registers_write(emitter->registers, builder, number, view, value);
+}
+
+/* The names that the vendor's headers give to parts of its C library. */
+static const char *library_name(const char *name)
+{
+    if (g_str_has_prefix(name, "_slave_std")) {
+        return name + strlen("_slave_");
+    }
+    return g_str_has_prefix(name, "__nldbl_") ? name + strlen("__nldbl_") : name;
+}
+
+static LLVMValueRef declare(const struct emitter *emitter, const struct label *label)
+{
+    const char *name = library_name(label->name);
+    LLVMValueRef symbol = LLVMGetNamedFunction(emitter->module, name);
+    symbol = symbol ? symbol : LLVMGetNamedGlobal(emitter->module, name);
+    if (symbol) {
+        return symbol;
+    }
+    if (label->function) {
+        LLVMTypeRef type = LLVMFunctionType(LLVMVoidTypeInContext(emitter->context), NULL, 0, true);
+        symbol = LLVMAddFunction(emitter->module, name, type);
+    } else {
+        symbol = LLVMAddGlobal(emitter->module, LLVMArrayType(LLVMInt8TypeInContext(emitter->context), 0), name);
+        LLVMSetThreadLocalMode(symbol, label->per_core ? LLVMInitialExecTLSModel : LLVMNotThreadLocal);
+    }
+    LLVMSetLinkage(symbol, label->weak ? LLVMExternalWeakLinkage : LLVMExternalLinkage);
+    return symbol;
+}
+
+LLVMValueRef emitter_symbol(const struct emitter *emitter, const struct label *label)
+{
+    LLVMValueRef symbol = emitter->symbols ? g_hash_table_lookup(emitter->symbols, label) : NULL;
+    if (!symbol && label->kind == LABEL_UNDEFINED) {
+        symbol = declare(emitter, label);
+    }
+    return symbol ? LLVMConstPointerCast(symbol, ir_pointer_type(emitter->context)) : NULL;
+}
+
+LLVMValueRef emitter_value(const struct emitter *emitter, struct expression value)
+{
+    LLVMValueRef symbol = value.plus ? emitter_symbol(emitter, value.plus) : NULL;
+    if (!symbol) {
+        return ir_int64(emitter->context, value.plus ? code_address(value.plus->position) : value.number);
+    }
+    LLVMValueRef offset = ir_int64(emitter->context, value.number);
+    LLVMValueRef address = LLVMConstGEP2(LLVMInt8TypeInContext(emitter->context), symbol, &offset, 1);
+    return LLVMConstPtrToInt(address, LLVMTypeOf(offset));
+}
+
+void emitter_select(struct emitter *emitter, const struct instruction *instruction)
+{
+    emitter->instruction = instruction;
+    emitter->shape = instruction->opcode->shape;
+    emitter->variant = instruction->opcode->variant;
+}
+
+void emitter_execute(struct emitter *emitter)
+{
+    LLVMValueRef result = emitter->instruction->opcode->emit(emitter);
+    if (result) {
+        emitter_write(emitter, emitter->instruction->destination, result);
+    }
+}
+
+LLVMValueRef emitter_helper(const struct emitter *emitter, const char *name, LLVMTypeRef type, bool *is_new)
+{
+    LLVMValueRef helper = LLVMGetNamedFunction(emitter->module, name);
+    *is_new = !helper;
+    if (!helper) {
+        helper = LLVMAddFunction(emitter->module, name, type);
+        LLVMSetLinkage(helper, LLVMInternalLinkage);
+        ir_add_attribute(helper, LLVMAttributeFunctionIndex, "alwaysinline");
+        ir_add_attribute(helper, LLVMAttributeFunctionIndex, "nounwind");
+        LLVMAppendBasicBlockInContext(emitter->context, helper, "");
+    }
+    return helper;
+}
+
+LLVMBasicBlockRef emitter_block(struct emitter *emitter)
+{
+    LLVMBasicBlockRef block = LLVMAppendBasicBlockInContext(emitter->context, emitter->function, "");
+    registers_add_block(emitter->registers, block);
+    return block;
+}

@@ -1,0 +1,36 @@
+/* The registers of one function, as locals that the optimiser turns into values.
+ *
+ * A register has 256 bits, and a scalar instruction changes only lane 0. Held as one vector, it would drag all
+ * scalar work through the host's vector unit. So each is held in several views at once: each lane, the whole,
+ * and the whole as four floats. A read takes the view that suits it, and a write sets one; registers_settle
+ * then makes each write also set the other views that a later read needs. */
+#ifndef SWEMU_COMPILER_ISA_REGISTERS_H
+#define SWEMU_COMPILER_ISA_REGISTERS_H
+
+#include "compiler/lower/ir.h"
+
+/* The views below VIEW_WHOLE are the lanes, as i64. */
+enum {
+    LANES = 4,
+    VIEW_WHOLE = LANES, /* <4 x double> */
+    VIEW_FLOATS,        /* <4 x float> */
+    VIEW_COUNT,
+};
+
+struct registers;
+
+/* All start at zero. With `lasting`, the machine's own registers keep their values after a settled part. */
+struct registers *registers_new(LLVMValueRef function, bool lasting);
+void registers_free(struct registers *registers);
+
+LLVMValueRef registers_read(struct registers *registers, LLVMBuilderRef builder, int number, int view);
+void registers_write(struct registers *registers, LLVMBuilderRef builder, int number, int view,
+                     LLVMValueRef value);
+
+/* Tells of a block that control may pass through, whether or not it touches a register. */
+void registers_add_block(struct registers *registers, LLVMBasicBlockRef block);
+
+/* Completes the writes since the last call, once their blocks have their branches. */
+void registers_settle(struct registers *registers, LLVMBuilderRef builder);
+
+#endif

@@ -1,0 +1,34 @@
+/* Reading assembly text into a listing. A cursor points into one statement, which has no comments and ends
+ * with NUL. A function that returns false has recorded why in the listing. */
+#ifndef SWEMU_COMPILER_ISA_SYNTAX_H
+#define SWEMU_COMPILER_ISA_SYNTAX_H
+
+#include "compiler/isa/listing.h"
+
+/* Reads all of the text, and resolves what it can. The lines of an inline statement all have one origin. */
+bool listing_read(struct listing *listing, const char *text, size_t bytes);
+
+/* Each of these first skips blanks. */
+bool syntax_at_end(const char **cursor);
+bool syntax_accept(const char **cursor, const char *text);
+char *syntax_name(const char **cursor); /* NULL if there is none */
+bool syntax_expect_end(struct listing *listing, const char **cursor);
+bool syntax_string(struct listing *listing, const char **cursor, GString *string);
+
+/* The number of the register at the cursor, or -1 with the cursor unmoved. */
+int syntax_register(struct listing *listing, const char **cursor);
+
+bool expression_read(struct listing *listing, const char **cursor, struct expression *value);
+bool expression_read_number(struct listing *listing, const char **cursor, int64_t *number);
+
+/* Replaces equates by their values, and a difference within one section by a number. */
+bool expression_resolve(struct listing *listing, struct expression *value);
+
+bool instruction_read(struct listing *listing, const char *mnemonic, const char *operands);
+bool instruction_resolve(struct listing *listing, struct instruction *instruction);
+
+/* Every directive but those of macros and conditions. */
+bool directive_read(struct listing *listing, const char *name, const char *operands);
+bool directive_equate(struct listing *listing, const char *name, const char *value);
+
+#endif

@@ -1,0 +1,24 @@
+/* An asm statement as LLVM holds it: its text, and how its operands map to the call's arguments and results. */
+#ifndef SWEMU_COMPILER_ISA_TEMPLATE_H
+#define SWEMU_COMPILER_ISA_TEMPLATE_H
+
+#include "compiler/lower/ir.h"
+
+struct binding {
+    LLVMValueRef argument; /* NULL for an output that the call returns */
+    int tied_to;           /* the output that this input gives its first value, or -1 */
+    bool indirect;         /* the argument is the operand's address */
+    bool immediate;
+};
+
+struct template {
+    GString *text;     /* with %N for each operand in a register, as the programmer wrote it */
+    GArray *bindings;  /* one for each operand */
+    bool for_the_host; /* a constraint names a register of the host */
+};
+
+/* `serial` is what %= stands for. */
+struct template *template_new(LLVMValueRef call, unsigned serial);
+void template_free(struct template *template);
+
+#endif
