@@ -64,7 +64,8 @@ LLVMValueRef emit_dma(struct emitter *emitter)
     LLVMValueRef descriptor = emitter_source(emitter, 0, SHAPE_LONGS);
     LLVMValueRef arguments[5];
     for (int lane = 0; lane < 3; lane++) {
-        arguments[lane] = LLVMBuildExtractElement(emitter->builder, descriptor, ir_int32(emitter->context, lane), "");
+        arguments[lane] =
+            LLVMBuildExtractElement(emitter->builder, descriptor, ir_int32(emitter->context, lane), "");
     }
     arguments[2] = recover_reply(emitter, arguments[1], arguments[2]);
     arguments[3] = emitter_source(emitter, 1, SHAPE_LONG);

@@ -3,7 +3,9 @@
 
 #include <string.h>
 
-enum { MAX_ALIGNMENT_POWER = 16 };
+enum {
+    MAX_ALIGNMENT_POWER = 16
+};
 
 static const int64_t max_reserved_bytes = INT64_C(1) << 35; /* all of a node's memory */
 
@@ -12,12 +14,12 @@ static const struct {
     const char *prefix;
     enum section_kind kind;
 } section_kinds[] = {
-    {".text", SECTION_CODE},        {".tdata_local", SECTION_LDM},    {".tdata_kernel", SECTION_LDM},
-    {".tdata", SECTION_PRIVATE},    {".tbss", SECTION_PRIVATE},       {".data", SECTION_DATA},
-    {".sdata", SECTION_DATA},       {".bss", SECTION_DATA},           {".sbss", SECTION_DATA},
-    {".rodata", SECTION_CONSTANT},  {".srdata", SECTION_CONSTANT},    {".rdata", SECTION_CONSTANT},
-    {".lit", SECTION_CONSTANT},     {".debug_", SECTION_DISCARDED},   {".eh_frame", SECTION_DISCARDED},
-    {".note", SECTION_DISCARDED},   {".comment", SECTION_DISCARDED},
+    {".text", SECTION_CODE},       {".tdata_local", SECTION_LDM},   {".tdata_kernel", SECTION_LDM},
+    {".tdata", SECTION_PRIVATE},   {".tbss", SECTION_PRIVATE},      {".data", SECTION_DATA},
+    {".sdata", SECTION_DATA},      {".bss", SECTION_DATA},          {".sbss", SECTION_DATA},
+    {".rodata", SECTION_CONSTANT}, {".srdata", SECTION_CONSTANT},   {".rdata", SECTION_CONSTANT},
+    {".lit", SECTION_CONSTANT},    {".debug_", SECTION_DISCARDED},  {".eh_frame", SECTION_DISCARDED},
+    {".note", SECTION_DISCARDED},  {".comment", SECTION_DISCARDED},
 };
 
 static bool skip(struct listing *listing, const char **cursor, int parameter)
@@ -48,7 +50,9 @@ static bool read_comma(struct listing *listing, const char **cursor)
 static bool enter_section(struct listing *listing, const char *name, const char *flags)
 {
     const struct label *known = g_hash_table_lookup(listing->names, name);
-    enum section_kind kind = strchr(flags, 'x') ? SECTION_CODE : strchr(flags, 'w') ? SECTION_DATA : SECTION_CONSTANT;
+    enum section_kind kind = strchr(flags, 'x')   ? SECTION_CODE
+                             : strchr(flags, 'w') ? SECTION_DATA
+                                                  : SECTION_CONSTANT;
     size_t row = 0;
     while (row < G_N_ELEMENTS(section_kinds) && !g_str_has_prefix(name, section_kinds[row].prefix)) {
         row++;
@@ -97,10 +101,12 @@ static bool append(struct listing *listing, const void *data, size_t bytes)
         return false;
     }
     if (current->bytes + bytes > LIMIT_SECTION_BYTES) {
-        return listing_fail(listing, "a section with contents can hold at most %d MB", LIMIT_SECTION_BYTES >> 20);
+        return listing_fail(listing, "a section with contents can hold at most %d MB",
+                            LIMIT_SECTION_BYTES >> 20);
     }
     while (current->contents->len < current->bytes) {
-        g_byte_array_append(current->contents, zeros, MIN(sizeof zeros, current->bytes - current->contents->len));
+        g_byte_array_append(current->contents, zeros,
+                            MIN(sizeof zeros, current->bytes - current->contents->len));
     }
     g_byte_array_append(current->contents, data, bytes);
     current->bytes += bytes;
@@ -132,7 +138,12 @@ static bool align_to(struct listing *listing, int64_t bytes, int64_t fill)
     return current->kind == SECTION_CODE || reserve(listing, -(int64_t)current->bytes & (bytes - 1), fill);
 }
 
-enum { SPACE_BYTES, SPACE_UP_TO, SPACE_ALIGN_POWER, SPACE_ALIGN_BYTES };
+enum {
+    SPACE_BYTES,
+    SPACE_UP_TO,
+    SPACE_ALIGN_POWER,
+    SPACE_ALIGN_BYTES
+};
 
 static bool space(struct listing *listing, const char **cursor, int how)
 {
@@ -195,7 +206,8 @@ static bool strings(struct listing *listing, const char **cursor, int terminator
 {
     do {
         g_autoptr(GString) string = g_string_new(NULL);
-        if (!syntax_string(listing, cursor, string) || !append(listing, string->str, string->len + terminators)) {
+        if (!syntax_string(listing, cursor, string) ||
+            !append(listing, string->str, string->len + terminators)) {
             return false;
         }
     } while (syntax_accept(cursor, ","));
@@ -204,7 +216,11 @@ static bool strings(struct listing *listing, const char **cursor, int terminator
 
 /* ---- Symbols ---- */
 
-enum { MARK_NOTHING, MARK_GLOBAL, MARK_WEAK };
+enum {
+    MARK_NOTHING,
+    MARK_GLOBAL,
+    MARK_WEAK
+};
 
 static bool mark(struct listing *listing, const char **cursor, int how)
 {
@@ -252,7 +268,8 @@ static bool common(struct listing *listing, const char **cursor, int global)
     listing->section = listing_section(listing, name, SECTION_DATA);
     label->global |= global;
     label->common = global;
-    bool done = listing_define(listing, label) && align_to(listing, alignment, 0) && reserve(listing, bytes, 0);
+    bool done =
+        listing_define(listing, label) && align_to(listing, alignment, 0) && reserve(listing, bytes, 0);
     listing->section = current;
     return done;
 }
@@ -346,7 +363,8 @@ bool directive_read(struct listing *listing, const char *name, const char *opera
             continue;
         }
         if (!listing->whole_file && !directives[i].in_statements) {
-            return listing_fail(listing, "'%s' is supported in assembly files, but not in an asm statement", name);
+            return listing_fail(listing, "'%s' is supported in assembly files, but not in an asm statement",
+                                name);
         }
         return directives[i].read(listing, &operands, directives[i].parameter) &&
                syntax_expect_end(listing, &operands);

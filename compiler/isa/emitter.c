@@ -58,7 +58,8 @@ LLVMValueRef emitter_spread(const struct emitter *emitter, LLVMValueRef scalar, 
 LLVMValueRef emitter_constant(const struct emitter *emitter, enum shape shape, int64_t value)
 {
     LLVMTypeRef lane = shape_type(emitter->context, shape_of_lane(shape));
-    LLVMValueRef scalar = LLVMBuildIntCast2(emitter->builder, ir_int64(emitter->context, value), lane, true, "");
+    LLVMValueRef scalar =
+        LLVMBuildIntCast2(emitter->builder, ir_int64(emitter->context, value), lane, true, "");
     return emitter_spread(emitter, scalar, shape_type(emitter->context, shape));
 }
 
@@ -92,7 +93,8 @@ LLVMValueRef emitter_source(struct emitter *emitter, int index, enum shape shape
     if (shape == SHAPE_OCTA) {
         return emitter_constant(emitter, shape, source->value.number);
     }
-    LLVMValueRef lane = narrow(emitter, ir_int64(emitter->context, source->value.number), shape_of_lane(shape));
+    LLVMValueRef lane =
+        narrow(emitter, ir_int64(emitter->context, source->value.number), shape_of_lane(shape));
     return emitter_spread(emitter, lane, shape_type(emitter->context, shape));
 }
 
@@ -134,7 +136,8 @@ static LLVMValueRef declare(const struct emitter *emitter, const struct label *l
         LLVMTypeRef type = LLVMFunctionType(LLVMVoidTypeInContext(emitter->context), NULL, 0, true);
         symbol = LLVMAddFunction(emitter->module, name, type);
     } else {
-        symbol = LLVMAddGlobal(emitter->module, LLVMArrayType(LLVMInt8TypeInContext(emitter->context), 0), name);
+        symbol =
+            LLVMAddGlobal(emitter->module, LLVMArrayType(LLVMInt8TypeInContext(emitter->context), 0), name);
         LLVMSetThreadLocalMode(symbol, label->per_core ? LLVMInitialExecTLSModel : LLVMNotThreadLocal);
     }
     LLVMSetLinkage(symbol, label->weak ? LLVMExternalWeakLinkage : LLVMExternalLinkage);

@@ -10,9 +10,10 @@ static const struct binary {
     char code;
     int precedence;
 } binaries[] = {
-    {"||", 'o', 1}, {"&&", 'a', 2}, {"<<", 'l', 6}, {">>", 'r', 6}, {"==", '=', 3}, {"!=", 'n', 3}, {"<>", 'n', 3},
-    {"<=", '[', 3}, {">=", ']', 3}, {"<", '<', 3},  {">", '>', 3},  {"+", '+', 4},  {"-", '-', 4},  {"|", '|', 5},
-    {"&", '&', 5},  {"^", '^', 5},  {"*", '*', 6},  {"/", '/', 6},  {"%", '%', 6},
+    {"||", 'o', 1}, {"&&", 'a', 2}, {"<<", 'l', 6}, {">>", 'r', 6}, {"==", '=', 3},
+    {"!=", 'n', 3}, {"<>", 'n', 3}, {"<=", '[', 3}, {">=", ']', 3}, {"<", '<', 3},
+    {">", '>', 3},  {"+", '+', 4},  {"-", '-', 4},  {"|", '|', 5},  {"&", '&', 5},
+    {"^", '^', 5},  {"*", '*', 6},  {"/", '/', 6},  {"%", '%', 6},
 };
 
 static bool is_number(const struct expression *value)
@@ -114,7 +115,8 @@ static bool read_number(struct listing *listing, const char **cursor, struct exp
     const char *start = *cursor;
     size_t digits = strspn(start, "0123456789");
     if ((start[digits] == 'b' || start[digits] == 'f') && !g_ascii_isalnum(start[digits + 1])) {
-        value->plus = listing_numbered_label(listing, g_ascii_strtoull(start, NULL, 10), start[digits] == 'f');
+        value->plus =
+            listing_numbered_label(listing, g_ascii_strtoull(start, NULL, 10), start[digits] == 'f');
         *cursor += digits + 1;
         return true;
     }
@@ -151,8 +153,8 @@ static bool read_label(struct listing *listing, const char *name, struct express
     return true;
 }
 
-static bool read_binary(struct listing *listing, const char **cursor, struct expression *value, int precedence,
-                        int depth);
+static bool read_binary(struct listing *listing, const char **cursor, struct expression *value,
+                        int precedence, int depth);
 
 static bool read_primary(struct listing *listing, const char **cursor, struct expression *value, int depth)
 {
@@ -191,8 +193,8 @@ static bool read_primary(struct listing *listing, const char **cursor, struct ex
     return name ? read_label(listing, name, value) : syntax_expect_end(listing, cursor);
 }
 
-static bool read_binary(struct listing *listing, const char **cursor, struct expression *value, int precedence,
-                        int depth)
+static bool read_binary(struct listing *listing, const char **cursor, struct expression *value,
+                        int precedence, int depth)
 {
     if (!read_primary(listing, cursor, value, depth)) {
         return false;

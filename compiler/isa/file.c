@@ -1,7 +1,8 @@
 #include "compiler/diagnostic.h"
 #include "compiler/isa/isa.h"
 
-LLVMModuleRef isa_translate_file(const struct unit *unit, LLVMContextRef context, const char *text, size_t bytes)
+LLVMModuleRef isa_translate_file(const struct unit *unit, LLVMContextRef context, const char *text,
+                                 size_t bytes)
 {
     (void)context;
     (void)text;

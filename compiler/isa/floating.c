@@ -79,14 +79,17 @@ static LLVMValueRef round_to_integer(struct emitter *emitter, LLVMValueRef value
 LLVMValueRef emit_to_long(struct emitter *emitter)
 {
     /* The modes from 4 up are Alpha's four, in its order. The others are taken as the default. */
-    enum { FIRST_MODE = 4 };
+    enum {
+        FIRST_MODE = 4
+    };
     LLVMBuilderRef builder = emitter->builder;
     LLVMValueRef value = emitter_source(emitter, 0, SHAPE_DOUBLE);
     bool told = emitter->variant == ROUND_AS_TOLD;
     LLVMValueRef rounded = round_to_integer(emitter, value, told ? ROUND_NEAREST : emitter->variant);
     for (int rounding = 0; told && rounding < ROUND_AS_TOLD; rounding++) {
         LLVMValueRef mode = ir_int64(emitter->context, FIRST_MODE + rounding);
-        LLVMValueRef chosen = LLVMBuildICmp(builder, LLVMIntEQ, emitter_source(emitter, 1, SHAPE_LONG), mode, "");
+        LLVMValueRef chosen =
+            LLVMBuildICmp(builder, LLVMIntEQ, emitter_source(emitter, 1, SHAPE_LONG), mode, "");
         rounded = LLVMBuildSelect(builder, chosen, round_to_integer(emitter, value, rounding), rounded, "");
     }
     LLVMValueRef result = LLVMBuildFPToSI(builder, rounded, LLVMInt64TypeInContext(emitter->context), "");

@@ -58,8 +58,8 @@ static void add_jump_targets(struct path *path, GHashTable *known, size_t jump, 
     }
     for (unsigned i = 0; i < listing->labels->len; i++) {
         const struct label *label = listing->labels->pdata[i];
-        if (label->kind == LABEL_CODE && label->address_taken && !label->function && label->position >= first &&
-            label->position <= last) {
+        if (label->kind == LABEL_CODE && label->address_taken && !label->function &&
+            label->position >= first && label->position <= last) {
             add_landing(path, known, label->position, work);
         }
     }

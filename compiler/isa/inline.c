@@ -25,6 +25,15 @@ static bool find_shape(const struct emitter *emitter, LLVMTypeRef type, enum sha
     return false;
 }
 
+/* A structure or union goes to its register as plain bits. */
+static LLVMTypeRef pointee_type(const struct emitter *emitter, const struct binding *binding)
+{
+    uint64_t bytes = ir_bytes(emitter->module, binding->pointee);
+    bool aggregate = LLVMGetTypeKind(binding->pointee) == LLVMStructTypeKind;
+    bool fits = bytes > 0 && bytes <= LANES * sizeof(int64_t) && (bytes & (bytes - 1)) == 0;
+    return aggregate && fits ? bits_of(emitter, binding->pointee) : binding->pointee;
+}
+
 static bool fits_register(const struct emitter *emitter, LLVMTypeRef type)
 {
     LLVMTypeKind kind = LLVMGetTypeKind(type);
@@ -57,7 +66,8 @@ static LLVMValueRef read_operand(struct emitter *emitter, int number, LLVMTypeRe
         return emitter_read(emitter, number, shape);
     }
     LLVMValueRef bits = emitter_read(emitter, number, SHAPE_OCTA);
-    return LLVMBuildTruncOrBitCast(builder, LLVMBuildTruncOrBitCast(builder, bits, bits_of(emitter, type), ""), type, "");
+    return LLVMBuildTruncOrBitCast(
+        builder, LLVMBuildTruncOrBitCast(builder, bits, bits_of(emitter, type), ""), type, "");
 }
 
 /* The type of the call's nth result. */
@@ -77,9 +87,13 @@ static bool check_operands(const struct emitter *emitter, struct listing *listin
         return listing_fail(listing, "an asm statement can have at most 30 operands");
     }
     for (unsigned i = 0, results = 0; i < template->bindings->len; i++) {
-        LLVMValueRef argument = g_array_index(template->bindings, struct binding, i).argument;
-        if (!fits_register(emitter, argument ? LLVMTypeOf(argument) : result_type(call, results++))) {
-            return listing_fail(listing, "operand %u of this asm statement has a type that no register holds", i);
+        const struct binding *binding = &g_array_index(template->bindings, struct binding, i);
+        LLVMTypeRef type = binding->pointee    ? pointee_type(emitter, binding)
+                           : binding->argument ? LLVMTypeOf(binding->argument)
+                                               : result_type(call, results++);
+        if (!fits_register(emitter, type)) {
+            return listing_fail(listing, "operand %u of this asm statement has a type that no register holds",
+                                i);
         }
     }
     return true;
@@ -106,9 +120,11 @@ static bool check_stack_use(struct listing *listing)
     for (size_t i = 0; i < listing->code->len; i++) {
         const struct instruction *instruction = listing_instruction(listing, i);
         bool accesses = instruction->opcode->operation != OPERATION_INTEGER;
-        if (instruction->destination == REGISTER_SP || (accesses && instruction->address.number == REGISTER_SP)) {
-            return listing_fail(listing, "an asm statement may read $sp, but neither change it nor reach memory "
-                                         "through it: use an operand, or an assembly file");
+        if (instruction->destination == REGISTER_SP ||
+            (accesses && instruction->address.number == REGISTER_SP)) {
+            return listing_fail(listing,
+                                "an asm statement may read $sp, but neither change it nor reach memory "
+                                "through it: use an operand, or an assembly file");
         }
     }
     return true;
@@ -120,14 +136,18 @@ static void enter(struct emitter *emitter, const struct template *template)
         const struct binding *binding = &g_array_index(template->bindings, struct binding, i);
         int number = REGISTER_OPERANDS + (binding->tied_to >= 0 ? binding->tied_to : (int)i);
         emitter_write(emitter, number, LLVMConstNull(shape_type(emitter->context, SHAPE_DOUBLES)));
-        if (binding->argument) {
+        if (binding->pointee && !binding->output) {
+            LLVMTypeRef type = pointee_type(emitter, binding);
+            write_operand(emitter, number, ir_load(emitter->builder, type, binding->argument, 1));
+        } else if (binding->argument && !binding->pointee) {
             write_operand(emitter, number, binding->argument);
         }
     }
     if (names_stack_pointer(emitter->listing)) {
         LLVMValueRef level = ir_int32(emitter->context, 0);
         LLVMTypeRef pointer = ir_pointer_type(emitter->context);
-        write_operand(emitter, REGISTER_SP, ir_call_intrinsic(emitter->builder, "llvm.frameaddress", pointer, &level, 1));
+        write_operand(emitter, REGISTER_SP,
+                      ir_call_intrinsic(emitter->builder, "llvm.frameaddress", pointer, &level, 1));
     }
 }
 
@@ -136,12 +156,19 @@ static void leave(struct emitter *emitter, LLVMValueRef call, const struct templ
     LLVMTypeRef type = LLVMTypeOf(call);
     LLVMValueRef result = NULL;
     for (unsigned i = 0, results = 0; i < template->bindings->len; i++) {
-        if (g_array_index(template->bindings, struct binding, i).argument) {
+        const struct binding *binding = &g_array_index(template->bindings, struct binding, i);
+        if (binding->pointee && binding->output) {
+            LLVMValueRef value =
+                read_operand(emitter, REGISTER_OPERANDS + (int)i, pointee_type(emitter, binding));
+            ir_store(emitter->builder, value, binding->argument, 1);
+        }
+        if (binding->argument) {
             continue;
         }
         LLVMValueRef value = read_operand(emitter, REGISTER_OPERANDS + (int)i, result_type(call, results));
         if (LLVMGetTypeKind(type) == LLVMStructTypeKind) {
-            value = LLVMBuildInsertValue(emitter->builder, result ? result : LLVMGetPoison(type), value, results++, "");
+            value = LLVMBuildInsertValue(emitter->builder, result ? result : LLVMGetPoison(type), value,
+                                         results++, "");
         }
         result = value;
     }
@@ -202,12 +229,17 @@ static bool in_system_header(const char *file)
     return (g_str_has_prefix(file, "/usr/") || g_str_has_prefix(file, "/opt/")) && strstr(file, "/include/");
 }
 
-/* A statement of comments alone is there to hold the optimiser back, which an empty one does too. Operands of
- * 256 bits would trouble the host's assembler, so those go. */
-static bool is_bare_barrier(const struct listing *listing, const struct template *template)
+/* An empty statement is there to hold the optimiser back. It can stay, if the host has registers for it. */
+static bool suits_the_host(const struct emitter *emitter, LLVMValueRef call, const struct template *template)
 {
     const char *text = template->text->str;
-    return listing->code->len == 1 && syntax_at_end(&text) && template->bindings->len == 0;
+    bool suits = syntax_at_end(&text);
+    for (unsigned i = 0, results = 0; suits && i < template->bindings->len; i++) {
+        const struct binding *binding = &g_array_index(template->bindings, struct binding, i);
+        LLVMTypeRef type = binding->argument ? LLVMTypeOf(binding->argument) : result_type(call, results++);
+        suits = ir_bytes(emitter->module, binding->pointee ? binding->pointee : type) <= sizeof(int64_t);
+    }
+    return suits || template->for_the_host;
 }
 
 static void emit_compiler_barrier(struct emitter *emitter, LLVMValueRef call)
@@ -219,19 +251,21 @@ static void emit_compiler_barrier(struct emitter *emitter, LLVMValueRef call)
 static bool lower_statement(struct emitter *emitter, LLVMValueRef call, unsigned serial)
 {
     emitter->place = ir_place_of(call);
-    struct origin origin = {*emitter->place.file ? emitter->place.file : emitter->unit->path, emitter->place.line};
+    struct origin origin = {*emitter->place.file ? emitter->place.file : emitter->unit->path,
+                            emitter->place.line};
     struct template *template = template_new(call, serial);
     struct listing *listing = listing_new(emitter->unit->side, false, origin);
     emitter->listing = listing;
-    bool ours = !template->for_the_host && listing_read(listing, template->text->str, template->text->len) &&
+    bool stays = suits_the_host(emitter, call, template);
+    bool ours = !stays && listing_read(listing, template->text->str, template->text->len) &&
                 check_operands(emitter, listing, call, template) && check_stack_use(listing);
-    if (ours && !is_bare_barrier(listing, template)) {
+    if (ours) {
         if (listing->code->len == 1) {
             emit_compiler_barrier(emitter, call);
         }
         replace(emitter, call, template);
     }
-    bool done = ours || template->for_the_host || in_system_header(origin.file) || listing_report(listing);
+    bool done = ours || stays || in_system_header(origin.file) || listing_report(listing);
     listing_free(listing);
     template_free(template);
     return done;
@@ -250,7 +284,8 @@ bool isa_lower_inline(const struct unit *unit, LLVMModuleRef module)
         .unit = unit, .context = context, .module = module, .builder = LLVMCreateBuilderInContext(context)};
     bool done = true;
     unsigned serial = 0;
-    IR_EACH_FUNCTION(function, module) {
+    IR_EACH_FUNCTION(function, module)
+    {
         g_autoptr(GPtrArray) instructions = ir_instructions(function);
         emitter.function = function;
         emitter.registers = registers_new(function, true);

@@ -4,20 +4,29 @@
 
 #include <string.h>
 
-enum { MAX_OPERANDS = MAX_SOURCES + 1 };
+enum {
+    MAX_OPERANDS = MAX_SOURCES + 1
+};
 
 static const struct {
     const char *name;
     enum relocation relocation;
     bool per_core;
 } relocations[] = {
-    {"gpdisp", RELOCATION_GP, false},          {"literal", RELOCATION_LITERAL, false},
-    {"gprel", RELOCATION_LOW, false},          {"gprelhigh", RELOCATION_HIGH, false},
-    {"gprellow", RELOCATION_LOW, false},       {"tprel", RELOCATION_LOW, true},
-    {"tprelhi", RELOCATION_HIGH, true},        {"tprello", RELOCATION_LOW, true},
-    {"gottprel", RELOCATION_LITERAL, true},    {"samegp", RELOCATION_NONE, false},
-    {"lituse_base", RELOCATION_NONE, false},   {"lituse_addr", RELOCATION_NONE, false},
-    {"lituse_bytoff", RELOCATION_NONE, false}, {"lituse_jsr", RELOCATION_NONE, false},
+    {"gpdisp", RELOCATION_GP, false},
+    {"literal", RELOCATION_LITERAL, false},
+    {"gprel", RELOCATION_LOW, false},
+    {"gprelhigh", RELOCATION_HIGH, false},
+    {"gprellow", RELOCATION_LOW, false},
+    {"tprel", RELOCATION_LOW, true},
+    {"tprelhi", RELOCATION_HIGH, true},
+    {"tprello", RELOCATION_LOW, true},
+    {"gottprel", RELOCATION_LITERAL, true},
+    {"samegp", RELOCATION_NONE, false},
+    {"lituse_base", RELOCATION_NONE, false},
+    {"lituse_addr", RELOCATION_NONE, false},
+    {"lituse_bytoff", RELOCATION_NONE, false},
+    {"lituse_jsr", RELOCATION_NONE, false},
     {"lituse_jsrdirect", RELOCATION_NONE, false},
 };
 
@@ -66,7 +75,8 @@ static bool fits(char role, enum operand_kind kind)
     }
 }
 
-static bool match(const char *form, const struct operand *operands, size_t count, struct instruction *instruction)
+static bool match(const char *form, const struct operand *operands, size_t count,
+                  struct instruction *instruction)
 {
     if (strlen(form) != count) {
         return false;
@@ -92,7 +102,8 @@ static bool match(const char *form, const struct operand *operands, size_t count
 static bool refuse_operands(struct listing *listing, const char *mnemonic, const char *form)
 {
     static const char roles[] = "dsnmjl";
-    static const char *const names[] = {"destination", "source", "number", "offset(base)", "(register)", "label"};
+    static const char *const names[] = {"destination",  "source",     "number",
+                                        "offset(base)", "(register)", "label"};
     g_autoptr(GString) usage = g_string_new(mnemonic);
     for (const char *role = form; *role; role++) {
         g_string_append_printf(usage, "%s%s", role == form ? " " : ", ", names[strchr(roles, *role) - roles]);
@@ -121,7 +132,8 @@ static bool read_relocation(struct listing *listing, const char **cursor, struct
         if (instruction->relocation == RELOCATION_LITERAL) {
             applies = g_str_equal(instruction->opcode->name, "ldl");
         }
-        return applies || listing_fail(listing, "'!%s' does not apply to '%s'", name, instruction->opcode->name);
+        return applies ||
+               listing_fail(listing, "'!%s' does not apply to '%s'", name, instruction->opcode->name);
     }
     return listing_fail(listing, "unknown relocation '!%s'", name ? name : "");
 }
@@ -161,8 +173,8 @@ bool instruction_read(struct listing *listing, const char *mnemonic, const char 
         return listing_fail(listing, "unknown Sunway instruction '%.60s'", mnemonic);
     }
     if (instruction.opcode->slave_only && listing->side != SIDE_SLAVE) {
-        return listing_fail(listing, "'%s' is an instruction of the slave cores: compile this file with -slave",
-                            mnemonic);
+        return listing_fail(
+            listing, "'%s' is an instruction of the slave cores: compile this file with -slave", mnemonic);
     }
     if (listing->section->kind != SECTION_CODE) {
         return listing_fail(listing, "'%s' is in section %s, which is not for code", mnemonic,
@@ -210,7 +222,8 @@ static bool resolve_target(struct listing *listing, const struct instruction *in
     if (!target || target->kind == LABEL_DATA) {
         return listing_fail(listing, "the target of '%s' must be a label in code", mnemonic);
     }
-    if (target->kind == LABEL_UNDEFINED && (!listing->whole_file || instruction->opcode->flow == FLOW_BRANCH)) {
+    if (target->kind == LABEL_UNDEFINED &&
+        (!listing->whole_file || instruction->opcode->flow == FLOW_BRANCH)) {
         return listing_fail(listing, "label '%s' is not defined in this %s", target->name,
                             listing->whole_file ? "file" : "asm statement");
     }

@@ -41,13 +41,15 @@ LLVMValueRef emit_wide_product(struct emitter *emitter)
     LLVMTypeRef full = LLVMIntTypeInContext(emitter->context, 2 * bits);
     LLVMValueRef factors[2];
     for (int i = 0; i < 2; i++) {
-        factors[i] = LLVMBuildZExt(builder, LLVMBuildTruncOrBitCast(builder, source(emitter, i), half, ""), full, "");
+        factors[i] =
+            LLVMBuildZExt(builder, LLVMBuildTruncOrBitCast(builder, source(emitter, i), half, ""), full, "");
     }
     LLVMValueRef product = LLVMBuildMul(builder, factors[0], factors[1], "");
     if (emitter->shape == SHAPE_OCTA) {
         return product;
     }
-    return LLVMBuildTrunc(builder, LLVMBuildLShr(builder, product, LLVMConstInt(full, bits, false), ""), half, "");
+    return LLVMBuildTrunc(builder, LLVMBuildLShr(builder, product, LLVMConstInt(full, bits, false), ""), half,
+                          "");
 }
 
 LLVMValueRef emit_carry(struct emitter *emitter)
@@ -57,9 +59,12 @@ LLVMValueRef emit_carry(struct emitter *emitter)
     LLVMTypeRef word = shape_type(emitter->context, SHAPE_WORD);
     LLVMValueRef hidden = ir_runtime_variable(emitter->module, "swemu_carry", sizeof(int32_t), true);
     LLVMValueRef old = LLVMBuildSExt(builder, ir_load(builder, word, hidden, sizeof(int32_t)), exact, "");
-    LLVMValueRef a = LLVMBuildIntCast2(builder, source(emitter, 0), exact, emitter->variant & CARRY_SIGNED, "");
-    LLVMValueRef b = LLVMBuildIntCast2(builder, source(emitter, 1), exact, emitter->variant & CARRY_SIGNED, "");
-    LLVMValueRef sum = LLVMBuildBinOp(builder, emitter->variant & CARRY_SUBTRACT ? LLVMSub : LLVMAdd, a, b, "");
+    LLVMValueRef a =
+        LLVMBuildIntCast2(builder, source(emitter, 0), exact, emitter->variant & CARRY_SIGNED, "");
+    LLVMValueRef b =
+        LLVMBuildIntCast2(builder, source(emitter, 1), exact, emitter->variant & CARRY_SIGNED, "");
+    LLVMValueRef sum =
+        LLVMBuildBinOp(builder, emitter->variant & CARRY_SUBTRACT ? LLVMSub : LLVMAdd, a, b, "");
     if (emitter->variant & CARRY_TAKE) {
         sum = LLVMBuildAdd(builder, sum, old, "");
     }
@@ -107,7 +112,7 @@ LLVMValueRef emit_logic(struct emitter *emitter)
         LLVMOpcode opcode;
         bool inverts_second;
     } usual[16] = {
-        [TRUTH_AND] = {LLVMAnd, false}, [TRUTH_AND_NOT] = {LLVMAnd, true}, [TRUTH_OR] = {LLVMOr, false},
+        [TRUTH_AND] = {LLVMAnd, false},  [TRUTH_AND_NOT] = {LLVMAnd, true}, [TRUTH_OR] = {LLVMOr, false},
         [TRUTH_OR_NOT] = {LLVMOr, true}, [TRUTH_XOR] = {LLVMXor, false},    [TRUTH_SAME] = {LLVMXor, true},
     };
     int table = emitter->variant == TRUTH_IN_NAME ? emitter->instruction->suffix : emitter->variant;

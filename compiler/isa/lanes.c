@@ -1,5 +1,5 @@
-/* Instructions that move values between lanes. Kernels park integers in lanes, so one that names its lane by a
- * number stays scalar. */
+/* Instructions that move values between lanes. Kernels park integers in lanes, so one that names its lane by
+ * a number stays scalar. */
 #include "compiler/isa/semantics.h"
 
 static unsigned lane_count(const struct emitter *emitter)
@@ -78,7 +78,8 @@ LLVMValueRef emit_shuffle(struct emitter *emitter)
     LLVMValueRef pattern = emitter_source(emitter, 2, SHAPE_LONG);
     LLVMValueRef result = LLVMGetPoison(LLVMTypeOf(low));
     for (unsigned lane = 0; lane < lanes; lane++) {
-        LLVMValueRef field = LLVMBuildLShr(builder, pattern, ir_int64(emitter->context, lane * lanes / 2), "");
+        LLVMValueRef field =
+            LLVMBuildLShr(builder, pattern, ir_int64(emitter->context, lane * lanes / 2), "");
         LLVMValueRef index = lane_index(emitter, field);
         LLVMValueRef value = LLVMBuildExtractElement(builder, lane < lanes / 2 ? low : high, index, "");
         result = LLVMBuildInsertElement(builder, result, value, ir_int64(emitter->context, lane), "");

@@ -111,7 +111,9 @@ enum relocation {
     RELOCATION_LOW,
 };
 
-enum { MAX_SOURCES = 3 };
+enum {
+    MAX_SOURCES = 3
+};
 
 struct instruction {
     const struct opcode *opcode;

@@ -88,8 +88,8 @@ LLVMValueRef emit_store(struct emitter *emitter)
     return NULL;
 }
 
-/* An unaligned vector lies in two aligned ones. The low half of an access takes its lanes in the first, and the
- * high half, whose address is one vector further on, takes the rest. Returns which lanes those are. */
+/* An unaligned vector lies in two aligned ones. The low half of an access takes its lanes in the first, and
+ * the high half, whose address is one vector further on, takes the rest. Returns which lanes those are. */
 static LLVMValueRef half_lanes(struct emitter *emitter, LLVMTypeRef type, LLVMValueRef *start)
 {
     LLVMBuilderRef builder = emitter->builder;
@@ -120,7 +120,8 @@ static LLVMValueRef call_masked(struct emitter *emitter, const char *name, LLVMT
     for (unsigned i = alignment_at; count == 3 && i < count; i++) {
         arguments[i] = arguments[i + 1];
     }
-    return LLVMBuildCall2(emitter->builder, LLVMGlobalGetValueType(intrinsic), intrinsic, arguments, count, "");
+    return LLVMBuildCall2(emitter->builder, LLVMGlobalGetValueType(intrinsic), intrinsic, arguments, count,
+                          "");
 }
 
 LLVMValueRef emit_load_half(struct emitter *emitter)
@@ -151,7 +152,8 @@ LLVMValueRef emit_gather(struct emitter *emitter)
     for (int lane = 0; lane < 8 && emitter->instruction->sources[2].value.number == 0; lane++) {
         LLVMValueRef index = ir_int32(emitter->context, lane);
         LLVMValueRef offset = LLVMBuildExtractElement(builder, words, index, "");
-        LLVMValueRef address = LLVMBuildAdd(builder, base, LLVMBuildSExt(builder, offset, LLVMTypeOf(base), ""), "");
+        LLVMValueRef address =
+            LLVMBuildAdd(builder, base, LLVMBuildSExt(builder, offset, LLVMTypeOf(base), ""), "");
         LLVMValueRef word = ir_load(builder, LLVMTypeOf(offset), address, sizeof(int32_t));
         words = LLVMBuildInsertElement(builder, words, word, index, "");
     }
@@ -192,7 +194,10 @@ static void require(struct emitter *emitter, LLVMValueRef condition, const char 
 /* The operand is in lane 1. Programs build it with lanes of 32 bits or of 64, so take whichever is set. */
 LLVMValueRef emit_update(struct emitter *emitter)
 {
-    enum { ADD_WORD = 4, SUBTRACT_WORD = 6 };
+    enum {
+        ADD_WORD = 4,
+        SUBTRACT_WORD = 6
+    };
     LLVMBuilderRef builder = emitter->builder;
     LLVMContextRef context = emitter->context;
     LLVMValueRef request = emitter_source(emitter, 0, SHAPE_WORDS);
@@ -201,10 +206,12 @@ LLVMValueRef emit_update(struct emitter *emitter)
         words[i] = LLVMBuildExtractElement(builder, request, ir_int32(context, i), "");
     }
     LLVMValueRef adds = LLVMBuildICmp(builder, LLVMIntEQ, words[0], ir_int32(context, ADD_WORD), "");
-    LLVMValueRef subtracts = LLVMBuildICmp(builder, LLVMIntEQ, words[0], ir_int32(context, SUBTRACT_WORD), "");
+    LLVMValueRef subtracts =
+        LLVMBuildICmp(builder, LLVMIntEQ, words[0], ir_int32(context, SUBTRACT_WORD), "");
     require(emitter, LLVMBuildOr(builder, adds, subtracts, ""),
             "updt with an operation other than 4 (add a word) or 6 (subtract a word)");
-    LLVMValueRef amount = LLVMBuildSelect(builder, LLVMBuildIsNull(builder, words[1], ""), words[2], words[1], "");
+    LLVMValueRef amount =
+        LLVMBuildSelect(builder, LLVMBuildIsNull(builder, words[1], ""), words[2], words[1], "");
     fetch_add(emitter, LLVMBuildSelect(builder, adds, amount, LLVMBuildNeg(builder, amount, ""), ""));
     return NULL;
 }

@@ -11,7 +11,8 @@ enum {
 
 static LLVMValueRef port(LLVMBuilderRef builder, size_t offset)
 {
-    LLVMValueRef ports = ir_runtime_variable(ir_module_of(builder), "swemu_ports", sizeof(struct swemu_ports), true);
+    LLVMValueRef ports =
+        ir_runtime_variable(ir_module_of(builder), "swemu_ports", sizeof(struct swemu_ports), true);
     return ir_offset(builder, ports, (int64_t)offset);
 }
 
@@ -24,7 +25,8 @@ static LLVMValueRef load_port(LLVMBuilderRef builder, size_t offset)
 /* void (value, route, place) */
 static void define_put(LLVMBuilderRef builder, LLVMValueRef helper)
 {
-    static const size_t fields[] = {offsetof(struct swemu_message, value), offsetof(struct swemu_message, route),
+    static const size_t fields[] = {offsetof(struct swemu_message, value),
+                                    offsetof(struct swemu_message, route),
                                     offsetof(struct swemu_message, place)};
     LLVMValueRef message = load_port(builder, offsetof(struct swemu_ports, out_next));
     LLVMValueRef end = load_port(builder, offsetof(struct swemu_ports, out_end));
@@ -33,7 +35,8 @@ static void define_put(LLVMBuilderRef builder, LLVMValueRef helper)
         ir_store(builder, LLVMGetParam(helper, i), field, i == 0 ? REGISTER_BYTES : POINTER_BYTES);
     }
     LLVMValueRef next = ir_offset(builder, message, sizeof(struct swemu_message));
-    LLVMValueRef publish = ir_store(builder, next, port(builder, offsetof(struct swemu_ports, out_next)), POINTER_BYTES);
+    LLVMValueRef publish =
+        ir_store(builder, next, port(builder, offsetof(struct swemu_ports, out_next)), POINTER_BYTES);
     LLVMSetOrdering(publish, LLVMAtomicOrderingRelease);
     LLVMValueRef full = LLVMBuildICmp(builder, LLVMIntEQ, next, end, "");
     ir_if_rarely(builder, full, LLVMBuildRetVoid(builder));
@@ -52,7 +55,8 @@ static void define_get(LLVMBuilderRef builder, LLVMTypeRef type, int direction)
     LLVMBuildRet(builder, value);
     ir_if_rarely(builder, empty, message);
     LLVMValueRef which = ir_int32(LLVMGetTypeContext(type), direction);
-    ir_add_attribute(ir_call_hook(builder, "swemu_mesh_receive", "vi", &which), LLVMAttributeFunctionIndex, "cold");
+    ir_add_attribute(ir_call_hook(builder, "swemu_mesh_receive", "vi", &which), LLVMAttributeFunctionIndex,
+                     "cold");
 }
 
 /* Makes a put if there are arguments, and otherwise a get. */
@@ -71,7 +75,8 @@ static LLVMValueRef call_helper(struct emitter *emitter, const char *name, LLVMT
         }
         LLVMDisposeBuilder(builder);
     }
-    LLVMValueRef call = LLVMBuildCall2(emitter->builder, type, helper, arguments, LLVMCountParamTypes(type), "");
+    LLVMValueRef call =
+        LLVMBuildCall2(emitter->builder, type, helper, arguments, LLVMCountParamTypes(type), "");
     ir_add_attribute(call, LLVMAttributeFunctionIndex, "nomerge");
     return call;
 }
@@ -80,7 +85,8 @@ static void put(struct emitter *emitter, LLVMValueRef value, LLVMValueRef destin
 {
     LLVMValueRef route = LLVMBuildAnd(emitter->builder, destination, ir_int64(emitter->context, 15), "");
     route = LLVMBuildOr(emitter->builder, route, ir_int64(emitter->context, emitter->variant << 4), "");
-    LLVMValueRef arguments[] = {value, route, ir_variable_record(emitter->module, NULL, emitter->place, NULL, 0)};
+    LLVMValueRef arguments[] = {value, route,
+                                ir_variable_record(emitter->module, NULL, emitter->place, NULL, 0)};
     LLVMTypeRef parameters[] = {LLVMTypeOf(value), LLVMTypeOf(route), LLVMTypeOf(arguments[2])};
     LLVMTypeRef type = LLVMFunctionType(LLVMVoidTypeInContext(emitter->context), parameters, 3, false);
     call_helper(emitter, "swemu.put", type, arguments);
@@ -96,7 +102,8 @@ LLVMValueRef emit_put(struct emitter *emitter)
 LLVMValueRef emit_get(struct emitter *emitter)
 {
     LLVMTypeRef type = LLVMFunctionType(shape_type(emitter->context, SHAPE_DOUBLES), NULL, 0, false);
-    return call_helper(emitter, emitter->variant == SWEMU_ROW ? "swemu.get.row" : "swemu.get.column", type, NULL);
+    return call_helper(emitter, emitter->variant == SWEMU_ROW ? "swemu.get.row" : "swemu.get.column", type,
+                       NULL);
 }
 
 LLVMValueRef emit_load_put(struct emitter *emitter)

@@ -34,7 +34,8 @@ static void free_macro(void *pointer)
 
 /* ---- Statements ---- */
 
-/* Follows the preprocessor's `# 12 "file" 1`. Compiled files quote their source in comments that start alike. */
+/* Follows the preprocessor's `# 12 "file" 1`. Compiled files quote their source in comments that start alike.
+ */
 static void follow_line_marker(struct listing *listing, const char *line, const char *end)
 {
     g_autofree char *copy = g_strndup(line, end - line);
@@ -50,7 +51,8 @@ static void follow_line_marker(struct listing *listing, const char *line, const 
     }
     *quote = '\0';
     g_autofree char *path = g_strcompress(file + 2);
-    listing->origin = (struct origin){g_string_chunk_insert_const(listing->strings, path), (unsigned)number - 1};
+    listing->origin =
+        (struct origin){g_string_chunk_insert_const(listing->strings, path), (unsigned)number - 1};
 }
 
 static const char *find(const char *from, const char *end, const char *text)
@@ -261,7 +263,8 @@ static void expand(struct reader *reader, const struct statement *body, size_t c
     run_block(reader, first, first + count - 1);
 }
 
-static void define_macro(struct reader *reader, const char *cursor, const struct statement *body, size_t count)
+static void define_macro(struct reader *reader, const char *cursor, const struct statement *body,
+                         size_t count)
 {
     char *name = syntax_name(&cursor);
     if (!name || g_hash_table_contains(reader->macros, name)) {
@@ -397,7 +400,8 @@ static void run(struct reader *reader, const struct statement *statement, const 
     struct listing *listing = reader->listing;
     if (++reader->depth > LIMIT_NESTING + 1) {
         reader->stopped = true;
-        listing_fail(listing, "macros, repetitions and conditions are nested more than %d deep", LIMIT_NESTING);
+        listing_fail(listing, "macros, repetitions and conditions are nested more than %d deep",
+                     LIMIT_NESTING);
     }
     for (; statement < end && !reader->stopped; statement++) {
         const char *cursor = statement->text;
@@ -426,7 +430,8 @@ bool listing_read(struct listing *listing, const char *text, size_t bytes)
     const char *end = text + bytes;
     if (memchr(text, '\0', bytes)) {
         listing->origin.line = listing->whole_file ? 0 : listing->origin.line;
-        return listing_fail(listing, "this is not assembly text: it holds a NUL byte (is it UTF-16, or binary?)");
+        return listing_fail(listing,
+                            "this is not assembly text: it holds a NUL byte (is it UTF-16, or binary?)");
     }
     if (bytes >= strlen(byte_order_mark) && memcmp(text, byte_order_mark, strlen(byte_order_mark)) == 0) {
         text += strlen(byte_order_mark);

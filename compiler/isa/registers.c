@@ -119,7 +119,8 @@ void registers_write(struct registers *registers, LLVMBuilderRef builder, int nu
     }
 }
 
-static void derive(struct registers *registers, LLVMBuilderRef builder, const struct access *write, unsigned live)
+static void derive(struct registers *registers, LLVMBuilderRef builder, const struct access *write,
+                   unsigned live)
 {
     LLVMContextRef context = LLVMGetTypeContext(registers->types[0]);
     LLVMTypeRef doubles = registers->types[VIEW_WHOLE];
@@ -152,7 +153,8 @@ static void derive(struct registers *registers, LLVMBuilderRef builder, const st
 }
 
 /* Turns what is live after a block into what is live before it. Given a builder, it completes the writes. */
-static void walk_back(struct registers *registers, const struct block *block, uint8_t *live, LLVMBuilderRef builder)
+static void walk_back(struct registers *registers, const struct block *block, uint8_t *live,
+                      LLVMBuilderRef builder)
 {
     memcpy(live, block->live_out, REGISTER_COUNT);
     for (unsigned i = block->accesses->len; i-- > 0;) {

@@ -1,9 +1,9 @@
 /* The registers of one function, as locals that the optimiser turns into values.
  *
- * A register has 256 bits, and a scalar instruction changes only lane 0. Held as one vector, it would drag all
- * scalar work through the host's vector unit. So each is held in several views at once: each lane, the whole,
- * and the whole as four floats. A read takes the view that suits it, and a write sets one; registers_settle
- * then makes each write also set the other views that a later read needs. */
+ * A register has 256 bits, and a scalar instruction changes only lane 0. Held as one vector, it would drag
+ * all scalar work through the host's vector unit. So each is held in several views at once: each lane, the
+ * whole, and the whole as four floats. A read takes the view that suits it, and a write sets one;
+ * registers_settle then makes each write also set the other views that a later read needs. */
 #ifndef SWEMU_COMPILER_ISA_REGISTERS_H
 #define SWEMU_COMPILER_ISA_REGISTERS_H
 

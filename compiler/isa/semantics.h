@@ -8,12 +8,42 @@
 /* ---- integer.c ---- */
 
 /* Bit 2a + b is the result for the bits a and b. */
-enum truth { TRUTH_AND = 8, TRUTH_OR = 14, TRUTH_XOR = 6, TRUTH_AND_NOT = 4, TRUTH_OR_NOT = 13, TRUTH_SAME = 9 };
-enum { TRUTH_IN_NAME = -1, TRUTH_IN_CSR = -2 };
-enum { TRUTH_CSR_FIRST = 0x80, TRUTH_CSR_COUNT = 4 };
-enum condition { IF_EQ, IF_NE, IF_LT, IF_GE, IF_LE, IF_GT, IF_LBC, IF_LBS }; /* an odd one negates its pair */
-enum counting { COUNT_ONES, COUNT_LEADING, COUNT_TRAILING };
-enum { CARRY_SUBTRACT = 1, CARRY_SIGNED = 2, CARRY_TAKE = 4 };
+enum truth {
+    TRUTH_AND = 8,
+    TRUTH_OR = 14,
+    TRUTH_XOR = 6,
+    TRUTH_AND_NOT = 4,
+    TRUTH_OR_NOT = 13,
+    TRUTH_SAME = 9
+};
+enum {
+    TRUTH_IN_NAME = -1,
+    TRUTH_IN_CSR = -2
+};
+enum {
+    TRUTH_CSR_FIRST = 0x80,
+    TRUTH_CSR_COUNT = 4
+};
+enum condition {
+    IF_EQ,
+    IF_NE,
+    IF_LT,
+    IF_GE,
+    IF_LE,
+    IF_GT,
+    IF_LBC,
+    IF_LBS
+}; /* an odd one negates its pair */
+enum counting {
+    COUNT_ONES,
+    COUNT_LEADING,
+    COUNT_TRAILING
+};
+enum {
+    CARRY_SUBTRACT = 1,
+    CARRY_SIGNED = 2,
+    CARRY_TAKE = 4
+};
 
 LLVMValueRef emit_move(struct emitter *emitter);
 LLVMValueRef emit_binary(struct emitter *emitter);     /* an LLVMOpcode, of integers or floats */
@@ -33,9 +63,23 @@ LLVMValueRef emit_select(struct emitter *emitter);  /* a condition */
 
 /* ---- floating.c ---- */
 
-enum { NEGATE_PRODUCT = 1, NEGATE_ADDEND = 2, NEGATE_BOTH = 3 };
-enum copied { COPY_SIGN, COPY_NEGATED, COPY_EXPONENT };
-enum rounding { ROUND_TO_ZERO, ROUND_DOWN, ROUND_NEAREST, ROUND_UP, ROUND_AS_TOLD };
+enum {
+    NEGATE_PRODUCT = 1,
+    NEGATE_ADDEND = 2,
+    NEGATE_BOTH = 3
+};
+enum copied {
+    COPY_SIGN,
+    COPY_NEGATED,
+    COPY_EXPONENT
+};
+enum rounding {
+    ROUND_TO_ZERO,
+    ROUND_DOWN,
+    ROUND_NEAREST,
+    ROUND_UP,
+    ROUND_AS_TOLD
+};
 
 LLVMValueRef emit_fused(struct emitter *emitter); /* NEGATE_ flags */
 LLVMValueRef emit_root(struct emitter *emitter);
@@ -56,7 +100,10 @@ LLVMValueRef emit_match(struct emitter *emitter);
 
 /* ---- memory.c ---- */
 
-enum half { HALF_LOW, HALF_HIGH };
+enum half {
+    HALF_LOW,
+    HALF_HIGH
+};
 
 LLVMValueRef emit_address(struct emitter *emitter); /* the shift of the offset */
 LLVMValueRef emit_load(struct emitter *emitter);

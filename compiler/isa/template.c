@@ -21,6 +21,14 @@ static GString *take_string(const char **cursor)
     return string;
 }
 
+static LLVMTypeRef pointee(LLVMValueRef call, unsigned argument)
+{
+    static const char name[] = "elementtype";
+    unsigned kind = LLVMGetEnumAttributeKindForName(name, strlen(name));
+    LLVMAttributeRef attribute = LLVMGetCallSiteEnumAttribute(call, argument + 1, kind);
+    return attribute ? LLVMGetTypeAttributeValue(attribute) : NULL;
+}
+
 static void bind(struct template *template, LLVMValueRef call, const char *constraints)
 {
     g_auto(GStrv) list = g_strsplit(constraints, ",", -1);
@@ -30,8 +38,11 @@ static void bind(struct template *template, LLVMValueRef call, const char *const
         if (text[0] == '~' || text[0] == '!') {
             continue;
         }
-        struct binding binding = {.tied_to = -1, .indirect = strchr(text, '*') != NULL};
-        if (text[0] != '=' || binding.indirect) {
+        struct binding binding = {.tied_to = -1, .output = text[0] == '='};
+        bool indirect = strchr(text, '*') != NULL;
+        binding.pointee = indirect && strchr(text, 'r') ? pointee(call, argument) : NULL;
+        binding.in_memory = indirect && !binding.pointee;
+        if (!binding.output || indirect) {
             binding.argument = LLVMGetOperand(call, argument++);
             binding.immediate = LLVMIsAConstantInt(binding.argument) && strpbrk(text, "inIJKLMNOX");
         }
@@ -50,7 +61,8 @@ static void append_operand(struct template *template, unsigned index)
     if (binding && binding->immediate) {
         g_string_append_printf(template->text, "%lld", LLVMConstIntGetSExtValue(binding->argument));
     } else {
-        g_string_append_printf(template->text, binding && binding->indirect ? "0(%%%u)" : "%%%u", index);
+        index = binding && binding->tied_to >= 0 ? (unsigned)binding->tied_to : index;
+        g_string_append_printf(template->text, binding && binding->in_memory ? "0(%%%u)" : "%%%u", index);
     }
 }
 

@@ -1,4 +1,5 @@
-/* An asm statement as LLVM holds it: its text, and how its operands map to the call's arguments and results. */
+/* An asm statement as LLVM holds it: its text, and how its operands map to the call's arguments and results.
+ */
 #ifndef SWEMU_COMPILER_ISA_TEMPLATE_H
 #define SWEMU_COMPILER_ISA_TEMPLATE_H
 
@@ -7,11 +8,14 @@
 struct binding {
     LLVMValueRef argument; /* NULL for an output that the call returns */
     int tied_to;           /* the output that this input gives its first value, or -1 */
-    bool indirect;         /* the argument is the operand's address */
+    bool in_memory;        /* the argument is the operand's address */
+    LLVMTypeRef pointee;   /* so it is here, but the operand, of this type, belongs in a register */
+    bool output;
     bool immediate;
 };
 
-struct template {
+struct template
+{
     GString *text;     /* with %N for each operand in a register, as the programmer wrote it */
     GArray *bindings;  /* one for each operand */
     bool for_the_host; /* a constraint names a register of the host */
