@@ -257,7 +257,7 @@ static bool lower_statement(struct emitter *emitter, LLVMValueRef call, unsigned
     struct listing *listing = listing_new(emitter->unit->side, false, origin);
     emitter->listing = listing;
     bool stays = suits_the_host(emitter, call, template);
-    bool ours = !stays && listing_read(listing, template->text->str, template->text->len) &&
+    bool ours = !stays && listing_parse(listing, template->text->str, template->text->len) &&
                 check_operands(emitter, listing, call, template) && check_stack_use(listing);
     if (ours) {
         if (listing->code->len == 1) {

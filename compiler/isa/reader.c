@@ -424,7 +424,7 @@ static void run(struct reader *reader, const struct statement *statement, const 
     reader->depth--;
 }
 
-bool listing_read(struct listing *listing, const char *text, size_t bytes)
+bool listing_parse(struct listing *listing, const char *text, size_t bytes)
 {
     static const char byte_order_mark[] = "\xef\xbb\xbf";
     const char *end = text + bytes;

@@ -6,7 +6,7 @@
 #include "compiler/isa/listing.h"
 
 /* Reads all of the text, and resolves what it can. The lines of an inline statement all have one origin. */
-bool listing_read(struct listing *listing, const char *text, size_t bytes);
+bool listing_parse(struct listing *listing, const char *text, size_t bytes);
 
 /* Each of these first skips blanks. */
 bool syntax_at_end(const char **cursor);
