@@ -24,7 +24,7 @@ function(swemu_unit_test source)
     add_executable(${target} ${source})
     target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/athread)
     target_link_libraries(${target} PRIVATE PkgConfig::CMOCKA m ${ARGN})
-    swemu_test(unit/${area}/${name} COMMAND $<TARGET_FILE:${target}>)
+    swemu_test(unit/${area}/${name} COMMAND ${CMAKE_CROSSCOMPILING_EMULATOR} $<TARGET_FILE:${target}>)
 endfunction()
 
 set(runtime_areas runtime check profile)

@@ -1,4 +1,4 @@
-"""What `swemu debug` adds to gdb: a stop at the first fault, and the commands `swemu core|cores|transfers`."""
+"""What `swemu debug` adds to gdb: a stop at the first fault, and commands for the slave cores."""
 
 import os
 import re
@@ -17,7 +17,7 @@ class Session:
 
 def select_user_frame() -> None:
     """Steps out of the runtime and libc, to the innermost frame whose source is the program's own."""
-    frame = gdb.newest_frame()
+    frame: Optional[gdb.Frame] = gdb.newest_frame()
     while frame is not None:
         table = frame.find_sal().symtab
         if table is not None and is_users(table):
@@ -32,7 +32,7 @@ def is_users(table: gdb.Symtab) -> bool:
     if runtime is not None and table.producer == runtime.symtab.producer:
         return False
     is_our_header = "/lib/swemu/include/" in table.fullname()
-    return table.objfile == gdb.current_progspace().objfiles()[0] and not is_our_header
+    return table.objfile == gdb.objfiles()[0] and not is_our_header
 
 
 def require_process() -> None:
@@ -122,7 +122,7 @@ class FaultStop(gdb.Breakpoint):
         self.silent = True
 
 
-def on_stop(event: gdb.StopEvent) -> None:
+def on_stop(event: object) -> None:
     if any(isinstance(hit, FaultStop) for hit in getattr(event, "breakpoints", ())):
         Session.has_faulted = True
         print(f"\nStopped at a fault, in {gdb.selected_thread().name}.")
@@ -131,7 +131,7 @@ def on_stop(event: gdb.StopEvent) -> None:
         Session.has_faulted = True
 
 
-def on_exit(event: gdb.ExitedEvent) -> None:
+def on_exit(event: object) -> None:
     Session.exit_status = getattr(event, "exit_code", None)
     if Session.exit_status == 0:  # bsub lets the other ranks run on only then
         open(os.path.join(os.environ["SWEMU_JOB"], "bsub-finished"), "w").close()
@@ -161,7 +161,7 @@ def start() -> None:
     except gdb.error:
         print("swemu: this program has no symbols of the runtime, so gdb will not stop at its faults.")
     if not os.environ.get("SWEMU_GDB_SCRIPT"):
-        print("Set breakpoints, as in 'break slave.c:20', then 'run'. 'help swemu' lists the commands for cores.")
+        print("Set breakpoints, as in 'break slave.c:20', then 'run'. See also 'help swemu'.")
 
 
 start()
