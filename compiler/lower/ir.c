@@ -37,6 +37,38 @@ LLVMValueRef ir_function_of(LLVMValueRef instruction)
     return LLVMGetBasicBlockParent(LLVMGetInstructionParent(instruction));
 }
 
+bool ir_is_aggregate(LLVMTypeRef type)
+{
+    return LLVMGetTypeKind(type) == LLVMArrayTypeKind || LLVMGetTypeKind(type) == LLVMStructTypeKind;
+}
+
+bool ir_is_static(LLVMValueRef global)
+{
+    return LLVMGetLinkage(global) == LLVMInternalLinkage || LLVMGetLinkage(global) == LLVMPrivateLinkage;
+}
+
+bool ir_is_replaceable(LLVMValueRef global)
+{
+    return LLVMGetLinkage(global) == LLVMWeakAnyLinkage || LLVMGetLinkage(global) == LLVMLinkOnceAnyLinkage;
+}
+
+bool ir_is_fixed_local(LLVMValueRef value)
+{
+    return LLVMIsAAllocaInst(value) && LLVMIsAConstantInt(LLVMGetOperand(value, 0)) &&
+           LLVMGetInstructionParent(value) == LLVMGetEntryBasicBlock(ir_function_of(value));
+}
+
+uint64_t ir_local_bytes(LLVMValueRef fixed_local)
+{
+    return ir_bytes(LLVMGetGlobalParent(ir_function_of(fixed_local)), LLVMGetAllocatedType(fixed_local)) *
+           LLVMConstIntGetZExtValue(LLVMGetOperand(fixed_local, 0));
+}
+
+void ir_rename(LLVMValueRef value, const char *name)
+{
+    LLVMSetValueName2(value, name, strlen(name));
+}
+
 static LLVMValueRef strip(LLVMValueRef pointer, bool arithmetic)
 {
     /* Unreachable code may hold an instruction that is its own operand. */
@@ -75,6 +107,20 @@ const char *ir_callee_name(LLVMValueRef instruction)
 {
     LLVMValueRef callee = ir_callee(instruction);
     return callee ? ir_name(callee) : "";
+}
+
+void ir_erase_calls(LLVMModuleRef module, const char *prefix)
+{
+    for (LLVMValueRef function = LLVMGetFirstFunction(module), next; function; function = next) {
+        next = LLVMGetNextFunction(function);
+        if (!g_str_has_prefix(ir_name(function), prefix)) {
+            continue;
+        }
+        for (LLVMUseRef use; (use = LLVMGetFirstUse(function));) {
+            LLVMInstructionEraseFromParent(LLVMGetUser(use));
+        }
+        LLVMDeleteFunction(function);
+    }
 }
 
 static const char *intern(const char *text, unsigned length)
@@ -137,6 +183,27 @@ void ir_remove_attribute(LLVMValueRef function_or_call, LLVMAttributeIndex index
     } else {
         LLVMRemoveCallSiteEnumAttribute(function_or_call, index, attribute_kind(name));
     }
+}
+
+void ir_copy_attributes(LLVMValueRef function, LLVMValueRef function_or_call, LLVMAttributeIndex index)
+{
+    unsigned count = LLVMGetAttributeCountAtIndex(function, index);
+    g_autofree LLVMAttributeRef *attributes = g_new(LLVMAttributeRef, count + 1);
+    LLVMGetAttributesAtIndex(function, index, attributes);
+    for (unsigned i = 0; i < count; i++) {
+        if (LLVMIsAFunction(function_or_call)) {
+            LLVMAddAttributeAtIndex(function_or_call, index, attributes[i]);
+        } else {
+            LLVMAddCallSiteAttribute(function_or_call, index, attributes[i]);
+        }
+    }
+}
+
+void ir_set_option(LLVMValueRef function, const char *key, const char *value)
+{
+    LLVMAddAttributeAtIndex(
+        function, LLVMAttributeFunctionIndex,
+        LLVMCreateStringAttribute(context_of(function), key, strlen(key), value, strlen(value)));
 }
 
 static unsigned metadata_kind(LLVMValueRef instruction, const char *name)
@@ -350,6 +417,26 @@ static void insert_keeping_name(LLVMBuilderRef builder, LLVMValueRef instruction
 {
     g_autofree char *name = g_strdup(ir_name(instruction));
     LLVMInsertIntoBuilderWithName(builder, instruction, name);
+}
+
+LLVMValueRef ir_after_locals(LLVMValueRef function)
+{
+    LLVMValueRef after = LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(function));
+    while (ir_is_fixed_local(after)) {
+        after = LLVMGetNextInstruction(after);
+    }
+    LLVMBuilderRef builder = LLVMCreateBuilderInContext(context_of(function));
+    LLVMPositionBuilderBefore(builder, after);
+    LLVMSetCurrentDebugLocation2(builder, NULL);
+    for (LLVMValueRef instruction = after, next; instruction; instruction = next) {
+        next = LLVMGetNextInstruction(instruction);
+        if (ir_is_fixed_local(instruction)) {
+            LLVMInstructionRemoveFromParent(instruction);
+            insert_keeping_name(builder, instruction);
+        }
+    }
+    LLVMDisposeBuilder(builder);
+    return after;
 }
 
 LLVMBasicBlockRef ir_split_before(LLVMValueRef instruction)

@@ -32,6 +32,11 @@ GPtrArray *ir_instructions(LLVMValueRef function);
 const char *ir_name(LLVMValueRef value); /* "" if it has none */
 uint64_t ir_bytes(LLVMModuleRef module, LLVMTypeRef type);
 LLVMValueRef ir_function_of(LLVMValueRef instruction);
+bool ir_is_aggregate(LLVMTypeRef type);      /* an array or a struct */
+bool ir_is_static(LLVMValueRef global);      /* other object files cannot name it */
+bool ir_is_replaceable(LLVMValueRef global); /* weak: the linker may choose a different definition */
+bool ir_is_fixed_local(LLVMValueRef value);  /* an alloca that is neither a VLA nor a call of alloca() */
+uint64_t ir_local_bytes(LLVMValueRef fixed_local);
 
 /* Looks through pointer casts; ir_base_object also through address arithmetic. */
 LLVMValueRef ir_strip_casts(LLVMValueRef pointer);
@@ -41,6 +46,9 @@ LLVMValueRef ir_base_object(LLVMValueRef pointer);
  * an indirect call, inline assembly, and anything that is not a call. */
 LLVMValueRef ir_callee(LLVMValueRef instruction);
 const char *ir_callee_name(LLVMValueRef instruction);
+
+/* Erases every call of the functions whose names begin like this, and those functions. */
+void ir_erase_calls(LLVMModuleRef module, const char *prefix);
 
 /* The source line of an instruction, function or global. An instruction without one gets its function's.
  * `file` is as the user wrote it, or "" if unknown; both strings last as long as the process. */
@@ -56,9 +64,14 @@ bool ir_has_attribute(LLVMValueRef function_or_call, LLVMAttributeIndex index, c
 void ir_add_attribute(LLVMValueRef function_or_call, LLVMAttributeIndex index, const char *name);
 void ir_remove_attribute(LLVMValueRef function_or_call, LLVMAttributeIndex index, const char *name);
 
+void ir_copy_attributes(LLVMValueRef function, LLVMValueRef function_or_call, LLVMAttributeIndex index);
+void ir_set_option(LLVMValueRef function, const char *key, const char *value); /* "key"="value" */
+
 /* A mark is empty metadata of that name on an instruction. */
 void ir_mark(LLVMValueRef instruction, const char *name);
 bool ir_is_marked(LLVMValueRef instruction, const char *name);
+
+void ir_rename(LLVMValueRef value, const char *name);
 
 /* ---- Constants and declarations ---- */
 
@@ -103,6 +116,9 @@ LLVMValueRef ir_store(LLVMBuilderRef builder, LLVMValueRef value, LLVMValueRef a
 
 /* A new local in the function's entry block. */
 LLVMValueRef ir_local(LLVMValueRef function, LLVMTypeRef type, const char *name);
+
+/* Gathers a function's fixed locals at its start, and returns the instruction after them. */
+LLVMValueRef ir_after_locals(LLVMValueRef function);
 
 /* Moves what precedes the instruction in its block to a new block, which takes over the predecessors, has no
  * terminator yet, and is returned. */

@@ -1,0 +1,346 @@
+#include "compiler/lower/bodies.h"
+
+#include "compiler/lower/storage.h"
+#include "compiler/lower/target.h"
+
+#include <llvm-c/Comdat.h>
+#include <llvm-c/Linker.h>
+#include <string.h>
+
+static const char *const suffixes[] = {
+    [SWEMU_BODY_PLAIN] = ".plain",
+    [SWEMU_BODY_CHECKED] = ".checked",
+    [SWEMU_BODY_TIMED] = ".timed",
+};
+
+static bool is_special(LLVMValueRef global)
+{
+    return g_str_has_prefix(ir_name(global), "llvm.");
+}
+
+static bool is_defined(LLVMValueRef global)
+{
+    return !LLVMIsDeclaration(global) && LLVMGetLinkage(global) != LLVMAvailableExternallyLinkage;
+}
+
+/* Whether the optimiser may drop it when this file does not use it. */
+static bool is_droppable(LLVMValueRef global)
+{
+    return ir_is_static(global) || LLVMGetLinkage(global) == LLVMLinkOnceODRLinkage ||
+           LLVMGetLinkage(global) == LLVMLinkOnceAnyLinkage;
+}
+
+static bool is_callee(LLVMUseRef use)
+{
+    LLVMValueRef user = LLVMGetUser(use);
+    return (LLVMIsACallInst(user) || LLVMIsAInvokeInst(user)) &&
+           LLVMGetOperandUse(user, LLVMGetNumOperands(user) - 1) == use;
+}
+
+/* The calls of a function, also through casts. Returns whether it has no other use. */
+static bool collect_calls(LLVMValueRef callee, GPtrArray *calls)
+{
+    bool only_called = true;
+    IR_EACH_USE (use, callee) {
+        LLVMValueRef user = LLVMGetUser(use);
+        if (is_callee(use)) {
+            g_ptr_array_add(calls, user);
+        } else if (!LLVMIsAConstantExpr(user) || LLVMGetConstOpcode(user) != LLVMBitCast ||
+                   !collect_calls(user, calls)) {
+            only_called = false;
+        }
+    }
+    return only_called;
+}
+
+static bool takes_label_addresses(LLVMValueRef function)
+{
+    IR_EACH_USE (use, function) {
+        if (LLVMIsABlockAddress(LLVMGetUser(use))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* ---- Pinning ---- */
+
+static void pin(GHashTable *pinned, LLVMValueRef global)
+{
+    LLVMLinkage linkage = LLVMGetLinkage(global);
+    if (!is_defined(global) || !is_droppable(global)) {
+        return;
+    }
+    g_hash_table_insert(pinned, g_strdup(ir_name(global)), GINT_TO_POINTER(linkage));
+    if (ir_is_static(global)) {
+        LLVMSetLinkage(global, LLVMExternalLinkage);
+        LLVMSetVisibility(global, LLVMHiddenVisibility);
+    } else {
+        LLVMSetLinkage(global, linkage == LLVMLinkOnceODRLinkage ? LLVMWeakODRLinkage : LLVMWeakAnyLinkage);
+    }
+}
+
+static bool is_only_loaded(LLVMValueRef global)
+{
+    IR_EACH_USE (use, global) {
+        if (!LLVMIsALoadInst(LLVMGetUser(use)) || LLVMGetVolatile(LLVMGetUser(use))) {
+            return false;
+        }
+    }
+    return true;
+}
+
+GHashTable *bodies_pin(LLVMModuleRef module)
+{
+    GHashTable *pinned = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    IR_EACH_GLOBAL (global, module) {
+        if (ir_is_static(global) && LLVMIsGlobalConstant(global) &&
+            LLVMGetUnnamedAddress(global) == LLVMGlobalUnnamedAddr) {
+            continue; /* such as a string: each body may have its own */
+        }
+        if (ir_is_static(global) && LLVMGetFirstUse(global) && is_only_loaded(global)) {
+            LLVMSetGlobalConstant(global, true); /* as the optimiser would have found */
+        }
+        pin(pinned, global);
+    }
+    IR_EACH_FUNCTION (function, module) {
+        g_autoptr(GPtrArray) calls = g_ptr_array_new();
+        if (!collect_calls(function, calls)) {
+            pin(pinned, function);
+        }
+    }
+    for (LLVMValueRef alias = LLVMGetFirstGlobalAlias(module); alias; alias = LLVMGetNextGlobalAlias(alias)) {
+        pin(pinned, alias);
+    }
+    return pinned;
+}
+
+static void unpin(GHashTable *pinned, LLVMValueRef global)
+{
+    void *linkage = NULL;
+    if (g_hash_table_lookup_extended(pinned, ir_name(global), NULL, &linkage)) {
+        LLVMSetLinkage(global, GPOINTER_TO_INT(linkage));
+    }
+}
+
+/* ---- Copies ---- */
+
+/* Gives a function's or alias's name and uses to a new declaration, and returns that. */
+static LLVMValueRef hand_over(LLVMValueRef global, const char *suffix)
+{
+    LLVMModuleRef module = LLVMGetGlobalParent(global);
+    LLVMTypeRef type = LLVMGlobalGetValueType(global);
+    g_autofree char *name = g_strdup(ir_name(global));
+    g_autofree char *new_name = g_strconcat(name, suffix, NULL);
+    ir_rename(global, new_name);
+    LLVMValueRef heir = LLVMGetTypeKind(type) == LLVMFunctionTypeKind ? LLVMAddFunction(module, name, type)
+                                                                      : LLVMAddGlobal(module, type, name);
+    LLVMReplaceAllUsesWith(global, heir);
+    return heir;
+}
+
+/* The same for a function, which keeps the calls that are sure to reach it. */
+static LLVMValueRef hand_over_address(LLVMValueRef function, enum swemu_body body)
+{
+    g_autoptr(GPtrArray) calls = g_ptr_array_new();
+    collect_calls(function, calls);
+    LLVMValueRef heir = hand_over(function, suffixes[body]);
+    for (unsigned i = 0; i < calls->len && !ir_is_replaceable(function); i++) {
+        LLVMValueRef call = calls->pdata[i];
+        LLVMSetOperand(call, LLVMGetNumOperands(call) - 1,
+                       LLVMConstPointerCast(function, LLVMTypeOf(LLVMGetCalledValue(call))));
+    }
+    return heir;
+}
+
+LLVMModuleRef bodies_copy(LLVMModuleRef module)
+{
+    LLVMModuleRef copy = LLVMCloneModule(module);
+    LLVMSetModuleInlineAsm2(copy, "", 0);
+    for (LLVMValueRef global = LLVMGetFirstGlobal(copy), next; global; global = next) {
+        next = LLVMGetNextGlobal(global);
+        if (is_special(global)) {
+            LLVMDeleteGlobal(global);
+        }
+    }
+    for (LLVMValueRef alias = LLVMGetFirstGlobalAlias(copy); alias; alias = LLVMGetNextGlobalAlias(alias)) {
+        hand_over(alias, ".unused");
+        LLVMSetLinkage(alias, LLVMPrivateLinkage);
+    }
+    /* A table of labels is a shared variable, so a function that has one can have only one body. */
+    for (LLVMValueRef function = LLVMGetFirstFunction(copy), next; function; function = next) {
+        next = LLVMGetNextFunction(function);
+        if (takes_label_addresses(function) ||
+            (is_defined(function) && strcmp(ir_name(function), STORAGE_UNIT_FUNCTION) == 0)) {
+            hand_over(function, ".unused");
+            LLVMDeleteFunction(function);
+        }
+    }
+    target_run_passes(NULL, copy, "elim-avail-extern,globaldce");
+    return copy;
+}
+
+void bodies_forget_purity(LLVMModuleRef copy)
+{
+    static const char *const promises[] = {"readnone",
+                                           "readonly",
+                                           "writeonly",
+                                           "argmemonly",
+                                           "inaccessiblememonly",
+                                           "inaccessiblemem_or_argmemonly",
+                                           "memory",
+                                           "speculatable",
+                                           "nosync"};
+    IR_EACH_FUNCTION (function, copy) {
+        if (!is_defined(function)) {
+            continue;
+        }
+        g_autoptr(GPtrArray) holders = g_ptr_array_new();
+        collect_calls(function, holders);
+        g_ptr_array_add(holders, function);
+        for (unsigned i = 0; i < holders->len; i++) {
+            for (size_t j = 0; j < G_N_ELEMENTS(promises); j++) {
+                ir_remove_attribute(holders->pdata[i], LLVMAttributeFunctionIndex, promises[j]);
+            }
+        }
+    }
+}
+
+static void share_variable(LLVMModuleRef plain, LLVMValueRef global)
+{
+    LLVMValueRef original = LLVMGetNamedGlobal(plain, ir_name(global));
+    if (!original || !is_defined(original) || !is_defined(global) || ir_is_static(global)) {
+        return;
+    }
+    /* The optimiser raises alignments where it profits. */
+    LLVMSetAlignment(original, MAX(LLVMGetAlignment(original), LLVMGetAlignment(global)));
+    LLVMSetInitializer(global, NULL);
+    LLVMSetLinkage(global, LLVMExternalLinkage);
+    LLVMSetComdat(global, NULL);
+    LLVMGlobalClearMetadata(global);
+}
+
+void bodies_join(LLVMModuleRef plain, LLVMModuleRef copy, enum swemu_body body)
+{
+    target_run_passes(NULL, copy, "strip-nonlinetable-debuginfo");
+    IR_EACH_GLOBAL (global, copy) {
+        share_variable(plain, global);
+    }
+    IR_EACH_FUNCTION (function, copy) {
+        if (!is_defined(function)) {
+            continue;
+        }
+        LLVMSetComdat(function, NULL);
+        if (is_droppable(function)) {
+            g_autofree char *name = g_strconcat(ir_name(function), suffixes[body], NULL);
+            ir_rename(function, name);
+            LLVMSetLinkage(function, LLVMInternalLinkage);
+        } else {
+            hand_over_address(function, body);
+            LLVMSetLinkage(function, LLVMExternalLinkage);
+        }
+    }
+    if (LLVMLinkModules2(plain, copy)) {
+        g_error("swemu cannot join the bodies of this file's functions");
+    }
+}
+
+/* ---- Stubs ---- */
+
+static void build_jump(LLVMBuilderRef builder, LLVMValueRef stub, LLVMValueRef body)
+{
+    unsigned count = LLVMCountParams(stub);
+    g_autofree LLVMValueRef *arguments = g_new(LLVMValueRef, count + 1);
+    LLVMGetParams(stub, arguments);
+    LLVMTypeRef type = LLVMGlobalGetValueType(stub);
+    LLVMValueRef call =
+        LLVMBuildCall2(builder, type, LLVMConstPointerCast(body, LLVMTypeOf(stub)), arguments, count, "");
+    bool copies = false;
+    for (LLVMAttributeIndex index = LLVMAttributeReturnIndex; index <= count; index++) {
+        ir_copy_attributes(stub, call, index);
+        copies |= ir_has_attribute(stub, index, "byval");
+    }
+    LLVMSetInstructionCallConv(call, LLVMGetFunctionCallConv(stub));
+    LLVMSetTailCall(call, !copies);
+    LLVMBuildRet(builder, LLVMGetTypeKind(LLVMGetReturnType(type)) == LLVMVoidTypeKind ? NULL : call);
+}
+
+/* The stub has no frame, so the observed bodies do not run on top of the plain one's arrays. */
+static void add_stub(LLVMBuilderRef builder, LLVMValueRef function, LLVMValueRef *bodies)
+{
+    LLVMModuleRef module = LLVMGetGlobalParent(function);
+    LLVMContextRef context = LLVMGetModuleContext(module);
+    LLVMValueRef stub = hand_over_address(function, SWEMU_BODY_PLAIN);
+    LLVMSetLinkage(stub, LLVMGetLinkage(function));
+    LLVMSetVisibility(stub, LLVMGetVisibility(function));
+    LLVMSetComdat(stub, LLVMGetComdat(function));
+    LLVMSetAlignment(stub, LLVMGetAlignment(function));
+    LLVMSetFunctionCallConv(stub, LLVMGetFunctionCallConv(function));
+    ir_copy_attributes(function, stub, LLVMAttributeFunctionIndex);
+    for (LLVMAttributeIndex index = LLVMAttributeReturnIndex; index <= LLVMCountParams(function); index++) {
+        ir_copy_attributes(function, stub, index);
+    }
+    LLVMSetComdat(function, NULL);
+    LLVMSetLinkage(function, LLVMInternalLinkage);
+
+    LLVMPositionBuilderAtEnd(builder, LLVMAppendBasicBlockInContext(context, stub, ""));
+    LLVMValueRef chosen = ir_load(builder, LLVMInt32TypeInContext(context),
+                                  ir_runtime_variable(module, "swemu_body", sizeof(int), false), sizeof(int));
+    LLVMBasicBlockRef otherwise = LLVMAppendBasicBlockInContext(context, stub, "");
+    LLVMValueRef choice = LLVMBuildSwitch(builder, chosen, otherwise, G_N_ELEMENTS(suffixes));
+    LLVMPositionBuilderAtEnd(builder, otherwise);
+    build_jump(builder, stub, function);
+    for (size_t body = SWEMU_BODY_CHECKED; body < G_N_ELEMENTS(suffixes); body++) {
+        if (bodies[body]) {
+            LLVMBasicBlockRef block = LLVMAppendBasicBlockInContext(context, stub, "");
+            LLVMAddCase(choice, ir_int32(context, body), block);
+            LLVMPositionBuilderAtEnd(builder, block);
+            build_jump(builder, stub, bodies[body]);
+        }
+    }
+}
+
+/* Finds the observed bodies of a function, and hides them from other files. */
+static bool claim_bodies(LLVMValueRef function, LLVMValueRef *bodies)
+{
+    bool any = false;
+    for (size_t body = SWEMU_BODY_CHECKED; body < G_N_ELEMENTS(suffixes); body++) {
+        g_autofree char *name = g_strconcat(ir_name(function), suffixes[body], NULL);
+        bodies[body] = LLVMGetNamedFunction(LLVMGetGlobalParent(function), name);
+        if (bodies[body]) {
+            LLVMSetLinkage(bodies[body], LLVMInternalLinkage);
+            any = true;
+        }
+    }
+    return any;
+}
+
+void bodies_finish(LLVMModuleRef plain, GHashTable *pinned)
+{
+    LLVMBuilderRef builder = LLVMCreateBuilderInContext(LLVMGetModuleContext(plain));
+    LLVMValueRef last = LLVMGetLastFunction(plain);
+    IR_EACH_FUNCTION (function, plain) {
+        LLVMValueRef bodies[G_N_ELEMENTS(suffixes)] = {NULL};
+        /* A stub cannot pass on variable arguments, so other files reach such a function's plain body. */
+        if (is_defined(function) && !is_droppable(function) && claim_bodies(function, bodies) &&
+            !LLVMIsFunctionVarArg(LLVMGlobalGetValueType(function))) {
+            add_stub(builder, function, bodies);
+        }
+        if (function == last) {
+            break;
+        }
+    }
+    LLVMDisposeBuilder(builder);
+
+    target_run_passes(NULL, plain, "globaldce");
+    IR_EACH_GLOBAL (global, plain) {
+        unpin(pinned, global);
+    }
+    IR_EACH_FUNCTION (function, plain) {
+        unpin(pinned, function);
+    }
+    for (LLVMValueRef alias = LLVMGetFirstGlobalAlias(plain); alias; alias = LLVMGetNextGlobalAlias(alias)) {
+        unpin(pinned, alias);
+    }
+    g_hash_table_unref(pinned);
+}

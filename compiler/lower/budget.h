@@ -1,0 +1,18 @@
+/* The link-time budget of LDM statics. Each object lists its own in a section that is not loaded, which the
+ * linker concatenates, also under -r; lower_check_budget reads the result. */
+#ifndef SWEMU_COMPILER_LOWER_BUDGET_H
+#define SWEMU_COMPILER_LOWER_BUDGET_H
+
+#include "compiler/lower/ir.h"
+
+struct ldm_static {
+    const char *name;
+    const char *overlay; /* the __thread_kernel group, or NULL */
+    struct ir_place place;
+    uint64_t bytes;
+    bool global; /* all definitions of this name are one variable */
+};
+
+void budget_record(LLVMModuleRef module, const struct ldm_static *variable);
+
+#endif

@@ -1,0 +1,78 @@
+#include "compiler/lower/calls.h"
+
+#include "compiler/lower/ir.h"
+
+#include <llvm/Config/llvm-config.h>
+#include <string.h>
+
+static bool is_helper(LLVMValueRef function)
+{
+    return g_str_has_prefix(ir_name(function), "swemu.") && !LLVMIsDeclaration(function);
+}
+
+static void ask_for_unwind_table(LLVMValueRef function)
+{
+    unsigned kind = LLVMGetEnumAttributeKindForName("uwtable", strlen("uwtable"));
+    uint64_t asynchronous = LLVM_VERSION_MAJOR >= 15 ? 2 : 0;
+    LLVMAddAttributeAtIndex(
+        function, LLVMAttributeFunctionIndex,
+        LLVMCreateEnumAttribute(LLVMGetTypeContext(LLVMTypeOf(function)), kind, asynchronous));
+}
+
+void calls_prepare(const struct unit *unit, LLVMModuleRef module)
+{
+    IR_EACH_FUNCTION (function, module) {
+        if (LLVMIsDeclaration(function)) {
+            continue;
+        }
+        ask_for_unwind_table(function);
+        if (unit->side == SIDE_SLAVE) {
+            ir_set_option(function, "probe-stack", "inline-asm");
+        }
+        IR_EACH_BLOCK (block, function) {
+            IR_EACH_INSTRUCTION (instruction, block) {
+                LLVMValueRef callee = ir_callee(instruction);
+                if (callee && (LLVMIsDeclaration(callee) || is_helper(callee)) &&
+                    !LLVMGetIntrinsicID(callee)) {
+                    ir_add_attribute(instruction, LLVMAttributeFunctionIndex, "nomerge");
+                }
+            }
+        }
+    }
+}
+
+void calls_keep_returns(LLVMModuleRef module)
+{
+    IR_EACH_FUNCTION (function, module) {
+        IR_EACH_BLOCK (block, function) {
+            IR_EACH_INSTRUCTION (instruction, block) {
+                if (LLVMIsACallInst(instruction) && LLVMIsTailCall(instruction)) {
+                    LLVMSetTailCall(instruction, false);
+                }
+            }
+        }
+    }
+}
+
+bool calls_hold_helpers(LLVMModuleRef module)
+{
+    bool any = false;
+    IR_EACH_FUNCTION (function, module) {
+        if (is_helper(function)) {
+            ir_remove_attribute(function, LLVMAttributeFunctionIndex, "alwaysinline");
+            ir_add_attribute(function, LLVMAttributeFunctionIndex, "noinline");
+            any |= LLVMGetFirstUse(function) != NULL;
+        }
+    }
+    return any;
+}
+
+void calls_release_helpers(LLVMModuleRef module, const char *except)
+{
+    IR_EACH_FUNCTION (function, module) {
+        if (is_helper(function) && g_strcmp0(ir_name(function), except) != 0) {
+            ir_remove_attribute(function, LLVMAttributeFunctionIndex, "noinline");
+            ir_add_attribute(function, LLVMAttributeFunctionIndex, "alwaysinline");
+        }
+    }
+}

@@ -1,0 +1,23 @@
+/* Calls and frames as the runtime needs them: it names a line from a return address, unwinds the stack after
+ * a fault, and finds an overflow by a guard page. */
+#ifndef SWEMU_COMPILER_LOWER_CALLS_H
+#define SWEMU_COMPILER_LOWER_CALLS_H
+
+#include "compiler/unit.h"
+
+#include <llvm-c/Types.h>
+
+/* Before optimising: forbids merging calls into other files, and asks for unwind tables and stack probes. */
+void calls_prepare(const struct unit *unit, LLVMModuleRef module);
+
+/* After optimising: no call becomes a jump. */
+void calls_keep_returns(LLVMModuleRef module);
+
+/* Helpers are the functions named swemu.*, which stand for one Sunway instruction each. The timing model must
+ * see them as calls, so they are held out of line. Holding says whether any is used. */
+bool calls_hold_helpers(LLVMModuleRef module);
+
+/* Lets the always-inline pass take them, but for the one named `except`, which may be NULL. */
+void calls_release_helpers(LLVMModuleRef module, const char *except);
+
+#endif

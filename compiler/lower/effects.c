@@ -1,0 +1,122 @@
+#include "compiler/lower/effects.h"
+
+#include <string.h>
+
+enum {
+    CSR_COLUMN = 2, /* the last of those that say which core this is */
+    CSR_ROW_QUEUE_EMPTY = 0x34,
+    CSR_SEND_BUFFER_FULL = 0x36,
+};
+
+/* The first row whose prefix fits holds. */
+static const struct {
+    const char *prefix;
+    unsigned effects;
+} known_calls[] = {
+    {"llvm.dbg.", 0},
+    {"llvm.lifetime.", 0},
+    {"llvm.assume", 0},
+    {"llvm.prefetch", 0},
+    {"llvm.experimental.noalias", 0},
+    {"swemu.instruction", 0},
+    {"swemu_hold", 0},
+    {"athread_get_id", 0},
+    {"athread_get_core", 0},
+    {"swemu_fence", EFFECT_FENCE},
+    {"swemu_cycles", EFFECT_CHANGES | EFFECT_CLOCK},
+    {"swemu_fetch_add", EFFECT_CHANGES | EFFECT_ATOMIC},
+    {"swemu.put", EFFECT_CHANGES},
+    {"swemu.get", EFFECT_CHANGES},
+    {"swemu_", EFFECT_CHANGES},
+    {"athread_", EFFECT_CHANGES},
+};
+
+static unsigned effects_of_csr(LLVMValueRef number)
+{
+    uint64_t value = LLVMIsAConstantInt(number) ? LLVMConstIntGetZExtValue(number) : UINT64_MAX;
+    if (value >= CSR_ROW_QUEUE_EMPTY && value <= CSR_SEND_BUFFER_FULL) {
+        return EFFECT_STATUS;
+    }
+    return value <= CSR_COLUMN ? 0 : EFFECT_CHANGES | EFFECT_CLOCK;
+}
+
+/* Whether a declaration promises to touch no memory, as sqrt and most intrinsics do. */
+static bool is_arithmetic(LLVMValueRef callee)
+{
+    unsigned kind = LLVMGetEnumAttributeKindForName("memory", strlen("memory"));
+    LLVMAttributeRef memory =
+        kind ? LLVMGetEnumAttributeAtIndex(callee, LLVMAttributeFunctionIndex, kind) : NULL;
+    return memory ? LLVMGetEnumAttributeValue(memory) == 0
+                  : ir_has_attribute(callee, LLVMAttributeFunctionIndex, "readnone");
+}
+
+static bool touches_own_frame(LLVMValueRef instruction)
+{
+    int address = LLVMIsALoadInst(instruction) ? 0 : LLVMIsAStoreInst(instruction) ? 1 : -1;
+    return address >= 0 && LLVMIsAAllocaInst(ir_base_object(LLVMGetOperand(instruction, address)));
+}
+
+static unsigned effects_of_function(GHashTable *known, LLVMValueRef function)
+{
+    void *found = NULL;
+    if (g_hash_table_lookup_extended(known, function, NULL, &found)) {
+        return GPOINTER_TO_UINT(found);
+    }
+    g_hash_table_insert(known, function, GUINT_TO_POINTER(EFFECT_CHANGES)); /* in case it recurses */
+    unsigned effects = 0;
+    IR_EACH_BLOCK (block, function) {
+        IR_EACH_INSTRUCTION (instruction, block) {
+            effects |= touches_own_frame(instruction) ? 0 : effects_of(known, instruction);
+        }
+    }
+    g_hash_table_insert(known, function, GUINT_TO_POINTER(effects));
+    return effects;
+}
+
+static unsigned effects_of_call(GHashTable *known, LLVMValueRef call)
+{
+    if (LLVMIsAInlineAsm(LLVMGetCalledValue(call))) {
+        /* All that is left of it by now is a barrier to the optimiser, or the host's own code. */
+        return LLVMGetTypeKind(LLVMTypeOf(call)) == LLVMVoidTypeKind ? 0 : EFFECT_CHANGES;
+    }
+    LLVMValueRef callee = ir_callee(call);
+    const char *name = ir_callee_name(call);
+    if (strcmp(name, "swemu_read_csr") == 0) {
+        return effects_of_csr(LLVMGetOperand(call, 0));
+    }
+    for (size_t i = 0; i < G_N_ELEMENTS(known_calls); i++) {
+        if (g_str_has_prefix(name, known_calls[i].prefix)) {
+            return known_calls[i].effects;
+        }
+    }
+    if (callee && !LLVMIsDeclaration(callee) && !ir_is_replaceable(callee)) {
+        return effects_of_function(known, callee);
+    }
+    if (callee && is_arithmetic(callee)) {
+        return 0;
+    }
+    return LLVMIsAIntrinsicInst(call) ? EFFECT_CHANGES : EFFECT_CHANGES | EFFECT_UNKNOWN;
+}
+
+unsigned effects_of(GHashTable *known, LLVMValueRef instruction)
+{
+    switch (LLVMGetInstructionOpcode(instruction)) {
+    case LLVMLoad:
+        return LLVMGetVolatile(instruction) || LLVMGetOrdering(instruction) != LLVMAtomicOrderingNotAtomic
+                   ? EFFECT_VOLATILE
+                   : EFFECT_READS;
+    case LLVMStore:
+    case LLVMVAArg:
+        return EFFECT_CHANGES;
+    case LLVMAtomicRMW:
+    case LLVMAtomicCmpXchg:
+        return EFFECT_CHANGES | EFFECT_ATOMIC;
+    case LLVMFence:
+        return EFFECT_FENCE;
+    case LLVMCall:
+    case LLVMInvoke:
+        return effects_of_call(known, instruction);
+    default:
+        return 0;
+    }
+}

@@ -1,0 +1,338 @@
+#include "compiler/lower/frames.h"
+
+#include "engine/hooks.h"
+
+#include <llvm-c/DebugInfo.h>
+#include <string.h>
+
+enum {
+    /* A smaller array that no transfer can reach is not worth two calls in what may be a hot function. */
+    WEIGHTY_BYTES = 512,
+};
+
+static bool calls(LLVMValueRef instruction, const char *prefix)
+{
+    return g_str_has_prefix(ir_callee_name(instruction), prefix);
+}
+
+/* Goes before the builder's position, with the line of the declaration. Returns the mark. */
+static LLVMValueRef build_add(LLVMBuilderRef builder, LLVMValueRef alloca, LLVMValueRef bytes,
+                              const struct local *local, bool charged)
+{
+    LLVMModuleRef module = ir_module_of(builder);
+    uint32_t flags = (charged ? 0 : SWEMU_VARIABLE_FREE) | (local->zeroed ? SWEMU_VARIABLE_INITIALISED : 0);
+    LLVMMetadataRef around = LLVMGetCurrentDebugLocation2(builder);
+    if (around && !LLVMDILocationGetInlinedAt(around) &&
+        strcmp(local->function, ir_name(ir_function_of(alloca))) == 0) {
+        LLVMSetCurrentDebugLocation2(
+            builder, LLVMDIBuilderCreateDebugLocation(LLVMGetModuleContext(module), local->place.line, 0,
+                                                      LLVMDILocationGetScope(around), NULL));
+    }
+    LLVMValueRef arguments[] = {alloca, bytes,
+                                ir_variable_record(module, local->name, local->place, NULL, flags)};
+    LLVMValueRef mark = ir_call_hook(builder, "swemu_frame_add", "lplp", arguments);
+    LLVMSetCurrentDebugLocation2(builder, around);
+    return mark;
+}
+
+/* The instruction itself may belong to an inlined function, so this takes the line of the real one. */
+static void position_at_entry(LLVMBuilderRef builder, LLVMValueRef instruction)
+{
+    LLVMMetadataRef subprogram = LLVMGetSubprogram(ir_function_of(instruction));
+    LLVMPositionBuilderBefore(builder, instruction);
+    LLVMSetCurrentDebugLocation2(
+        builder, subprogram ? LLVMDIBuilderCreateDebugLocation(LLVMGetTypeContext(LLVMTypeOf(instruction)),
+                                                               LLVMDISubprogramGetLine(subprogram), 0,
+                                                               subprogram, NULL)
+                            : NULL);
+}
+
+static void leave_at_returns(LLVMBuilderRef builder, LLVMValueRef function, LLVMValueRef mark)
+{
+    IR_EACH_BLOCK (block, function) {
+        if (LLVMIsAReturnInst(LLVMGetBasicBlockTerminator(block))) {
+            ir_position_before(builder, LLVMGetBasicBlockTerminator(block));
+            ir_call_hook(builder, "swemu_frame_leave", "vl", &mark);
+        }
+    }
+}
+
+/* ---- VLAs ---- */
+
+static void leave_at_restores(LLVMBuilderRef builder, LLVMValueRef save)
+{
+    ir_position_before(builder, save);
+    LLVMValueRef mark = ir_call_hook(builder, "swemu_frame_mark", "l", NULL);
+    IR_EACH_USE (use, save) {
+        if (calls(LLVMGetUser(use), "llvm.stackrestore")) {
+            ir_position_before(builder, LLVMGetUser(use));
+            ir_call_hook(builder, "swemu_frame_leave", "vl", &mark);
+        }
+    }
+}
+
+static void add_variable(LLVMBuilderRef builder, LLVMValueRef function, const GPtrArray *locals)
+{
+    LLVMModuleRef module = LLVMGetGlobalParent(function);
+    LLVMContextRef context = LLVMGetModuleContext(module);
+    g_autoptr(GPtrArray) instructions = ir_instructions(function);
+    bool any = false;
+    for (unsigned i = 0; i < instructions->len; i++) {
+        LLVMValueRef instruction = instructions->pdata[i];
+        const struct local *local = LLVMIsAAllocaInst(instruction) ? locals_find(locals, instruction) : NULL;
+        if (calls(instruction, "llvm.stacksave")) {
+            leave_at_restores(builder, instruction);
+        } else if (local && local->variable_length) {
+            ir_position_before(builder, instruction);
+            LLVMMetadataRef location = LLVMGetCurrentDebugLocation2(builder);
+            LLVMPositionBuilderBefore(builder, LLVMGetNextInstruction(instruction));
+            LLVMSetCurrentDebugLocation2(builder, location);
+            LLVMValueRef count = LLVMBuildIntCast2(builder, LLVMGetOperand(instruction, 0),
+                                                   LLVMInt64TypeInContext(context), false, "");
+            LLVMValueRef each = ir_int64(context, ir_bytes(module, LLVMGetAllocatedType(instruction)));
+            build_add(builder, instruction, LLVMBuildMul(builder, count, each, ""), local, true);
+            any = true;
+        }
+    }
+    if (any) {
+        ir_position_before(builder, ir_after_locals(function));
+        leave_at_returns(builder, function, ir_call_hook(builder, "swemu_frame_mark", "l", NULL));
+    }
+}
+
+void frames_add_variable(LLVMModuleRef module, const GPtrArray *locals)
+{
+    LLVMBuilderRef builder = LLVMCreateBuilderInContext(LLVMGetModuleContext(module));
+    IR_EACH_FUNCTION (function, module) {
+        add_variable(builder, function, locals);
+    }
+    LLVMDisposeBuilder(builder);
+}
+
+/* ---- Which fixed locals matter ---- */
+
+struct usage {
+    bool escapes;      /* code that we cannot see may get its address */
+    GPtrArray *starts; /* the inliner's lifetime markers */
+    GPtrArray *ends;
+};
+
+static void usage_clear(struct usage *usage)
+{
+    g_ptr_array_unref(usage->starts);
+    g_ptr_array_unref(usage->ends);
+}
+
+static bool call_keeps(LLVMValueRef call, LLVMValueRef address)
+{
+    LLVMValueRef callee = ir_callee(call);
+    for (unsigned i = 0; i < LLVMGetNumArgOperands(call); i++) {
+        bool let_go = ir_has_attribute(call, i + 1, "byval") ||
+                      (callee && ir_has_attribute(callee, i + 1, "nocapture"));
+        if (LLVMGetOperand(call, i) == address && !let_go) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static struct usage usage_of(LLVMValueRef alloca)
+{
+    struct usage usage = {.starts = g_ptr_array_new(), .ends = g_ptr_array_new()};
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    g_autoptr(GPtrArray) addresses = g_ptr_array_new();
+    g_ptr_array_add(addresses, alloca);
+    for (unsigned i = 0; i < addresses->len; i++) {
+        IR_EACH_USE (use, addresses->pdata[i]) {
+            LLVMValueRef user = LLVMGetUser(use);
+            if (LLVMIsAGetElementPtrInst(user) || LLVMIsABitCastInst(user) || LLVMIsAPHINode(user) ||
+                LLVMIsASelectInst(user)) {
+                if (g_hash_table_add(seen, user)) {
+                    g_ptr_array_add(addresses, user);
+                }
+            } else if (calls(user, "llvm.lifetime.")) {
+                g_ptr_array_add(calls(user, "llvm.lifetime.start") ? usage.starts : usage.ends, user);
+            } else if (LLVMIsACallInst(user)) {
+                usage.escapes |= !LLVMIsAIntrinsicInst(user) && call_keeps(user, addresses->pdata[i]);
+            } else if (LLVMIsAStoreInst(user)) {
+                usage.escapes |= LLVMGetOperand(user, 0) == addresses->pdata[i];
+            } else {
+                usage.escapes |= !LLVMIsALoadInst(user) && !LLVMIsAICmpInst(user);
+            }
+        }
+    }
+    return usage;
+}
+
+static bool calls_itself(LLVMValueRef function)
+{
+    IR_EACH_USE (use, function) {
+        if (LLVMIsACallInst(LLVMGetUser(use)) && ir_function_of(LLVMGetUser(use)) == function) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool is_needed(LLVMValueRef alloca, const struct local *local, const struct usage *usage)
+{
+    return usage->escapes || (local->aggregate && (ir_local_bytes(alloca) >= WEIGHTY_BYTES ||
+                                                   calls_itself(ir_function_of(alloca))));
+}
+
+static struct local *fixed_local(const GPtrArray *locals, LLVMValueRef instruction)
+{
+    struct local *local = ir_is_fixed_local(instruction) ? locals_find(locals, instruction) : NULL;
+    return local && !local->variable_length ? local : NULL;
+}
+
+/* ---- Which are charged ---- */
+
+static bool encloses(LLVMContextRef context, LLVMMetadataRef outer, LLVMMetadataRef scope)
+{
+    while (scope && scope != outer) {
+        scope = locals_outer_scope(context, scope);
+    }
+    return scope == outer;
+}
+
+/* The machine's compiler may give blocks that exclude each other the same memory, so only the heaviest nest
+ * of blocks in a function counts. */
+static void charge_heaviest_nest(LLVMContextRef context, const GPtrArray *kept)
+{
+    LLVMMetadataRef heaviest = NULL;
+    uint64_t most_bytes = 0;
+    for (unsigned i = 0; i < kept->len; i++) {
+        const struct local *inner = kept->pdata[i];
+        uint64_t bytes = 0;
+        for (unsigned j = 0; j < kept->len; j++) {
+            const struct local *other = kept->pdata[j];
+            bytes += encloses(context, other->scope, inner->scope) ? other->kept_bytes : 0;
+        }
+        if (bytes > most_bytes) {
+            heaviest = inner->scope;
+            most_bytes = bytes;
+        }
+    }
+    for (unsigned i = 0; i < kept->len; i++) {
+        struct local *local = kept->pdata[i];
+        local->charged = encloses(context, local->scope, heaviest);
+    }
+}
+
+static void note_kept(LLVMValueRef function, const GPtrArray *locals)
+{
+    IR_EACH_INSTRUCTION (instruction, LLVMGetEntryBasicBlock(function)) {
+        struct local *local = fixed_local(locals, instruction);
+        if (!local || !local->aggregate || local->zeroed) {
+            continue;
+        }
+        struct usage usage = usage_of(instruction);
+        if (is_needed(instruction, local, &usage)) {
+            local->kept_bytes = MAX(local->kept_bytes, ir_local_bytes(instruction));
+        }
+        usage_clear(&usage);
+    }
+}
+
+void frames_choose_charged(LLVMModuleRef module, GPtrArray *locals)
+{
+    IR_EACH_FUNCTION (function, module) {
+        if (!LLVMIsDeclaration(function)) {
+            note_kept(function, locals);
+        }
+    }
+    /* The locals of one function stand together. */
+    g_autoptr(GPtrArray) kept = g_ptr_array_new();
+    for (unsigned i = 0; i < locals->len; i++) {
+        struct local *local = locals->pdata[i];
+        if (local->kept_bytes > 0) {
+            g_ptr_array_add(kept, local);
+        }
+        if (i + 1 == locals->len || ((struct local *)locals->pdata[i + 1])->function != local->function) {
+            charge_heaviest_nest(LLVMGetModuleContext(module), kept);
+            g_ptr_array_set_size(kept, 0);
+        }
+    }
+}
+
+/* ---- Fixed locals ---- */
+
+static LLVMValueRef bytes_of(LLVMValueRef alloca)
+{
+    return ir_int64(LLVMGetTypeContext(LLVMTypeOf(alloca)), ir_local_bytes(alloca));
+}
+
+/* A local of an inlined function exists only while that function runs. */
+static void add_inlined(LLVMBuilderRef builder, LLVMValueRef alloca, const struct local *local,
+                        const struct usage *usage)
+{
+    LLVMValueRef function = ir_function_of(alloca);
+    LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(alloca));
+    LLVMValueRef slot = ir_local(function, LLVMInt64TypeInContext(context), "mark");
+    ir_position_before(builder, ir_after_locals(function));
+    ir_store(builder, ir_int64(context, -1), slot, sizeof(size_t));
+    for (unsigned i = 0; i < usage->starts->len; i++) {
+        ir_position_before(builder, usage->starts->pdata[i]);
+        ir_store(builder, build_add(builder, alloca, bytes_of(alloca), local, local->charged), slot,
+                 sizeof(size_t));
+    }
+    for (unsigned i = 0; i < usage->ends->len; i++) {
+        ir_position_before(builder, usage->ends->pdata[i]);
+        LLVMValueRef mark = ir_load(builder, LLVMInt64TypeInContext(context), slot, sizeof(size_t));
+        ir_call_hook(builder, "swemu_frame_leave", "vl", &mark);
+    }
+}
+
+static void add_fixed(LLVMBuilderRef builder, LLVMValueRef function, const GPtrArray *locals,
+                      enum frame_detail detail)
+{
+    LLVMValueRef body = ir_after_locals(function);
+    LLVMValueRef mark = NULL;
+    g_autoptr(GPtrArray) inlined = g_ptr_array_new();
+    for (LLVMValueRef alloca = LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(function));
+         ir_is_fixed_local(alloca); alloca = LLVMGetNextInstruction(alloca)) {
+        const struct local *local = fixed_local(locals, alloca);
+        if (!local) {
+            continue;
+        }
+        struct usage usage = usage_of(alloca);
+        if (detail == FRAME_ALL || is_needed(alloca, local, &usage)) {
+            if (usage.starts->len > 0) {
+                g_ptr_array_add(inlined, alloca);
+            } else {
+                /* An inlined function's local that has lost its markers would be charged for too long. */
+                bool own = strcmp(local->function, ir_name(function)) == 0;
+                position_at_entry(builder, body);
+                LLVMValueRef added =
+                    build_add(builder, alloca, bytes_of(alloca), local, local->charged && own);
+                mark = mark ? mark : added;
+            }
+        }
+        usage_clear(&usage);
+    }
+    for (unsigned i = 0; i < inlined->len; i++) {
+        struct usage usage = usage_of(inlined->pdata[i]);
+        add_inlined(builder, inlined->pdata[i], locals_find(locals, inlined->pdata[i]), &usage);
+        usage_clear(&usage);
+    }
+    if (!mark && inlined->len > 0) {
+        /* The optimiser may have dropped the marker at an end. */
+        position_at_entry(builder, ir_after_locals(function));
+        mark = ir_call_hook(builder, "swemu_frame_mark", "l", NULL);
+    }
+    if (mark) {
+        leave_at_returns(builder, function, mark);
+    }
+}
+
+void frames_add_fixed(LLVMModuleRef module, const GPtrArray *locals, enum frame_detail detail)
+{
+    LLVMBuilderRef builder = LLVMCreateBuilderInContext(LLVMGetModuleContext(module));
+    IR_EACH_FUNCTION (function, module) {
+        if (!LLVMIsDeclaration(function) && !g_str_has_prefix(ir_name(function), "swemu.")) {
+            add_fixed(builder, function, locals, detail);
+        }
+    }
+    LLVMDisposeBuilder(builder);
+}

@@ -1,0 +1,32 @@
+/* The loops of a function, one for each back edge. Two back edges to one header are two loops, because
+ * assembly code, and C once simplified, often has a wait share its header with the loop around it. */
+#ifndef SWEMU_COMPILER_LOWER_LOOPS_H
+#define SWEMU_COMPILER_LOWER_LOOPS_H
+
+#include "compiler/lower/ir.h"
+
+struct loop {
+    LLVMBasicBlockRef header;
+    LLVMBasicBlockRef latch;
+    GPtrArray *blocks;
+    GHashTable *members;
+    bool side_entry; /* a jump leads into it past the header */
+};
+
+/* Returns struct loop pointers. They describe the function until its blocks change. */
+GPtrArray *loops_find(LLVMValueRef function);
+
+bool loop_has_block(const struct loop *loop, LLVMBasicBlockRef block);
+bool loop_computes(const struct loop *loop, LLVMValueRef value);
+bool loop_exits_at(const struct loop *loop, LLVMBasicBlockRef block);
+
+/* For a phi of the header, what the back edge gives it; NULL for any other value. */
+LLVMValueRef loop_next_value(const struct loop *loop, LLVMValueRef value);
+
+/* A block's predecessors, once for each edge. */
+GPtrArray *block_predecessors(LLVMBasicBlockRef block);
+
+/* What a block's last instruction chooses by, or NULL. */
+LLVMValueRef block_condition(LLVMBasicBlockRef block);
+
+#endif

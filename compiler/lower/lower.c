@@ -1,0 +1,239 @@
+/* The order of the phases, and the optimiser's pipelines between them. */
+#include "compiler/lower/lower.h"
+
+#include "compiler/diagnostic.h"
+#include "compiler/isa/isa.h"
+#include "compiler/lower/bodies.h"
+#include "compiler/lower/calls.h"
+#include "compiler/lower/frames.h"
+#include "compiler/lower/memory.h"
+#include "compiler/lower/storage.h"
+#include "compiler/lower/symbols.h"
+#include "compiler/lower/target.h"
+#include "compiler/lower/waits.h"
+#include "compiler/observe/observe.h"
+#include "profile/operation.h"
+
+#include <llvm-c/Analysis.h>
+#include <llvm-c/BitReader.h>
+#include <string.h>
+
+/* Puts scalars in registers and shows the shape of loops, but moves and merges no access. */
+#define TIDY "always-inline,function(lower-expect,sroa,instsimplify,simplifycfg,adce,simplifycfg),globaldce"
+
+/* LLVM's -O3 in two halves, since frames and the timed body need what lies between them. */
+#define SIMPLIFY "thinlto-pre-link<O3>"
+#define VECTORISE                                                                                           \
+    "always-inline,globaldce,elim-avail-extern,function(mem2reg,float2int,lower-constant-intrinsics,"       \
+    "loop(loop-rotate,loop-deletion),inject-tli-mappings,loop-vectorize,loop-load-elim,instcombine,"        \
+    "simplifycfg<forward-switch-cond;switch-to-lookup;no-keep-loops;hoist-common-insts;sink-common-insts>," \
+    "slp-vectorizer,vector-combine,instcombine,loop-unroll<O3>,instcombine,loop-mssa(licm),loop-sink,"      \
+    "instsimplify,div-rem-pairs,simplifycfg)"
+
+#define UNOPTIMISED "always-inline,function(mem2reg)"
+
+/* The observed bodies spend their time in hooks, so they get only what is cheap to compile. */
+#define AFTER_CHECKING "always-inline,function(sroa,early-cse,simplifycfg),globaldce"
+#define AFTER_TIMING "always-inline,function(sroa,early-cse,loop-mssa(licm),simplifycfg),globaldce"
+
+struct lowering {
+    const struct unit *unit;
+    LLVMTargetMachineRef machine;
+    LLVMModuleRef plain;
+    GPtrArray *locals;
+    bool has_helpers; /* or other marks that only the timed body keeps */
+    bool failed;
+};
+
+const char *const *lower_clang_flags(const struct unit *unit)
+{
+    /* clang at -O0 would forbid inlining, and leave out what tells blocks apart. */
+#define COMMON_FLAGS                                                                         \
+    "-O2", "-g", "-gdwarf-4", "-Xclang", "-disable-llvm-passes", "-fno-discard-value-names", \
+        "-fno-finite-loops", "-fno-strict-return", "-fno-stack-protector", "-Wno-section"
+    static const char *const fused[] = {COMMON_FLAGS, "-ffp-contract=on", NULL};
+    static const char *const separate[] = {COMMON_FLAGS, "-ffp-contract=off", NULL};
+    return unit->fused ? fused : separate;
+}
+
+static void report_from_llvm(LLVMDiagnosticInfoRef diagnostic, void *data)
+{
+    struct lowering *lowering = data;
+    if (LLVMGetDiagInfoSeverity(diagnostic) == LLVMDSError) {
+        char *text = LLVMGetDiagInfoDescription(diagnostic);
+        diagnose_error(lowering->unit->path, 0, "%s", text);
+        LLVMDisposeMessage(text);
+        lowering->failed = true;
+    }
+}
+
+static bool verify(const struct unit *unit, LLVMModuleRef module)
+{
+    char *text = NULL;
+    bool broken = LLVMVerifyModule(module, LLVMReturnStatusAction, &text);
+    if (broken) {
+        diagnose_error(unit->path, 0, "a bug in swemu made invalid code for this file:\n%s", text);
+    }
+    LLVMDisposeMessage(text);
+    return !broken;
+}
+
+static LLVMModuleRef read_input(const struct unit *unit, LLVMContextRef context, GBytes *input)
+{
+    size_t bytes = 0;
+    const char *data = g_bytes_get_data(input, &bytes);
+    if (unit->language == LANGUAGE_ASSEMBLY) {
+        return isa_translate_file(unit, context, data, bytes);
+    }
+    LLVMMemoryBufferRef buffer = LLVMCreateMemoryBufferWithMemoryRangeCopy(data, bytes, unit->path);
+    LLVMModuleRef module = NULL;
+    bool failed = LLVMParseBitcodeInContext2(context, buffer, &module);
+    LLVMDisposeMemoryBuffer(buffer);
+    if (!failed && !isa_lower_inline(unit, module)) {
+        LLVMDisposeModule(module);
+        return NULL;
+    }
+    return module;
+}
+
+/* What all bodies have in common. */
+static bool prepare(struct lowering *lowering)
+{
+    const struct unit *unit = lowering->unit;
+    LLVMModuleRef module = lowering->plain;
+    if (unit->side == SIDE_MASTER) {
+        symbols_mend_main(module);
+    }
+    lowering->locals = locals_describe(module);
+    lowering->has_helpers = calls_hold_helpers(module) || LLVMGetNamedFunction(module, INSTRUCTION_MARK);
+    memory_align_globals(module);
+    locals_hold_arrays(module);
+    if (!verify(unit, module)) {
+        return false;
+    }
+    target_run_passes(NULL, module, TIDY);
+    locals_release_arrays(module);
+    if (!storage_lower(unit, module)) {
+        return false;
+    }
+    waits_insert(unit, module);
+    if (unit->side == SIDE_SLAVE) {
+        frames_add_variable(module, lowering->locals);
+    }
+    target_run_passes(NULL, module, "function(mem2reg)");
+    calls_prepare(unit, module);
+    return true;
+}
+
+static void inline_helpers(LLVMModuleRef module)
+{
+    ir_erase_calls(module, INSTRUCTION_MARK);
+    calls_release_helpers(module, POLL_HELPER);
+    target_run_passes(NULL, module, "always-inline,function(sroa)");
+}
+
+static void simplify(const struct lowering *lowering, LLVMModuleRef module)
+{
+    memory_allow_misalignment(module);
+    target_run_passes(NULL, module, lowering->unit->optimisation > 0 ? SIMPLIFY : "function(sroa)");
+}
+
+static void finish_observed(const struct lowering *lowering, LLVMModuleRef copy, const char *passes)
+{
+    bodies_forget_purity(copy);
+    calls_release_helpers(copy, NULL);
+    memory_allow_misalignment(copy);
+    target_run_passes(lowering->machine, copy, passes);
+    calls_keep_returns(copy);
+}
+
+static void make_checked(const struct lowering *lowering, LLVMModuleRef checked)
+{
+    if (lowering->unit->language == LANGUAGE_CXX) {
+        target_run_passes(NULL, checked, "cgscc(inline,function(sroa,simplifycfg)),globaldce");
+    }
+    if (lowering->unit->side == SIDE_SLAVE) {
+        frames_add_fixed(checked, lowering->locals, FRAME_ALL);
+        target_run_passes(NULL, checked, "function(mem2reg)");
+    }
+    observe_accesses(lowering->unit, checked);
+    finish_observed(lowering, checked, AFTER_CHECKING);
+}
+
+/* `early` is a copy from before the plain body lost its helpers, or NULL if the simplified plain body will
+ * do. */
+static LLVMModuleRef make_timed(const struct lowering *lowering, LLVMModuleRef early)
+{
+    LLVMModuleRef timed = early ? early : bodies_copy(lowering->plain);
+    if (early) {
+        simplify(lowering, timed);
+    }
+    frames_add_fixed(timed, lowering->locals, FRAME_NEEDED);
+    target_run_passes(NULL, timed, "function(mem2reg)");
+    observe_costs(lowering->unit, timed);
+    finish_observed(lowering, timed, AFTER_TIMING);
+    return timed;
+}
+
+static void make_bodies(const struct lowering *lowering)
+{
+    LLVMModuleRef plain = lowering->plain;
+    bool slave = lowering->unit->side == SIDE_SLAVE;
+    GHashTable *pinned = bodies_pin(plain);
+    LLVMModuleRef timed = NULL;
+    if (lowering->has_helpers) {
+        timed = slave ? bodies_copy(plain) : NULL;
+        inline_helpers(plain);
+    }
+    LLVMModuleRef checked = bodies_copy(plain);
+
+    simplify(lowering, plain);
+    if (slave) {
+        frames_choose_charged(plain, lowering->locals);
+        timed = make_timed(lowering, timed);
+        frames_add_fixed(plain, lowering->locals, FRAME_NEEDED);
+    }
+    calls_release_helpers(plain, NULL);
+    target_run_passes(lowering->machine, plain, lowering->unit->optimisation > 0 ? VECTORISE : UNOPTIMISED);
+    calls_keep_returns(plain);
+    make_checked(lowering, checked);
+
+    bodies_join(plain, checked, SWEMU_BODY_CHECKED);
+    if (timed) {
+        bodies_join(plain, timed, SWEMU_BODY_TIMED);
+    }
+    bodies_finish(plain, pinned);
+}
+
+static GBytes *lower_module(struct lowering *lowering)
+{
+    const struct unit *unit = lowering->unit;
+    if (!prepare(lowering)) {
+        return NULL;
+    }
+    make_bodies(lowering);
+    if (unit->side == SIDE_SLAVE && !symbols_add_prefix(unit, lowering->plain)) {
+        return NULL;
+    }
+    if (unit->target_note) {
+        target_add_note(lowering->plain, ".swemu.target", unit->target_note, strlen(unit->target_note) + 1);
+    }
+    return verify(unit, lowering->plain) ? target_emit(unit, lowering->machine, lowering->plain) : NULL;
+}
+
+GBytes *lower_unit(const struct unit *unit, GBytes *input)
+{
+    struct lowering lowering = {.unit = unit};
+    LLVMContextRef context = LLVMContextCreate();
+    LLVMContextSetDiagnosticHandler(context, report_from_llvm, &lowering);
+    lowering.plain = read_input(unit, context, input);
+    lowering.machine = lowering.plain ? target_create(unit, lowering.plain) : NULL;
+    GBytes *object = lowering.machine ? lower_module(&lowering) : NULL;
+    if (lowering.failed) {
+        g_clear_pointer(&object, g_bytes_unref);
+    }
+    g_clear_pointer(&lowering.locals, g_ptr_array_unref);
+    g_clear_pointer(&lowering.machine, LLVMDisposeTargetMachine);
+    LLVMContextDispose(context); /* and the module with it */
+    return object;
+}

@@ -1,0 +1,109 @@
+#include "compiler/lower/symbols.h"
+
+#include "compiler/diagnostic.h"
+#include "compiler/lower/ir.h"
+
+#include <llvm-c/DebugInfo.h>
+
+#define SLAVE_PREFIX "slave_"
+
+static void replace_function(LLVMValueRef old, LLVMValueRef replacement)
+{
+    LLVMReplaceAllUsesWith(old, LLVMConstPointerCast(replacement, LLVMTypeOf(old)));
+    LLVMDeleteFunction(old);
+}
+
+void symbols_mend_main(LLVMModuleRef module)
+{
+    LLVMContextRef context = LLVMGetModuleContext(module);
+    LLVMValueRef old = LLVMGetNamedFunction(module, "main");
+    if (!old || LLVMIsDeclaration(old) ||
+        LLVMGetTypeKind(LLVMGetReturnType(LLVMGlobalGetValueType(old))) != LLVMVoidTypeKind) {
+        return;
+    }
+    unsigned count = LLVMCountParams(old);
+    g_autofree LLVMTypeRef *parameters = g_new(LLVMTypeRef, count + 1);
+    LLVMGetParamTypes(LLVMGlobalGetValueType(old), parameters);
+    LLVMValueRef mended = LLVMAddFunction(
+        module, "", LLVMFunctionType(LLVMInt32TypeInContext(context), parameters, count, false));
+    ir_copy_attributes(old, mended, LLVMAttributeFunctionIndex);
+    LLVMSetSubprogram(mended, LLVMGetSubprogram(old));
+    for (unsigned i = 0; i < count; i++) {
+        LLVMReplaceAllUsesWith(LLVMGetParam(old, i), LLVMGetParam(mended, i));
+    }
+    LLVMBuilderRef builder = LLVMCreateBuilderInContext(context);
+    for (LLVMBasicBlockRef block; (block = LLVMGetFirstBasicBlock(old));) {
+        LLVMRemoveBasicBlockFromParent(block);
+        LLVMAppendExistingBasicBlock(mended, block);
+        LLVMValueRef terminator = LLVMGetBasicBlockTerminator(block);
+        if (LLVMIsAReturnInst(terminator)) {
+            ir_position_before(builder, terminator);
+            LLVMBuildRet(builder, ir_int32(context, 0));
+            LLVMInstructionEraseFromParent(terminator);
+        }
+    }
+    LLVMDisposeBuilder(builder);
+    replace_function(old, mended);
+    ir_rename(mended, "main");
+}
+
+static bool keeps_its_name(const char *name)
+{
+    static const char *const prefixes[] = {"llvm.", "swemu_", "swemu.", SLAVE_PREFIX};
+    for (size_t i = 0; i < G_N_ELEMENTS(prefixes); i++) {
+        if (g_str_has_prefix(name, prefixes[i])) {
+            return true;
+        }
+    }
+    return name[0] == '\0';
+}
+
+/* A file may spell one function both as f and as slave_f. */
+static bool add_prefix(const struct unit *unit, LLVMValueRef function)
+{
+    LLVMModuleRef module = LLVMGetGlobalParent(function);
+    g_autofree char *name = g_strconcat(SLAVE_PREFIX, ir_name(function), NULL);
+    LLVMValueRef twin = LLVMGetNamedFunction(module, name);
+    LLVMValueRef rival = twin ? twin : LLVMGetNamedGlobal(module, name);
+    if (rival && ir_is_static(function)) {
+        return true;
+    }
+    if (twin && LLVMIsDeclaration(function) && LLVMIsAFunction(function) && !ir_is_static(twin)) {
+        replace_function(function, twin);
+        return true;
+    }
+    if (rival && ir_is_static(rival)) {
+        g_autofree char *aside = g_strconcat(name, ".static", NULL);
+        ir_rename(rival, aside);
+    } else if (twin && LLVMIsDeclaration(twin)) {
+        replace_function(twin, function);
+    } else if (rival) {
+        diagnose_error(unit->path, 0,
+                       "'%s' and '%s' are one symbol in slave code, which gives every function that prefix",
+                       ir_name(function), name);
+        return false;
+    }
+    ir_rename(function, name);
+    return true;
+}
+
+bool symbols_add_prefix(const struct unit *unit, LLVMModuleRef module)
+{
+    g_autoptr(GPtrArray) functions = g_ptr_array_new();
+    IR_EACH_FUNCTION (function, module) {
+        if (!keeps_its_name(ir_name(function))) {
+            g_ptr_array_add(functions, function);
+        }
+    }
+    for (LLVMValueRef alias = LLVMGetFirstGlobalAlias(module); alias; alias = LLVMGetNextGlobalAlias(alias)) {
+        if (!keeps_its_name(ir_name(alias)) &&
+            LLVMGetTypeKind(LLVMGlobalGetValueType(alias)) == LLVMFunctionTypeKind) {
+            g_ptr_array_add(functions, alias);
+        }
+    }
+    bool good = true;
+    for (unsigned i = 0; i < functions->len; i++) {
+        good &= add_prefix(unit, functions->pdata[i]);
+    }
+    return good;
+}

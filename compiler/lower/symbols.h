@@ -1,0 +1,16 @@
+/* The names and types that the linker and the C library see. */
+#ifndef SWEMU_COMPILER_LOWER_SYMBOLS_H
+#define SWEMU_COMPILER_LOWER_SYMBOLS_H
+
+#include "compiler/unit.h"
+
+#include <llvm-c/Types.h>
+
+/* Makes a `void main` return 0. An int one that returns nothing does so already, since locals start at zero.
+ */
+void symbols_mend_main(LLVMModuleRef module);
+
+/* Adds slave_ to the names of functions. It comes last, or the optimiser would not recognise libm. */
+bool symbols_add_prefix(const struct unit *unit, LLVMModuleRef module);
+
+#endif

@@ -1,0 +1,216 @@
+#include "compiler/lower/waits.h"
+
+#include "engine/hooks.h"
+
+static LLVMValueRef poll_helper(LLVMModuleRef module)
+{
+    LLVMValueRef helper = LLVMGetNamedFunction(module, POLL_HELPER);
+    if (helper) {
+        return helper;
+    }
+    LLVMContextRef context = LLVMGetModuleContext(module);
+    LLVMTypeRef integer = LLVMInt32TypeInContext(context);
+    helper = LLVMAddFunction(module, POLL_HELPER,
+                             LLVMFunctionType(integer, (LLVMTypeRef[]){integer, integer}, 2, false));
+    LLVMSetLinkage(helper, LLVMInternalLinkage);
+    ir_add_attribute(helper, LLVMAttributeFunctionIndex, "noinline");
+    ir_add_attribute(helper, LLVMAttributeFunctionIndex, "nounwind");
+    LLVMBasicBlockRef entry = LLVMAppendBasicBlockInContext(context, helper, "");
+    LLVMBasicBlockRef over = LLVMAppendBasicBlockInContext(context, helper, "");
+    LLVMBasicBlockRef running = LLVMAppendBasicBlockInContext(context, helper, "");
+
+    LLVMBuilderRef builder = LLVMCreateBuilderInContext(context);
+    LLVMPositionBuilderAtEnd(builder, entry);
+    LLVMValueRef left = LLVMBuildSub(builder, LLVMGetParam(helper, 0), LLVMGetParam(helper, 1), "");
+    ir_weigh_rarely(LLVMBuildCondBr(
+        builder, LLVMBuildICmp(builder, LLVMIntSLT, left, ir_int32(context, 0), ""), over, running));
+    LLVMPositionBuilderAtEnd(builder, over);
+    ir_call_hook(builder, "swemu_poll", "v", NULL);
+    LLVMBuildRet(builder, ir_int32(context, POLL_COUNTDOWN));
+    LLVMPositionBuilderAtEnd(builder, running);
+    LLVMBuildRet(builder, left);
+    LLVMDisposeBuilder(builder);
+    return helper;
+}
+
+/* A local of the function, for mem2reg to turn into phis. */
+static LLVMValueRef new_counter(LLVMBuilderRef builder, LLVMValueRef function, int value)
+{
+    LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(function));
+    LLVMValueRef counter = ir_local(function, LLVMInt32TypeInContext(context), "wait");
+    ir_position_before(builder, ir_after_locals(function));
+    ir_store(builder, ir_int32(context, value), counter, sizeof(int));
+    return counter;
+}
+
+/* The runtime names a wait by this line, and the loop's test is what the user would call the wait. */
+static void position_on_edge(LLVMBuilderRef builder, LLVMValueRef branch, LLVMValueRef test)
+{
+    ir_position_before(builder, test);
+    LLVMMetadataRef location = LLVMGetCurrentDebugLocation2(builder);
+    LLVMPositionBuilderBefore(builder, branch);
+    LLVMSetCurrentDebugLocation2(builder, location);
+}
+
+/* What is known of a loop before any block changes. */
+struct plan {
+    struct wait wait;
+    LLVMValueRef test;
+    LLVMValueRef address;
+    LLVMValueRef wanted;
+    LLVMValueRef again;
+};
+
+static LLVMValueRef first_test(const struct loop *loop)
+{
+    for (unsigned i = 0; i < loop->blocks->len; i++) {
+        LLVMValueRef terminator = LLVMGetBasicBlockTerminator(loop->blocks->pdata[i]);
+        if (loop_exits_at(loop, loop->blocks->pdata[i]) && LLVMGetDebugLocLine(terminator) != 0) {
+            return terminator;
+        }
+    }
+    return LLVMGetBasicBlockTerminator(loop->latch);
+}
+
+/* Keeps later loads, of the data that was waited for, from moving above the test that ends the wait. */
+static void fence_exits(LLVMBuilderRef builder, const struct loop *loop)
+{
+    for (unsigned i = 0; i < loop->blocks->len; i++) {
+        if (loop_exits_at(loop, loop->blocks->pdata[i])) {
+            ir_position_before(builder, LLVMGetBasicBlockTerminator(loop->blocks->pdata[i]));
+            LLVMBuildFence(builder, LLVMAtomicOrderingAcquire, false, "");
+        }
+    }
+}
+
+/* `again` is cleared on every way into the loop. */
+static LLVMValueRef prepare_again(LLVMBuilderRef builder, const struct loop *loop)
+{
+    LLVMValueRef again = new_counter(builder, LLVMGetBasicBlockParent(loop->header), 0);
+    g_autoptr(GPtrArray) predecessors = block_predecessors(loop->header);
+    for (unsigned i = 0; i < predecessors->len; i++) {
+        if (!loop_has_block(loop, predecessors->pdata[i])) {
+            ir_position_before(builder, LLVMGetBasicBlockTerminator(predecessors->pdata[i]));
+            ir_store(builder, ir_int32(LLVMGetTypeContext(LLVMTypeOf(again)), 0), again, sizeof(int));
+        }
+    }
+    return again;
+}
+
+/* Splitting an edge rebuilds phis, so the operands of the call wait in locals too. */
+static LLVMValueRef set_aside(LLVMBuilderRef builder, const struct wait *wait, LLVMValueRef value)
+{
+    LLVMValueRef slot = ir_local(LLVMGetBasicBlockParent(wait->from), LLVMTypeOf(value), "wait");
+    ir_position_before(builder, LLVMGetBasicBlockTerminator(wait->from));
+    ir_store(builder, value, slot, 1);
+    return slot;
+}
+
+static LLVMValueRef take_back(LLVMBuilderRef builder, LLVMValueRef slot)
+{
+    return ir_load(builder, LLVMGetAllocatedType(slot), slot, 1);
+}
+
+static void prepare(LLVMBuilderRef builder, const struct loop *loop, struct plan *plan)
+{
+    const struct wait *wait = &plan->wait;
+    LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(LLVMBasicBlockAsValue(loop->header)));
+    plan->test = first_test(loop);
+    if (wait->certain) {
+        fence_exits(builder, loop);
+    }
+    if (wait->spins) {
+        plan->again = prepare_again(builder, loop);
+        plan->address = set_aside(builder, wait,
+                                  wait->word ? ir_strip_casts(LLVMGetOperand(wait->word, 0))
+                                             : LLVMConstNull(ir_pointer_type(context)));
+        plan->wanted =
+            set_aside(builder, wait, wait->wanted ? wait->wanted : ir_int64(context, SWEMU_ANY_VALUE));
+    }
+}
+
+static void build_spin(LLVMBuilderRef builder, const struct plan *plan)
+{
+    LLVMValueRef arguments[] = {take_back(builder, plan->address), take_back(builder, plan->wanted),
+                                take_back(builder, plan->again)};
+    ir_call_hook(builder, "swemu_spin", "vpli", arguments);
+    ir_store(builder, ir_int32(LLVMGetModuleContext(ir_module_of(builder)), 1), plan->again, sizeof(int));
+}
+
+static void build_poll(LLVMBuilderRef builder, LLVMValueRef countdown, int weight)
+{
+    LLVMModuleRef module = ir_module_of(builder);
+    LLVMValueRef helper = poll_helper(module);
+    LLVMValueRef arguments[] = {take_back(builder, countdown),
+                                ir_int32(LLVMGetModuleContext(module), weight)};
+    ir_store(builder, LLVMBuildCall2(builder, LLVMGlobalGetValueType(helper), helper, arguments, 2, ""),
+             countdown, sizeof(int));
+}
+
+static bool still_leads_to(LLVMBasicBlockRef from, LLVMBasicBlockRef to)
+{
+    LLVMValueRef terminator = LLVMGetBasicBlockTerminator(from);
+    bool splittable =
+        LLVMIsABranchInst(terminator) || LLVMIsASwitchInst(terminator) || LLVMIsAInvokeInst(terminator);
+    for (unsigned i = 0; splittable && i < LLVMGetNumSuccessors(terminator); i++) {
+        if (LLVMGetSuccessor(terminator, i) == to) {
+            return !LLVMIsAInvokeInst(terminator) || LLVMGetNormalDest(terminator) == to;
+        }
+    }
+    return false;
+}
+
+static void insert_plans(LLVMBuilderRef builder, LLVMValueRef function, const GPtrArray *loops,
+                         struct plan *plans)
+{
+    for (unsigned i = 0; i < loops->len; i++) {
+        prepare(builder, loops->pdata[i], &plans[i]);
+    }
+    /* One countdown serves the whole function, so that short loops inside a long wait add up. */
+    LLVMValueRef countdown = NULL;
+    for (unsigned i = 0; i < loops->len; i++) {
+        const struct wait *wait = &plans[i].wait;
+        if ((!wait->spins && wait->weight == 0) || !still_leads_to(wait->from, wait->to)) {
+            continue;
+        }
+        if (!wait->spins && !countdown) {
+            countdown = new_counter(builder, function, POLL_COUNTDOWN);
+        }
+        position_on_edge(builder, ir_split_edge(wait->from, wait->to), plans[i].test);
+        if (wait->spins) {
+            build_spin(builder, &plans[i]);
+        } else {
+            build_poll(builder, countdown, wait->weight);
+        }
+    }
+}
+
+static void make_bare_loads_volatile(LLVMValueRef function)
+{
+    IR_EACH_BLOCK (block, function) {
+        IR_EACH_INSTRUCTION (instruction, block) {
+            if (LLVMIsALoadInst(instruction) && ir_is_marked(instruction, BARE_WAIT_MARK)) {
+                LLVMSetVolatile(instruction, true);
+            }
+        }
+    }
+}
+
+void waits_insert(const struct unit *unit, LLVMModuleRef module)
+{
+    g_autoptr(GHashTable) known = g_hash_table_new(NULL, NULL);
+    LLVMBuilderRef builder = LLVMCreateBuilderInContext(LLVMGetModuleContext(module));
+    IR_EACH_FUNCTION (function, module) {
+        if (LLVMIsDeclaration(function) || g_str_has_prefix(ir_name(function), "swemu.")) {
+            continue;
+        }
+        g_autoptr(GPtrArray) loops = loops_find(function);
+        g_autofree struct plan *plans = g_new0(struct plan, loops->len);
+        for (unsigned i = 0; i < loops->len; i++) {
+            plans[i].wait = wait_classify(loops->pdata[i], unit->side, known);
+        }
+        insert_plans(builder, function, loops, plans);
+        make_bare_loads_volatile(function);
+    }
+    LLVMDisposeBuilder(builder);
+}

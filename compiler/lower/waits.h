@@ -1,0 +1,37 @@
+/* Wait points: calls to the runtime in the loops that may be waiting for another core, a transfer or the
+ * master. They go in once scalars are in registers, and before the optimiser can hoist a wait's load out of
+ * its loop. */
+#ifndef SWEMU_COMPILER_LOWER_WAITS_H
+#define SWEMU_COMPILER_LOWER_WAITS_H
+
+#include "compiler/lower/loops.h"
+#include "compiler/unit.h"
+
+/* int swemu.poll(int countdown, int weight) calls swemu_poll when the countdown ends, and returns what is
+ * left. */
+#define POLL_HELPER "swemu.poll"
+
+/* The mark of a load that lowering made volatile because a loop waits on it. */
+#define BARE_WAIT_MARK "swemu.bare"
+
+enum {
+    POLL_COUNTDOWN = 1024
+};
+
+/* What a loop needs. With neither `spins` nor a weight, it needs nothing. */
+struct wait {
+    bool spins;             /* it keeps the promise of swemu_spin */
+    LLVMValueRef word;      /* a load of the one word that it spins on, or NULL */
+    LLVMValueRef wanted;    /* the integer that ends the spin, or NULL */
+    int weight;             /* what a turn takes off the countdown */
+    bool certain;           /* waiting is all that it does */
+    LLVMBasicBlockRef from; /* the edge for the call */
+    LLVMBasicBlockRef to;
+};
+
+/* `known` is for effects_of. */
+struct wait wait_classify(const struct loop *loop, enum side side, GHashTable *known);
+
+void waits_insert(const struct unit *unit, LLVMModuleRef module);
+
+#endif
