@@ -145,6 +145,7 @@ def run_script() -> None:
     except gdb.error as error:
         gdb.write(f"{error}\n", gdb.STDERR)
         status = 2
+    gdb.execute("set confirm off")
     gdb.execute(f"quit {status}")
 
 
