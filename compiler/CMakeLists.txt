@@ -32,8 +32,5 @@ target_link_libraries(compiler_phases
     PRIVATE strict
     PUBLIC PkgConfig::GLIB PkgConfig::LIBELF ${llvm_libdir}/libclang.so ${llvm_library} m)
 
-file(GLOB lowering CONFIGURE_DEPENDS lower/lower.c)
-if(lowering)
-    add_subdirectory(driver)
-endif()
+add_subdirectory(driver)
 add_subdirectory(cmake)
