@@ -16,7 +16,6 @@
 #define simd_v4addd(a, b) simd_vaddd(a, b)
 #define simd_v4subd(a, b) simd_vsubd(a, b)
 #define simd_v4muld(a, b) simd_vmuld(a, b)
-#define simd_v4divd(a, b) simd_vdivd(a, b)
 
 #define simd_vadds(a, b) (__SWEMU_S(a) + __SWEMU_S(b))
 #define simd_vsubs(a, b) (__SWEMU_S(a) - __SWEMU_S(b))
@@ -29,7 +28,6 @@
 #define simd_v4adds(a, b) simd_vadds(a, b)
 #define simd_v4subs(a, b) simd_vsubs(a, b)
 #define simd_v4muls(a, b) simd_vmuls(a, b)
-#define simd_v4divs(a, b) simd_vdivs(a, b)
 
 #ifdef __has_builtin
 #if __has_builtin(__builtin_elementwise_sqrt)

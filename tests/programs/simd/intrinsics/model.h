@@ -81,7 +81,6 @@ static void judge(struct trial *t, const char *name, int bytes)
         LANES(V, x, 4, simd_v4add##s(A.V, 2), A.x[k] + 2)                                                    \
         LANES(V, x, 4, simd_v4sub##s(A.V, B.V), A.x[k] - B.x[k])                                             \
         LANES(V, x, 4, simd_v4mul##s(A.V, B.V), A.x[k] * B.x[k])                                             \
-        LANES(V, x, 4, simd_v4div##s(A.V, B.V), A.x[k] / B.x[k])                                             \
         LANES(V, x, 4, simd_vma##s(A.V, B.V, C.V), A.x[k] * B.x[k] + C.x[k])                                 \
         LANES(V, x, 4, simd_vms##s(A.V, B.V, C.V), A.x[k] * B.x[k] - C.x[k])                                 \
         LANES(V, x, 4, simd_vnma##s(A.V, B.V, C.V), C.x[k] - A.x[k] * B.x[k])                                \
