@@ -3,8 +3,11 @@
 #include "compiler/lower/storage.h"
 #include "compiler/lower/target.h"
 
+#include <llvm-c/BitReader.h>
+#include <llvm-c/BitWriter.h>
 #include <llvm-c/Comdat.h>
 #include <llvm-c/Linker.h>
+#include <llvm/Config/llvm-config.h>
 #include <string.h>
 
 static const char *const suffixes[] = {
@@ -220,6 +223,21 @@ static void share_variable(LLVMModuleRef plain, LLVMValueRef global)
     LLVMGlobalClearMetadata(global);
 }
 
+/* With typed pointers, LLVM's linker garbles a recursive struct that both modules share. A module that is read
+ * back has types of its own. */
+static LLVMModuleRef with_own_types(LLVMModuleRef copy)
+{
+    if (LLVM_VERSION_MAJOR >= 15) {
+        return copy;
+    }
+    LLVMMemoryBufferRef bitcode = LLVMWriteBitcodeToMemoryBuffer(copy);
+    LLVMModuleRef read = NULL;
+    LLVMParseBitcodeInContext2(LLVMGetModuleContext(copy), bitcode, &read);
+    LLVMDisposeMemoryBuffer(bitcode);
+    LLVMDisposeModule(copy);
+    return read;
+}
+
 void bodies_join(LLVMModuleRef plain, LLVMModuleRef copy, enum swemu_body body)
 {
     target_run_passes(NULL, copy, "strip-nonlinetable-debuginfo");
@@ -240,7 +258,8 @@ void bodies_join(LLVMModuleRef plain, LLVMModuleRef copy, enum swemu_body body)
             LLVMSetLinkage(function, LLVMExternalLinkage);
         }
     }
-    if (LLVMLinkModules2(plain, copy)) {
+    copy = with_own_types(copy);
+    if (!copy || LLVMLinkModules2(plain, copy)) {
         g_error("swemu cannot join the bodies of this file's functions");
     }
 }
