@@ -203,8 +203,9 @@ static bool parse(struct outline *outline, const struct unit *unit, const char *
         "-Wno-everything",           "-ferror-limit=0", "-fno-spell-checking"};
     g_autoptr(GPtrArray) flags = g_ptr_array_new();
     for (; *dialect; dialect++) {
-        if (g_str_has_prefix(*dialect, "-std=") || g_str_has_prefix(*dialect, "-f") ||
-            g_str_equal(*dialect, "-ansi")) {
+        /* libclang does not visit the statements under an OpenMP directive. */
+        bool feature = g_str_has_prefix(*dialect, "-f") && !g_str_has_prefix(*dialect, "-fopenmp");
+        if (feature || g_str_has_prefix(*dialect, "-std=") || g_str_equal(*dialect, "-ansi")) {
             g_ptr_array_add(flags, (void *)*dialect);
         }
     }

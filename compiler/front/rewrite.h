@@ -1,0 +1,44 @@
+/* The text of each vector conversion, and of the operators whose meaning differs from clang's. Rewrite an
+ * expression's operands before the expression. */
+#ifndef SWEMU_COMPILER_FRONT_REWRITE_H
+#define SWEMU_COMPILER_FRONT_REWRITE_H
+
+#include "compiler/front/edits.h"
+#include "compiler/front/outline.h"
+
+struct rewriter {
+    const struct outline *outline;
+    const struct tokens *tokens;
+    struct edits *edits;
+};
+
+/* An expression, and the shape that its text has after the edits so far. */
+struct value {
+    CXCursor cursor;
+    enum shape shape;
+};
+
+struct span {
+    unsigned start, end;
+};
+
+static inline bool is_vector(enum shape shape)
+{
+    return shape > SHAPE_SCALAR;
+}
+
+enum shape common_shape(enum shape a, enum shape b);
+enum shape declared_shape(CXCursor cursor);
+
+/* A node's text includes the vector subscript that follows it, if there is one. */
+struct span span_of(const struct rewriter *rewriter, CXCursor cursor);
+bool is_subscripted(const struct rewriter *rewriter, CXCursor cursor);
+
+/* These return the shape of the result. Nothing converts to or from SHAPE_OTHER. */
+enum shape convert(const struct rewriter *rewriter, struct value value, enum shape to);
+enum shape convert_both(const struct rewriter *rewriter, struct value left, struct value right,
+                        enum shape shape);
+enum shape rewrite_binary(const struct rewriter *rewriter, CXCursor cursor, struct value left,
+                          struct value right);
+
+#endif
