@@ -33,4 +33,43 @@ KIND(UNSUPPORTED, "unsupported", FAULT, "Illegal instruction",
      "The program used a register, an operand or a call that swemu does not emulate.")
 KIND(TIMEOUT, "timeout", FAULT, NULL,
      "The program ran for longer than --timeout allows.")
+
+KIND(DMA_NOT_WAITED, "dma-not-waited", ERROR, NULL,
+     "Until a wait has seen a transfer's reply, its destination must not be used, nor its source changed.")
+KIND(DMA_OVERLAP, "dma-overlap", ERROR, NULL,
+     "Transfers finish in any order, so two in flight must not share bytes that either one writes.")
+KIND(DMA_ORDER, "dma-order", WARNING, NULL,
+     "A count below the number of requests on a reply word does not say which of them have finished.")
+KIND(DMA_REPLY_CLEARED, "dma-reply-cleared", ERROR, NULL,
+     "A reply word is cleared before the request, and left alone until the wait.")
+KIND(DMA_NEVER_WAITED, "dma-never-waited", ERROR, NULL,
+     "Each transfer must be waited for before its kernel ends, and while its buffer and reply word exist.")
+KIND(DMA_WAIT_NOT_VOLATILE, "dma-wait-not-volatile", ERROR, NULL,
+     "A reply word that a bare loop waits on must be volatile, or the optimiser reads it once and hangs.")
+KIND(DMA_OUT_OF_BOUNDS, "dma-out-of-bounds", ERROR, NULL,
+     "Each side of a transfer must stay inside one variable or one allocated block.")
+KIND(LDM_OUT_OF_BOUNDS, "ldm-out-of-bounds", ERROR, NULL,
+     "A load or a store must stay inside the LDM object that its pointer came from.")
+KIND(LDM_USE_AFTER_FREE, "ldm-use-after-free", ERROR, NULL,
+     "A block must not be used after ldm_free.")
+KIND(LDM_LEAK, "ldm-leak", ERROR, NULL,
+     "The LDM heap outlives a spawn, so a kernel that allocates in every spawn must free as well.")
+KIND(LDM_UNWRITTEN, "ldm-unwritten", ERROR, NULL,
+     "LDM must be written before it is computed with. For a static array, which starts as zeros, this warns.")
+KIND(LDM_UNWRITTEN_PUT, "ldm-unwritten-put", WARNING, NULL,
+     "A put should send only bytes that have been written, though padding does no harm.")
+KIND(VECTOR_UNALIGNED, "vector-unaligned", ERROR, "Unaligned exception",
+     "On a slave, simd_load, simd_store and vector pointers need an address that is a multiple of the size.")
+KIND(RACE, "race", ERROR, NULL,
+     "If one core writes main memory that another uses, a barrier, message, lock or flag must order the two.")
+KIND(MASTER_RACE, "master-race", ERROR, NULL,
+     "Between a spawn and its join, the master must leave the kernel's data alone, or order itself by a flag.")
+KIND(BROADCAST_RACE, "broadcast-race", ERROR, NULL,
+     "Only the issuer hears of a collective transfer, so the others need a barrier before it and after its wait.")
+KIND(SAME_VALUE_STORE, "same-value-store", WARNING, NULL,
+     "Cores that store one value to one place do no harm, until the day that the values differ.")
+KIND(MESSAGE_UNREAD, "message-unread", ERROR, NULL,
+     "Every register message must be read, or the next kernel receives it in place of its own.")
+KIND(UNCHECKED, "unchecked", WARNING, NULL,
+     "swemu sees the loads and stores only of C and assembly that sw5cc compiled.")
 /* clang-format on */

@@ -1,0 +1,169 @@
+#include "compiler/observe/accesses.h"
+
+enum effect {
+    EFFECT_COPY,     /* to, from, bytes */
+    EFFECT_FILL,     /* to, value, bytes */
+    EFFECT_COMPARE,  /* one, other, bytes */
+    EFFECT_TRANSFER, /* the last two of those arguments are its addresses */
+    EFFECT_ALLOCATE,
+    EFFECT_FREE,
+    EFFECT_NONE,
+};
+
+struct known_call {
+    const char *pattern;
+    enum effect effect;
+    unsigned arguments; /* at least */
+    unsigned size;      /* of an allocation: the set of arguments whose product it is */
+    bool frees;
+};
+
+/* The first row that matches counts. */
+static const struct known_call known_calls[] = {
+    {"llvm.memcpy.*", EFFECT_COPY, 3, 0, false},   {"llvm.memmove.*", EFFECT_COPY, 3, 0, false},
+    {"memcpy", EFFECT_COPY, 3, 0, false},          {"memmove", EFFECT_COPY, 3, 0, false},
+    {"llvm.memset.*", EFFECT_FILL, 3, 0, false},   {"memset", EFFECT_FILL, 3, 0, false},
+    {"memcmp", EFFECT_COMPARE, 3, 0, false},       {"athread_get", EFFECT_TRANSFER, 3, 0, false},
+    {"athread_put", EFFECT_TRANSFER, 3, 0, false}, {"swemu_dma", EFFECT_TRANSFER, 5, 0, false},
+    {"malloc", EFFECT_ALLOCATE, 1, 1, false},      {"valloc", EFFECT_ALLOCATE, 1, 1, false},
+    {"calloc", EFFECT_ALLOCATE, 2, 1 | 2, false},  {"realloc", EFFECT_ALLOCATE, 2, 2, true},
+    {"memalign", EFFECT_ALLOCATE, 2, 2, false},    {"aligned_alloc", EFFECT_ALLOCATE, 2, 2, false},
+    {"_Zn?m", EFFECT_ALLOCATE, 1, 1, false},       {"free", EFFECT_FREE, 1, 0, true},
+    {"_Zd?Pv*", EFFECT_FREE, 1, 0, true},          {"llvm.*", EFFECT_NONE, 0, 0, false},
+    {"swemu.*", EFFECT_NONE, 0, 0, false},         {"swemu_*", EFFECT_NONE, 0, 0, false},
+    {"athread_*", EFFECT_NONE, 0, 0, false},       {"ldm_malloc", EFFECT_NONE, 0, 0, false},
+    {"ldm_free", EFFECT_NONE, 0, 0, false},
+};
+
+static const struct known_call *known_call(LLVMValueRef call)
+{
+    const char *name = ir_callee_name(call);
+    for (size_t i = 0; i < G_N_ELEMENTS(known_calls); i++) {
+        if (g_pattern_match_simple(known_calls[i].pattern, name) &&
+            LLVMGetNumArgOperands(call) >= known_calls[i].arguments) {
+            return &known_calls[i];
+        }
+    }
+    return NULL;
+}
+
+void calls_observe_escape(struct observer *observer, LLVMValueRef instruction, LLVMValueRef value)
+{
+    LLVMValueRef root = origin_root(value);
+    if (observer->unit->side == SIDE_SLAVE && origin_is_derived(value) &&
+        (!LLVMIsConstant(root) || (LLVMIsAGlobalVariable(root) && LLVMIsThreadLocal(root)))) {
+        emit_access(observer, instruction,
+                    (struct access){.hook = "swemu_check_escape",
+                                    .pointer = value,
+                                    .bytes = LLVMConstInt(observer->i64, 1, false)});
+    }
+}
+
+static void observe_allocation(struct observer *observer, LLVMValueRef call, unsigned size)
+{
+    if (LLVMGetTypeKind(LLVMTypeOf(call)) != LLVMPointerTypeKind) {
+        return;
+    }
+    if (LLVMIsAInvokeInst(call)) {
+        LLVMBasicBlockRef next = LLVMGetNormalDest(call);
+        if (LLVMGetNextUse(LLVMGetFirstUse(LLVMBasicBlockAsValue(next)))) {
+            return;
+        }
+        emit_position(observer, LLVMGetFirstInstruction(next), false);
+    } else {
+        emit_position(observer, call, true);
+    }
+    LLVMValueRef bytes = LLVMConstInt(observer->i64, 1, false);
+    for (unsigned i = 0; size >> i; i++) {
+        if (size >> i & 1) {
+            bytes =
+                LLVMBuildMul(observer->builder, bytes, emit_integer(observer, LLVMGetOperand(call, i)), "");
+        }
+    }
+    emit_call(observer, "swemu_check_allocated", (LLVMValueRef[]){emit_integer(observer, call), bytes}, 2);
+}
+
+static void observe_known(struct observer *observer, LLVMValueRef call, const struct known_call *known)
+{
+    LLVMValueRef arguments[5] = {NULL};
+    for (unsigned i = 0; i < known->arguments; i++) {
+        arguments[i] = LLVMGetOperand(call, i);
+    }
+    if (known->frees) {
+        emit_position(observer, call, false);
+        emit_call(observer, "swemu_check_freed", (LLVMValueRef[]){emit_integer(observer, arguments[0])}, 1);
+    }
+    struct access access = {.pointer = arguments[0], .bytes = arguments[2], .always = true};
+    switch (known->effect) {
+    case EFFECT_COPY:
+        access.hook = "swemu_check_copy";
+        access.source = arguments[1];
+        emit_access(observer, call, access);
+        break;
+    case EFFECT_FILL:
+        access.hook = "swemu_check_fill";
+        access.value = arguments[1];
+        emit_access(observer, call, access);
+        break;
+    case EFFECT_COMPARE:
+        access.hook = "swemu_check_load";
+        access.flags = SWEMU_ACCESS_COPY;
+        for (int i = 0; i < 2; i++) {
+            access.pointer = arguments[i];
+            emit_access(observer, call, access);
+        }
+        break;
+    case EFFECT_TRANSFER:
+        access.hook = "swemu_check_aim";
+        access.bytes = LLVMConstNull(observer->i64);
+        for (unsigned i = known->arguments - 2; i < known->arguments && observer->unit->side == SIDE_SLAVE;
+             i++) {
+            access.pointer = arguments[i];
+            emit_access(observer, call, access);
+        }
+        break;
+    case EFFECT_ALLOCATE:
+        observe_allocation(observer, call, known->size);
+        break;
+    case EFFECT_FREE:
+    case EFFECT_NONE:
+        break;
+    }
+}
+
+/* The callee may be libc's or Fortran, and may write through any pointer that it is given. */
+static void observe_foreign(struct observer *observer, LLVMValueRef call)
+{
+    emit_position(observer, call, false);
+    LLVMValueRef arguments[] = {emit_integer(observer, LLVMGetCalledValue(call)), NULL};
+    for (unsigned i = 0; i < LLVMGetNumArgOperands(call); i++) {
+        LLVMValueRef argument = LLVMGetOperand(call, i);
+        if (LLVMGetTypeKind(LLVMTypeOf(argument)) == LLVMPointerTypeKind) {
+            arguments[1] = emit_integer(observer, argument);
+            emit_call(observer, "swemu_check_call", arguments, 2);
+        }
+    }
+    if (!arguments[1]) {
+        arguments[1] = LLVMConstNull(observer->i64);
+        emit_call(observer, "swemu_check_call", arguments, 2);
+    }
+}
+
+void calls_observe(struct observer *observer, LLVMValueRef call)
+{
+    const struct known_call *known = known_call(call);
+    if (known) {
+        observe_known(observer, call, known);
+        return;
+    }
+    LLVMValueRef callee = origin_root(LLVMGetCalledValue(call));
+    if (observer->unit->side == SIDE_MASTER || LLVMIsAInlineAsm(callee) || LLVMIsAInvokeInst(call)) {
+        return;
+    }
+    for (unsigned i = 0; i < LLVMGetNumArgOperands(call); i++) {
+        calls_observe_escape(observer, call, LLVMGetOperand(call, i));
+    }
+    if (!LLVMIsAFunction(callee) || LLVMIsDeclaration(callee)) {
+        observe_foreign(observer, call);
+    }
+}
