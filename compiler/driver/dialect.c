@@ -120,4 +120,6 @@ void dialect_add_preprocessor_flags(const struct request *request, enum side sid
     words_add(command, "-U_FORTIFY_SOURCE", "-isystem", headers, "-include", prelude, NULL);
     words_add_list(command, request->preprocessor_flags);
     mpi_add_includes(ROLE_C, "-isystem", command);
+    /* Published projects have includes that only the working folder can satisfy. */
+    words_add(command, "-idirafter", ".", NULL);
 }

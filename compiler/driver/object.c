@@ -65,7 +65,7 @@ static void read_symbols(Elf *elf, Elf_Scn *section, size_t names, const struct 
 {
     Elf_Data *data = elf_getdata(section, NULL);
     size_t count = data ? data->d_size / sizeof(GElf_Sym) : 0;
-    g_autofree bool *called = g_new0(bool, count);
+    bool *called = g_new0(bool, count);
     if (reader->wants_calls) {
         find_calls(elf, called, count);
     }
@@ -83,6 +83,7 @@ static void read_symbols(Elf *elf, Elf_Scn *section, size_t names, const struct 
             reader->symbol(&symbol, reader->context);
         }
     }
+    g_free(called);
 }
 
 static void read_elf(Elf *elf, const char *member, const struct object_reader *reader)

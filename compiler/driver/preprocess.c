@@ -22,7 +22,6 @@ static const struct {
     {"crts.h", "it belongs to the SW26010-Pro, which swemu does not emulate"},
     {"openacc.h", "swemu does not support OpenACC"},
     {"swacc_slave.h", "swemu does not support OpenACC"},
-    {"swblas.h", "it belongs to a closed library of the vendor's, which swemu does not have"},
     {"cblas.h",
      "on the machine it is part of xMath, a closed library; install a BLAS such as libopenblas-dev"},
 };
