@@ -1,5 +1,6 @@
 #include "compiler/lower/bodies.h"
 
+#include "compiler/lower/locals.h"
 #include "compiler/lower/storage.h"
 #include "compiler/lower/target.h"
 
@@ -179,6 +180,7 @@ LLVMModuleRef bodies_copy(LLVMModuleRef module)
             LLVMDeleteFunction(function);
         }
     }
+    locals_drop_shadows(copy);
     target_run_passes(NULL, copy, "elim-avail-extern,globaldce");
     return copy;
 }
@@ -223,8 +225,8 @@ static void share_variable(LLVMModuleRef plain, LLVMValueRef global)
     LLVMGlobalClearMetadata(global);
 }
 
-/* With typed pointers, LLVM's linker garbles a recursive struct that both modules share. A module that is read
- * back has types of its own. */
+/* With typed pointers, LLVM's linker garbles a recursive struct that both modules share. A module that is
+ * read back has types of its own. */
 static LLVMModuleRef with_own_types(LLVMModuleRef copy)
 {
     if (LLVM_VERSION_MAJOR >= 15) {

@@ -1,5 +1,7 @@
 #include "compiler/lower/effects.h"
 
+#include "compiler/lower/locals.h"
+
 #include <string.h>
 
 enum {
@@ -106,6 +108,7 @@ unsigned effects_of(GHashTable *known, LLVMValueRef instruction)
                    ? EFFECT_VOLATILE
                    : EFFECT_READS;
     case LLVMStore:
+        return ir_is_marked(instruction, SHADOW_MARK) ? 0 : EFFECT_CHANGES;
     case LLVMVAArg:
         return EFFECT_CHANGES;
     case LLVMAtomicRMW:

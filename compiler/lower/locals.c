@@ -93,6 +93,7 @@ static struct local *describe(LLVMValueRef alloca, LLVMMetadataRef declaration)
         const char *text = LLVMGetMDString(name, &length);
         g_autofree char *copy = g_strndup(text, length);
         local->name = g_intern_string(copy);
+        local->declared = true;
         local->place.line = LLVMDIVariableGetLine(declaration);
         local->scope = LLVMDIVariableGetScope(declaration);
     }
@@ -156,6 +157,77 @@ GPtrArray *locals_describe(LLVMModuleRef module)
     LLVMSetIsNewDbgInfoFormat(module, true);
 #endif
     return locals;
+}
+
+/* The loads and stores of a variable that is used in no other way; else NULL. */
+static GPtrArray *plain_accesses(LLVMValueRef alloca)
+{
+    g_autoptr(GPtrArray) accesses = g_ptr_array_new();
+    IR_EACH_USE (use, alloca) {
+        LLVMValueRef user = LLVMGetUser(use);
+        if (LLVMIsABitCastInst(user) && !LLVMGetFirstUse(user)) {
+            continue; /* left over from a lifetime marker */
+        }
+        bool accessed =
+            LLVMIsALoadInst(user) || (LLVMIsAStoreInst(user) && LLVMGetOperand(user, 0) != alloca);
+        if (!accessed || LLVMGetVolatile(user)) {
+            return NULL;
+        }
+        g_ptr_array_add(accesses, user);
+    }
+    return g_steal_pointer(&accesses);
+}
+
+/* The alloca that the debug information names becomes the shadow, and a new one does its work. */
+static void add_shadow(LLVMBuilderRef builder, LLVMValueRef alloca, const GPtrArray *accesses)
+{
+    ir_rename(alloca, "shadow");
+    LLVMValueRef working = ir_local(ir_function_of(alloca), LLVMGetAllocatedType(alloca), "");
+    LLVMSetAlignment(working, LLVMGetAlignment(alloca));
+    for (unsigned i = 0; i < accesses->len; i++) {
+        LLVMValueRef access = accesses->pdata[i];
+        LLVMSetOperand(access, LLVMIsAStoreInst(access) ? 1 : 0, working);
+        if (LLVMIsAStoreInst(access)) {
+            LLVMPositionBuilderBefore(builder, access);
+            LLVMValueRef store =
+                ir_store(builder, LLVMGetOperand(access, 0), alloca, LLVMGetAlignment(access));
+            LLVMSetVolatile(store, true);
+            ir_mark(store, SHADOW_MARK);
+        }
+    }
+}
+
+void locals_add_shadows(LLVMModuleRef module, const GPtrArray *locals)
+{
+    LLVMBuilderRef builder = LLVMCreateBuilderInContext(LLVMGetModuleContext(module));
+    IR_EACH_FUNCTION (function, module) {
+        if (LLVMIsDeclaration(function)) {
+            continue;
+        }
+        IR_EACH_INSTRUCTION (instruction, LLVMGetEntryBasicBlock(function)) {
+            const struct local *local =
+                ir_is_fixed_local(instruction) ? locals_find(locals, instruction) : NULL;
+            g_autoptr(GPtrArray) accesses =
+                local && local->declared && !local->aggregate ? plain_accesses(instruction) : NULL;
+            if (accesses) {
+                add_shadow(builder, instruction, accesses);
+            }
+        }
+    }
+    LLVMDisposeBuilder(builder);
+}
+
+void locals_drop_shadows(LLVMModuleRef module)
+{
+    IR_EACH_FUNCTION (function, module) {
+        g_autoptr(GPtrArray) instructions = ir_instructions(function);
+        for (unsigned i = 0; i < instructions->len; i++) {
+            if (LLVMIsAStoreInst(instructions->pdata[i]) &&
+                ir_is_marked(instructions->pdata[i], SHADOW_MARK)) {
+                LLVMInstructionEraseFromParent(instructions->pdata[i]);
+            }
+        }
+    }
 }
 
 void locals_hold_arrays(LLVMModuleRef module)

@@ -13,6 +13,7 @@ struct local {
     bool aggregate;
     bool variable_length;
     bool zeroed;
+    bool declared;       /* the source names it */
     uint64_t kept_bytes; /* what the plain body keeps in memory and tells the runtime of */
     bool charged;        /* to the LDM budget */
 };
@@ -20,6 +21,12 @@ struct local {
 /* Returns the struct local of every function, and makes scalars and vectors start at zero. It also removes
  * clang's lifetime markers, since old programs use an array after its block has ended. */
 GPtrArray *locals_describe(LLVMModuleRef module);
+
+/* For -O0. Each scalar is also stored, but never loaded, where a debugger expects it, by stores with this
+ * mark. */
+#define SHADOW_MARK "swemu.shadow"
+void locals_add_shadows(LLVMModuleRef module, const GPtrArray *locals);
+void locals_drop_shadows(LLVMModuleRef module);
 
 /* NULL for an alloca that a later phase has made. */
 struct local *locals_find(const GPtrArray *locals, LLVMValueRef alloca);

@@ -105,6 +105,9 @@ static bool prepare(struct lowering *lowering)
         symbols_mend_main(module);
     }
     lowering->locals = locals_describe(module);
+    if (unit->optimisation == 0) {
+        locals_add_shadows(module, lowering->locals);
+    }
     lowering->has_helpers = calls_hold_helpers(module) || LLVMGetNamedFunction(module, INSTRUCTION_MARK);
     memory_align_globals(module);
     locals_hold_arrays(module);
@@ -122,6 +125,7 @@ static bool prepare(struct lowering *lowering)
     }
     target_run_passes(NULL, module, "function(mem2reg)");
     calls_prepare(unit, module);
+    memory_separate_globals(module);
     return true;
 }
 

@@ -12,4 +12,9 @@ void memory_align_globals(LLVMModuleRef module);
  * 16 bytes. The optimiser finds again the alignments that it can prove. */
 void memory_allow_misalignment(LLVMModuleRef module);
 
+/* Programs pun types freely, so there is no strict aliasing. This gives back the one part of it that loops
+ * need and no program defies: storing an element of a floating-point array changes no global that is a lone
+ * integer or pointer. */
+void memory_separate_globals(LLVMModuleRef module);
+
 #endif

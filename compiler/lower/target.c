@@ -3,6 +3,7 @@
 #include "compiler/diagnostic.h"
 #include "compiler/lower/ir.h"
 
+#include <elf.h>
 #include <llvm-c/Comdat.h>
 #include <llvm-c/Transforms/PassBuilder.h>
 #include <llvm/Config/llvm-config.h>
@@ -107,6 +108,25 @@ static void move_large_arrays_away(LLVMModuleRef module)
     }
 }
 
+/* LLVM has no way to say the same of a tentative definition, so this says it in the finished object. */
+static void mark_large_commons(char *object)
+{
+    enum {
+        LARGE_COMMON = 0xff02 /* SHN_X86_64_LCOMMON */
+    };
+    const Elf64_Ehdr *header = (const void *)object;
+    const Elf64_Shdr *sections = (const void *)(object + header->e_shoff);
+    size_t count = header->e_shnum ? header->e_shnum : sections[0].sh_size;
+    for (const Elf64_Shdr *section = sections; section < sections + count; section++) {
+        Elf64_Sym *symbols = (void *)(object + section->sh_offset);
+        for (size_t i = 0; section->sh_type == SHT_SYMTAB && i < section->sh_size / sizeof *symbols; i++) {
+            if (symbols[i].st_shndx == SHN_COMMON && symbols[i].st_size > LARGE_DATA_BYTES) {
+                symbols[i].st_shndx = LARGE_COMMON;
+            }
+        }
+    }
+}
+
 GBytes *target_emit(const struct unit *unit, LLVMTargetMachineRef machine, LLVMModuleRef module)
 {
     if (HOST_IS_X86 && LLVM_VERSION_MAJOR < 18) {
@@ -119,7 +139,11 @@ GBytes *target_emit(const struct unit *unit, LLVMTargetMachineRef machine, LLVMM
         LLVMDisposeMessage(error);
         return NULL;
     }
-    GBytes *object = g_bytes_new(LLVMGetBufferStart(buffer), LLVMGetBufferSize(buffer));
+    size_t bytes = LLVMGetBufferSize(buffer);
+    char *object = g_memdup2(LLVMGetBufferStart(buffer), bytes);
     LLVMDisposeMemoryBuffer(buffer);
-    return object;
+    if (HOST_IS_X86) {
+        mark_large_commons(object);
+    }
+    return g_bytes_new_take(object, bytes);
 }
