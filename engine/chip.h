@@ -12,7 +12,9 @@ enum {
     CHIP_LDM_BYTES = 64 * 1024,
     CHIP_LDM_RESERVED_BYTES = 128, /* the dispatcher's words, below the user's statics */
     CHIP_VECTOR_BYTES = 32,
-    CHIP_MESSAGE_DEPTH = 10, /* a send buffer of 6 and a receive buffer of 4 */
+    CHIP_SEND_BUFFER_MESSAGES = 6,    /* shared by both directions */
+    CHIP_RECEIVE_BUFFER_MESSAGES = 4, /* in each direction */
+    CHIP_MESSAGE_DEPTH = CHIP_SEND_BUFFER_MESSAGES + CHIP_RECEIVE_BUFFER_MESSAGES,
     CHIP_CLOCK_MHZ = 1450,
 };
 

@@ -9,6 +9,12 @@
 
 #include <stdatomic.h>
 
+/* Marks a function or variable that programs may use. All others are local to the library. */
+#define EXPORTED __attribute__((visibility("default")))
+
+/* Marks a Fortran binding. Programs often bring their own, which then takes its place. */
+#define FORTRAN __attribute__((visibility("default"), weak))
+
 struct core {
     struct group *group;
     int number; /* 0 to 63 */
@@ -51,7 +57,8 @@ static inline void *core_translate(const struct core *from, const volatile void 
 /* Lets the other cores run. It completes no transfer. */
 void core_yield(void);
 
-/* This process's MPI rank, or 0. */
+/* This process's MPI rank, or 0; and the job's number of ranks. */
 int process_rank(void);
+int process_count(void);
 
 #endif

@@ -1,0 +1,10 @@
+/* The hardware's 128-bit DMA descriptor, followed by the whole reply address if dma.h filled it in. */
+#ifndef SWEMU_DMA_DESCRIPTOR_H
+#define SWEMU_DMA_DESCRIPTOR_H
+
+#include "dma/transfer.h"
+
+/* Fills in everything but the two addresses and the site. */
+void descriptor_unpack(struct transfer *transfer, uint64_t low, uint64_t high, uintptr_t reply);
+
+#endif

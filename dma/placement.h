@@ -1,0 +1,9 @@
+/* Moves the data of a transfer that has been validated, to where its mode and stride put each byte. */
+#ifndef SWEMU_DMA_PLACEMENT_H
+#define SWEMU_DMA_PLACEMENT_H
+
+#include "dma/transfer.h"
+
+void transfer_copy(const struct core *issuer, const struct transfer *transfer);
+
+#endif

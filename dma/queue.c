@@ -1,0 +1,278 @@
+#include "dma/queue.h"
+
+#include "dma/placement.h"
+#include "dma/validation.h"
+#include "engine/baton.h"
+#include "engine/options.h"
+#include "engine/slot.h"
+#include "ldm/object.h"
+
+#include <limits.h>
+
+enum order {
+    ORDER_DEFAULT,
+    ORDER_EARLY,
+    ORDER_LATE,
+    ORDER_RANDOM,
+};
+
+enum {
+    NEGLECT_NANOSECONDS = 100 * MILLISECOND,
+    LARGEST_FLAG_BYTES = 256,
+};
+
+_Thread_local struct dma_queue dma_queue;
+
+static enum order order;
+static uint64_t seed;
+
+static _Thread_local struct {
+    struct core *issuer;
+    const struct transfer *transfer;
+} moving;
+
+void dma_prepare(void)
+{
+    static const char *const names[] = {"default", "early", "late", "random", NULL};
+    order = option_choice(OPTION_DMA, names);
+    seed = (uint64_t)option_number(OPTION_SEED, 0, LONG_MAX, 1);
+}
+
+/* Each core draws from its own stream, so that the choices do not depend on how the cores interleave. */
+static unsigned draw(unsigned bound)
+{
+    uint64_t value =
+        dma_queue.random_state++ + (seed * CHIP_CORES + (uint64_t)this_core->number) * 0x632be59bd9b4e019;
+    value *= 0x9e3779b97f4a7c15;
+    value = (value ^ value >> 31) * 0xd6e8feb86659fd93;
+    return (unsigned)(value >> 32) % bound;
+}
+
+static struct transfer *entry(struct dma_queue *queue, unsigned index)
+{
+    return &queue->transfers[(queue->first + index) % DMA_QUEUE_DEPTH];
+}
+
+static void move(struct core *core, struct transfer *transfer)
+{
+    if (transfer->moved) {
+        return;
+    }
+    transfer->moved = true;
+    RAISE(transfer_moving, core, transfer);
+    moving.issuer = core;
+    moving.transfer = transfer;
+    atomic_signal_fence(memory_order_seq_cst);
+    transfer_copy(core, transfer);
+    atomic_signal_fence(memory_order_seq_cst);
+    moving.transfer = NULL;
+}
+
+static void complete(struct core *core, struct dma_queue *queue, unsigned index, enum reply_cause cause)
+{
+    struct transfer *transfer = entry(queue, index);
+    if (transfer->op != TRANSFER_FENCE) {
+        move(core, transfer);
+        __atomic_store_n(transfer->reply, *transfer->reply + 1, __ATOMIC_RELEASE);
+        RAISE(transfer_replied, core, transfer, cause);
+    }
+    for (; index > 0; index--) {
+        *entry(queue, index) = *entry(queue, index - 1);
+    }
+    unsigned count = PEEK(queue->count) - 1;
+    /* Starting afresh keeps a core that has few requests in flight within a few cache lines. */
+    queue->first = count ? queue->first + 1 : 0;
+    atomic_store_explicit(&queue->count, count, memory_order_release);
+}
+
+static void complete_first(struct core *core, struct dma_queue *queue, unsigned count, enum reply_cause cause)
+{
+    for (; count > 0 && PEEK(queue->count) > 0; count--) {
+        complete(core, queue, 0, cause);
+    }
+}
+
+/* How many requests, from the oldest, are not behind a fence. */
+static unsigned unfenced(void)
+{
+    unsigned count = 0;
+    while (count < PEEK(dma_queue.count) && entry(&dma_queue, count)->op != TRANSFER_FENCE) {
+        count++;
+    }
+    return count;
+}
+
+static void remember(const struct transfer *transfer)
+{
+    unsigned issued = PEEK(dma_queue.issued);
+    struct issue_record *record = &dma_queue.recent[issued % DMA_RECENT];
+    POKE(record->reply, transfer->reply);
+    POKE(record->site, transfer->site);
+    POKE(record->bytes, transfer->bytes);
+    POKE(dma_queue.issued, issued + 1);
+    if (transfer->op == TRANSFER_GET) {
+        dma_queue.is_polling =
+            transfer->memory == dma_queue.last_source && transfer->bytes <= LARGEST_FLAG_BYTES;
+        dma_queue.last_source = transfer->memory;
+    }
+}
+
+void dma_issue(struct transfer *transfer)
+{
+    struct core *core = this_core;
+    if (transfer->op == TRANSFER_FENCE) {
+        RAISE(transfer_fence, core, transfer->site);
+        /* The other orders keep to a fence without being told. */
+        if (order < ORDER_LATE || !dma_is_pending()) {
+            return;
+        }
+        transfer->moved = true;
+    } else {
+        RAISE(transfer_issued, core, transfer);
+        remember(transfer);
+    }
+    lock_take(&dma_queue.lock);
+    if (PEEK(dma_queue.count) == DMA_QUEUE_DEPTH) {
+        complete(core, &dma_queue, 0, REPLY_IN_TIME);
+    }
+    unsigned last = PEEK(dma_queue.count);
+    *entry(&dma_queue, last) = *transfer;
+    POKE(dma_queue.count, last + 1);
+    if (order == ORDER_EARLY || (order == ORDER_DEFAULT && transfer->op == TRANSFER_PUT)) {
+        unsigned index = last;
+        while (index > 0 && !entry(&dma_queue, index - 1)->moved) {
+            index--;
+        }
+        for (; index <= last; index++) {
+            move(core, entry(&dma_queue, index));
+        }
+    } else if (order == ORDER_RANDOM && unfenced() > last && draw(2)) {
+        move(core, entry(&dma_queue, last));
+    }
+    lock_give(&dma_queue.lock);
+}
+
+static unsigned choose(const volatile void *word)
+{
+    unsigned candidates = unfenced();
+    if (order == ORDER_RANDOM) {
+        return candidates ? draw(candidates) : 0;
+    }
+    for (unsigned index = 0; index < candidates; index++) {
+        if (entry(&dma_queue, index)->reply == word) {
+            return index;
+        }
+    }
+    return 0;
+}
+
+bool dma_poll(const volatile void *word)
+{
+    if (!dma_is_pending()) {
+        return false;
+    }
+    lock_take(&dma_queue.lock);
+    if (PEEK(dma_queue.count) > 0) {
+        complete(this_core, &dma_queue, order < ORDER_LATE ? 0 : choose(word), REPLY_POLLED);
+    }
+    lock_give(&dma_queue.lock);
+    return true;
+}
+
+void dma_complete_all(enum reply_cause cause)
+{
+    lock_take(&dma_queue.lock);
+    complete_first(this_core, &dma_queue, DMA_QUEUE_DEPTH, cause);
+    lock_give(&dma_queue.lock);
+}
+
+void dma_pass_time(void)
+{
+    if (order < ORDER_LATE || (order == ORDER_RANDOM && draw(2))) {
+        dma_complete_all(REPLY_IN_TIME);
+    }
+}
+
+void dma_settle(const char *start, size_t bytes)
+{
+    lock_take(&dma_queue.lock);
+    unsigned count = PEEK(dma_queue.count);
+    for (; count > 0; count--) {
+        const struct transfer *transfer = entry(&dma_queue, count - 1);
+        const char *addresses[] = {transfer->ldm, (const char *)transfer->reply, transfer->memory};
+        bool touches = false;
+        for (size_t i = 0; i < sizeof addresses / sizeof *addresses; i++) {
+            touches |= (uintptr_t)addresses[i] - (uintptr_t)start < bytes;
+        }
+        if (touches) {
+            break;
+        }
+    }
+    complete_first(this_core, &dma_queue, count, REPLY_FRAME);
+    lock_give(&dma_queue.lock);
+}
+
+bool dma_serve(struct core *core, int64_t now)
+{
+    struct dma_queue *queue = core_local(core, &dma_queue);
+    unsigned count = PEEK(queue->count);
+    unsigned issued = PEEK(queue->issued);
+    if (count != queue->seen.count || issued != queue->seen.issued) {
+        queue->seen.count = count;
+        queue->seen.issued = issued;
+        queue->seen.time = now;
+    }
+    /* Under a listener a core can stand still for long just because it is not its turn, and only the last two
+     * orders let one block with requests in flight. */
+    bool is_neglected = now - queue->seen.time >= NEGLECT_NANOSECONDS && (!listener || order >= ORDER_LATE);
+    if (count > 0 && is_neglected && baton_try()) {
+        if (lock_try(&queue->lock)) {
+            complete_first(core, queue, count, REPLY_IN_TIME);
+            lock_give(&queue->lock);
+        }
+        baton_give();
+    }
+    return count > 0;
+}
+
+struct issue_record *dma_recent(const struct core *core)
+{
+    return core_local(core, dma_queue.recent);
+}
+
+void dma_explain_crash(const void *address)
+{
+    const struct transfer *transfer = moving.transfer;
+    if (transfer) {
+        moving.transfer = NULL;
+        transfer_unmapped(moving.issuer, transfer, address);
+    }
+}
+
+/* For a debugger to call on a core's thread. */
+EXPORTED void swemu_debug_transfers(void);
+
+void swemu_debug_transfers(void)
+{
+    if (!this_core) {
+        fprintf(stderr, "this thread is not a slave core\n");
+        return;
+    }
+    unsigned count = PEEK(dma_queue.count);
+    fprintf(stderr, "core %d has %u transfer%s in flight\n", this_core->number, count, count == 1 ? "" : "s");
+    for (unsigned index = 0; index < count; index++) {
+        const struct transfer *transfer = entry(&dma_queue, index);
+        struct note note = {site_place(transfer->site), "a fence"};
+        char names[3][ADDRESS_NAME_BYTES];
+        bool is_get = transfer->op == TRANSFER_GET;
+        if (transfer->op != TRANSFER_FENCE) {
+            snprintf(note.text, sizeof note.text,
+                     "%s of %d bytes from %.100s to %.100s, reply word %.100s (now %u)",
+                     is_get ? "get" : "put", transfer->bytes,
+                     address_name(this_core, is_get ? transfer->memory : transfer->ldm, names[0]),
+                     address_name(this_core, is_get ? transfer->ldm : transfer->memory, names[1]),
+                     address_name(this_core, transfer->reply, names[2]), *transfer->reply);
+        }
+        note_print(&note, stderr, false);
+    }
+}

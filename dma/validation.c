@@ -1,0 +1,183 @@
+#include "dma/validation.h"
+
+#include "engine/fault.h"
+#include "engine/lock.h"
+#include "engine/slot.h"
+#include "ldm/scratchpad.h"
+
+enum {
+    UNIT_BYTES = 4,
+    ROW_BYTES = 128
+};
+
+static const char *verb(const struct transfer *transfer)
+{
+    return transfer->op == TRANSFER_GET ? "get" : "put";
+}
+
+static void check_operation(const struct transfer *transfer)
+{
+    site_t site = transfer->site;
+    if (transfer->op == TRANSFER_GET_PHYSICAL || transfer->op == TRANSFER_PUT_PHYSICAL) {
+        fault_raise(KIND_DMA_DESCRIPTOR, site, "use DMA_GET or DMA_PUT",
+                    "DMA by physical address, which a user's program may not use");
+    }
+    if (transfer->op != TRANSFER_GET && transfer->op != TRANSFER_PUT) {
+        fault_raise(KIND_DMA_DESCRIPTOR, site, "use DMA_GET or DMA_PUT", "DMA with the invalid operation %d",
+                    transfer->op);
+    }
+    if (transfer->mode < MODE_PE || transfer->mode > MODE_RANK) {
+        fault_raise(KIND_DMA_DESCRIPTOR, site,
+                    "the modes are PE_MODE, BCAST_MODE, ROW_MODE, BROW_MODE and RANK_MODE",
+                    "DMA %s with the invalid mode %d", verb(transfer), transfer->mode);
+    }
+    bool is_broadcast = transfer->mode == MODE_BCAST || transfer->mode == MODE_BROW;
+    if (is_broadcast && transfer->op == TRANSFER_PUT) {
+        fault_raise(KIND_DMA_DESCRIPTOR, site, "only a get can be broadcast: put in PE_MODE",
+                    "DMA put in a broadcast mode");
+    }
+    if (is_broadcast && transfer->mask == 0) {
+        fault_raise(KIND_DMA_DESCRIPTOR, site, "set one bit for each receiving row; 0xff is all of them",
+                    "DMA broadcast with a mask of 0");
+    }
+}
+
+static void check_multiple(const struct transfer *transfer, const char *what, int bytes, int unit)
+{
+    if (bytes % unit != 0) {
+        fault_raise(KIND_DMA_UNALIGNED, transfer->site, "sizes and strides count bytes; pad the data to fit",
+                    "DMA %s with a %s of %d bytes, which is not a multiple of %d", verb(transfer), what,
+                    bytes, unit);
+    }
+}
+
+static void check_aligned(const struct transfer *transfer, const char *what, const char *address)
+{
+    char name[ADDRESS_NAME_BYTES];
+    if ((uintptr_t)address % UNIT_BYTES != 0) {
+        fault_raise(KIND_DMA_UNALIGNED, transfer->site, "start the transfer on a multiple of 4 bytes",
+                    "DMA %s with the %s address %s, which is not 4-byte aligned", verb(transfer), what,
+                    address_name(this_core, address, name));
+    }
+}
+
+static void check_sizes(const struct transfer *transfer)
+{
+    if (transfer->bytes <= 0) {
+        fault_raise(KIND_DMA_SIZE, transfer->site, "skip the transfer, and its wait, when a core has no data",
+                    "DMA %s of %d bytes", verb(transfer), transfer->bytes);
+    }
+    if (transfer->block_bytes < 0) {
+        fault_raise(KIND_DMA_SIZE, transfer->site, "pass 0 for a contiguous transfer",
+                    "DMA %s with a block size of %d bytes", verb(transfer), transfer->block_bytes);
+    }
+    bool by_row = transfer->mode == MODE_ROW || transfer->mode == MODE_BROW;
+    check_multiple(transfer, "size", transfer->bytes, by_row ? ROW_BYTES : UNIT_BYTES);
+    check_multiple(transfer, "block size", transfer->block_bytes, UNIT_BYTES);
+    check_multiple(transfer, "stride", transfer->gap_bytes, UNIT_BYTES);
+    check_aligned(transfer, "LDM", transfer->ldm);
+    check_aligned(transfer, "main-memory", transfer->memory);
+}
+
+static bool is_private(const volatile void *address)
+{
+    return (const char *)address >= slot_stack_top(this_core) && (const char *)address < slot_heap(this_core);
+}
+
+/* Returns the address in the running core's own slot, or stops the program. */
+static char *require_ldm(const struct transfer *transfer, const volatile void *address, bool is_reply,
+                         bool lenient)
+{
+    const struct core *owner = core_owning(address);
+    char *own = owner ? core_translate(owner, address, this_core) : NULL;
+    if (owner && (ldm_part_holding(&scratchpad, own) || (lenient && is_private(own)))) {
+        return own;
+    }
+    ldm_blame_refusal(address, transfer->site);
+    const char *where = "is in main memory";
+    const char *help = "declare it __thread_local, or get it from ldm_malloc";
+    if (!address) {
+        where = "points nowhere";
+    } else if (owner && !is_private(own)) {
+        where = "is on the stack, and the stack is in main memory";
+        help = "run the job with bsub -b, which puts the slaves' stacks in LDM; or declare it __thread_local";
+    } else if (!is_reply && ldm_part_holding(&scratchpad, transfer->memory)) {
+        help =
+            "the two addresses look swapped: athread_get takes (memory, LDM), athread_put (LDM, memory), and "
+            "dma (memory, LDM) either way";
+    }
+    char name[ADDRESS_NAME_BYTES];
+    fault_raise(is_reply ? KIND_DMA_REPLY : KIND_DMA_NOT_LDM, transfer->site, help,
+                "the %s of a DMA %s must be in LDM, but %s %s", is_reply ? "reply word" : "local buffer",
+                verb(transfer), address_name(this_core, address, name), where);
+}
+
+static void check_addresses(struct transfer *transfer, bool lenient)
+{
+    char name[ADDRESS_NAME_BYTES];
+    transfer->ldm = require_ldm(transfer, transfer->ldm, false, lenient);
+    transfer->reply = (volatile uint32_t *)require_ldm(transfer, transfer->reply, true, lenient);
+    if ((uintptr_t)transfer->reply % UNIT_BYTES != 0) {
+        fault_raise(KIND_DMA_REPLY, transfer->site, "use a volatile int, outside any packed struct",
+                    "the reply word %s is not 4-byte aligned",
+                    address_name(this_core, transfer->reply, name));
+    }
+    const struct ldm_part *part = ldm_part_holding(&scratchpad, transfer->ldm);
+    size_t bytes = transfer_ldm_bytes(transfer);
+    if (bytes > CHIP_LDM_BYTES || transfer->ldm + bytes > (part ? part->limit : slot_heap(this_core))) {
+        const struct ldm_object *object = ldm_object_at(this_core, transfer->ldm);
+        struct finding *finding = fault_begin(
+            KIND_DMA_PAST_LDM, transfer->site, "DMA %s of %zu bytes at %s runs past the end of LDM",
+            verb(transfer), bytes, address_name(this_core, transfer->ldm, name));
+        if (object) {
+            finding_note(finding, (struct place){0}, "%s has %zu bytes",
+                         address_name(this_core, object->address, name), object->bytes);
+        }
+        finding_help(finding, "the length counts bytes, and must fit the buffer");
+        fault_end(finding);
+    }
+    if (ldm_part_holding(&scratchpad, transfer->memory)) {
+        fault_raise(KIND_DMA_UNMAPPED, transfer->site,
+                    "DMA moves data between LDM and main memory; use memcpy within LDM",
+                    "the main-memory side of a DMA %s, %s, is in LDM", verb(transfer),
+                    address_name(this_core, transfer->memory, name));
+    }
+}
+
+/* True of nearly every request, and enough to make it valid. */
+static inline bool is_ordinary(const struct transfer *transfer)
+{
+    const struct ldm_part *part = ldm_part_holding(&scratchpad, transfer->ldm);
+    uintptr_t bits = (uintptr_t)transfer->memory | (uintptr_t)transfer->ldm | (uintptr_t)transfer->reply |
+                     (uint32_t)(transfer->bytes | transfer->block_bytes | transfer->gap_bytes);
+    return transfer->mode == MODE_PE && (unsigned)transfer->op <= TRANSFER_GET && bits % UNIT_BYTES == 0 &&
+           transfer->bytes > 0 && transfer->bytes <= CHIP_LDM_BYTES && transfer->block_bytes >= 0 && part &&
+           transfer->ldm + transfer->bytes <= part->limit && ldm_part_holding(&scratchpad, transfer->reply) &&
+           (uintptr_t)transfer->memory - (uintptr_t)this_core->slot >= slots.stride_bytes;
+}
+
+void transfer_validate(struct transfer *transfer, bool lenient)
+{
+    if (UNLIKELY(!is_ordinary(transfer))) {
+        check_operation(transfer);
+        check_sizes(transfer);
+        check_addresses(transfer, lenient);
+    }
+}
+
+void transfer_unmapped(struct core *issuer, const struct transfer *transfer, const void *address)
+{
+    char name[ADDRESS_NAME_BYTES];
+    struct finding *finding = fault_begin(
+        KIND_DMA_UNMAPPED, transfer->site, "DMA %s of %d bytes %s %s reaches memory that is not %s",
+        verb(transfer), transfer->bytes, transfer->op == TRANSFER_GET ? "from" : "to",
+        address_name(issuer, transfer->memory, name),
+        transfer->op == TRANSFER_GET ? "mapped" : "mapped for writing");
+    finding->cores |= core_bit(issuer->number);
+    if (address) {
+        finding_note(finding, (struct place){0}, "the first bad address is %p", address);
+    }
+    finding_help(finding,
+                 "check the pointer, this core's offset and the stride, which is the gap between blocks");
+    fault_end(finding);
+}

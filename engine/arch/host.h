@@ -1,0 +1,59 @@
+/* All that depends on the host's processor. A context is a stack and a thread pointer, so code that is
+ * switched to keeps its own thread-local storage on whichever thread runs it. */
+#ifndef SWEMU_ENGINE_ARCH_HOST_H
+#define SWEMU_ENGINE_ARCH_HOST_H
+
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <sys/auxv.h>
+#include <ucontext.h>
+
+struct context {
+    _Atomic(void *) stack; /* NULL while it runs; set, with release order, once it can be resumed */
+    void *thread_pointer;
+};
+
+void context_switch(struct context *from, void *stack, void *thread_pointer);
+
+/* Returns a stack on which context_switch calls `entry`, which must not return. */
+void *context_make(void *stack_top, void (*entry)(void));
+
+#if defined(__x86_64__)
+
+/* Valgrind clears this bit, as do old kernels. */
+static inline bool host_can_switch(void)
+{
+    const unsigned long has_fsgsbase = 2;
+    return getauxval(AT_HWCAP2) & has_fsgsbase;
+}
+
+static inline void host_pause(void)
+{
+    __builtin_ia32_pause();
+}
+
+static inline char *host_program_counter(const ucontext_t *state)
+{
+    return (char *)state->uc_mcontext.gregs[REG_RIP];
+}
+
+#elif defined(__aarch64__)
+
+static inline bool host_can_switch(void)
+{
+    return true;
+}
+
+static inline void host_pause(void)
+{
+    __asm__ volatile("yield");
+}
+
+static inline char *host_program_counter(const ucontext_t *state)
+{
+    return (char *)state->uc_mcontext.pc;
+}
+
+#endif
+
+#endif

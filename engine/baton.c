@@ -1,0 +1,96 @@
+#include "engine/baton.h"
+
+#include "engine/events.h"
+#include "engine/lock.h"
+
+/* Handing over costs two system calls, so a holder keeps it for this many switches. */
+enum {
+    SWITCHES_PER_TURN = 256
+};
+
+enum {
+    ATTEMPTS = 1000
+};
+
+/* A ticket lock, so that a master is served between two turns of the cores. */
+static atomic_uint next_ticket;
+static atomic_uint serving;
+static atomic_int trying; /* threads in baton_try, which hold no ticket and so go first */
+static unsigned contended_switches;
+
+static _Thread_local int depth;
+
+void baton_lock(void)
+{
+    if (!listener) {
+        return;
+    }
+    while (PEEK(trying) > 0) {
+        nap(100 * MICROSECOND);
+    }
+    unsigned ticket = atomic_fetch_add_explicit(&next_ticket, 1, memory_order_seq_cst);
+    for (unsigned now; (now = atomic_load_explicit(&serving, memory_order_seq_cst)) != ticket;) {
+        word_sleep(&serving, now, FOR_EVER);
+    }
+}
+
+void baton_unlock(void)
+{
+    if (!listener) {
+        return;
+    }
+    unsigned now = atomic_fetch_add_explicit(&serving, 1, memory_order_seq_cst) + 1;
+    if (atomic_load_explicit(&next_ticket, memory_order_seq_cst) != now) {
+        word_wake(&serving);
+    }
+}
+
+void baton_take(void)
+{
+    if (listener && depth++ == 0) {
+        baton_lock();
+    }
+}
+
+void baton_give(void)
+{
+    if (listener && --depth == 0) {
+        baton_unlock();
+    }
+}
+
+bool baton_try(void)
+{
+    if (!listener || depth > 0) {
+        baton_take();
+        return true;
+    }
+    atomic_fetch_add_explicit(&trying, 1, memory_order_relaxed);
+    bool taken = false;
+    for (int attempt = 0; attempt < ATTEMPTS && !taken; attempt++) {
+        unsigned ticket = atomic_load_explicit(&serving, memory_order_acquire);
+        taken = atomic_compare_exchange_strong_explicit(&next_ticket, &ticket, ticket + 1,
+                                                        memory_order_seq_cst, memory_order_relaxed);
+        if (!taken) {
+            nap(100 * MICROSECOND);
+        }
+    }
+    atomic_fetch_sub_explicit(&trying, 1, memory_order_relaxed);
+    depth = taken;
+    return taken;
+}
+
+void baton_assume(void)
+{
+    depth = 1;
+}
+
+bool baton_is_wanted(void)
+{
+    return PEEK(next_ticket) - PEEK(serving) > 1 || PEEK(trying) > 0;
+}
+
+bool baton_is_due(void)
+{
+    return baton_is_wanted() && ++contended_switches % SWITCHES_PER_TURN == 0;
+}

@@ -1,0 +1,24 @@
+/* The lock that lets one core, or one master's event, run at a time while a listener is attached. Without
+ * one, none of these does anything. */
+#ifndef SWEMU_ENGINE_BATON_H
+#define SWEMU_ENGINE_BATON_H
+
+#include <stdbool.h>
+
+/* These do not nest, unlike baton_take and baton_give in events.h. */
+void baton_lock(void);
+void baton_unlock(void);
+
+/* Like baton_take, but gives up after a while: the holder may be stuck in the user's code. */
+bool baton_try(void);
+
+/* Marks the calling context as one that runs only while its thread holds the baton. */
+void baton_assume(void);
+
+/* Whether a thread is queueing for it. */
+bool baton_is_wanted(void);
+
+/* Whether the holder should pass it on at this context switch. */
+bool baton_is_due(void);
+
+#endif

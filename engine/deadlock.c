@@ -1,0 +1,146 @@
+#include "engine/deadlock.h"
+
+#include "engine/fault.h"
+#include "engine/status.h"
+#include "engine/thread.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    MASTER = CHIP_CORES,
+    AGENTS
+};
+
+struct glance {
+    enum wait_reach reach;
+    unsigned waits;
+    unsigned turns;
+};
+
+struct look {
+    bool valid;
+    unsigned launches;
+    uint64_t unfinished;
+    struct glance agents[AGENTS];
+};
+
+static struct look first_looks[CHIP_GROUPS];
+
+static struct glance glance_at(struct activity *activity, struct core *core)
+{
+    struct glance glance = {REACH_ENDED, PEEK(activity->waits), PEEK(activity->turns)};
+    struct wait wait = activity_wait(activity);
+    if (wait.kind) {
+        glance.reach = wait.kind->reach(core, &wait);
+    }
+    return glance;
+}
+
+static bool is_shared_with_another_process(const volatile void *word)
+{
+    FILE *maps = fopen("/proc/self/maps", "re");
+    bool shared = !maps;
+    char *line = NULL;
+    size_t room = 0;
+    while (maps && getline(&line, &room, maps) > 0) {
+        char *rest;
+        uintptr_t start = strtoul(line, &rest, 16);
+        uintptr_t end = strtoul(rest + 1, &rest, 16);
+        bool holds = !word || ((uintptr_t)word >= start && (uintptr_t)word < end);
+        shared |= holds && strncmp(rest, " rw-s", 5) == 0;
+    }
+    free(line);
+    if (maps) {
+        fclose(maps);
+    }
+    return shared;
+}
+
+/* Whether something besides the group and its master could still write a word of main memory. */
+static bool has_other_writers(struct crew *crew, struct activity *activity)
+{
+    struct group *group;
+    for (int number = 0; (group = group_numbered(number)); number++) {
+        if (group != &crew->group && group_unfinished(group)) {
+            return true;
+        }
+    }
+    return thread_count_foreign() > 1 || is_shared_with_another_process(PEEK(activity->word));
+}
+
+enum verdict {
+    MOVED,
+    UNDECIDED, /* a spin has not had its two turns yet */
+    STUCK,
+};
+
+static enum verdict compare(const struct glance *before, const struct glance *now)
+{
+    if (before->reach == REACH_ENDED || now->reach == REACH_ENDED || before->waits != now->waits) {
+        return MOVED;
+    }
+    return now->turns == 0 || now->turns - before->turns > 2 ? STUCK : UNDECIDED;
+}
+
+static enum verdict judge(struct crew *crew, const struct look *before, const struct look *now)
+{
+    if (!before->valid || before->launches != now->launches || before->unfinished != now->unfinished) {
+        return MOVED;
+    }
+    enum verdict verdict = STUCK;
+    bool master_matters = !PEEK(crew->whole) || !now->unfinished;
+    for (uint64_t rest = now->unfinished; rest;) {
+        int number = cores_take(&rest);
+        enum verdict own = compare(&before->agents[number], &now->agents[number]);
+        verdict = own < verdict ? own : verdict;
+        master_matters |= now->agents[number].reach >= REACH_MASTER;
+    }
+    if (master_matters) {
+        enum verdict own = compare(&before->agents[MASTER], &now->agents[MASTER]);
+        verdict = own < verdict ? own : verdict;
+    }
+    const volatile void *cleared = crew;
+    for (int agent = 0; agent < (master_matters ? AGENTS : CHIP_CORES) && verdict == STUCK; agent++) {
+        struct activity *activity = agent == MASTER ? &crew->master_activity : &crew->fibers[agent].activity;
+        if (now->agents[agent].reach == REACH_ANY_THREAD && PEEK(activity->word) != cleared) {
+            verdict = has_other_writers(crew, activity) ? MOVED : STUCK;
+            cleared = PEEK(activity->word);
+        }
+    }
+    return verdict;
+}
+
+static _Noreturn void report(struct crew *crew)
+{
+    struct finding *finding = fault_begin(KIND_DEADLOCK, NULL, "deadlock");
+    status_explain_deadlock(crew, finding);
+    fault_end(finding);
+}
+
+void deadlock_look(struct crew *crew, bool queued)
+{
+    struct look *before = &first_looks[crew->group.number];
+    if (queued || !PEEK(crew->started)) {
+        before->valid = false;
+        return;
+    }
+    struct look now = {
+        .valid = true, .launches = PEEK(crew->launches), .unfinished = group_unfinished(&crew->group)};
+    for (uint64_t rest = now.unfinished; rest;) {
+        struct fiber *fiber = &crew->fibers[cores_take(&rest)];
+        now.agents[fiber->core.number] = glance_at(&fiber->activity, &fiber->core);
+    }
+    now.agents[MASTER] = glance_at(&crew->master_activity, NULL);
+    /* A thread that was the last other writer may have written and ended just before it was counted, so the
+     * verdict has to be reached twice. */
+    static bool was_stuck[CHIP_GROUPS];
+    enum verdict verdict = judge(crew, before, &now);
+    if (verdict == STUCK && was_stuck[crew->group.number]) {
+        report(crew);
+    }
+    if (verdict != UNDECIDED) {
+        was_stuck[crew->group.number] = verdict == STUCK;
+        *before = now;
+    }
+}

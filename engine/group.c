@@ -1,0 +1,227 @@
+#include "engine/group.h"
+
+#include "engine/crash.h"
+#include "engine/events.h"
+#include "engine/fault.h"
+#include "engine/fiber.h"
+#include "engine/placement.h"
+#include "engine/slot.h"
+#include "engine/thread.h"
+#include "engine/watchdog.h"
+#include "engine/worker.h"
+
+#include <pthread.h>
+
+const struct core_services *services;
+_Thread_local struct group *this_group;
+
+static struct crew crews[CHIP_GROUPS];
+static struct runner own_runners[CHIP_GROUPS][CHIP_CORES];
+static atomic_int crew_count;
+static pthread_mutex_t crews_mutex = PTHREAD_MUTEX_INITIALIZER;
+static pthread_key_t owner_key;
+static pthread_key_t loan_key;
+static bool first_is_lent;
+static bool forked;
+
+struct group *group_numbered(int number)
+{
+    return number < atomic_load_explicit(&crew_count, memory_order_acquire) ? &crews[number].group : NULL;
+}
+
+int group_on_chip(const struct group *group)
+{
+    return (process_rank() + group->number) % CHIP_GROUPS;
+}
+
+static void deal_cores(struct crew *crew)
+{
+    for (int number = 0; number < CHIP_CORES; number++) {
+        struct fiber *fiber = &crew->fibers[number];
+        int lane = number * crew->lane_count / CHIP_CORES;
+        crew->lane_of[number] = (uint8_t)lane;
+        crew->group.cores[number] = &fiber->core;
+        fiber->core.group = &crew->group;
+        fiber->core.number = number;
+        fiber->core.slot = slot_address(crew->group.number, number);
+        fiber->lane = &crew->lanes[lane];
+        fiber->lane->number = lane;
+        fiber->lane->cores |= core_bit(number);
+        if (crew->on_own_threads) {
+            fiber->runner = &own_runners[crew->group.number][number];
+            fiber->runner->crew = crew;
+            POKE(fiber->runner->lane, fiber->lane);
+            POKE(fiber->lane->keeper, fiber->runner);
+        }
+    }
+}
+
+static struct crew *create(int number)
+{
+    struct crew *crew = &crews[number];
+    crew->group.number = number;
+    crew->master.crew = crew;
+    crew->lane_count = placement_add_group(number);
+    crew->on_own_threads = crew->lane_count == CHIP_CORES;
+    crew->direct = !crew->on_own_threads && !listener;
+    slots_map(number);
+    deal_cores(crew);
+    services->prepare(&crew->group);
+    fibers_create(crew);
+    for (int lane = 1; lane < crew->lane_count && !crew->on_own_threads; lane++) {
+        int error = lane_hand_over(crew, &crew->lanes[lane]);
+        if (error) {
+            host_failure(error, "cannot create a worker thread (is ulimit -u too low?)");
+        }
+    }
+    baton_take();
+    atomic_store_explicit(&crew_count, number + 1, memory_order_release);
+    RAISE(group_created, &crew->group);
+    baton_give();
+    return crew;
+}
+
+static void release(void *crew)
+{
+    atomic_store_explicit(&((struct crew *)crew)->owned, false, memory_order_release);
+}
+
+static void return_loan(void *unused)
+{
+    (void)unused;
+    pthread_mutex_lock(&crews_mutex);
+    first_is_lent = false;
+    pthread_mutex_unlock(&crews_mutex);
+}
+
+static void forget_cores(void)
+{
+    forked = true;
+    this_group = NULL;
+}
+
+static void start_engine(void)
+{
+    pthread_key_create(&owner_key, release);
+    pthread_key_create(&loan_key, return_loan);
+    pthread_atfork(NULL, NULL, forget_cores);
+    crash_handlers_install();
+    watchdog_start();
+}
+
+static struct crew *find_crew(void)
+{
+    int count = PEEK(crew_count);
+    for (int number = 0; number < CHIP_GROUPS; number++) {
+        struct crew *crew = number < count ? &crews[number] : create(number);
+        if (!atomic_load_explicit(&crew->owned, memory_order_acquire) && !PEEK(crew->started)) {
+            POKE(crew->owned, true);
+            pthread_setspecific(owner_key, crew);
+            return crew;
+        }
+    }
+    /* A main thread that has called athread_init and then starts four masters shares its group with one. */
+    if (!first_is_lent && !PEEK(crews[0].started)) {
+        first_is_lent = true;
+        pthread_setspecific(loan_key, &crews[0]);
+        return &crews[0];
+    }
+    return NULL;
+}
+
+void group_acquire(site_t site)
+{
+    if (forked) {
+        fault_raise(KIND_UNSUPPORTED, site, "call athread_init after fork only",
+                    "athread_init in the child of a process that has slave cores");
+    }
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, start_engine);
+    thread_prepare_for_crash();
+    pthread_mutex_lock(&crews_mutex);
+    struct crew *crew = find_crew();
+    pthread_mutex_unlock(&crews_mutex);
+    if (!crew) {
+        fault_raise(KIND_ATHREAD_MISUSE, site, "use at most four master threads at a time",
+                    "athread_init finds all %d core groups taken by other threads", CHIP_GROUPS);
+    }
+    this_group = &crew->group;
+}
+
+void group_start(struct group *group, const struct launch *launch)
+{
+    struct crew *crew = crew_of(group);
+    uint64_t started = PEEK(crew->started);
+    if (!started) {
+        crew->launch = *launch;
+    }
+    for (uint64_t rest = started ? launch->cores : 0; rest;) {
+        struct fiber *fiber = &crew->fibers[cores_take(&rest)];
+        fiber->own_launch = *launch;
+        fiber->has_own_launch = true;
+    }
+    POKE(crew->whole, launch->whole);
+    POKE(crew->launches, PEEK(crew->launches) + 1);
+    POKE(crew->master_activity.kind, NULL);
+
+    int lanes = 0;
+    for (int number = crew->lane_count - 1; number >= 0; number--) {
+        uint64_t share = launch->cores & crew->lanes[number].cores;
+        lanes +=
+            share && !atomic_fetch_or_explicit(&crew->lanes[number].unfinished, share, memory_order_relaxed);
+    }
+    atomic_fetch_add_explicit(&crew->busy_lanes, lanes, memory_order_seq_cst);
+    atomic_store_explicit(&crew->started, started | launch->cores, memory_order_seq_cst);
+    cores_wake(group, launch->cores);
+    watchdog_alert();
+}
+
+uint64_t group_unfinished(struct group *group)
+{
+    struct crew *crew = crew_of(group);
+    uint64_t cores = 0;
+    for (int number = 0; number < crew->lane_count; number++) {
+        cores |= atomic_load_explicit(&crew->lanes[number].unfinished, memory_order_acquire);
+    }
+    return cores;
+}
+
+uint64_t group_started(struct group *group)
+{
+    return PEEK(crew_of(group)->started);
+}
+
+static enum wait_reach join_reach(struct core *core, const struct wait *wait)
+{
+    (void)core;
+    struct group *group = (struct group *)wait->word;
+    return group_unfinished(group) & (uint64_t)wait->value ? REACH_CORES : REACH_ENDED;
+}
+
+static void join_describe(struct core *core, const struct wait *wait, char text[FINDING_TEXT_BYTES])
+{
+    (void)core;
+    char cores[RANGES_BYTES];
+    snprintf(text, FINDING_TEXT_BYTES, "for %s to finish",
+             cores_text(group_unfinished((struct group *)wait->word) & (uint64_t)wait->value, cores));
+}
+
+void group_wait(struct group *group, uint64_t cores, site_t site)
+{
+    static const struct wait_kind joining = {.reach = join_reach, .describe = join_describe};
+    struct crew *crew = crew_of(group);
+    struct wait wait = {&joining, site, group, (int64_t)cores};
+    uint64_t others = PEEK(crew->started) & ~cores;
+    if (others) {
+        /* The master cannot help here: it might pick a core that outlasts the ones that it waits for. */
+        for (bool again = false; group_unfinished(group) & cores; again = true) {
+            spin_turn(&wait, again);
+        }
+    } else {
+        POKE(crew->master_activity.word, group);
+        activity_begin(&crew->master_activity, &joining, site, wait.value);
+        master_work(crew);
+    }
+    POKE(crew->master_activity.kind, NULL);
+    POKE(crew->started, others);
+}

@@ -1,0 +1,13 @@
+/* The program's own executable: where it is loaded, and (through symbol_at in site.h) its symbols. */
+#ifndef SWEMU_ENGINE_IMAGE_H
+#define SWEMU_ENGINE_IMAGE_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+bool image_holds(const void *address);
+
+/* What was added to the file's addresses when it was loaded. */
+uintptr_t image_bias(void);
+
+#endif

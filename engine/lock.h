@@ -1,0 +1,69 @@
+/* The engine's own ways to wait for another thread. A lock guards a few instructions, and is never held
+ * across a context switch. */
+#ifndef SWEMU_ENGINE_LOCK_H
+#define SWEMU_ENGINE_LOCK_H
+
+#include "engine/arch/host.h"
+
+#include <sched.h>
+#include <stdint.h>
+
+enum {
+    CACHE_LINE_BYTES = 64
+};
+
+/* For values that another thread only glances at, and that order nothing. */
+#define PEEK(variable) atomic_load_explicit(&(variable), memory_order_relaxed)
+#define POKE(variable, value) atomic_store_explicit(&(variable), value, memory_order_relaxed)
+
+#define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+
+/* One turn of a short wait. The thread waited for may have lost its CPU, perhaps to this one. */
+static inline void relax(unsigned turn)
+{
+    if (turn < 64) {
+        host_pause();
+    } else {
+        sched_yield();
+    }
+}
+
+static inline bool lock_try(atomic_bool *lock)
+{
+    return !atomic_exchange_explicit(lock, true, memory_order_acquire);
+}
+
+static inline void lock_take(atomic_bool *lock)
+{
+    for (unsigned turn = 0; UNLIKELY(!lock_try(lock)); turn++) {
+        relax(turn);
+    }
+}
+
+static inline void lock_give(atomic_bool *lock)
+{
+    atomic_store_explicit(lock, false, memory_order_release);
+}
+
+enum {
+    FOR_EVER = -1
+};
+
+/* Sleeps while the word holds the value. It may return early. Neither call changes errno. */
+void word_sleep(atomic_uint *word, unsigned value, int64_t nanoseconds);
+void word_wake(atomic_uint *word);
+
+void nap(int64_t nanoseconds);
+
+/* Sleeps for good, and leaves the thread's storage alone, which a fiber may be using. */
+_Noreturn void park(void);
+
+int64_t now_nanoseconds(void);
+
+enum {
+    MICROSECOND = 1000,
+    MILLISECOND = 1000000,
+    SECOND = 1000000000
+};
+
+#endif

@@ -1,0 +1,138 @@
+#include "engine/placement.h"
+
+#include "engine/events.h"
+#include "engine/lock.h"
+#include "engine/options.h"
+#include "engine/process.h"
+
+#include <hwloc.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+/* Beyond this, a worker has too few cores to pay for the meetings. It also keeps the default clear of 64. */
+enum {
+    MOST_DEFAULT_WORKERS = 32
+};
+
+/* The process's CPUs, neighbours in the host's topology next to each other. */
+static int cpus[CPU_SETSIZE];
+static int cpu_count;
+static int workers;
+static atomic_bool crowded;
+
+extern void __asan_init(void) __attribute__((weak));
+extern void __tsan_init(void) __attribute__((weak));
+
+static bool order_by_topology(const cpu_set_t *allowed)
+{
+    hwloc_topology_t topology;
+    if (hwloc_topology_init(&topology) != 0) {
+        return false;
+    }
+    hwloc_topology_set_io_types_filter(topology, HWLOC_TYPE_FILTER_KEEP_NONE);
+    if (hwloc_topology_load(topology) == 0) {
+        for (hwloc_obj_t unit = NULL; (unit = hwloc_get_next_obj_by_type(topology, HWLOC_OBJ_PU, unit));) {
+            if (unit->os_index < CPU_SETSIZE && CPU_ISSET(unit->os_index, allowed)) {
+                cpus[cpu_count++] = (int)unit->os_index;
+            }
+        }
+    }
+    hwloc_topology_destroy(topology);
+    return cpu_count > 0;
+}
+
+static void find_cpus(void)
+{
+    cpu_set_t allowed;
+    if (sched_getaffinity(getpid(), sizeof allowed, &allowed) != 0) {
+        cpus[cpu_count++] = 0;
+        return;
+    }
+    /* Two CPUs have only one order, and reading the topology takes milliseconds. */
+    if (CPU_COUNT(&allowed) > 2 && order_by_topology(&allowed)) {
+        return;
+    }
+    for (int cpu = 0; cpu < CPU_SETSIZE; cpu++) {
+        if (CPU_ISSET(cpu, &allowed)) {
+            cpus[cpu_count++] = cpu;
+        }
+    }
+}
+
+static void take_share(void)
+{
+    /* A launcher that binds its ranks has shared the CPUs out already. */
+    bool bound = getenv("OMPI_MCA_orte_bound_at_launch") && cpu_count < sysconf(_SC_NPROCESSORS_ONLN);
+    int ranks = environment_number("OMPI_COMM_WORLD_LOCAL_SIZE", 1);
+    int rank = environment_number("OMPI_COMM_WORLD_LOCAL_RANK", 0);
+    if (bound || rank >= ranks) {
+        return;
+    }
+    int first = rank * cpu_count / ranks;
+    int count = (rank + 1) * cpu_count / ranks - first;
+    if (ranks > cpu_count) {
+        /* The kernel balances this better than a fixed share would. */
+        POKE(crowded, true);
+        return;
+    }
+    memmove(cpus, cpus + first, (size_t)count * sizeof *cpus);
+    cpu_count = count;
+}
+
+static bool is_traced(void)
+{
+    FILE *status = fopen("/proc/self/status", "re");
+    char line[200];
+    bool traced = false;
+    while (status && fgets(line, sizeof line, status)) {
+        traced |= strncmp(line, "TracerPid:", 10) == 0 && strtol(line + 10, NULL, 10) != 0;
+    }
+    if (status) {
+        fclose(status);
+    }
+    return traced;
+}
+
+/* These tools cannot follow a switch of stack and thread pointer. */
+static bool needs_own_threads(void)
+{
+    return !host_can_switch() || __asan_init || __tsan_init || process_is_debugged() ||
+           (!option_text(OPTION_WORKERS) && !listener && is_traced());
+}
+
+int placement_add_group(int group)
+{
+    if (group == 0) {
+        find_cpus();
+        take_share();
+    }
+    int count = PEEK(crowded) ? 1 : group == 0 ? cpu_count : (cpu_count + CHIP_GROUPS - 1) / CHIP_GROUPS;
+    count = count < MOST_DEFAULT_WORKERS ? count : MOST_DEFAULT_WORKERS;
+    count = (int)option_number(OPTION_WORKERS, 1, CHIP_CORES, count);
+    count = needs_own_threads() ? CHIP_CORES : listener ? 1 : count;
+    workers += count;
+    if (workers > cpu_count) {
+        POKE(crowded, true);
+    }
+    return count;
+}
+
+bool placement_is_crowded(void)
+{
+    return PEEK(crowded);
+}
+
+void placement_bind(int group, int lane, int lane_count)
+{
+    /* Lane 0 shares its CPU with the master, which is the user's thread and stays unbound. */
+    bool own_part = group == 0 && lane > 0 && !PEEK(crowded);
+    int first = own_part ? lane * cpu_count / lane_count : 0;
+    int last = own_part ? (lane + 1) * cpu_count / lane_count : cpu_count;
+    cpu_set_t set;
+    CPU_ZERO(&set);
+    for (int i = first; i < last; i++) {
+        CPU_SET(cpus[i], &set);
+    }
+    sched_setaffinity(0, sizeof set, &set);
+}

@@ -1,0 +1,16 @@
+/* The runtime's part in the start and the end of the process, and what the process knows of its job. */
+#ifndef SWEMU_ENGINE_PROCESS_H
+#define SWEMU_ENGINE_PROCESS_H
+
+#include <stdbool.h>
+
+/* A number that the launcher has put in the environment. */
+int environment_number(const char *name, int otherwise);
+
+/* Whether it runs under swemu debug. */
+bool process_is_debugged(void);
+
+/* Tells the listener that the program is over, the first time. The caller holds the baton. */
+void process_finish(void);
+
+#endif

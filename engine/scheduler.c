@@ -1,0 +1,136 @@
+#include "engine/scheduler.h"
+
+#include "engine/baton.h"
+#include "engine/events.h"
+
+void runner_ring(struct runner *runner)
+{
+    if (atomic_load_explicit(&runner->asleep, memory_order_seq_cst) &&
+        atomic_exchange_explicit(&runner->asleep, 0, memory_order_seq_cst)) {
+        word_wake(&runner->asleep);
+    }
+}
+
+void runner_sleep(struct runner *runner, bool (*wanted)(struct runner *runner))
+{
+    atomic_store_explicit(&runner->asleep, 1, memory_order_seq_cst);
+    if (!wanted(runner)) {
+        word_sleep(&runner->asleep, 1, FOR_EVER);
+    }
+    POKE(runner->asleep, 0);
+}
+
+void cores_wake(struct group *group, uint64_t cores)
+{
+    struct crew *crew = crew_of(group);
+    while (cores) {
+        /* From the top, so that the other threads start before the master's lane is touched. */
+        struct lane *lane = &crew->lanes[crew->lane_of[CHIP_CORES - 1 - __builtin_clzll(cores)]];
+        uint64_t share = cores & lane->cores;
+        cores &= ~share;
+        atomic_fetch_or_explicit(&lane->ready, share, memory_order_seq_cst);
+        struct runner *keeper = atomic_load_explicit(&lane->keeper, memory_order_seq_cst);
+        if (keeper) {
+            runner_ring(keeper);
+        }
+    }
+}
+
+static inline int next_in_turn(const struct runner *runner, uint64_t ready)
+{
+    uint64_t later = ready & (~UINT64_C(0) << runner->cursor);
+    return __builtin_ctzll(later ? later : ready);
+}
+
+static inline struct fiber *claim(struct runner *runner, struct lane *lane)
+{
+    for (uint64_t ready = PEEK(lane->ready); ready; ready = PEEK(lane->ready)) {
+        int number = UNLIKELY(listener) && listener->choose ? listener->choose(&runner->crew->group, ready)
+                                                            : next_in_turn(runner, ready);
+        uint64_t bit = core_bit(number);
+        if (atomic_fetch_and_explicit(&lane->ready, ~bit, memory_order_acquire) & bit) {
+            runner->cursor = (number + 1) % CHIP_CORES;
+            POKE(runner->switches, PEEK(runner->switches) + 1);
+            return &runner->crew->fibers[number];
+        }
+    }
+    return NULL;
+}
+
+static inline void resume(struct runner *runner, struct context *from, struct fiber *fiber, void *stack)
+{
+    POKE(fiber->context.stack, NULL);
+    fiber->runner = runner;
+    POKE(runner->current, fiber);
+    context_switch(from, stack, fiber->context.thread_pointer);
+}
+
+bool runner_run(struct runner *runner, struct lane *lane)
+{
+    if (!PEEK(lane->ready)) {
+        return false;
+    }
+    baton_take();
+    struct fiber *fiber = claim(runner, lane);
+    bool found = fiber != NULL;
+    while (fiber) {
+        /* A core can be woken before the thread that it last ran on has left it. */
+        void *stack;
+        for (unsigned turn = 0;
+             !(stack = atomic_load_explicit(&fiber->context.stack, memory_order_acquire));) {
+            relax(turn++);
+        }
+        runner->claimed = NULL;
+        resume(runner, &runner->context, fiber, stack);
+        fiber = runner->claimed;
+    }
+    POKE(runner->current, NULL);
+    baton_give();
+    return found;
+}
+
+static bool lane_has_ready(struct runner *runner)
+{
+    return atomic_load_explicit(&PEEK(runner->lane)->ready, memory_order_seq_cst) != 0;
+}
+
+void fiber_sleep(struct fiber *fiber)
+{
+    POKE(fiber->runner->current, NULL);
+    while (!atomic_exchange_explicit(&fiber->lane->ready, 0, memory_order_acquire)) {
+        runner_sleep(fiber->runner, lane_has_ready);
+    }
+    baton_lock();
+    POKE(fiber->runner->switches, PEEK(fiber->runner->switches) + 1);
+    POKE(fiber->runner->current, fiber);
+}
+
+void fiber_suspend(struct fiber *fiber)
+{
+    struct runner *runner = fiber->runner;
+    struct lane *lane = PEEK(runner->lane);
+    if (UNLIKELY(!runner->crew->direct)) {
+        if (runner->crew->on_own_threads) {
+            baton_unlock();
+            fiber_sleep(fiber);
+            return;
+        }
+        POKE(fiber->core.preempt, false);
+        if (baton_is_due()) {
+            context_switch(&fiber->context, PEEK(runner->context.stack), runner->context.thread_pointer);
+            return;
+        }
+    }
+    struct fiber *next = PEEK(lane->keeper) == runner ? claim(runner, lane) : NULL;
+    if (next == fiber) {
+        return;
+    }
+    void *stack = next ? atomic_load_explicit(&next->context.stack, memory_order_acquire) : NULL;
+    if (stack) {
+        resume(runner, &fiber->context, next, stack);
+        return;
+    }
+    /* Waiting here for `next` to be left could deadlock, since its thread may be waiting for this fiber. */
+    runner->claimed = next;
+    context_switch(&fiber->context, PEEK(runner->context.stack), runner->context.thread_pointer);
+}

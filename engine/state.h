@@ -1,0 +1,109 @@
+/* The engine's private view of cores and groups. Only files in engine/ include it.
+ *
+ * A core is a fiber. The cores are dealt out to lanes, whole rows together, and a lane's ready cores are run
+ * by its keeper: a worker thread, or the master while it joins. An idle keeper steals from other lanes. When
+ * every core runs on its own pthread, each has a lane to itself, and nothing is switched or stolen. */
+#ifndef SWEMU_ENGINE_STATE_H
+#define SWEMU_ENGINE_STATE_H
+
+#include "engine/group.h"
+#include "engine/lock.h"
+#include "engine/wait.h"
+
+#include <setjmp.h>
+
+/* What a core or a master is doing, for the watchdog. Only the owner writes it. */
+struct activity {
+    _Atomic(const struct wait_kind *) kind; /* NULL while it computes */
+    _Atomic(site_t) site;
+    _Atomic(const volatile void *) word;
+    _Atomic int64_t value;
+    atomic_uint waits; /* waits begun */
+    atomic_uint turns; /* turns of the present spin; 0 if it is blocked instead */
+};
+
+struct fiber {
+    _Alignas(2 * CACHE_LINE_BYTES) struct core core;
+    struct context context;
+    struct runner *runner;
+    struct lane *lane;
+    struct activity activity;
+    atomic_bool cancelled;
+    bool has_own_launch;
+    char *stack_top;
+    struct launch own_launch;
+    jmp_buf between_kernels;
+};
+
+struct lane {
+    _Alignas(2 * CACHE_LINE_BYTES) _Atomic uint64_t ready;
+    _Atomic uint64_t unfinished;
+    _Atomic(struct runner *) keeper;
+    uint64_t cores;
+    int number;
+};
+
+/* A thread that runs fibers. */
+struct runner {
+    _Alignas(2 * CACHE_LINE_BYTES) struct context context; /* its own, while it runs a fiber */
+    struct crew *crew;
+    _Atomic(struct lane *) lane; /* the one that it keeps, or kept last */
+    _Atomic(struct fiber *) current;
+    struct fiber *claimed; /* taken by a fiber that could not switch to it yet */
+    atomic_uint switches;
+    unsigned cursor;     /* the search for a ready core starts here */
+    unsigned idle_turns; /* turns of spins since a core last did anything else */
+    unsigned polls;
+    _Alignas(2 * CACHE_LINE_BYTES) atomic_uint asleep;
+    atomic_bool spare; /* it keeps no lane, and can be given one */
+    struct runner *next_worker;
+};
+
+struct crew {
+    struct group group;
+    struct fiber fibers[CHIP_CORES];
+    struct lane lanes[CHIP_CORES];
+    uint8_t lane_of[CHIP_CORES];
+    int lane_count;
+    bool on_own_threads;
+    bool direct; /* fibers may switch straight to one another */
+    atomic_bool owned;
+    atomic_bool workers_lock;
+    struct runner *workers;
+    atomic_uint threads_started;
+    struct runner master;
+    _Alignas(2 * CACHE_LINE_BYTES) struct launch launch; /* of the cores that have none of their own */
+    _Alignas(2 * CACHE_LINE_BYTES) atomic_int busy_lanes;
+    _Alignas(2 * CACHE_LINE_BYTES) _Atomic uint64_t started; /* and not yet joined */
+    atomic_bool whole;
+    atomic_uint launches;
+    struct activity master_activity;
+};
+
+static inline struct fiber *fiber_of(const struct core *core)
+{
+    return (struct fiber *)core;
+}
+
+static inline struct crew *crew_of(const struct group *group)
+{
+    return (struct crew *)group;
+}
+
+static inline void activity_begin(struct activity *activity, const struct wait_kind *kind, site_t site,
+                                  int64_t value)
+{
+    POKE(activity->site, site);
+    POKE(activity->value, value);
+    POKE(activity->turns, 0);
+    POKE(activity->waits, PEEK(activity->waits) + 1);
+    atomic_store_explicit(&activity->kind, kind, memory_order_release);
+}
+
+static inline struct wait activity_wait(struct activity *activity)
+{
+    const struct wait_kind *kind = atomic_load_explicit(&activity->kind, memory_order_acquire);
+    return (struct wait){kind, PEEK(activity->site), PEEK(activity->word), PEEK(activity->value)};
+}
+
+#endif

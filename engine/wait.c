@@ -1,0 +1,114 @@
+#include "engine/wait.h"
+
+#include "engine/baton.h"
+#include "engine/events.h"
+#include "engine/placement.h"
+#include "engine/scheduler.h"
+#include "engine/worker.h"
+
+/* Rounds of fruitless spinning, after which a thread sleeps between rounds. */
+enum {
+    PATIENT_ROUNDS = 2000,
+    CROWDED_ROUNDS = 16,
+    LONGEST_NAP_NANOSECONDS = MILLISECOND,
+};
+
+static inline void suspend(struct fiber *fiber)
+{
+    fiber_suspend(fiber);
+    if (UNLIKELY(PEEK(fiber->cancelled))) {
+        core_abandon();
+    }
+}
+
+void core_block(const struct wait_kind *kind, site_t site, int64_t value)
+{
+    struct fiber *fiber = fiber_of(this_core);
+    activity_begin(&fiber->activity, kind, site, value);
+    fiber->runner->idle_turns = 0;
+    suspend(fiber);
+    POKE(fiber->activity.kind, NULL);
+}
+
+void core_yield(void)
+{
+    struct fiber *fiber = fiber_of(this_core);
+    cores_wake(fiber->core.group, core_bit(fiber->core.number));
+    fiber_suspend(fiber);
+}
+
+/* Gives the CPU to whoever is waited for, and sleeps longer the longer that takes. */
+static void back_off(unsigned rounds)
+{
+    unsigned patience = placement_is_crowded() ? CROWDED_ROUNDS : PATIENT_ROUNDS;
+    if (rounds < patience) {
+        sched_yield();
+        return;
+    }
+    int64_t nanoseconds = (int64_t)(rounds - patience + 1) * MICROSECOND;
+    nap(nanoseconds < LONGEST_NAP_NANOSECONDS ? nanoseconds : LONGEST_NAP_NANOSECONDS);
+}
+
+static unsigned count_turn(struct activity *activity, const struct wait *wait, bool again)
+{
+    if (!again) {
+        POKE(activity->word, wait->word);
+        activity_begin(activity, wait->kind, wait->site, wait->value);
+    }
+    unsigned turns = PEEK(activity->turns) + 1;
+    POKE(activity->turns, turns);
+    return turns;
+}
+
+static void core_spin(struct fiber *fiber, const struct wait *wait, bool again)
+{
+    struct runner *runner = fiber->runner;
+    count_turn(&fiber->activity, wait, again);
+    runner->idle_turns = again ? runner->idle_turns + 1 : 0;
+    unsigned round = runner->crew->on_own_threads ? 1 : CHIP_CORES;
+    if (again && runner->idle_turns % round == 0) {
+        back_off(baton_is_wanted() ? 0 : runner->idle_turns / round);
+    }
+    cores_wake(fiber->core.group, core_bit(fiber->core.number));
+    suspend(fiber);
+}
+
+static bool has_work(struct crew *crew)
+{
+    return crew && PEEK(crew->busy_lanes) > 0;
+}
+
+void spin_turn(const struct wait *wait, bool again)
+{
+    if (this_core) {
+        core_spin(fiber_of(this_core), wait, again);
+        return;
+    }
+    static _Thread_local struct activity without_group;
+    struct crew *crew = crew_of(this_group);
+    unsigned turns = count_turn(crew ? &crew->master_activity : &without_group, wait, again);
+    if (has_work(crew)) {
+        master_stand_aside(crew);
+    }
+    back_off(listener && has_work(crew) ? 0 : turns);
+}
+
+void poll_turn(void)
+{
+    if (!this_core) {
+        if (has_work(crew_of(this_group))) {
+            master_stand_aside(crew_of(this_group));
+            sched_yield();
+        }
+        return;
+    }
+    struct fiber *fiber = fiber_of(this_core);
+    struct runner *runner = fiber->runner;
+    runner->idle_turns = 0;
+    POKE(fiber->activity.kind, NULL);
+    if (runner->crew->on_own_threads || ++runner->polls % CHIP_CORES == 0) {
+        sched_yield();
+    }
+    cores_wake(fiber->core.group, core_bit(fiber->core.number));
+    suspend(fiber);
+}

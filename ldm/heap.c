@@ -1,0 +1,116 @@
+#include "athread/ldm_malloc.h"
+#include "engine/events.h"
+#include "engine/fault.h"
+#include "ldm/scratchpad.h"
+
+#include <string.h>
+
+static size_t charged_bytes(size_t bytes)
+{
+    size_t vectors = (bytes + CHIP_VECTOR_BYTES - 1) / CHIP_VECTOR_BYTES;
+    return (vectors ? vectors : 1) * CHIP_VECTOR_BYTES;
+}
+
+size_t slave_get_allocatable_size(void)
+{
+    return (CHIP_LDM_BYTES - ldm_used_bytes(scratchpad.usage)) / CHIP_VECTOR_BYTES * CHIP_VECTOR_BYTES;
+}
+
+/* Programs call the heap undeclared, with an int, which leaves the upper half of the argument undefined. */
+static size_t as_passed(size_t bytes)
+{
+    return (uint32_t)bytes;
+}
+
+/* First fit. Returns the gap's address and the index of the block above it, or NULL. */
+static char *find_gap(const struct ldm_part *heap, size_t bytes, size_t *index)
+{
+    char *start = heap->start;
+    for (*index = 0; *index < heap->count; ++*index) {
+        const struct ldm_object *block = &heap->objects[*index];
+        if ((size_t)(block->address - start) >= bytes) {
+            return start;
+        }
+        start = block->address + charged_bytes(block->bytes);
+    }
+    return (size_t)(heap->end - start) >= bytes ? start : NULL;
+}
+
+void *slave_ldm_malloc(size_t bytes)
+{
+    struct ldm_part *heap = &scratchpad.heap;
+    bytes = as_passed(bytes);
+    size_t charge = charged_bytes(bytes);
+    size_t index = 0;
+    char *address = charge <= slave_get_allocatable_size() ? find_gap(heap, charge, &index) : NULL;
+    if (!address) {
+        scratchpad.last_refusal.site = CALLER_SITE();
+        scratchpad.last_refusal.bytes = bytes;
+        scratchpad.last_refusal.usage = scratchpad.usage;
+        return NULL;
+    }
+    scratchpad.usage.heap_bytes += charge;
+    heap->limit = address + charge > heap->limit ? address + charge : heap->limit;
+    const struct ldm_object *block =
+        ldm_insert(heap, index, (struct ldm_object){address, bytes, LDM_HEAP, NULL, CALLER_SITE()});
+    RAISE(object_created, this_core, block);
+    return address;
+}
+
+static _Noreturn void refuse_pointer(void *address, site_t site)
+{
+    char name[ADDRESS_NAME_BYTES];
+    const struct ldm_object *object = ldm_object_at(this_core, address);
+    bool is_freed = !object && ldm_region_of(this_core, address) == LDM_HEAP;
+    struct finding *finding = fault_begin(
+        KIND_LDM_BAD_FREE, site, "ldm_free of %s, which %s", address_name(this_core, address, name),
+        is_freed ? "is free already" : "is not a pointer that ldm_malloc returned on this core");
+    if (object && object->region == LDM_HEAP) {
+        finding_note(finding, site_place(object->site), "the block was allocated here");
+    }
+    finding_help(finding, "free each block once, by the pointer that ldm_malloc returned");
+    fault_end(finding);
+}
+
+static _Noreturn void refuse_size(const struct ldm_object *block, size_t bytes, site_t site)
+{
+    struct finding *finding = fault_begin(
+        KIND_LDM_BAD_FREE, site, "ldm_free of %zu bytes, but the block has %zu", bytes, block->bytes);
+    finding_note(finding, site_place(block->site), "the block was allocated here");
+    finding_help(finding, "pass ldm_free the size that ldm_malloc was given");
+    fault_end(finding);
+}
+
+void slave_ldm_free(void *address, size_t bytes)
+{
+    struct ldm_part *heap = &scratchpad.heap;
+    if (!address) {
+        return;
+    }
+    size_t above = ldm_index_above(heap, address);
+    if (above == 0 || heap->objects[above - 1].address != address) {
+        refuse_pointer(address, CALLER_SITE());
+    }
+    struct ldm_object *block = &heap->objects[above - 1];
+    if (charged_bytes(as_passed(bytes)) != charged_bytes(block->bytes)) {
+        refuse_size(block, as_passed(bytes), CALLER_SITE());
+    }
+    RAISE(object_destroyed, this_core, block, CALLER_SITE());
+    scratchpad.usage.heap_bytes -= charged_bytes(block->bytes);
+    memmove(block, block + 1, (heap->count-- - above) * sizeof *block);
+}
+
+void ldm_blame_refusal(const volatile void *address, site_t site)
+{
+    if (!scratchpad.last_refusal.site || (uintptr_t)address > scratchpad.last_refusal.bytes) {
+        return;
+    }
+    struct finding *finding =
+        fault_begin(KIND_LDM_OVERFLOW, scratchpad.last_refusal.site,
+                    "ldm_malloc has no room for %zu bytes, and the NULL that it returned is used",
+                    scratchpad.last_refusal.bytes);
+    finding_note(finding, site_place(site), "it is used here");
+    ldm_note_usage(finding, scratchpad.last_refusal.usage);
+    finding_help(finding, "use smaller tiles, or free the blocks of earlier kernels");
+    fault_end(finding);
+}

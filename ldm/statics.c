@@ -1,0 +1,89 @@
+#include "engine/events.h"
+#include "engine/fault.h"
+#include "ldm/scratchpad.h"
+
+#include <string.h>
+
+/* On the machine, what follows the last static is the unused heap, and programs get away with overrunning
+ * into it. Here the runtime's own variables would follow, but for this; the library is linked after the
+ * user's objects. */
+static _Thread_local char overrun_room[16 * 1024]
+    __attribute__((section(SWEMU_LDM_SECTION), aligned(32), used));
+
+extern _Thread_local char __start_swemu_ldm[];
+extern _Thread_local char __stop_swemu_ldm[];
+extern void (*const __start_swemu_units[])(void) __attribute__((weak));
+extern void (*const __stop_swemu_units[])(void) __attribute__((weak));
+
+void swemu_ldm_declare(void *address, size_t bytes, const struct swemu_variable *variable)
+{
+    struct ldm_part *statics = &scratchpad.statics;
+    size_t index = ldm_index_above(statics, address);
+    bool is_known = index > 0 && statics->objects[index - 1].address == address;
+    if (!is_known && bytes > 0 && statics->count < LDM_TABLE_OBJECTS) {
+        ldm_insert(statics, index, (struct ldm_object){address, bytes, LDM_STATIC, variable, NULL});
+    }
+}
+
+static bool same_overlay(const char *left, const char *right)
+{
+    return left == right || (left && right && strcmp(left, right) == 0);
+}
+
+static size_t overlay_bytes(const struct ldm_part *statics, const char *overlay)
+{
+    size_t bytes = 0;
+    for (size_t i = 0; i < statics->count; i++) {
+        bytes += same_overlay(statics->objects[i].variable->overlay, overlay) ? statics->objects[i].bytes : 0;
+    }
+    return bytes;
+}
+
+static size_t charge(const struct ldm_part *statics)
+{
+    size_t largest = 0;
+    const char *counted = NULL;
+    for (size_t i = 0; i < statics->count; i++) {
+        const char *overlay = statics->objects[i].variable->overlay;
+        if (overlay && !same_overlay(overlay, counted)) {
+            size_t bytes = overlay_bytes(statics, overlay);
+            largest = bytes > largest ? bytes : largest;
+            counted = overlay;
+        }
+    }
+    return overlay_bytes(statics, NULL) + largest;
+}
+
+static char *later(char *left, char *right)
+{
+    return left > right ? left : right;
+}
+
+void statics_declare_all(void)
+{
+    struct ldm_part *statics = &scratchpad.statics;
+    statics->start = __start_swemu_ldm;
+    statics->end = __stop_swemu_ldm;
+    for (void (*const *unit)(void) = __start_swemu_units; unit != __stop_swemu_units; unit++) {
+        (*unit)();
+    }
+
+    /* Objects from an ordinary compiler declare nothing, so their part of the section is all that shows of
+     * them. */
+    size_t undeclared_bytes = (size_t)(statics->end - statics->start) - sizeof overrun_room;
+    bool is_declared = __start_swemu_units != NULL;
+    scratchpad.usage.static_bytes = is_declared ? charge(statics) : undeclared_bytes;
+    if (scratchpad.usage.static_bytes > CHIP_LDM_BYTES) {
+        fault_raise(KIND_LDM_OVERFLOW, NULL, "make the __thread_local arrays smaller",
+                    "the LDM statics take %zu bytes, and a core has %d", scratchpad.usage.static_bytes,
+                    CHIP_LDM_BYTES);
+    }
+
+    char *used_end = is_declared ? statics->start : statics->end - sizeof overrun_room;
+    for (size_t i = 0; i < statics->count; i++) {
+        used_end = later(used_end, statics->objects[i].address + statics->objects[i].bytes);
+        RAISE(object_created, this_core, &statics->objects[i]);
+    }
+    char *limit = later(used_end, statics->start + CHIP_LDM_BYTES);
+    statics->limit = limit < statics->end ? limit : statics->end;
+}

@@ -1,0 +1,199 @@
+/* Spawning one kernel on many cores. The resident loop of athread_enter64 only makes spawns cheaper on the
+ * machine, so here it is a flag for the timing model. */
+#include "athread/athread.h"
+#include "engine/fault.h"
+#include "engine/hooks.h"
+#include "master/roster.h"
+
+int athread_init(void)
+{
+    roster_init(CALLER_SITE());
+    return 0;
+}
+
+int athread_halt(void)
+{
+    roster_halt(CALLER_SITE());
+    return 0;
+}
+
+int __real_athread_spawn(void *kernel, void *argument)
+{
+    roster_spawn(kernel, argument, "athread_spawn", CALLER_SITE());
+    return 0;
+}
+
+int athread_join(void)
+{
+    roster_join(roster_require(__func__, CALLER_SITE()), UINT64_MAX, __func__, CALLER_SITE());
+    return 0;
+}
+
+int athread_try_join(void)
+{
+    return roster_try_join(roster_require(__func__, CALLER_SITE()), UINT64_MAX, __func__, CALLER_SITE()) ? 0
+                                                                                                         : -1;
+}
+
+unsigned long athread_idle(void)
+{
+    const struct roster *roster = roster_if_any();
+    return roster && !roster->is_spawned && !roster->is_resident && !roster->halt_site ? roster->usable : 0;
+}
+
+int athread_get_max_threads(void)
+{
+    const struct roster *roster = roster_if_any();
+    return __builtin_popcountll(roster ? roster->usable : roster_granted());
+}
+
+int athread_get_num_threads(void)
+{
+    const struct roster *roster = roster_if_any();
+    uint64_t started = roster ? group_started(this_group) : 0;
+    return __builtin_popcountll(started || !roster ? started : roster->selected);
+}
+
+int athread_set_num_threads(int count)
+{
+    struct roster *roster = roster_require(__func__, CALLER_SITE());
+    int most = __builtin_popcountll(roster->usable);
+    if (count < 0 || count > most) {
+        fault_raise(KIND_ATHREAD_MISUSE, CALLER_SITE(), "bsub -cgsp sets how many cores there are",
+                    "athread_set_num_threads(%d), but there are %d usable cores", count, most);
+    }
+    roster->selected = 0;
+    for (uint64_t rest = roster->usable; count > 0; count--) {
+        roster->selected |= core_bit(cores_take(&rest));
+    }
+    return 0;
+}
+
+/* ---- Groups of cores ---- */
+
+int __real_athread_spawn_group(unsigned long cores, void *kernel, void *argument)
+{
+    struct roster *roster = roster_require("athread_spawn_group", CALLER_SITE());
+    if (!cores || cores & ~roster->usable) {
+        return -EINVAL;
+    }
+    struct launch launch = {.kernel = kernel, .argument = argument, .cores = cores};
+    roster_start(roster, &launch, "athread_spawn_group", CALLER_SITE());
+    return 0;
+}
+
+int athread_join_group(unsigned long cores)
+{
+    struct roster *roster = roster_require(__func__, CALLER_SITE());
+    if (!(group_started(this_group) & cores)) {
+        return -EINVAL;
+    }
+    roster_join(roster, cores, __func__, CALLER_SITE());
+    return 0;
+}
+
+int athread_try_join_group(unsigned long cores)
+{
+    struct roster *roster = roster_require(__func__, CALLER_SITE());
+    if (!(group_started(this_group) & cores)) {
+        return -EINVAL;
+    }
+    return roster_try_join(roster, cores, __func__, CALLER_SITE()) ? 0 : -1;
+}
+
+unsigned long athread_idle_group(void)
+{
+    const struct roster *roster = roster_if_any();
+    return roster ? roster->usable & ~group_started(this_group) : 0;
+}
+
+/* ---- The resident loop. Its joins only read a mailbox, so they do not mind having nothing to join. ---- */
+
+int athread_enter64(void)
+{
+    roster_require(__func__, CALLER_SITE())->is_resident = true;
+    return 0;
+}
+
+int athread_spawn64(void *kernel, void *argument)
+{
+    roster_spawn(kernel, argument, __func__, CALLER_SITE());
+    return 0;
+}
+
+static struct roster *join_if_spawned(const char *call, site_t site)
+{
+    struct roster *roster = roster_require(call, site);
+    if (roster->is_spawned) {
+        roster_join(roster, UINT64_MAX, call, site);
+    }
+    return roster;
+}
+
+int athread_join64(void)
+{
+    join_if_spawned(__func__, CALLER_SITE());
+    return 0;
+}
+
+int athread_try_join64(void)
+{
+    struct roster *roster = roster_require(__func__, CALLER_SITE());
+    return !roster->is_spawned || roster_try_join(roster, UINT64_MAX, __func__, CALLER_SITE()) ? 0 : -1;
+}
+
+int athread_leave64(void)
+{
+    join_if_spawned(__func__, CALLER_SITE())->is_resident = false;
+    return 0;
+}
+
+/* ---- The task pool ---- */
+
+int swemu_spawn_task(void *kernel, long count)
+{
+    struct roster *roster = roster_require("athread_spawn_task", CALLER_SITE());
+    if (!roster->is_spawned) {
+        atomic_store_explicit(&roster->next_task, 0, memory_order_relaxed);
+    }
+    struct launch launch = {kernel, (void *)count, roster->selected, 0, &roster->next_task, true};
+    roster_start(roster, &launch, "athread_spawn_task", CALLER_SITE());
+    return 0;
+}
+
+int athread_task(void *function, void *count)
+{
+    struct roster *roster = roster_require(__func__, CALLER_SITE());
+    if (!function || !roster->is_spawned) {
+        return -EINVAL;
+    }
+    for (long task; (task = swemu_fetch_add(&roster->next_task, sizeof(long), 1)) < (long)count;) {
+        ((void (*)(long))function)(task);
+    }
+    return 0;
+}
+
+/* ---- For Fortran, whose arguments come by reference. Most calls are the same either way. ---- */
+
+#define SAME_IN_FORTRAN(name) extern __typeof__(name) name##_ FORTRAN __attribute__((alias(#name)))
+
+SAME_IN_FORTRAN(athread_init);
+SAME_IN_FORTRAN(athread_join);
+SAME_IN_FORTRAN(athread_try_join);
+SAME_IN_FORTRAN(athread_halt);
+SAME_IN_FORTRAN(athread_idle);
+SAME_IN_FORTRAN(athread_get_max_threads);
+SAME_IN_FORTRAN(athread_get_num_threads);
+SAME_IN_FORTRAN(athread_enter64);
+SAME_IN_FORTRAN(athread_spawn64);
+SAME_IN_FORTRAN(athread_join64);
+SAME_IN_FORTRAN(athread_leave64);
+
+extern __typeof__(__real_athread_spawn) athread_spawn_ FORTRAN __attribute__((alias("__real_athread_spawn")));
+
+FORTRAN int athread_set_num_threads_(const int *count);
+
+int athread_set_num_threads_(const int *count)
+{
+    return athread_set_num_threads(*count);
+}

@@ -1,0 +1,135 @@
+/* The instructions that need the runtime, besides those of DMA, barriers and the mesh. */
+#include "engine/events.h"
+#include "engine/fault.h"
+#include "engine/group.h"
+#include "engine/lock.h"
+#include "slave/mesh.h"
+
+enum control_register {
+    CSR_IDENTITY = 0,
+    CSR_ROW = 1,
+    CSR_COLUMN = 2,
+    CSR_CYCLES = 4,
+    CSR_FIRST_COUNTER = 5,
+    CSR_COUNTER_CONTROL = 8,
+    CSR_ROW_EMPTY = 0x34,
+    CSR_COLUMN_EMPTY = 0x35,
+    CSR_SEND_FULL = 0x36,
+    CSR_FIRST_TABLE = 0x80,
+    CSR_TABLES = 4,
+};
+
+/* A core that keeps finding a queue unready is waiting, whatever its loop looks like. */
+enum {
+    REFUSALS_PER_TURN = 8
+};
+
+_Thread_local int32_t swemu_carry;
+
+static _Thread_local uint64_t truth_tables[CSR_TABLES];
+
+uint64_t swemu_cycles(void)
+{
+    if (UNLIKELY(listener) && listener->cycles) {
+        baton_take();
+        uint64_t cycles = listener->cycles(this_core);
+        baton_give();
+        return cycles;
+    }
+    uint64_t nanoseconds = (uint64_t)now_nanoseconds();
+    return nanoseconds / MICROSECOND * CHIP_CLOCK_MHZ +
+           nanoseconds % MICROSECOND * CHIP_CLOCK_MHZ / MICROSECOND;
+}
+
+void swemu_fence(void)
+{
+    if (this_core) {
+        mesh_flush(CALLER_SITE());
+    }
+    atomic_thread_fence(memory_order_seq_cst);
+}
+
+int64_t swemu_fetch_add(volatile void *word, int bytes, int64_t amount)
+{
+    if (this_core) {
+        mesh_flush(CALLER_SITE());
+    }
+    baton_take();
+    RAISE(atomic, this_core, word, bytes, CALLER_SITE());
+    int64_t old = bytes == 4 ? __atomic_fetch_add((volatile int32_t *)word, (int32_t)amount, __ATOMIC_SEQ_CST)
+                             : __atomic_fetch_add((volatile int64_t *)word, amount, __ATOMIC_SEQ_CST);
+    baton_give();
+    return old;
+}
+
+static bool queue_status(bool unready)
+{
+    static _Thread_local unsigned refusals;
+    if (unready && ++refusals % REFUSALS_PER_TURN == 0) {
+        core_yield();
+    }
+    return unready;
+}
+
+static _Noreturn void refuse_register(const char *verb, int number, site_t site)
+{
+    fault_raise(KIND_UNSUPPORTED, site, "swemu has the control registers 0-2, 4-8, 0x34-0x36 and 0x80-0x83",
+                "%s control register %#x, which swemu does not emulate", verb, (unsigned)number);
+}
+
+static bool is_counter(int number)
+{
+    return number >= CSR_FIRST_COUNTER && number <= CSR_COUNTER_CONTROL;
+}
+
+static bool is_table(int number)
+{
+    return number >= CSR_FIRST_TABLE && number < CSR_FIRST_TABLE + CSR_TABLES;
+}
+
+uint64_t swemu_read_csr(int number)
+{
+    switch (number) {
+    case CSR_IDENTITY:
+        return (uint64_t)group_on_chip(this_core->group) * CHIP_CORES + (uint64_t)this_core->number;
+    case CSR_ROW:
+        return (uint64_t)(this_core->number / CHIP_SIDE);
+    case CSR_COLUMN:
+        return (uint64_t)(this_core->number % CHIP_SIDE);
+    case CSR_CYCLES:
+        return swemu_cycles();
+    case CSR_ROW_EMPTY:
+        return queue_status(mesh_is_empty(SWEMU_ROW, CALLER_SITE()));
+    case CSR_COLUMN_EMPTY:
+        return queue_status(mesh_is_empty(SWEMU_COLUMN, CALLER_SITE()));
+    case CSR_SEND_FULL:
+        return queue_status(mesh_is_full(CALLER_SITE()));
+    default:
+        if (!is_table(number) && !is_counter(number)) {
+            refuse_register("rcsr of", number, CALLER_SITE());
+        }
+        /* The event counters count nothing. */
+        return is_table(number) ? truth_tables[number - CSR_FIRST_TABLE] : 0;
+    }
+}
+
+void swemu_write_csr(int number, uint64_t value)
+{
+    if (is_table(number)) {
+        truth_tables[number - CSR_FIRST_TABLE] = value;
+    } else if (!is_counter(number)) {
+        refuse_register("wcsr to", number, CALLER_SITE());
+    }
+}
+
+void swemu_halt(void)
+{
+    mesh_flush(CALLER_SITE());
+    core_abandon();
+}
+
+void swemu_illegal(const char *what)
+{
+    fault_raise(KIND_UNSUPPORTED, CALLER_SITE(), "the manual's page on assembly lists what swemu supports",
+                "%s", what);
+}

@@ -1,0 +1,164 @@
+/* What a core does around a kernel, and who it is. */
+#include "athread/slave.h"
+#include "dma/queue.h"
+#include "engine/group.h"
+#include "engine/slot.h"
+#include "ldm/scratchpad.h"
+#include "slave/mesh.h"
+
+/* Weak, since some programs define these themselves. */
+#define IN_LDM __attribute__((section(SWEMU_LDM_SECTION), weak))
+
+_Thread_local int _MYID IN_LDM;
+_Thread_local char _PEN IN_LDM;
+_Thread_local char _ROW IN_LDM;
+_Thread_local char _COL IN_LDM;
+_Thread_local char _CGN IN_LDM;
+_Thread_local long __my_tid IN_LDM;
+
+static _Thread_local atomic_int logical_id = -1; /* for other cores to read: a program may overwrite _MYID */
+static _Thread_local const struct launch *own_launch;
+
+static void prepare(struct group *group)
+{
+    if (group->number == 0) {
+        dma_prepare();
+    }
+    ldm_prepare(group);
+    mesh_prepare(group);
+}
+
+static void adopt(void)
+{
+    _PEN = (char)this_core->number;
+    _ROW = (char)(this_core->number / CHIP_SIDE);
+    _COL = (char)(this_core->number % CHIP_SIDE);
+    _CGN = (char)group_on_chip(this_core->group);
+    mesh_adopt();
+    ldm_adopt();
+}
+
+static int id_in(const struct launch *launch, int number)
+{
+    return launch->cores == UINT64_MAX
+               ? number
+               : launch->first_id + __builtin_popcountll(launch->cores & (core_bit(number) - 1));
+}
+
+static void run_tasks(const struct launch *launch)
+{
+    for (;;) {
+        RAISE(atomic, this_core, launch->next_task, sizeof(long), NULL);
+        long task = atomic_fetch_add_explicit(launch->next_task, 1, memory_order_relaxed);
+        if (task >= (long)launch->argument) {
+            return;
+        }
+        __my_tid = task;
+        ((void (*)(long))launch->kernel)(task);
+    }
+}
+
+static void run(const struct launch *launch)
+{
+    own_launch = launch;
+    _MYID = id_in(launch, this_core->number);
+    POKE(logical_id, _MYID);
+    RAISE(kernel_begin, this_core);
+    if (UNLIKELY(launch->next_task)) {
+        run_tasks(launch);
+    } else {
+        ((void (*)(void *))launch->kernel)(launch->argument);
+    }
+}
+
+static void end(bool abandoned)
+{
+    if (UNLIKELY(abandoned)) {
+        mesh_discard();
+    }
+    mesh_flush((char *)this_core->kernel + 1);
+    if (dma_is_pending()) {
+        dma_complete_all(REPLY_END);
+    }
+    if (UNLIKELY(scratchpad.stack.count > 0)) {
+        locals_drop(0, NULL);
+    }
+    RAISE(kernel_end, this_core);
+}
+
+void swemu_frame_leave(size_t mark)
+{
+    const struct ldm_part *stack = &scratchpad.stack;
+    for (size_t i = mark; i < stack->count && dma_is_pending(); i++) {
+        dma_settle(stack->objects[i].address, stack->objects[i].bytes);
+    }
+    locals_drop(mark, CALLER_SITE());
+}
+
+static bool serve(struct core *core, int64_t now)
+{
+    mesh_serve(core);
+    return dma_serve(core, now);
+}
+
+static void explain_crash(const void *address, bool stack_overflow, site_t site)
+{
+    if (stack_overflow && ldm_holds_stack()) {
+        locals_overflow(site);
+    }
+    dma_explain_crash(address);
+    if (this_core) {
+        ldm_blame_refusal(address, site);
+    }
+}
+
+__attribute__((constructor(LISTENER_PRIORITY))) static void offer_services(void)
+{
+    static const struct core_services own = {prepare, adopt, run, end, serve, explain_crash};
+    services = &own;
+}
+
+int slave_athread_get_id(int core)
+{
+    if (core == -1) {
+        return _MYID;
+    }
+    if (core < 0 || core >= CHIP_CORES) {
+        return -1;
+    }
+    /* A core of the same launch may not have begun yet. */
+    if (own_launch->cores & core_bit(core)) {
+        return id_in(own_launch, core);
+    }
+    return PEEK(*(atomic_int *)core_local(this_core->group->cores[core], &logical_id));
+}
+
+int slave_athread_get_core(int id)
+{
+    if (id == -1) {
+        return _PEN;
+    }
+    /* Another launch may have used the same ids, so the caller's own comes first. */
+    for (int pass = 0; pass < 2; pass++) {
+        for (uint64_t rest = pass == 0 ? own_launch->cores : ~own_launch->cores; rest;) {
+            int core = cores_take(&rest);
+            if (slave_athread_get_id(core) == id) {
+                return core;
+            }
+        }
+    }
+    return -1;
+}
+
+FORTRAN int slave_athread_get_id_(const int *core);
+FORTRAN int slave_athread_get_core_(const int *id);
+
+int slave_athread_get_id_(const int *core)
+{
+    return slave_athread_get_id(*core);
+}
+
+int slave_athread_get_core_(const int *id)
+{
+    return slave_athread_get_core(*id);
+}

@@ -1,0 +1,122 @@
+/* The calls that start a transfer. Code without wait points (Fortran, an ordinary compiler's C) has its own,
+ * which finish before they return. */
+#include "athread/dma.h"
+#include "dma/descriptor.h"
+#include "dma/queue.h"
+#include "dma/validation.h"
+#include "slave/mesh.h"
+
+enum timing {
+    ASYNCHRONOUS,
+    AT_ONCE,
+    FROM_FORTRAN,
+};
+
+static inline int request(struct transfer *transfer, enum timing timing)
+{
+    mesh_flush(transfer->site);
+    if (transfer->op != TRANSFER_FENCE) {
+        transfer_validate(transfer, timing == FROM_FORTRAN);
+        /* The machine's cores start together, and programs rely on the receivers being about as far on. */
+        if (transfer->mode != MODE_PE) {
+            core_yield();
+        }
+    }
+    dma_issue(transfer);
+    if (timing != ASYNCHRONOUS) {
+        dma_complete_all(REPLY_AT_ONCE);
+    }
+    return 0;
+}
+
+/* The macro keeps CALLER_SITE in the function that the program called. */
+#define REQUEST(op_, mode_, memory_, ldm_, bytes_, reply_, mask_, gap_, block_, timing) \
+    request(&(struct transfer){.memory = (char *)(memory_),                             \
+                               .ldm = (char *)(ldm_),                                   \
+                               .reply = (reply_),                                       \
+                               .site = CALLER_SITE(),                                   \
+                               .bytes = (bytes_),                                       \
+                               .block_bytes = (block_),                                 \
+                               .gap_bytes = (gap_),                                     \
+                               .op = (op_),                                             \
+                               .mode = (int)(mode_),                                    \
+                               .mask = (uint8_t)(mask_)},                               \
+            timing)
+
+typedef const volatile void *address_t;
+
+EXPORTED int slave_athread_get(int mode, address_t memory, address_t ldm, int bytes, volatile void *reply,
+                               int mask, int gap, int block);
+EXPORTED int slave_athread_put(int mode, address_t ldm, address_t memory, int bytes, volatile void *reply,
+                               int gap, int block);
+FORTRAN int slave_athread_get_(const int *mode, address_t memory, address_t ldm, const int *bytes,
+                               volatile void *reply, const char *mask, const int *gap, const int *block);
+FORTRAN int slave_athread_put_(const int *mode, address_t ldm, address_t memory, const int *bytes,
+                               volatile void *reply, const int *gap, const int *block);
+
+int slave_athread_get(int mode, address_t memory, address_t ldm, int bytes, volatile void *reply, int mask,
+                      int gap, int block)
+{
+    return REQUEST(TRANSFER_GET, mode, memory, ldm, bytes, reply, mask, gap, block, ASYNCHRONOUS);
+}
+
+int slave_athread_put(int mode, address_t ldm, address_t memory, int bytes, volatile void *reply, int gap,
+                      int block)
+{
+    return REQUEST(TRANSFER_PUT, mode, memory, ldm, bytes, reply, 0, gap, block, ASYNCHRONOUS);
+}
+
+int swemu_get_at_once(dma_mode mode, address_t memory, address_t ldm, int bytes, volatile void *reply,
+                      char mask, int gap, int block)
+{
+    return REQUEST(TRANSFER_GET, mode, memory, ldm, bytes, reply, mask, gap, block, AT_ONCE);
+}
+
+int swemu_put_at_once(dma_mode mode, address_t ldm, address_t memory, int bytes, volatile void *reply,
+                      int gap, int block)
+{
+    return REQUEST(TRANSFER_PUT, mode, memory, ldm, bytes, reply, 0, gap, block, AT_ONCE);
+}
+
+int slave_athread_get_(const int *mode, address_t memory, address_t ldm, const int *bytes,
+                       volatile void *reply, const char *mask, const int *gap, const int *block)
+{
+    return REQUEST(TRANSFER_GET, *mode, memory, ldm, *bytes, reply, *mask, *gap, *block, FROM_FORTRAN);
+}
+
+int slave_athread_put_(const int *mode, address_t ldm, address_t memory, const int *bytes,
+                       volatile void *reply, const int *gap, const int *block)
+{
+    return REQUEST(TRANSFER_PUT, *mode, memory, ldm, *bytes, reply, 0, *gap, *block, FROM_FORTRAN);
+}
+
+int slave_athread_get_p(dma_mode mode, address_t memory, address_t ldm, int bytes, volatile void *reply,
+                        char mask, int gap, int block)
+{
+    return REQUEST(TRANSFER_GET_PHYSICAL, mode, memory, ldm, bytes, reply, mask, gap, block, ASYNCHRONOUS);
+}
+
+int slave_athread_put_p(dma_mode mode, address_t ldm, address_t memory, int bytes, volatile void *reply,
+                        int gap, int block)
+{
+    return REQUEST(TRANSFER_PUT_PHYSICAL, mode, memory, ldm, bytes, reply, 0, gap, block, ASYNCHRONOUS);
+}
+
+int slave_athread_dma_barrier(void)
+{
+    return request(&(struct transfer){.op = TRANSFER_FENCE, .site = CALLER_SITE()}, ASYNCHRONOUS);
+}
+
+void swemu_dma(uint64_t low, uint64_t high, uintptr_t reply, uintptr_t memory, uintptr_t ldm)
+{
+    struct transfer transfer = {.memory = (char *)memory, .ldm = (char *)ldm, .site = CALLER_SITE()};
+    descriptor_unpack(&transfer, low, high, reply);
+    request(&transfer, ASYNCHRONOUS);
+}
+
+void swemu_dma_at_once(uint64_t low, uint64_t high, uintptr_t reply, uintptr_t memory, uintptr_t ldm)
+{
+    struct transfer transfer = {.memory = (char *)memory, .ldm = (char *)ldm, .site = CALLER_SITE()};
+    descriptor_unpack(&transfer, low, high, reply);
+    request(&transfer, AT_ONCE);
+}
