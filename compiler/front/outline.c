@@ -120,11 +120,10 @@ static void hide_wide_float(const struct tokens *tokens, char *copy, unsigned in
     static const char *const builtins[] = {"__builtin_huge_vall", "__builtin_infl", "__builtin_nanl", NULL};
     const struct token *token = token_at(tokens, index);
     char *last = copy + token->end - 1;
-    if (token->kind == TOKEN_NUMBER) {
+    if (token->kind == TOKEN_NUMBER && strchr("lLqQ", *last)) {
         const char *text = copy + token->start;
         bool hexadecimal = text[0] == '0' && g_ascii_tolower(text[1]) == 'x';
-        bool floating = text + strcspn(text, hexadecimal ? "pPlLqQ" : ".eElLqQ") < last;
-        if (floating && strchr("lLqQ", *last) && !strchr("lL", last[-1])) {
+        if (strchr(".eEpP", *strpbrk(text, hexadecimal ? "pPlLqQ" : ".eElLqQ"))) {
             *last = ' ';
         }
     } else if (token_is(tokens, index, "long") &&
@@ -140,7 +139,8 @@ static void hide_wide_float(const struct tokens *tokens, char *copy, unsigned in
 static char *copy_with_stand_ins(const struct outline *outline, unsigned first_type)
 {
     const struct tokens *tokens = outline->tokens;
-    char *copy = g_memdup2(tokens->text, tokens->list[tokens->count - 1].end + 1);
+    size_t bytes = tokens->list[tokens->count - 1].end;
+    char *copy = memcpy(g_malloc0(bytes + 1), tokens->text, bytes);
     for (unsigned i = 0; i < tokens->count; i++) {
         if (token_is(tokens, i, "{") && token_is(tokens, i - 1, ")") && !token_is(tokens, i - 2, ")") &&
             is_ours(outline, i)) {
