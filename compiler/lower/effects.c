@@ -108,7 +108,7 @@ unsigned effects_of(GHashTable *known, LLVMValueRef instruction)
                    ? EFFECT_VOLATILE
                    : EFFECT_READS;
     case LLVMStore:
-        return ir_is_marked(instruction, SHADOW_MARK) ? 0 : EFFECT_CHANGES;
+        return locals_is_shadow_store(instruction) ? 0 : EFFECT_CHANGES;
     case LLVMVAArg:
         return EFFECT_CHANGES;
     case LLVMAtomicRMW:

@@ -7,6 +7,7 @@
 #include <string.h>
 
 #define HOLD_FUNCTION "swemu_hold"
+#define SHADOW_NAME "swemu.shadow"
 #define NUMBER_SIGN '#'
 
 /* Operand 1 is the parent of a lexical block, and the name of a variable. */
@@ -119,7 +120,8 @@ static void describe_function(LLVMValueRef function, GPtrArray *locals, LLVMBuil
     g_autoptr(GPtrArray) instructions = ir_instructions(function);
     for (unsigned i = 0; i < instructions->len; i++) {
         LLVMValueRef alloca = LLVMIsAAllocaInst(instructions->pdata[i]);
-        if (!alloca) {
+        /* A translated assembly file accounts for its own frame. */
+        if (!alloca || ir_is_marked(alloca, "swemu.frame")) {
             continue;
         }
         struct local *local = describe(alloca, g_hash_table_lookup(declarations, alloca));
@@ -181,7 +183,7 @@ static GPtrArray *plain_accesses(LLVMValueRef alloca)
 /* The alloca that the debug information names becomes the shadow, and a new one does its work. */
 static void add_shadow(LLVMBuilderRef builder, LLVMValueRef alloca, const GPtrArray *accesses)
 {
-    ir_rename(alloca, "shadow");
+    ir_rename(alloca, SHADOW_NAME);
     LLVMValueRef working = ir_local(ir_function_of(alloca), LLVMGetAllocatedType(alloca), "");
     LLVMSetAlignment(working, LLVMGetAlignment(alloca));
     for (unsigned i = 0; i < accesses->len; i++) {
@@ -192,7 +194,6 @@ static void add_shadow(LLVMBuilderRef builder, LLVMValueRef alloca, const GPtrAr
             LLVMValueRef store =
                 ir_store(builder, LLVMGetOperand(access, 0), alloca, LLVMGetAlignment(access));
             LLVMSetVolatile(store, true);
-            ir_mark(store, SHADOW_MARK);
         }
     }
 }
@@ -217,13 +218,17 @@ void locals_add_shadows(LLVMModuleRef module, const GPtrArray *locals)
     LLVMDisposeBuilder(builder);
 }
 
+bool locals_is_shadow_store(LLVMValueRef instruction)
+{
+    return LLVMIsAStoreInst(instruction) && g_str_has_prefix(ir_name(LLVMGetOperand(instruction, 1)), SHADOW_NAME);
+}
+
 void locals_drop_shadows(LLVMModuleRef module)
 {
     IR_EACH_FUNCTION (function, module) {
         g_autoptr(GPtrArray) instructions = ir_instructions(function);
         for (unsigned i = 0; i < instructions->len; i++) {
-            if (LLVMIsAStoreInst(instructions->pdata[i]) &&
-                ir_is_marked(instructions->pdata[i], SHADOW_MARK)) {
+            if (locals_is_shadow_store(instructions->pdata[i])) {
                 LLVMInstructionEraseFromParent(instructions->pdata[i]);
             }
         }

@@ -22,11 +22,10 @@ struct local {
  * clang's lifetime markers, since old programs use an array after its block has ended. */
 GPtrArray *locals_describe(LLVMModuleRef module);
 
-/* For -O0. Each scalar is also stored, but never loaded, where a debugger expects it, by stores with this
- * mark. */
-#define SHADOW_MARK "swemu.shadow"
+/* For -O0. Each scalar is also stored, but never loaded, where a debugger expects it. */
 void locals_add_shadows(LLVMModuleRef module, const GPtrArray *locals);
 void locals_drop_shadows(LLVMModuleRef module);
+bool locals_is_shadow_store(LLVMValueRef instruction);
 
 /* NULL for an alloca that a later phase has made. */
 struct local *locals_find(const GPtrArray *locals, LLVMValueRef alloca);

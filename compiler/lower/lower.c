@@ -19,7 +19,7 @@
 #include <string.h>
 
 /* Puts scalars in registers and shows the shape of loops, but moves and merges no access. */
-#define TIDY "always-inline,function(lower-expect,sroa,instsimplify,simplifycfg,adce,simplifycfg),globaldce"
+#define TIDY "always-inline,function(lower-expect,sroa,instsimplify,simplifycfg,adce,simplifycfg)"
 
 /* LLVM's -O3 in two halves, since frames and the timed body need what lies between them. */
 #define SIMPLIFY "thinlto-pre-link<O3>"
@@ -116,6 +116,7 @@ static bool prepare(struct lowering *lowering)
     }
     target_run_passes(NULL, module, TIDY);
     locals_release_arrays(module);
+    storage_drop_unused(module);
     if (!storage_lower(unit, module)) {
         return false;
     }

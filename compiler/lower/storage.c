@@ -3,6 +3,7 @@
 #include "compiler/diagnostic.h"
 #include "compiler/lower/budget.h"
 #include "compiler/lower/ir.h"
+#include "compiler/lower/target.h"
 #include "engine/hooks.h"
 
 #include <llvm-c/Target.h>
@@ -179,6 +180,23 @@ static bool initialise_per_core(const struct unit *unit, LLVMBuilderRef builder,
     LLVMSetGlobalConstant(global, false);
     LLVMSetUnnamedAddress(global, LLVMNoUnnamedAddr);
     return true;
+}
+
+void storage_drop_unused(LLVMModuleRef module)
+{
+    g_autoptr(GPtrArray) records = g_ptr_array_new();
+    IR_EACH_GLOBAL (global, module) {
+        const char *section = LLVMGetSection(global);
+        if (ir_is_static(global) && section && g_str_has_prefix(section, "swemu_")) {
+            LLVMSetLinkage(global, LLVMExternalLinkage);
+            g_ptr_array_add(records, global);
+        }
+    }
+    target_run_passes(NULL, module, "globaldce");
+    for (unsigned i = 0; i < records->len; i++) {
+        LLVMSetLinkage(records->pdata[i], LLVMInternalLinkage);
+        LLVMSetUnnamedAddress(records->pdata[i], LLVMNoUnnamedAddr);
+    }
 }
 
 bool storage_lower(const struct unit *unit, LLVMModuleRef module)
