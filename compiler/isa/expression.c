@@ -222,17 +222,8 @@ bool expression_read(struct listing *listing, const char **cursor, struct expres
     return read_binary(listing, cursor, value, 0, 0);
 }
 
-bool expression_read_number(struct listing *listing, const char **cursor, int64_t *number)
-{
-    struct expression value;
-    if (!expression_read(listing, cursor, &value) || !expression_resolve(listing, &value)) {
-        return false;
-    }
-    *number = value.number;
-    return is_number(&value) || refuse_label(listing, &value);
-}
-
-bool expression_resolve(struct listing *listing, struct expression *value)
+/* Replaces equates by their values, and a difference within one section by a number. */
+static bool resolve(struct listing *listing, struct expression *value)
 {
     for (int steps = 0; steps < LIMIT_NESTING; steps++) {
         struct expression term;
@@ -253,4 +244,43 @@ bool expression_resolve(struct listing *listing, struct expression *value)
     }
     return listing_fail(listing, "a symbol here is defined by itself, or through more than %d others",
                         LIMIT_NESTING);
+}
+
+bool expression_read_number(struct listing *listing, const char **cursor, int64_t *number)
+{
+    struct expression value;
+    if (!expression_read(listing, cursor, &value) || !resolve(listing, &value)) {
+        return false;
+    }
+    *number = value.number;
+    return is_number(&value) || refuse_label(listing, &value);
+}
+
+bool expression_resolve_address(struct listing *listing, struct expression *value, bool taken)
+{
+    if (!resolve(listing, value)) {
+        return false;
+    }
+    struct label *label = value->plus;
+    if (value->minus) {
+        return listing_fail(listing, "cannot subtract the address of '%s' here", value->minus->name);
+    }
+    if (!label) {
+        return true;
+    }
+    bool local = g_ascii_isdigit(label->name[0]) || label->name[0] == '.' || label->name[0] == '$';
+    if (label->kind == LABEL_UNDEFINED && local) {
+        return listing_fail(listing, "label '%s' is not defined", label->name);
+    }
+    if (label->kind == LABEL_REGISTER) {
+        return listing_fail(listing, "'%s' is used before it is defined as a register", label->name);
+    }
+    if (label->kind == LABEL_CODE && value->number != 0) {
+        return listing_fail(listing, "an offset from the code label '%s' is not supported", label->name);
+    }
+    if (label->kind == LABEL_DATA && label->section->kind == SECTION_DISCARDED) {
+        return listing_fail(listing, "'%s' is in section %s, which swemu drops", label->name, label->section->name);
+    }
+    label->address_taken |= taken;
+    return true;
 }

@@ -17,6 +17,16 @@ int flow_link(const struct instruction *call)
     return call->destination == REGISTER_ZERO ? REGISTER_RETURN : call->destination;
 }
 
+bool flow_is_return(const struct instruction *instruction)
+{
+    return g_str_equal(instruction->opcode->name, "ret");
+}
+
+bool path_starts_block(const struct path *path, size_t index)
+{
+    return g_hash_table_contains(path->blocks, KEY(index));
+}
+
 void path_successors(const struct path *path, size_t index, GArray *successors)
 {
     const struct instruction *instruction = listing_instruction(path->listing, index);
@@ -87,7 +97,8 @@ static void find_reached(struct path *path)
         const struct instruction *instruction = listing_instruction(path->listing, index);
         enum flow flow = instruction->opcode->flow;
         if (flow == FLOW_JUMP) {
-            if (!g_str_equal(instruction->opcode->name, "ret")) {
+            path->jumps++;
+if (!flow_is_return(instruction)) {
                 add_jump_targets(path, landings, index, work);
             }
             continue;
@@ -188,7 +199,7 @@ void path_emit(const struct path *path, struct emitter *emitter, const struct fl
     LLVMBuildBr(builder, path_block(path, emitter, path->entry));
     for (size_t i = 0; i < path->reached->len; i++) {
         size_t index = path_index(path, i);
-        if (g_hash_table_contains(path->blocks, KEY(index))) {
+        if (path_starts_block(path, index)) {
             LLVMBasicBlockRef block = path_block(path, emitter, index);
             if (!LLVMGetBasicBlockTerminator(LLVMGetInsertBlock(builder))) {
                 LLVMBuildBr(builder, block);

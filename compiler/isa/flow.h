@@ -9,7 +9,8 @@ struct path {
     size_t entry;
     GArray *reached;    /* the indexes of instructions, as size_t, in rising order */
     GArray *landings;   /* those that a jump through a register may reach */
-    GHashTable *blocks; /* has a key for each index that starts a block */
+    unsigned jumps; /* through a register */
+ GHashTable *blocks; /* has a key for each index that starts a block */
     GHashTable *polls;  /* the loads that may be waiting for another agent */
 };
 
@@ -35,6 +36,9 @@ const struct label *flow_local_target(const struct instruction *instruction);
 
 /* The register in which a call leaves its return address. */
 int flow_link(const struct instruction *call);
+
+bool flow_is_return(const struct instruction *instruction);
+bool path_starts_block(const struct path *path, size_t index);
 
 /* Appends to `successors`, as size_t, the instructions that may follow one. */
 void path_successors(const struct path *path, size_t index, GArray *successors);

@@ -3,6 +3,7 @@
 #include "compiler/diagnostic.h"
 #include "compiler/isa/flow.h"
 #include "compiler/isa/isa.h"
+#include "compiler/isa/signature.h"
 #include "compiler/isa/syntax.h"
 #include "compiler/isa/template.h"
 
@@ -284,6 +285,7 @@ bool isa_lower_inline(const struct unit *unit, LLVMModuleRef module)
         .unit = unit, .context = context, .module = module, .builder = LLVMCreateBuilderInContext(context)};
     bool done = true;
     unsigned serial = 0;
+signatures_publish(unit, module);
     IR_EACH_FUNCTION(function, module)
     {
         g_autoptr(GPtrArray) instructions = ir_instructions(function);

@@ -189,32 +189,6 @@ bool instruction_read(struct listing *listing, const char *mnemonic, const char 
     return true;
 }
 
-static bool resolve_operand(struct listing *listing, struct operand *operand, bool is_target)
-{
-    if (!expression_resolve(listing, &operand->value)) {
-        return false;
-    }
-    struct label *label = operand->value.plus;
-    if (operand->value.minus) {
-        return listing_fail(listing, "cannot subtract the address of '%s' here", operand->value.minus->name);
-    }
-    if (!label) {
-        return true;
-    }
-    bool local = g_ascii_isdigit(label->name[0]) || label->name[0] == '.' || label->name[0] == '$';
-    if (label->kind == LABEL_UNDEFINED && local) {
-        return listing_fail(listing, "label '%s' is not defined", label->name);
-    }
-    if (label->kind == LABEL_REGISTER) {
-        return listing_fail(listing, "'%s' is used before it is defined as a register", label->name);
-    }
-    if (label->kind == LABEL_CODE && operand->value.number != 0) {
-        return listing_fail(listing, "an offset from the code label '%s' is not supported", label->name);
-    }
-    label->address_taken |= !is_target;
-    return true;
-}
-
 static bool resolve_target(struct listing *listing, const struct instruction *instruction)
 {
     struct label *target = instruction->address.value.plus;
@@ -243,7 +217,7 @@ bool instruction_resolve(struct listing *listing, struct instruction *instructio
     for (int i = 0; i < MAX_SOURCES; i++) {
         struct operand *source = &instruction->sources[i];
         bool hint = opcode->flow >= FLOW_CALL;
-        if (!resolve_operand(listing, source, hint)) {
+        if (!expression_resolve_address(listing, &source->value, !hint)) {
             return false;
         }
         struct label *label = source->value.plus;
@@ -255,6 +229,6 @@ bool instruction_resolve(struct listing *listing, struct instruction *instructio
         }
     }
     bool direct = transfers && instruction->address.kind == OPERAND_VALUE;
-    return resolve_operand(listing, &instruction->address, direct) &&
+    return expression_resolve_address(listing, &instruction->address.value, !direct) &&
            (!direct || resolve_target(listing, instruction));
 }

@@ -7,7 +7,8 @@
 #include <llvm-c/Types.h>
 #include <stddef.h>
 
-/* Replaces all Sunway inline assembly in a module that is fresh from clang. */
+/* Replaces all Sunway inline assembly in a module that is fresh from clang, and publishes the signatures by
+ * which assembly files call its functions and are called by them. */
 bool isa_lower_inline(const struct unit *unit, LLVMModuleRef module);
 
 /* Translates a preprocessed assembly file into a module like one from clang, with plain names and debug

@@ -41,11 +41,10 @@ LLVMValueRef emit_address(struct emitter *emitter)
     return LLVMBuildAdd(emitter->builder, base, offset, "");
 }
 
-/* A slave needs a whole vector aligned, but host allocations promise less than the machine's do. */
+/* What a slave needs, for the checker to test. Lowering lets the host do without it. */
 static unsigned alignment(const struct emitter *emitter, enum shape shape)
 {
-    LLVMTypeRef lane = shape_type(emitter->context, shape_of_lane(shape));
-    return emitter->unit->side == SIDE_SLAVE ? ir_bytes(emitter->module, lane) : 1;
+    return emitter->unit->side == SIDE_SLAVE ? ir_bytes(emitter->module, shape_type(emitter->context, shape)) : 1;
 }
 
 static LLVMValueRef load(struct emitter *emitter, enum shape shape)

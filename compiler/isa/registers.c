@@ -67,16 +67,7 @@ static LLVMValueRef local(struct registers *registers, int number, int view)
 {
     LLVMValueRef *known = &registers->locals[number][view];
     if (!*known) {
-        LLVMTypeRef type = registers->types[view];
-        *known = ir_local(registers->function, type, "");
-        LLVMValueRef first = *known;
-        while (first && LLVMIsAAllocaInst(first)) {
-            first = LLVMGetNextInstruction(first);
-        }
-        LLVMBuilderRef builder = LLVMCreateBuilderInContext(LLVMGetTypeContext(type));
-        LLVMPositionBuilder(builder, LLVMGetInstructionParent(*known), first);
-        LLVMBuildStore(builder, LLVMConstNull(type), *known);
-        LLVMDisposeBuilder(builder);
+        *known = ir_local(registers->function, registers->types[view], "");
     }
     return *known;
 }

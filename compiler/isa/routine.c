@@ -1,0 +1,248 @@
+#include "compiler/isa/routine.h"
+
+#include "compiler/isa/call.h"
+#include "compiler/isa/semantics.h"
+#include "compiler/isa/stack.h"
+#include "engine/chip.h"
+#include "engine/convention.h"
+
+enum {
+    FRAME_ALIGNMENT = 64,
+    SLOT_BYTES = CALL_SLOTS * sizeof(uint64_t),
+    LIMIT_FRAME_BYTES = 1 << 30,
+    MAX_KEPT_HALVES = 32,
+    CALLER_ADDRESS = 2, /* the return address at entry, which is no instruction's */
+};
+
+struct routine {
+    struct emitter *emitter;
+    struct debug *debug;
+    const struct path *path;
+    struct stack_use stack;
+    bool issues_dma;
+    int64_t room_bytes;     /* on the host, below the $sp of the entry */
+    LLVMValueRef top;       /* that $sp, as a pointer */
+    LLVMValueRef record;    /* the frame's struct swemu_variable */
+    LLVMValueRef mark;      /* the runtime's, from before the function; NULL on the master */
+    LLVMValueRef slot_mark; /* and from before its frame */
+    LLVMValueRef entered;
+};
+
+/* ---- The frame ---- */
+
+static void charge_frame(const struct routine *routine, LLVMValueRef bytes)
+{
+    LLVMBuilderRef builder = routine->emitter->builder;
+    LLVMValueRef top = LLVMBuildPtrToInt(builder, routine->top, LLVMTypeOf(bytes), "");
+    LLVMValueRef bottom = ir_offset(builder, LLVMBuildSub(builder, top, bytes, ""), 0);
+    ir_call_hook(builder, "swemu_frame_add", "lplp", (LLVMValueRef[]){bottom, bytes, routine->record});
+}
+
+/* Compiled code reads the padding and the unset fields in its frame, so all of it counts as initialised. */
+static void declare_frame(struct routine *routine, const char *function)
+{
+    struct emitter *emitter = routine->emitter;
+    g_autofree char *name = g_strdup_printf("frame of %s", function);
+    g_autofree char *slots_name = g_strdup_printf("arguments of %s", function);
+    uint32_t flags = SWEMU_VARIABLE_INITIALISED;
+    LLVMValueRef arguments[] = {
+        routine->top, ir_int64(emitter->context, SLOT_BYTES),
+        ir_variable_record(emitter->module, slots_name, emitter->place, NULL, flags | SWEMU_VARIABLE_FREE)};
+    routine->mark = ir_call_hook(emitter->builder, "swemu_frame_add", "lplp", arguments);
+    routine->record = ir_variable_record(emitter->module, name, emitter->place, NULL, flags);
+    if (routine->stack.varies) {
+        routine->slot_mark = ir_call_hook(emitter->builder, "swemu_frame_mark", "l", NULL);
+    } else if (routine->stack.bytes > 0) {
+        charge_frame(routine, ir_int64(emitter->context, (int64_t)routine->stack.bytes));
+    }
+}
+
+static void open_frame(struct routine *routine, const char *function)
+{
+    struct emitter *emitter = routine->emitter;
+    LLVMContextRef context = emitter->context;
+    int64_t room = (int64_t)routine->stack.bytes + (routine->stack.varies ? CHIP_LDM_BYTES : 0);
+    routine->room_bytes = (room + FRAME_ALIGNMENT - 1) & -FRAME_ALIGNMENT;
+    LLVMTypeRef type = LLVMArrayType(LLVMInt8TypeInContext(context), routine->room_bytes + SLOT_BYTES);
+    LLVMValueRef frame = ir_local(emitter->function, type, "frame");
+    LLVMSetAlignment(frame, FRAME_ALIGNMENT);
+    ir_mark(frame, "swemu.frame");
+    routine->top = ir_offset(emitter->builder, frame, routine->room_bytes);
+    if (emitter->unit->side == SIDE_SLAVE) {
+        declare_frame(routine, function);
+    }
+    if (routine->issues_dma && !routine->stack.varies) {
+        /* Programs leave descriptors half set, which C's locals are zeroed for too. */
+        int64_t bytes = (int64_t)routine->stack.bytes;
+        LLVMBuildMemSet(emitter->builder, ir_offset(emitter->builder, routine->top, -bytes),
+                        LLVMConstNull(LLVMInt8TypeInContext(context)), ir_int64(context, bytes), 1);
+    }
+    emitter_write(emitter, REGISTER_SP,
+                  LLVMBuildPtrToInt(emitter->builder, routine->top, LLVMInt64TypeInContext(context), ""));
+}
+
+static void stop(struct emitter *emitter, const char *why)
+{
+    ir_call_hook(emitter->builder, "swemu_illegal", "vp", (LLVMValueRef[]){ir_string(emitter->module, why)});
+    LLVMBuildUnreachable(emitter->builder);
+}
+
+/* Charges a frame of varying size anew whenever $sp changes. */
+static void follow_stack_pointer(void *context)
+{
+    const struct routine *routine = context;
+    struct emitter *emitter = routine->emitter;
+    LLVMBuilderRef builder = emitter->builder;
+    if (!routine->stack.varies || emitter->instruction->destination != REGISTER_SP) {
+        return;
+    }
+    LLVMValueRef pointer = emitter_read(emitter, REGISTER_SP, SHAPE_LONG);
+    LLVMValueRef bytes = LLVMBuildSub(builder, LLVMBuildPtrToInt(builder, routine->top, LLVMTypeOf(pointer), ""), pointer, "");
+    LLVMValueRef outside = LLVMBuildICmp(builder, LLVMIntUGT, bytes, ir_int64(emitter->context, routine->room_bytes), "");
+    LLVMBasicBlockRef fails = emitter_block(emitter);
+    LLVMBasicBlockRef fits = emitter_block(emitter);
+    ir_weigh_rarely(LLVMBuildCondBr(builder, outside, fails, fits));
+    LLVMPositionBuilderAtEnd(builder, fails);
+    stop(emitter, "a value for $sp that is above its value at entry, or that makes the frame grow by over 64 KB");
+    LLVMPositionBuilderAtEnd(builder, fits);
+    if (routine->mark) {
+        ir_call_hook(builder, "swemu_frame_leave", "vl", &routine->slot_mark);
+        charge_frame(routine, bytes);
+    }
+}
+
+/* ---- Instructions ---- */
+
+static uint32_t register_bit(int number)
+{
+    return number < REGISTER_ZERO ? UINT32_C(1) << number : 0;
+}
+
+/* Tells the timing model of the instruction as it was written. */
+static void mark_instruction(struct emitter *emitter)
+{
+    const struct instruction *instruction = emitter->instruction;
+    uint32_t read = instruction->address.kind == OPERAND_NONE ? 0 : register_bit(instruction->address.number);
+    for (int i = 0; i < MAX_SOURCES; i++) {
+        read |= instruction->sources[i].kind == OPERAND_REGISTER ? register_bit(instruction->sources[i].number) : 0;
+    }
+    LLVMValueRef arguments[] = {ir_int32(emitter->context, instruction->opcode->operation),
+                                ir_int32(emitter->context, (int32_t)read),
+                                ir_int32(emitter->context, (int32_t)register_bit(instruction->destination))};
+    bool is_first = !LLVMGetNamedFunction(emitter->module, INSTRUCTION_MARK);
+    LLVMValueRef mark = ir_callee(ir_call_hook(emitter->builder, INSTRUCTION_MARK, "viii", arguments));
+    if (is_first) {
+        ir_add_attribute(mark, LLVMAttributeFunctionIndex, "willreturn");
+        ir_keep_to_own_memory(mark);
+    }
+}
+
+static void begin_instruction(void *context)
+{
+    const struct routine *routine = context;
+    struct emitter *emitter = routine->emitter;
+    debug_locate(routine->debug, emitter, emitter->instruction->origin);
+    if (emitter->unit->side == SIDE_SLAVE && emitter->instruction->opcode != &opcode_end) {
+        mark_instruction(emitter);
+    }
+}
+
+static void leave(const struct routine *routine)
+{
+    if (routine->mark) {
+        ir_call_hook(routine->emitter->builder, "swemu_frame_leave", "vl", &routine->mark);
+    }
+    call_return(routine->emitter, routine->entered);
+}
+
+/* The address is a place in this function, or its caller, or for `jmp` another function to end with. */
+static void jump(const struct routine *routine)
+{
+    struct emitter *emitter = routine->emitter;
+    const struct instruction *instruction = emitter->instruction;
+    const GArray *landings = routine->path->landings;
+    int number = instruction->address.kind == OPERAND_NONE ? REGISTER_RETURN : instruction->address.number;
+    LLVMValueRef address = emitter_read(emitter, number, SHAPE_LONG);
+    LLVMBasicBlockRef returns = emitter_block(emitter);
+    LLVMBasicBlockRef elsewhere = flow_is_return(instruction) ? returns : emitter_block(emitter);
+    LLVMValueRef choice = LLVMBuildSwitch(emitter->builder, address, elsewhere, landings->len + 1);
+    LLVMAddCase(choice, ir_int64(emitter->context, CALLER_ADDRESS), returns);
+    for (unsigned i = 0; i < landings->len; i++) {
+        size_t index = g_array_index(landings, size_t, i);
+        LLVMAddCase(choice, ir_int64(emitter->context, code_address(index)), path_block(routine->path, emitter, index));
+    }
+    if (elsewhere != returns) {
+        LLVMPositionBuilderAtEnd(emitter->builder, elsewhere);
+        call_out(emitter);
+        LLVMBuildBr(emitter->builder, returns);
+    }
+    LLVMPositionBuilderAtEnd(emitter->builder, returns);
+    leave(routine);
+}
+
+static void transfer(void *context, size_t index)
+{
+    const struct routine *routine = context;
+    struct emitter *emitter = routine->emitter;
+    switch (emitter->instruction->opcode->flow) {
+    case FLOW_CALL:
+        call_out(emitter);
+        LLVMBuildBr(emitter->builder, path_block(routine->path, emitter, index + 1));
+        break;
+    case FLOW_GOTO:
+        call_out(emitter);
+        leave(routine);
+        break;
+    case FLOW_JUMP:
+        jump(routine);
+        break;
+    default:
+        stop(emitter, "the end of an assembly function, reached without a ret");
+    }
+}
+
+/* A descriptor has its reply field at a multiple of 8 bytes. */
+static void keep_reply_halves(struct routine *routine, GArray *kept_halves)
+{
+    const struct path *path = routine->path;
+    for (size_t i = 0; i < path->reached->len; i++) {
+        routine->issues_dma |= listing_instruction(path->listing, path_index(path, i))->opcode->emit == emit_dma;
+    }
+    for (size_t i = 0; routine->issues_dma && i < path->reached->len && kept_halves->len < MAX_KEPT_HALVES; i++) {
+        const struct instruction *store = listing_instruction(path->listing, path_index(path, i));
+        if (store->opcode->emit == emit_store && store->opcode->shape == SHAPE_HALF &&
+            store->address.value.number % 8 == 0) {
+            LLVMTypeRef type = LLVMInt64TypeInContext(routine->emitter->context);
+            struct kept_half kept = {store, ir_local(routine->emitter->function, type, "")};
+            g_array_append_val(kept_halves, kept);
+        }
+    }
+}
+
+void routine_translate(struct emitter *emitter, struct debug *debug, struct listing *listing,
+                       const struct label *entry, const struct path *path)
+{
+    struct routine routine = {.emitter = emitter, .debug = debug, .path = path, .stack = stack_measure(path)};
+    if (routine.stack.bytes > LIMIT_FRAME_BYTES) {
+        listing->origin = entry->origin;
+        listing_fail(listing, "the frame of '%s' is larger than 1 GB", entry->name);
+        return;
+    }
+    g_autoptr(GArray) kept_halves = g_array_new(FALSE, FALSE, sizeof(struct kept_half));
+    emitter->kept_halves = kept_halves;
+    emitter->registers = registers_new(emitter->function, false);
+    LLVMPositionBuilderAtEnd(emitter->builder, emitter_block(emitter));
+    debug_describe_function(debug, emitter->function, entry->origin);
+    debug_locate(debug, emitter, entry->origin);
+
+    keep_reply_halves(&routine, kept_halves);
+    open_frame(&routine, entry->name);
+    routine.entered = call_enter(emitter, entry, routine.top);
+    emitter_write(emitter, REGISTER_RETURN, ir_int64(emitter->context, CALLER_ADDRESS));
+    path_emit(path, emitter, &(struct flow_client){begin_instruction, follow_stack_pointer, transfer, &routine});
+
+    registers_settle(emitter->registers, emitter->builder);
+    registers_free(emitter->registers);
+    emitter->registers = NULL;
+    emitter->kept_halves = NULL;
+}
