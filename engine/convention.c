@@ -19,8 +19,9 @@ static const char *choose_signature(const void *function, const char *signature)
         signature = listed->function == function ? listed->letters : NULL;
     }
     if (signature && strchr(signature, SIGNATURE_UNSUPPORTED)) {
-        swemu_illegal("a call between C and assembly with a type that swemu cannot pass, such as a structure, or "
-                      "with more than 24 arguments");
+        swemu_illegal(
+            "a call between C and assembly with a type that swemu cannot pass, such as a structure, or "
+            "with more than 24 arguments");
     }
     return signature ? signature : "l.";
 }
@@ -121,7 +122,8 @@ static int next_letter(struct walk *walk, int index)
     }
     int letter = walk->format ? next_conversion(walk) : *walk->letters++;
     if (letter && (index == MAX_ARGUMENTS || (index >= CALL_REGISTERS && is_vector(letter)))) {
-        swemu_illegal("a call between C and assembly with more than 24 arguments, or a vector after the sixth");
+        swemu_illegal(
+            "a call between C and assembly with more than 24 arguments, or a vector after the sixth");
     }
     return letter;
 }

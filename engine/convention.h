@@ -1,6 +1,7 @@
 /* Calls between translated assembly and the host's code. Sunway passes its first six arguments in $16 to $21
- * whatever their types, and the rest in 8-byte slots; the host has separate registers for floats. Assembly does
- * not know the other side's prototype, so every C file publishes its signatures for the linker to match up.
+ * whatever their types, and the rest in 8-byte slots; the host has separate registers for floats. Assembly
+ * does not know the other side's prototype, so every C file publishes its signatures for the linker to match
+ * up.
  *
  * Translated code fills one side of swemu_call, calls a hook, and at once reads the other side. */
 #ifndef SWEMU_ENGINE_CONVENTION_H
@@ -64,7 +65,8 @@ struct swemu_call {
 extern _Thread_local struct swemu_call swemu_call;
 
 /* A NULL signature stands for the one that is listed with the function's address, or else for all longs.
- * `float_row` is the row of `sunway` that holds floats. Each pair's first hook returns what its second needs. */
+ * `float_row` is the row of `sunway` that holds floats. Each pair's first hook returns what its second needs.
+ */
 
 /* On entry to an assembly function, whose `slots` start at its $sp; and when it returns. */
 int swemu_call_enter(const void *function, const char *signature, uint64_t *slots);

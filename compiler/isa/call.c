@@ -6,16 +6,20 @@
 
 #include <string.h>
 
-enum { HOST_ARGUMENTS = CALL_HOST_INTEGERS + CALL_HOST_VECTORS + CALL_SLOTS };
+enum {
+    HOST_ARGUMENTS = CALL_HOST_INTEGERS + CALL_HOST_VECTORS + CALL_SLOTS
+};
 
 static LLVMTypeRef host_type(LLVMContextRef context, unsigned lanes, bool variadic)
 {
-    LLVMTypeRef results[] = {LLVMInt64TypeInContext(context), LLVMVectorType(LLVMDoubleTypeInContext(context), lanes)};
+    LLVMTypeRef results[] = {LLVMInt64TypeInContext(context),
+                             LLVMVectorType(LLVMDoubleTypeInContext(context), lanes)};
     LLVMTypeRef parameters[HOST_ARGUMENTS];
     for (int i = 0; i < HOST_ARGUMENTS; i++) {
         parameters[i] = results[i >= CALL_HOST_INTEGERS && i < CALL_HOST_INTEGERS + CALL_HOST_VECTORS];
     }
-    return LLVMFunctionType(LLVMStructTypeInContext(context, results, 2, false), parameters, HOST_ARGUMENTS, variadic);
+    return LLVMFunctionType(LLVMStructTypeInContext(context, results, 2, false), parameters, HOST_ARGUMENTS,
+                            variadic);
 }
 
 LLVMTypeRef call_function_type(const struct unit *unit, LLVMContextRef context)
@@ -48,14 +52,18 @@ static int float_row(const struct emitter *emitter)
     return emitter->unit->side == SIDE_MASTER;
 }
 
-enum passage { FROM_REGISTERS, TO_REGISTERS };
+enum passage {
+    FROM_REGISTERS,
+    TO_REGISTERS
+};
 
 /* Reads lane by lane, or a register's use as a scalar would have to keep its whole vector up to date. */
 static void pass(struct emitter *emitter, enum passage passage, int first, int last)
 {
     for (int row = 0; row <= float_row(emitter); row++) {
         for (int index = first; index <= last; index++) {
-            int number = row * REGISTER_FLOATS + (index == CALL_RESULT ? REGISTER_RESULT : REGISTER_ARGUMENTS + index);
+            int number =
+                row * REGISTER_FLOATS + (index == CALL_RESULT ? REGISTER_RESULT : REGISTER_ARGUMENTS + index);
             LLVMValueRef place = field(emitter, offsetof(struct swemu_call, sunway[row][index]));
             if (passage == TO_REGISTERS) {
                 LLVMTypeRef type = shape_type(emitter->context, SHAPE_LONGS);
@@ -64,7 +72,8 @@ static void pass(struct emitter *emitter, enum passage passage, int first, int l
             }
             for (int lane = 0; lane < LANES; lane++) {
                 ir_store(emitter->builder, registers_read(emitter->registers, emitter->builder, number, lane),
-                         ir_offset(emitter->builder, place, lane * (int64_t)sizeof(uint64_t)), sizeof(uint64_t));
+                         ir_offset(emitter->builder, place, lane * (int64_t)sizeof(uint64_t)),
+                         sizeof(uint64_t));
             }
         }
     }
@@ -73,12 +82,14 @@ static void pass(struct emitter *emitter, enum passage passage, int first, int l
 LLVMValueRef call_enter(struct emitter *emitter, const struct label *function, LLVMValueRef stack)
 {
     for (int i = 0; i < HOST_ARGUMENTS; i++) {
-        ir_store(emitter->builder, LLVMGetParam(emitter->function, i), host_argument(emitter, i), sizeof(uint64_t));
+        ir_store(emitter->builder, LLVMGetParam(emitter->function, i), host_argument(emitter, i),
+                 sizeof(uint64_t));
     }
-    LLVMValueRef signature = function->global ? signature_given(emitter->unit, emitter->builder, function->name)
-                                              : ir_string(emitter->module, NULL);
-    LLVMValueRef entered =
-        ir_call_hook(emitter->builder, "swemu_call_enter", "ippp", (LLVMValueRef[]){emitter->function, signature, stack});
+    LLVMValueRef signature = function->global
+                                 ? signature_given(emitter->unit, emitter->builder, function->name)
+                                 : ir_string(emitter->module, NULL);
+    LLVMValueRef entered = ir_call_hook(emitter->builder, "swemu_call_enter", "ippp",
+                                        (LLVMValueRef[]){emitter->function, signature, stack});
     pass(emitter, TO_REGISTERS, 0, CALL_REGISTERS - 1);
     return entered;
 }
@@ -91,7 +102,8 @@ void call_return(struct emitter *emitter, LLVMValueRef entered)
     LLVMTypeRef type = LLVMGetReturnType(LLVMGlobalGetValueType(emitter->function));
     LLVMValueRef results[2];
     for (unsigned i = 0; i < 2; i++) {
-        results[i] = ir_load(emitter->builder, LLVMStructGetTypeAtIndex(type, i), host_result(emitter, i), sizeof(uint64_t));
+        results[i] = ir_load(emitter->builder, LLVMStructGetTypeAtIndex(type, i), host_result(emitter, i),
+                             sizeof(uint64_t));
     }
     LLVMBuildAggregateRet(emitter->builder, results, 2);
 }
@@ -102,13 +114,17 @@ struct label *call_target(const struct instruction *instruction)
     return direct ? instruction->address.value.plus : instruction->sources[0].value.plus;
 }
 
-/* The compiler's helpers, __divw and so on, do what the instructions of those names do. Called with the return
- * address in $23, they follow Alpha's convention for them. */
+/* The compiler's helpers, __divw and so on, do what the instructions of those names do. Called with the
+ * return address in $23, they follow Alpha's convention for them. */
 static bool divide(struct emitter *emitter, const struct label *target)
 {
-    enum { ALPHA_LINK = 23, ALPHA_OPERANDS = 24 };
+    enum {
+        ALPHA_LINK = 23,
+        ALPHA_OPERANDS = 24
+    };
     const char *name = target->name + (g_str_has_prefix(target->name, "slave_") ? strlen("slave_") : 0);
-    bool helper = target->kind == LABEL_UNDEFINED && (g_str_has_prefix(name, "__div") || g_str_has_prefix(name, "__rem"));
+    bool helper = target->kind == LABEL_UNDEFINED &&
+                  (g_str_has_prefix(name, "__div") || g_str_has_prefix(name, "__rem"));
     struct instruction division = {0};
     division.opcode = helper ? opcode_find(name + strlen("__"), &division.suffix) : NULL;
     if (!division.opcode) {
@@ -140,7 +156,8 @@ static void call_host(struct emitter *emitter, LLVMValueRef callee, LLVMTypeRef 
     LLVMValueRef results = LLVMBuildCall2(builder, type, callee, arguments, HOST_ARGUMENTS, "");
     ir_add_attribute(results, LLVMAttributeFunctionIndex, "nobuiltin");
     for (unsigned i = 0; i < 2; i++) {
-        ir_store(builder, LLVMBuildExtractValue(builder, results, i, ""), host_result(emitter, i), sizeof(uint64_t));
+        ir_store(builder, LLVMBuildExtractValue(builder, results, i, ""), host_result(emitter, i),
+                 sizeof(uint64_t));
     }
 }
 
@@ -154,7 +171,8 @@ void call_out(struct emitter *emitter)
     LLVMValueRef callee = target && target->function ? emitter_symbol(emitter, target) : NULL;
     const char *name = callee && target->kind == LABEL_UNDEFINED ? ir_name(ir_strip_casts(callee)) : NULL;
     if (!callee) {
-        callee = ir_offset(builder, emitter_read(emitter, emitter->instruction->address.number, SHAPE_LONG), 0);
+        callee =
+            ir_offset(builder, emitter_read(emitter, emitter->instruction->address.number, SHAPE_LONG), 0);
     }
     pass(emitter, FROM_REGISTERS, 0, CALL_REGISTERS - 1);
     LLVMValueRef arguments[] = {

@@ -4,7 +4,9 @@
 
 #include <string.h>
 
-enum { LIMIT_ZEROS = 1 << 30 }; /* in one array type, whose length LLVM 14 takes as 32 bits */
+enum {
+    LIMIT_ZEROS = 1 << 30
+}; /* in one array type, whose length LLVM 14 takes as 32 bits */
 
 static bool holds_data(const struct section *section)
 {
@@ -48,9 +50,11 @@ static void settle_numbers(struct listing *listing, struct section *section)
     g_array_set_size(section->fixups, kept);
 }
 
-static LLVMValueRef bytes_between(LLVMContextRef context, const struct section *section, size_t from, size_t to)
+static LLVMValueRef bytes_between(LLVMContextRef context, const struct section *section, size_t from,
+                                  size_t to)
 {
-    return LLVMConstStringInContext(context, from < to ? (const char *)section->contents->data + from : "", to - from, true);
+    return LLVMConstStringInContext(context, from < to ? (const char *)section->contents->data + from : "",
+                                    to - from, true);
 }
 
 /* Without `linked`, the addresses are zero: that gives the type, before there is anything to point at. */
@@ -80,7 +84,9 @@ static char *storage_of(const struct section *section)
     if (g_str_has_prefix(section->name, overlay)) {
         return g_strconcat("swemu.0.ldm.", section->name + strlen(overlay), NULL);
     }
-    return g_strdup(section->kind == SECTION_LDM ? "swemu.0.ldm" : section->kind == SECTION_PRIVATE ? "swemu.0.private" : NULL);
+    return g_strdup(section->kind == SECTION_LDM       ? "swemu.0.ldm"
+                    : section->kind == SECTION_PRIVATE ? "swemu.0.private"
+                                                       : NULL);
 }
 
 /* `first` is the label by which messages know the section. */
@@ -104,7 +110,8 @@ static void add_label(struct emitter *emitter, LLVMValueRef variable, const stru
 {
     LLVMTypeRef byte = LLVMInt8TypeInContext(emitter->context);
     LLVMValueRef offset = ir_int64(emitter->context, (int64_t)label->position);
-    LLVMValueRef address = LLVMConstGEP2(byte, LLVMConstPointerCast(variable, ir_pointer_type(emitter->context)), &offset, 1);
+    LLVMValueRef address =
+        LLVMConstGEP2(byte, LLVMConstPointerCast(variable, ir_pointer_type(emitter->context)), &offset, 1);
     g_hash_table_insert(emitter->symbols, (void *)label, address);
     if (label->global && !label->common) {
         LLVMValueRef alias = LLVMAddAlias2(emitter->module, byte, 0, address, label->name);
@@ -117,7 +124,8 @@ void data_define(struct emitter *emitter, struct debug *debug, struct listing *l
     g_autoptr(GHashTable) first_labels = g_hash_table_new(NULL, NULL);
     for (unsigned i = 0; i < listing->labels->len; i++) {
         struct label *label = listing->labels->pdata[i];
-        if (label->kind != LABEL_DATA || !holds_data(label->section) || !(label->global || label->address_taken)) {
+        if (label->kind != LABEL_DATA || !holds_data(label->section) ||
+            !(label->global || label->address_taken)) {
             continue;
         }
         const struct label *first = g_hash_table_lookup(first_labels, label->section);
@@ -136,7 +144,8 @@ void data_define(struct emitter *emitter, struct debug *debug, struct listing *l
     }
     for (unsigned i = 0; i < listing->labels->len; i++) {
         const struct label *label = listing->labels->pdata[i];
-        LLVMValueRef variable = label->kind == LABEL_DATA ? g_hash_table_lookup(variables, label->section) : NULL;
+        LLVMValueRef variable =
+            label->kind == LABEL_DATA ? g_hash_table_lookup(variables, label->section) : NULL;
         if (variable) {
             add_label(emitter, variable, label);
         }

@@ -31,9 +31,9 @@ struct debug *debug_new(LLVMModuleRef module, const char *path)
     debug->context = LLVMGetModuleContext(module);
     debug->builder = LLVMCreateDIBuilder(module);
     debug->directory = g_get_current_dir();
-    debug->unit = LLVMDIBuilderCreateCompileUnit(debug->builder, LLVMDWARFSourceLanguageC99, file_of(debug, path),
-                                                 TEXT("swemu"), true, TEXT(""), 0, TEXT(""), LLVMDWARFEmissionFull,
-                                                 0, false, false, TEXT(""), TEXT(""));
+    debug->unit = LLVMDIBuilderCreateCompileUnit(
+        debug->builder, LLVMDWARFSourceLanguageC99, file_of(debug, path), TEXT("swemu"), true, TEXT(""), 0,
+        TEXT(""), LLVMDWARFEmissionFull, 0, false, false, TEXT(""), TEXT(""));
     add_flag(module, "Debug Info Version", LLVMDebugMetadataVersion());
     add_flag(module, "Dwarf Version", 4);
     return debug;
@@ -51,21 +51,23 @@ void debug_describe_function(struct debug *debug, LLVMValueRef function, struct 
 {
     LLVMMetadataRef file = file_of(debug, origin.file);
     LLVMMetadataRef type = LLVMDIBuilderCreateSubroutineType(debug->builder, file, NULL, 0, LLVMDIFlagZero);
-    debug->function = LLVMDIBuilderCreateFunction(debug->builder, file, TEXT(ir_name(function)), TEXT(""), file,
-                                                  origin.line, type, ir_is_static(function), true, origin.line,
-                                                  LLVMDIFlagZero, true);
+    debug->function = LLVMDIBuilderCreateFunction(debug->builder, file, TEXT(ir_name(function)), TEXT(""),
+                                                  file, origin.line, type, ir_is_static(function), true,
+                                                  origin.line, LLVMDIFlagZero, true);
     debug->function_file = origin.file;
     LLVMSetSubprogram(function, debug->function);
 }
 
 void debug_describe_variable(struct debug *debug, LLVMValueRef global, const char *name, struct origin origin)
 {
-    enum { DWARF_UNSIGNED_CHAR = 8 };
-    LLVMMetadataRef type =
-        LLVMDIBuilderCreateBasicType(debug->builder, TEXT("unsigned char"), 8, DWARF_UNSIGNED_CHAR, LLVMDIFlagZero);
+    enum {
+        DWARF_UNSIGNED_CHAR = 8
+    };
+    LLVMMetadataRef type = LLVMDIBuilderCreateBasicType(debug->builder, TEXT("unsigned char"), 8,
+                                                        DWARF_UNSIGNED_CHAR, LLVMDIFlagZero);
     LLVMMetadataRef variable = LLVMDIBuilderCreateGlobalVariableExpression(
-        debug->builder, debug->unit, TEXT(name), TEXT(""), file_of(debug, origin.file), origin.line, type, true,
-        LLVMDIBuilderCreateExpression(debug->builder, NULL, 0), NULL, 0);
+        debug->builder, debug->unit, TEXT(name), TEXT(""), file_of(debug, origin.file), origin.line, type,
+        true, LLVMDIBuilderCreateExpression(debug->builder, NULL, 0), NULL, 0);
     LLVMGlobalSetMetadata(global, LLVMGetMDKindIDInContext(debug->context, TEXT("dbg")), variable);
 }
 
@@ -75,7 +77,8 @@ void debug_locate(struct debug *debug, struct emitter *emitter, struct origin or
     if (!g_str_equal(origin.file, debug->function_file)) {
         scope = LLVMDIBuilderCreateLexicalBlockFile(debug->builder, scope, file_of(debug, origin.file), 0);
     }
-    LLVMSetCurrentDebugLocation2(emitter->builder,
-                                 LLVMDIBuilderCreateDebugLocation(debug->context, origin.line, 0, scope, NULL));
-    emitter->place = (struct ir_place){g_intern_string(origin.file), g_intern_string(debug->directory), origin.line};
+    LLVMSetCurrentDebugLocation2(
+        emitter->builder, LLVMDIBuilderCreateDebugLocation(debug->context, origin.line, 0, scope, NULL));
+    emitter->place =
+        (struct ir_place){g_intern_string(origin.file), g_intern_string(debug->directory), origin.line};
 }

@@ -10,7 +10,8 @@ struct debug *debug_new(LLVMModuleRef module, const char *path);
 void debug_finish(struct debug *debug); /* and frees it */
 
 void debug_describe_function(struct debug *debug, LLVMValueRef function, struct origin origin);
-void debug_describe_variable(struct debug *debug, LLVMValueRef global, const char *name, struct origin origin);
+void debug_describe_variable(struct debug *debug, LLVMValueRef global, const char *name,
+                             struct origin origin);
 
 /* Gives a line of the function last described to whatever the emitter writes next. */
 void debug_locate(struct debug *debug, struct emitter *emitter, struct origin origin);

@@ -279,7 +279,8 @@ bool expression_resolve_address(struct listing *listing, struct expression *valu
         return listing_fail(listing, "an offset from the code label '%s' is not supported", label->name);
     }
     if (label->kind == LABEL_DATA && label->section->kind == SECTION_DISCARDED) {
-        return listing_fail(listing, "'%s' is in section %s, which swemu drops", label->name, label->section->name);
+        return listing_fail(listing, "'%s' is in section %s, which swemu drops", label->name,
+                            label->section->name);
     }
     label->address_taken |= taken;
     return true;

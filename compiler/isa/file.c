@@ -12,7 +12,8 @@ static bool is_function(const struct label *label)
 }
 
 /* Compiled code calls a function of its own file at a second label, past the setting up of $gp. */
-static void redirect_second_entry(const struct listing *listing, GHashTable *entries, struct instruction *call)
+static void redirect_second_entry(const struct listing *listing, GHashTable *entries,
+                                  struct instruction *call)
 {
     const struct label *target = flow_local_target(call);
     for (size_t index = target ? target->position : 0; target; index--) {
@@ -41,8 +42,9 @@ static void infer_callee(const struct listing *listing, GHashTable *joins, size_
             continue;
         }
         struct label *label = previous->address.value.plus;
-        bool loads_address = previous->relocation == RELOCATION_LITERAL ||
-                             (previous->opcode->emit == emit_address && previous->address.kind == OPERAND_VALUE);
+        bool loads_address =
+            previous->relocation == RELOCATION_LITERAL ||
+            (previous->opcode->emit == emit_address && previous->address.kind == OPERAND_VALUE);
         if (loads_address && label && (label->kind == LABEL_UNDEFINED || is_function(label))) {
             label->function = true;
             call->sources[0].value.plus = label;
@@ -76,7 +78,8 @@ static void find_functions(struct listing *listing)
     for (size_t i = 0; i < listing->code->len; i++) {
         struct instruction *instruction = listing_instruction(listing, i);
         enum flow flow = instruction->opcode->flow;
-        bool leaves = (flow == FLOW_JUMP || flow == FLOW_GOTO) && !flow_local_target(instruction) && !flow_is_return(instruction);
+        bool leaves = (flow == FLOW_JUMP || flow == FLOW_GOTO) && !flow_local_target(instruction) &&
+                      !flow_is_return(instruction);
         if (leaves && instruction->destination != REGISTER_ZERO) {
             instruction->opcode = opcode_find("call", &instruction->suffix); /* it keeps a return address */
         }
@@ -94,9 +97,11 @@ static void declare_functions(struct emitter *emitter)
     for (unsigned i = 0; i < emitter->listing->labels->len; i++) {
         struct label *label = emitter->listing->labels->pdata[i];
         if (is_function(label)) {
-            LLVMValueRef function =
-                LLVMAddFunction(emitter->module, label->name, call_function_type(emitter->unit, emitter->context));
-            LLVMSetLinkage(function, label->weak ? LLVMWeakAnyLinkage : label->global ? LLVMExternalLinkage : LLVMInternalLinkage);
+            LLVMValueRef function = LLVMAddFunction(emitter->module, label->name,
+                                                    call_function_type(emitter->unit, emitter->context));
+            LLVMSetLinkage(function, label->weak     ? LLVMWeakAnyLinkage
+                                     : label->global ? LLVMExternalLinkage
+                                                     : LLVMInternalLinkage);
             ir_add_attribute(function, LLVMAttributeFunctionIndex, "noinline");
             ir_add_attribute(function, LLVMAttributeFunctionIndex, "nounwind");
             g_hash_table_insert(emitter->symbols, label, function);
@@ -117,7 +122,8 @@ static void define_functions(struct emitter *emitter, struct debug *debug, struc
         work += path->reached->len + (size_t)path->jumps * path->landings->len;
         if (work > LIMIT_INSTRUCTIONS) {
             listing->origin = label->origin;
-            listing_fail(listing, "the functions up to '%s' reach more than %d instructions and jump targets in all",
+            listing_fail(listing,
+                         "the functions up to '%s' reach more than %d instructions and jump targets in all",
                          label->name, LIMIT_INSTRUCTIONS);
         } else {
             emitter->function = g_hash_table_lookup(emitter->symbols, label);
@@ -147,7 +153,8 @@ static void translate(const struct unit *unit, struct listing *listing, LLVMModu
     LLVMDisposeBuilder(emitter.builder);
 }
 
-LLVMModuleRef isa_translate_file(const struct unit *unit, LLVMContextRef context, const char *text, size_t bytes)
+LLVMModuleRef isa_translate_file(const struct unit *unit, LLVMContextRef context, const char *text,
+                                 size_t bytes)
 {
     struct listing *listing = listing_new(unit->side, true, (struct origin){unit->path, 1});
     LLVMModuleRef module = LLVMModuleCreateWithNameInContext(unit->path, context);

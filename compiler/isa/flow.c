@@ -98,7 +98,7 @@ static void find_reached(struct path *path)
         enum flow flow = instruction->opcode->flow;
         if (flow == FLOW_JUMP) {
             path->jumps++;
-if (!flow_is_return(instruction)) {
+            if (!flow_is_return(instruction)) {
                 add_jump_targets(path, landings, index, work);
             }
             continue;

@@ -9,8 +9,8 @@ struct path {
     size_t entry;
     GArray *reached;    /* the indexes of instructions, as size_t, in rising order */
     GArray *landings;   /* those that a jump through a register may reach */
-    unsigned jumps; /* through a register */
- GHashTable *blocks; /* has a key for each index that starts a block */
+    unsigned jumps;     /* through a register */
+    GHashTable *blocks; /* has a key for each index that starts a block */
     GHashTable *polls;  /* the loads that may be waiting for another agent */
 };
 

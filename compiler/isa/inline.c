@@ -285,7 +285,7 @@ bool isa_lower_inline(const struct unit *unit, LLVMModuleRef module)
         .unit = unit, .context = context, .module = module, .builder = LLVMCreateBuilderInContext(context)};
     bool done = true;
     unsigned serial = 0;
-signatures_publish(unit, module);
+    signatures_publish(unit, module);
     IR_EACH_FUNCTION(function, module)
     {
         g_autoptr(GPtrArray) instructions = ir_instructions(function);

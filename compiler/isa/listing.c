@@ -76,7 +76,8 @@ bool listing_report(const struct listing *listing)
 
 struct label *listing_label(struct listing *listing, const char *name)
 {
-    if (g_str_has_prefix(name, "llvm.") || g_str_has_prefix(name, "swemu.") || g_str_has_prefix(name, "swemu_")) {
+    if (g_str_has_prefix(name, "llvm.") || g_str_has_prefix(name, "swemu.") ||
+        g_str_has_prefix(name, "swemu_")) {
         listing_fail(listing, "the name '%s' is reserved", name);
     }
     struct label *label = g_hash_table_lookup(listing->names, name);

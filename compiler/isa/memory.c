@@ -44,7 +44,8 @@ LLVMValueRef emit_address(struct emitter *emitter)
 /* What a slave needs, for the checker to test. Lowering lets the host do without it. */
 static unsigned alignment(const struct emitter *emitter, enum shape shape)
 {
-    return emitter->unit->side == SIDE_SLAVE ? ir_bytes(emitter->module, shape_type(emitter->context, shape)) : 1;
+    return emitter->unit->side == SIDE_SLAVE ? ir_bytes(emitter->module, shape_type(emitter->context, shape))
+                                             : 1;
 }
 
 static LLVMValueRef load(struct emitter *emitter, enum shape shape)

@@ -19,7 +19,8 @@ enum {
 
 struct registers;
 
-/* All start at zero, as lowering has every scalar local do. With `lasting`, the machine's own registers keep their values after a settled part. */
+/* All start at zero, as lowering has every scalar local do. With `lasting`, the machine's own registers keep
+ * their values after a settled part. */
 struct registers *registers_new(LLVMValueRef function, bool lasting);
 void registers_free(struct registers *registers);
 

@@ -6,6 +6,8 @@
 #include "engine/chip.h"
 #include "engine/convention.h"
 
+#include <string.h>
+
 enum {
     FRAME_ALIGNMENT = 64,
     SLOT_BYTES = CALL_SLOTS * sizeof(uint64_t),
@@ -97,13 +99,16 @@ static void follow_stack_pointer(void *context)
         return;
     }
     LLVMValueRef pointer = emitter_read(emitter, REGISTER_SP, SHAPE_LONG);
-    LLVMValueRef bytes = LLVMBuildSub(builder, LLVMBuildPtrToInt(builder, routine->top, LLVMTypeOf(pointer), ""), pointer, "");
-    LLVMValueRef outside = LLVMBuildICmp(builder, LLVMIntUGT, bytes, ir_int64(emitter->context, routine->room_bytes), "");
+    LLVMValueRef bytes =
+        LLVMBuildSub(builder, LLVMBuildPtrToInt(builder, routine->top, LLVMTypeOf(pointer), ""), pointer, "");
+    LLVMValueRef outside =
+        LLVMBuildICmp(builder, LLVMIntUGT, bytes, ir_int64(emitter->context, routine->room_bytes), "");
     LLVMBasicBlockRef fails = emitter_block(emitter);
     LLVMBasicBlockRef fits = emitter_block(emitter);
     ir_weigh_rarely(LLVMBuildCondBr(builder, outside, fails, fits));
     LLVMPositionBuilderAtEnd(builder, fails);
-    stop(emitter, "a value for $sp that is above its value at entry, or that makes the frame grow by over 64 KB");
+    stop(emitter,
+         "a value for $sp that is above its value at entry, or that makes the frame grow by over 64 KB");
     LLVMPositionBuilderAtEnd(builder, fits);
     if (routine->mark) {
         ir_call_hook(builder, "swemu_frame_leave", "vl", &routine->slot_mark);
@@ -118,13 +123,31 @@ static uint32_t register_bit(int number)
     return number < REGISTER_ZERO ? UINT32_C(1) << number : 0;
 }
 
+/* So that the timed body is optimised like the plain one. LLVM 16 has one attribute for all such promises. */
+static void hide_from_memory(LLVMValueRef function)
+{
+    enum {
+        OWN_MEMORY_ONLY = 3 << 2
+    };
+    unsigned kind = LLVMGetEnumAttributeKindForName("memory", strlen("memory"));
+    if (!kind) {
+        ir_add_attribute(function, LLVMAttributeFunctionIndex, "inaccessiblememonly");
+        return;
+    }
+    LLVMAddAttributeAtIndex(
+        function, LLVMAttributeFunctionIndex,
+        LLVMCreateEnumAttribute(LLVMGetTypeContext(LLVMTypeOf(function)), kind, OWN_MEMORY_ONLY));
+}
+
 /* Tells the timing model of the instruction as it was written. */
 static void mark_instruction(struct emitter *emitter)
 {
     const struct instruction *instruction = emitter->instruction;
     uint32_t read = instruction->address.kind == OPERAND_NONE ? 0 : register_bit(instruction->address.number);
     for (int i = 0; i < MAX_SOURCES; i++) {
-        read |= instruction->sources[i].kind == OPERAND_REGISTER ? register_bit(instruction->sources[i].number) : 0;
+        read |= instruction->sources[i].kind == OPERAND_REGISTER
+                    ? register_bit(instruction->sources[i].number)
+                    : 0;
     }
     LLVMValueRef arguments[] = {ir_int32(emitter->context, instruction->opcode->operation),
                                 ir_int32(emitter->context, (int32_t)read),
@@ -133,7 +156,7 @@ static void mark_instruction(struct emitter *emitter)
     LLVMValueRef mark = ir_callee(ir_call_hook(emitter->builder, INSTRUCTION_MARK, "viii", arguments));
     if (is_first) {
         ir_add_attribute(mark, LLVMAttributeFunctionIndex, "willreturn");
-        ir_keep_to_own_memory(mark);
+        hide_from_memory(mark);
     }
 }
 
@@ -169,7 +192,8 @@ static void jump(const struct routine *routine)
     LLVMAddCase(choice, ir_int64(emitter->context, CALLER_ADDRESS), returns);
     for (unsigned i = 0; i < landings->len; i++) {
         size_t index = g_array_index(landings, size_t, i);
-        LLVMAddCase(choice, ir_int64(emitter->context, code_address(index)), path_block(routine->path, emitter, index));
+        LLVMAddCase(choice, ir_int64(emitter->context, code_address(index)),
+                    path_block(routine->path, emitter, index));
     }
     if (elsewhere != returns) {
         LLVMPositionBuilderAtEnd(emitter->builder, elsewhere);
@@ -206,9 +230,11 @@ static void keep_reply_halves(struct routine *routine, GArray *kept_halves)
 {
     const struct path *path = routine->path;
     for (size_t i = 0; i < path->reached->len; i++) {
-        routine->issues_dma |= listing_instruction(path->listing, path_index(path, i))->opcode->emit == emit_dma;
+        routine->issues_dma |=
+            listing_instruction(path->listing, path_index(path, i))->opcode->emit == emit_dma;
     }
-    for (size_t i = 0; routine->issues_dma && i < path->reached->len && kept_halves->len < MAX_KEPT_HALVES; i++) {
+    for (size_t i = 0; routine->issues_dma && i < path->reached->len && kept_halves->len < MAX_KEPT_HALVES;
+         i++) {
         const struct instruction *store = listing_instruction(path->listing, path_index(path, i));
         if (store->opcode->emit == emit_store && store->opcode->shape == SHAPE_HALF &&
             store->address.value.number % 8 == 0) {
@@ -239,7 +265,8 @@ void routine_translate(struct emitter *emitter, struct debug *debug, struct list
     open_frame(&routine, entry->name);
     routine.entered = call_enter(emitter, entry, routine.top);
     emitter_write(emitter, REGISTER_RETURN, ir_int64(emitter->context, CALLER_ADDRESS));
-    path_emit(path, emitter, &(struct flow_client){begin_instruction, follow_stack_pointer, transfer, &routine});
+    path_emit(path, emitter,
+              &(struct flow_client){begin_instruction, follow_stack_pointer, transfer, &routine});
 
     registers_settle(emitter->registers, emitter->builder);
     registers_free(emitter->registers);

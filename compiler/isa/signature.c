@@ -11,7 +11,8 @@ static const struct {
     const char *names;
 } library[] = {
     {"dd", true,
-     " acos acosh asin asinh atan atanh cbrt ceil cos cosh erf erfc exp exp10 exp2 expm1 fabs floor j0 j1 lgamma log"
+     " acos acosh asin asinh atan atanh cbrt ceil cos cosh erf erfc exp exp10 exp2 expm1 fabs floor j0 j1 "
+     "lgamma log"
      " log10 log1p log2 logb nearbyint rint round sin sinh sqrt tan tanh tgamma trunc y0 y1 "},
     {"ddd", true, " atan2 copysign fdim fmax fmin fmod hypot nextafter pow remainder "},
     {"dddd", true, " fma "},
@@ -24,7 +25,8 @@ static const struct {
     {"wl%", false, " fprintf sprintf "},
     {"wll%", false, " snprintf "},
     {"w.", false,
-     " abs athread_get_core athread_get_id atoi fclose fflush fputc fputs fscanf gettimeofday memcmp putchar puts"
+     " abs athread_get_core athread_get_id atoi fclose fflush fputc fputs fscanf gettimeofday memcmp putchar "
+     "puts"
      " rand sscanf strcmp strncmp "},
 };
 
@@ -141,7 +143,8 @@ static char *describe(const struct unit *unit, LLVMModuleRef module, LLVMValueRe
     LLVMTypeRef type = is_call ? LLVMGetCalledFunctionType(holder) : LLVMGlobalGetValueType(holder);
     unsigned count = is_call ? LLVMGetNumArgOperands(holder) : LLVMCountParams(holder);
     GString *letters = g_string_new(NULL);
-    g_string_append_c(letters, letter_of(unit, module, holder, LLVMAttributeReturnIndex, LLVMGetReturnType(type)));
+    g_string_append_c(letters,
+                      letter_of(unit, module, holder, LLVMAttributeReturnIndex, LLVMGetReturnType(type)));
     for (unsigned i = 0; i < count; i++) {
         LLVMValueRef argument = is_call ? LLVMGetOperand(holder, i) : LLVMGetParam(holder, i);
         g_string_append_c(letters, letter_of(unit, module, holder, i + 1, LLVMTypeOf(argument)));
@@ -160,7 +163,8 @@ struct uses {
 
 static void find_uses(LLVMValueRef value, struct uses *uses)
 {
-    IR_EACH_USE (use, value) {
+    IR_EACH_USE(use, value)
+    {
         LLVMValueRef user = LLVMGetUser(use);
         if ((LLVMIsACallInst(user) || LLVMIsAInvokeInst(user)) && LLVMGetCalledValue(user) == value) {
             uses->call = user;
@@ -175,9 +179,11 @@ static void find_uses(LLVMValueRef value, struct uses *uses)
 static void publish(const struct unit *unit, LLVMValueRef function, const char *letters)
 {
     LLVMModuleRef module = LLVMGetGlobalParent(function);
-    g_autofree char *symbol = symbol_name(unit, LLVMIsDeclaration(function) ? "given" : "takes", ir_name(function));
+    g_autofree char *symbol =
+        symbol_name(unit, LLVMIsDeclaration(function) ? "given" : "takes", ir_name(function));
     if (!LLVMGetNamedGlobal(module, symbol)) {
-        LLVMValueRef text = LLVMConstStringInContext(LLVMGetModuleContext(module), letters, strlen(letters), false);
+        LLVMValueRef text =
+            LLVMConstStringInContext(LLVMGetModuleContext(module), letters, strlen(letters), false);
         LLVMValueRef global = LLVMAddGlobal(module, LLVMTypeOf(text), symbol);
         LLVMSetInitializer(global, text);
         LLVMSetGlobalConstant(global, true);
@@ -199,7 +205,8 @@ static void list_by_address(LLVMValueRef function, const char *letters)
     LLVMSetAlignment(global, sizeof(void *));
 }
 
-/* Leaves out C++ names, which assembly does not use, and the master's loose declarations of slave functions. */
+/* Leaves out C++ names, which assembly does not use, and the master's loose declarations of slave functions.
+ */
 static bool may_meet_assembly(const struct unit *unit, LLVMValueRef function)
 {
     const char *name = ir_name(function);
@@ -211,7 +218,8 @@ static bool may_meet_assembly(const struct unit *unit, LLVMValueRef function)
 
 void signatures_publish(const struct unit *unit, LLVMModuleRef module)
 {
-    IR_EACH_FUNCTION (function, module) {
+    IR_EACH_FUNCTION(function, module)
+    {
         if (!may_meet_assembly(unit, function)) {
             continue;
         }

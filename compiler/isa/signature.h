@@ -1,4 +1,5 @@
-/* The signatures of engine/convention.h: C files publish them as weak symbols, and assembly files look them up. */
+/* The signatures of engine/convention.h: C files publish them as weak symbols, and assembly files look them
+ * up. */
 #ifndef SWEMU_COMPILER_ISA_SIGNATURE_H
 #define SWEMU_COMPILER_ISA_SIGNATURE_H
 

@@ -2,10 +2,16 @@
 
 #include "compiler/isa/semantics.h"
 
-enum { TRACKED = 32 };
+enum {
+    TRACKED = 32
+};
 
 struct fact {
-    enum { UNKNOWN, CONSTANT, ON_STACK } kind; /* on the stack, `value` counts from the $sp of the entry */
+    enum {
+        UNKNOWN,
+        CONSTANT,
+        ON_STACK
+    } kind; /* on the stack, `value` counts from the $sp of the entry */
     uint64_t value;
 };
 
@@ -35,7 +41,8 @@ static struct fact sum(struct fact a, struct fact b)
 static struct fact address_fact(const struct state *state, const struct instruction *instruction, int shift)
 {
     const struct operand *address = &instruction->address;
-    bool plain = address->kind != OPERAND_NONE && !address->value.plus && instruction->relocation == RELOCATION_NONE;
+    bool plain =
+        address->kind != OPERAND_NONE && !address->value.plus && instruction->relocation == RELOCATION_NONE;
     struct fact offset = {plain ? CONSTANT : UNKNOWN, (uint64_t)address->value.number << shift};
     return sum(register_fact(state, address->number), offset);
 }
@@ -47,7 +54,8 @@ static struct fact result_fact(const struct state *state, const struct instructi
     struct fact b = source_fact(state, &instruction->sources[1]);
     bool keeps_lane = opcode->shape == SHAPE_LONG || opcode->shape == SHAPE_DOUBLES;
     if (opcode->emit == emit_address) {
-        return instruction->address.kind == OPERAND_NONE ? a : address_fact(state, instruction, opcode->variant);
+        return instruction->address.kind == OPERAND_NONE ? a
+                                                         : address_fact(state, instruction, opcode->variant);
     }
     if (opcode->emit == emit_move && keeps_lane) {
         return a;

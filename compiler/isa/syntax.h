@@ -21,8 +21,8 @@ int syntax_register(struct listing *listing, const char **cursor);
 bool expression_read(struct listing *listing, const char **cursor, struct expression *value);
 bool expression_read_number(struct listing *listing, const char **cursor, int64_t *number);
 
-/* Once all the text is read, reduces a value to a number, or to a label and an offset. `taken` says that it is
- * more than the target of a branch or call. */
+/* Once all the text is read, reduces a value to a number, or to a label and an offset. `taken` says that it
+ * is more than the target of a branch or call. */
 bool expression_resolve_address(struct listing *listing, struct expression *value, bool taken);
 
 bool instruction_read(struct listing *listing, const char *mnemonic, const char *operands);
