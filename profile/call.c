@@ -1,0 +1,242 @@
+#include "profile/call.h"
+
+#include "engine/slot.h"
+
+#include <stdlib.h>
+#include <sys/param.h>
+#include <time.h>
+
+struct call {
+    struct call *next;
+    struct kernel *kernel;
+    uint64_t cores;
+    uint64_t unjoined;
+    ticks_t spawned;
+    ticks_t half_launch; /* the cores start so long after the spawn, and the join returns so long after they
+                            end */
+    ticks_t end;
+    ticks_t busiest;
+    ticks_t work;
+    struct timeline *timeline;
+};
+
+/* The master's counter follows the host's clock, except from a spawn to its join. */
+static _Thread_local struct {
+    uint64_t ahead_of_host;
+    uint64_t at_spawn;
+    ticks_t group_at_spawn;
+} counter;
+
+_Thread_local struct kernel *this_kernel;
+
+static struct group_clock *groups[CHIP_GROUPS];
+
+void call_group_created(struct group *engine_group)
+{
+    struct group_clock *group = ledger_allocate(sizeof *group);
+    for (int number = 0; number < CHIP_CORES; number++) {
+        struct clock *clock = &group->clocks[number];
+        clock->now = &group->nows[number];
+        clock->core = engine_group->cores[number];
+        clock->group = group;
+        if (clock->core) {
+            clock->core->listener_data = clock;
+        }
+    }
+    engine_group->listener_data = group;
+    groups[engine_group->number] = group;
+}
+
+static uint64_t host_cycles(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (uint64_t)now.tv_sec * CHIP_CLOCK_MHZ * 1000000 + (uint64_t)now.tv_nsec * CHIP_CLOCK_MHZ / 1000;
+}
+
+static uint64_t cycles_in_call(const struct group_clock *group)
+{
+    return counter.at_spawn + (MAX(group->now, group->progress) - counter.group_at_spawn) / TICKS_PER_CYCLE;
+}
+
+uint64_t call_cycles(struct core *core)
+{
+    if (core) {
+        clock_settle(clock_of(core));
+        return *clock_of(core)->now / TICKS_PER_CYCLE;
+    }
+    const struct group_clock *group = this_group ? this_group->listener_data : NULL;
+    if (!group || !group->calls) {
+        return host_cycles() + counter.ahead_of_host;
+    }
+    counter.at_spawn++; /* so that a delay loop ends */
+    return cycles_in_call(group);
+}
+
+static struct timeline *take_timeline(struct group_clock *group)
+{
+    struct timeline *timeline = group->spare_timeline;
+    group->spare_timeline = NULL;
+    return timeline ? timeline : ledger_allocate(sizeof *timeline);
+}
+
+void call_spawn(struct group *engine_group, uint64_t cores, void *function, bool resident, site_t site)
+{
+    struct group_clock *group = engine_group->listener_data;
+    if (!cores) {
+        return;
+    }
+    if (!group->calls) {
+        counter.at_spawn = host_cycles() + counter.ahead_of_host;
+        counter.group_at_spawn = group->now;
+    }
+    struct call *call = ledger_allocate(sizeof *call);
+    call->next = group->calls;
+    group->calls = call;
+    call->kernel = ledger_kernel(function, site);
+    call->cores = call->unjoined = cores;
+    call->spawned = group->now;
+    call->half_launch = (resident ? TICKS(RESIDENT_SPAWN_CYCLES) : TICKS(SPAWN_CYCLES)) / 2;
+    call->end = call->spawned + call->half_launch;
+    if (call->kernel->has_timeline) {
+        call->timeline = take_timeline(group);
+        call->timeline->group = engine_group->number;
+        call->timeline->cores = cores;
+        call->timeline->start = call->end;
+    }
+    while (cores) {
+        int number = cores_take(&cores);
+        struct clock *clock = &group->clocks[number];
+        clock->call = call;
+        *clock->now = call->end;
+        clock->lane = call->timeline ? &call->timeline->lanes[number] : NULL;
+        if (clock->lane) {
+            lane_clear(clock->lane);
+        }
+    }
+}
+
+void call_kernel_begin(struct core *core)
+{
+    struct clock *clock = clock_of(core);
+    char *stack_top = slot_stack_top(core);
+    char *start = ldm_region_of(core, stack_top - 1) == LDM_STACK ? core->slot : stack_top;
+    swemu_meter = (struct swemu_meter){.ldm_start = (uintptr_t)start,
+                                       .ldm_bytes = core->slot + slots.stride_bytes - start};
+    clock->meter = &swemu_meter;
+    clock->kernel = this_kernel = clock->call->kernel;
+    clock->late_count = 0;
+    ledger_note_usage(clock->kernel, ldm_usage_of(core), &clock->objects);
+}
+
+static void book_core(struct clock *clock)
+{
+    struct call *call = clock->call;
+    ticks_t work = clock->spent[STATE_COMPUTE] + clock->spent[STATE_DIRECT];
+    call->work += work;
+    call->busiest = MAX(call->busiest, work);
+    call->end = MAX(call->end, *clock->now);
+    for (int state = 0; state < STATE_COUNT; state++) {
+        call->kernel->spent[clock->core->number][state] += clock->spent[state];
+        clock->spent[state] = 0;
+    }
+    clock->group->asleep &= ~core_bit(clock->core->number);
+    clock->kernel = NULL;
+}
+
+void call_kernel_end(struct core *core)
+{
+    struct clock *clock = clock_of(core);
+    if (clock->kernel) {
+        clock_settle(clock);
+        clock_wait(clock, STATE_DMA, clock->transfers_done, NULL);
+        book_core(clock);
+    }
+    this_kernel = NULL;
+}
+
+static void keep_if_slowest(struct group_clock *group, struct call *call, ticks_t length)
+{
+    struct kernel *kernel = call->kernel;
+    struct timeline *spare = call->timeline;
+    if (spare && length > kernel->longest) {
+        call->timeline->call = kernel->totals[TOTAL_CALLS];
+        call->timeline->length = call->end - call->timeline->start;
+        spare = kernel->slowest;
+        kernel->slowest = call->timeline;
+    }
+    if (group->spare_timeline) {
+        free(spare);
+    } else {
+        group->spare_timeline = spare;
+    }
+}
+
+static void book_call(struct group_clock *group, struct call *call, int group_number)
+{
+    struct kernel *kernel = call->kernel;
+    ticks_t length = call->end + call->half_launch - call->spawned;
+    int core_count = __builtin_popcountll(call->cores);
+    keep_if_slowest(group, call, length);
+    kernel->totals[TOTAL_CALLS]++;
+    kernel->totals[TOTAL_TIME] += length;
+    kernel->totals[TOTAL_LAUNCH] += 2 * call->half_launch;
+    kernel->totals[TOTAL_CORE_TIME] += (length - 2 * call->half_launch) * core_count;
+    kernel->totals[TOTAL_BUSIEST] += call->busiest;
+    kernel->totals[TOTAL_MEAN_WORK] += call->work / core_count;
+    kernel->totals[TOTAL_CORE_CALLS] += core_count;
+    kernel->shortest = MIN(kernel->shortest, length);
+    kernel->longest = MAX(kernel->longest, length);
+    if (ledger.call_count < LISTED_CALLS) {
+        ledger.calls[ledger.call_count++] = (struct listed_call){kernel, group_number, call->spawned, length};
+    }
+    group->now = MAX(group->now, call->spawned + length);
+    free(call);
+}
+
+static void join_cores(struct group_clock *group, uint64_t cores, int group_number)
+{
+    for (struct call **link = &group->calls; *link;) {
+        struct call *call = *link;
+        for (uint64_t joined = call->unjoined & cores; joined;) {
+            struct clock *clock = &group->clocks[cores_take(&joined)];
+            if (clock->kernel) { /* it was cancelled, or the process is ending */
+                clock_catch_up(clock);
+                book_core(clock);
+            }
+            clock->lane = NULL;
+        }
+        call->unjoined &= ~cores;
+        if (call->unjoined) {
+            link = &call->next;
+        } else {
+            *link = call->next;
+            book_call(group, call, group_number);
+        }
+    }
+}
+
+void call_join(struct group *engine_group, uint64_t cores, site_t site)
+{
+    (void)site;
+    struct group_clock *group = engine_group->listener_data;
+    if (!group->calls) {
+        return;
+    }
+    join_cores(group, cores, engine_group->number);
+    if (!group->calls) {
+        counter.ahead_of_host = cycles_in_call(group) - host_cycles();
+    }
+}
+
+void call_close_all(void)
+{
+    for (int number = 0; number < CHIP_GROUPS; number++) {
+        if (groups[number]) {
+            for (struct call *call = groups[number]->calls; call; call = call->next) {
+                call->kernel->totals[TOTAL_UNJOINED]++;
+            }
+            join_cores(groups[number], UINT64_MAX, number);
+        }
+    }
+}

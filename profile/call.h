@@ -1,0 +1,21 @@
+/* One call of a kernel, from spawn to join, and what it does to the master's cycle counter. These are events
+ * of engine/events.h. */
+#ifndef SWEMU_PROFILE_CALL_H
+#define SWEMU_PROFILE_CALL_H
+
+#include "profile/clock.h"
+
+void call_group_created(struct group *group);
+void call_spawn(struct group *group, uint64_t cores, void *function, bool resident, site_t site);
+void call_join(struct group *group, uint64_t cores, site_t site);
+void call_kernel_begin(struct core *core);
+void call_kernel_end(struct core *core);
+uint64_t call_cycles(struct core *core);
+
+/* Books the calls that were never joined, as far as they have come. */
+void call_close_all(void);
+
+/* The kernel that the calling core runs, or NULL. */
+extern _Thread_local struct kernel *this_kernel;
+
+#endif

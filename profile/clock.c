@@ -1,0 +1,169 @@
+#include "profile/clock.h"
+
+#include <sys/param.h>
+
+enum {
+    /* A run of direct accesses meets the other cores' in slices: few enough to be quick, and enough to be
+     * fair. */
+    MOST_SLICES = 64,
+    SLICE_ACCESSES = 32,
+    /* A sleeper may wait for a change that we cannot see, so one has a look now and then. */
+    SWITCHES_PER_LOOK = 1024,
+};
+
+static void spend(struct clock *clock, enum state state, ticks_t ticks, site_t site)
+{
+    *clock->now += ticks;
+    clock->spent[state] += ticks;
+    if (clock->lane && ticks) {
+        lane_add(clock->lane, state, ticks, site);
+    }
+}
+
+void clock_wait(struct clock *clock, enum state state, ticks_t until, site_t site)
+{
+    if (until > *clock->now && clock->kernel) {
+        ledger_site(clock->kernel, site)[state] += until - *clock->now;
+        spend(clock, state, until - *clock->now, site);
+    }
+}
+
+/* Takes one of so many equal parts off the meter. */
+static void spend_metered(struct clock *clock, uint64_t parts)
+{
+    struct swemu_meter *meter = clock->meter;
+    ticks_t compute = meter->ticks / parts;
+    uint64_t loads = meter->loads / parts;
+    uint64_t stores = meter->stores / parts;
+    meter->ticks -= compute;
+    meter->loads -= loads;
+    meter->stores -= stores;
+    ticks_t direct =
+        loads + stores ? memory_direct(&clock->group->controller, loads, stores, *clock->now, compute) : 0;
+    clock->kernel->metered_direct += direct;
+    spend(clock, STATE_DIRECT, direct, NULL);
+    spend(clock, STATE_COMPUTE, compute, NULL);
+}
+
+void clock_catch_up(struct clock *clock)
+{
+    if (clock->kernel) {
+        spend_metered(clock, 1);
+    }
+}
+
+void clock_settle(struct clock *clock)
+{
+    if (!clock->kernel) {
+        return;
+    }
+    uint64_t accesses = clock->meter->loads + clock->meter->stores;
+    if (!accesses) {
+        spend(clock, STATE_COMPUTE, clock->meter->ticks, NULL);
+        clock->meter->ticks = 0;
+        return;
+    }
+    for (uint64_t slices = MIN(howmany(accesses, SLICE_ACCESSES), MOST_SLICES); slices; slices--) {
+        core_yield();
+        spend_metered(clock, slices);
+    }
+}
+
+void clock_take_turn(struct clock *clock)
+{
+    clock_settle(clock);
+    core_yield();
+}
+
+static uint32_t value_at(const volatile void *word)
+{
+    if ((uintptr_t)word % sizeof(uint32_t)) {
+        return *(const volatile uint8_t *)word;
+    }
+    return __atomic_load_n((const volatile uint32_t *)word, __ATOMIC_RELAXED);
+}
+
+void clock_sleep(struct clock *clock, const volatile void *word, site_t site)
+{
+    clock->watch = (struct watch){word, word ? value_at(word) : 0, site};
+    clock->group->asleep |= core_bit(clock->core->number);
+}
+
+static void wake(struct clock *sleeper, ticks_t when)
+{
+    sleeper->group->asleep &= ~core_bit(sleeper->core->number);
+    const volatile void *word = sleeper->watch.word;
+    if (word && ldm_region_of(sleeper->core, word) == LDM_NONE) {
+        when += memory_latency(1, 0);
+    }
+    clock_wait(sleeper, STATE_SYNC, when, sleeper->watch.site);
+}
+
+void clock_wake_watchers(struct group_clock *group, const volatile void *start, size_t bytes, ticks_t when)
+{
+    for (uint64_t sleepers = group->asleep; sleepers;) {
+        struct clock *sleeper = &group->clocks[cores_take(&sleepers)];
+        if (!sleeper->watch.word || (uintptr_t)sleeper->watch.word - (uintptr_t)start < bytes) {
+            wake(sleeper, when);
+        }
+    }
+}
+
+void clock_wake_pollers(struct group_clock *group, uint64_t receivers, ticks_t when)
+{
+    for (uint64_t sleepers = group->asleep & receivers; sleepers;) {
+        struct clock *sleeper = &group->clocks[cores_take(&sleepers)];
+        if (!sleeper->watch.word) {
+            wake(sleeper, when);
+        }
+    }
+}
+
+/* An ordinary store raises no event, so its time is taken to be that of the last core to run. */
+static void notice_changes(struct group_clock *group)
+{
+    bool by_core = !(group->asleep & core_bit(group->running));
+    for (uint64_t sleepers = group->asleep; sleepers;) {
+        struct clock *sleeper = &group->clocks[cores_take(&sleepers)];
+        if (sleeper->watch.word && value_at(sleeper->watch.word) != sleeper->watch.value) {
+            wake(sleeper, by_core ? group->nows[group->running] : group->progress);
+        }
+    }
+}
+
+static int earliest(const struct group_clock *group, uint64_t cores)
+{
+    int best = cores_take(&cores);
+    ticks_t best_now = group->nows[best];
+    while (cores) {
+        int number = cores_take(&cores);
+        if (group->nows[number] < best_now) {
+            best = number;
+            best_now = group->nows[number];
+        }
+    }
+    return best;
+}
+
+static int next_sleeper(struct group_clock *group, uint64_t sleepers)
+{
+    uint64_t later = sleepers & ~(2 * core_bit(group->last_woken) - 1);
+    group->last_woken = __builtin_ctzll(later ? later : sleepers);
+    group->asleep &= ~core_bit(group->last_woken);
+    return group->last_woken;
+}
+
+int clock_choose(struct group *engine_group, uint64_t ready)
+{
+    struct group_clock *group = engine_group->listener_data;
+    notice_changes(group);
+    uint64_t awake = ready & ~group->asleep;
+    if (!awake) {
+        for (int number = 0; number < CHIP_CORES; number++) {
+            group->progress = MAX(group->progress, group->nows[number]);
+        }
+    }
+    bool look = !awake || (ready != awake && ++group->switches % SWITCHES_PER_LOOK == 0);
+    group->running = look ? next_sleeper(group, ready & ~awake) : earliest(group, awake);
+    return group->running;
+}

@@ -1,0 +1,140 @@
+#include "profile/ledger.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+struct ledger ledger;
+
+void *ledger_allocate(size_t bytes)
+{
+    void *memory = calloc(1, bytes);
+    if (!memory) {
+        fputs("swemu: error: the host has no memory left for the profile\n", stderr);
+        _exit(EXIT_FAILURE);
+    }
+    return memory;
+}
+
+struct kernel *ledger_kernel(void *function, site_t spawn_site)
+{
+    struct kernel **link = &ledger.kernels;
+    while (*link && (*link)->function != function) {
+        link = &(*link)->next;
+    }
+    if (!*link) {
+        *link = ledger_allocate(sizeof **link);
+        (*link)->function = function;
+        (*link)->spawn_site = spawn_site;
+        (*link)->shortest = UINT64_MAX;
+        (*link)->has_timeline = ledger.kernel_count++ < TIMELINE_KERNELS;
+    }
+    return *link;
+}
+
+static struct site_counts *slot_for(struct site_counts *sites, size_t capacity, site_t site)
+{
+    size_t index = (uintptr_t)site * UINT64_C(0x9e3779b97f4a7c15) >> 32;
+    for (;; index++) {
+        struct site_counts *slot = &sites[index & (capacity - 1)];
+        if (slot->site == site || !slot->site) {
+            return slot;
+        }
+    }
+}
+
+static void grow_sites(struct kernel *kernel)
+{
+    size_t capacity = kernel->site_capacity ? 2 * kernel->site_capacity : 16;
+    struct site_counts *sites = ledger_allocate(capacity * sizeof *sites);
+    for (size_t i = 0; i < kernel->site_capacity; i++) {
+        if (kernel->sites[i].site) {
+            *slot_for(sites, capacity, kernel->sites[i].site) = kernel->sites[i];
+        }
+    }
+    free(kernel->sites);
+    kernel->sites = sites;
+    kernel->site_capacity = capacity;
+}
+
+uint64_t *ledger_site(struct kernel *kernel, site_t site)
+{
+    if (2 * kernel->site_count >= kernel->site_capacity) {
+        grow_sites(kernel);
+    }
+    /* What has no place of its own goes to the kernel's first line. A site lies just after its code. */
+    site = site ? site : (const char *)kernel->function + 1;
+    struct site_counts *slot = slot_for(kernel->sites, kernel->site_capacity, site);
+    if (!slot->site) {
+        slot->site = site;
+        kernel->site_count++;
+    }
+    return slot->of;
+}
+
+uint64_t *ledger_counters(struct kernel *kernel, struct swemu_costs *costs)
+{
+    struct tally *first = costs->tallies;
+    struct tally **link = &first;
+    while (*link && (*link)->kernel != kernel) {
+        link = &(*link)->next_of_function;
+    }
+    struct tally *tally = *link;
+    if (tally) {
+        *link = tally->next_of_function;
+    } else {
+        tally = ledger_allocate(sizeof *tally + costs->counter_count * sizeof tally->counters[0]);
+        tally->costs = costs;
+        tally->kernel = kernel;
+        if (kernel) {
+            tally->next_of_kernel = kernel->tallies;
+            kernel->tallies = tally;
+        }
+    }
+    tally->next_of_function = first;
+    costs->tallies = tally;
+    return tally->counters;
+}
+
+void objects_add(struct object_list *list, const struct ldm_object *object)
+{
+    if (list->count == list->capacity) {
+        list->capacity = list->capacity ? 2 * list->capacity : 16;
+        struct ldm_object *items = ledger_allocate(list->capacity * sizeof *items);
+        if (list->count) {
+            memcpy(items, list->items, list->count * sizeof *items);
+        }
+        free(list->items);
+        list->items = items;
+    }
+    list->items[list->count++] = *object;
+}
+
+void objects_remove(struct object_list *list, const struct ldm_object *object)
+{
+    for (size_t i = list->count; i-- > 0;) {
+        if (list->items[i].address == object->address) {
+            list->count--;
+            memmove(&list->items[i], &list->items[i + 1], (list->count - i) * sizeof *list->items);
+            return;
+        }
+    }
+}
+
+static size_t usage_bytes(struct ldm_usage usage)
+{
+    return usage.static_bytes + usage.heap_bytes + usage.stack_bytes;
+}
+
+void ledger_note_usage(struct kernel *kernel, struct ldm_usage usage, const struct object_list *live)
+{
+    if (usage_bytes(usage) <= usage_bytes(kernel->peak)) {
+        return;
+    }
+    kernel->peak = usage;
+    kernel->peak_objects.count = 0;
+    for (size_t i = 0; i < live->count; i++) {
+        objects_add(&kernel->peak_objects, &live->items[i]);
+    }
+}

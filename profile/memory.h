@@ -1,0 +1,39 @@
+/* The memory controller that a group's cores share. It serves requests in the order of the calls, so a caller
+ * must be the earliest of the cores that can run. */
+#ifndef SWEMU_PROFILE_MEMORY_H
+#define SWEMU_PROFILE_MEMORY_H
+
+#include "dma/transfer.h"
+#include "profile/constants.h"
+
+struct controller {
+    ticks_t free_for_transfers;
+    ticks_t free_for_direct;
+};
+
+/* The controller's time for a transfer. */
+struct service {
+    ticks_t ticks;
+    ticks_t aligned_ticks;
+    ticks_t bulk_ticks;
+    uint64_t blocks;
+};
+
+bool transfer_writes(const struct transfer *transfer);
+struct service memory_service(const struct transfer *transfer);
+
+/* Returns when the reply arrives. `port_free` is when the issuer's way to memory is next free. */
+ticks_t memory_transfer(struct controller *controller, const struct transfer *transfer, ticks_t service_ticks,
+                        ticks_t now, ticks_t *port_free);
+
+/* Returns how long a core stalls for these accesses, which are spread among so much other work. */
+ticks_t memory_direct(struct controller *controller, uint64_t loads, uint64_t stores, ticks_t now,
+                      ticks_t compute_ticks);
+
+/* Likewise for an atomic operation. */
+ticks_t memory_atomic(struct controller *controller, ticks_t now);
+
+/* How long direct accesses take with nothing else in the way. */
+ticks_t memory_latency(uint64_t loads, uint64_t stores);
+
+#endif

@@ -1,0 +1,46 @@
+/* What each core did during one call, in bounded memory. A core's first spans are exact; later ones grow as
+ * long as they must for the whole call to fit, and each says how its time was divided. */
+#ifndef SWEMU_PROFILE_TIMELINE_H
+#define SWEMU_PROFILE_TIMELINE_H
+
+#include "engine/chip.h"
+#include "engine/site.h"
+#include "profile/constants.h"
+#include "profile/record.h"
+
+/* It begins where the one before ends. */
+struct span {
+    ticks_t spent[STATE_COUNT];
+    site_t site; /* of an exact wait */
+};
+
+struct flight {
+    ticks_t issued;
+    ticks_t done;
+    site_t site;
+    uint32_t bytes;
+    bool writes;
+};
+
+struct lane {
+    unsigned span_count;
+    ticks_t coarse_ticks; /* the length at which a coarse span is full */
+    uint64_t transfer_count;
+    struct span spans[EXACT_SPANS + COARSE_SPANS];
+    struct flight flights[LISTED_TRANSFERS];
+};
+
+struct timeline {
+    int group;
+    uint64_t call; /* of its kernel, from 0 */
+    uint64_t cores;
+    ticks_t start; /* of the cores */
+    ticks_t length;
+    struct lane lanes[CHIP_CORES];
+};
+
+void lane_clear(struct lane *lane);
+void lane_add(struct lane *lane, enum state state, ticks_t ticks, site_t site);
+void lane_add_flight(struct lane *lane, struct flight flight);
+
+#endif
