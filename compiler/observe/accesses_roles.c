@@ -2,6 +2,8 @@
  * nothing in that decision advances with the loop. */
 #include "compiler/observe/accesses.h"
 
+#include "compiler/lower/loops.h"
+
 #include <string.h>
 
 enum {
@@ -9,28 +11,23 @@ enum {
     USE_LIMIT = 64,
 };
 
-struct loop {
+struct survey {
     struct observer *observer;
-    GHashTable *blocks;
+    const struct loop *shape;
     GPtrArray *stores; /* those of a computed value */
     bool bare;         /* it holds nothing that an optimiser must take for a change of memory */
 };
 
 /* The values that one condition is computed from. */
 struct slice {
-    const struct loop *loop;
+    const struct survey *loop;
     GHashTable *seen;
     GPtrArray *path;
     GPtrArray *loads;
     bool advances;
 };
 
-static bool holds(const struct loop *loop, LLVMValueRef value)
-{
-    return LLVMIsAInstruction(value) && g_hash_table_contains(loop->blocks, LLVMGetInstructionParent(value));
-}
-
-static bool is_stored_to(const struct loop *loop, LLVMValueRef pointer)
+static bool is_stored_to(const struct survey *loop, LLVMValueRef pointer)
 {
     for (unsigned i = 0; i < loop->stores->len; i++) {
         if (origin_same_address(LLVMGetOperand(loop->stores->pdata[i], 1), pointer)) {
@@ -80,7 +77,7 @@ static void slice_add(struct slice *slice, LLVMValueRef value, bool in_address)
     if (slice->advances || !LLVMIsAInstruction(value)) {
         return;
     }
-    if (!holds(slice->loop, value) && !is_in_callee(slice, value)) {
+    if (!loop_computes(slice->loop->shape, value) && !is_in_callee(slice, value)) {
         /* The first look at a flag may come before the loop. */
         bool merged = slice->path->len && LLVMIsAPHINode(slice->path->pdata[slice->path->len - 1]);
         if (merged && !in_address && LLVMIsALoadInst(value)) {
@@ -118,14 +115,15 @@ static LLVMValueRef without_casts(LLVMValueRef value)
 }
 
 /* A loop on `word < n` or `!word` ends for more than one value, and promises only the least. */
-static void find_bound(const struct loop *loop, LLVMValueRef test, bool stays, LLVMValueRef load,
+static void find_bound(const struct survey *loop, LLVMValueRef test, bool stays, LLVMValueRef load,
                        struct wait *wait)
 {
-    if (!LLVMIsAICmpInst(test) || without_casts(LLVMGetOperand(test, 0)) != load || !holds(loop, load)) {
+    if (!LLVMIsAICmpInst(test) || without_casts(LLVMGetOperand(test, 0)) != load ||
+        !loop_computes(loop->shape, load)) {
         return;
     }
     LLVMValueRef bound = without_casts(LLVMGetOperand(test, 1));
-    if (holds(loop, bound) || LLVMGetTypeKind(LLVMTypeOf(bound)) != LLVMIntegerTypeKind) {
+    if (loop_computes(loop->shape, bound) || LLVMGetTypeKind(LLVMTypeOf(bound)) != LLVMIntegerTypeKind) {
         return;
     }
     LLVMIntPredicate is = LLVMGetICmpPredicate(test);
@@ -138,7 +136,7 @@ static void find_bound(const struct loop *loop, LLVMValueRef test, bool stays, L
     }
 }
 
-static void study_test(const struct loop *loop, LLVMValueRef test, bool stays, bool whole)
+static void study_test(const struct survey *loop, LLVMValueRef test, bool stays, bool whole)
 {
     struct slice slice = {loop, g_hash_table_new(NULL, NULL), g_ptr_array_new(), g_ptr_array_new(), false};
     slice_add(&slice, test, false);
@@ -149,7 +147,7 @@ static void study_test(const struct loop *loop, LLVMValueRef test, bool stays, b
         }
         struct wait *wait = g_new0(struct wait, 1);
         wait->flags = SWEMU_ACCESS_WAIT;
-        if (loop->bare && holds(loop, load) && ir_is_marked(load, "swemu.bare")) {
+        if (loop->bare && loop_computes(loop->shape, load) && ir_is_marked(load, "swemu.bare")) {
             wait->flags |= SWEMU_ACCESS_BARE;
         }
         if (whole) {
@@ -162,20 +160,10 @@ static void study_test(const struct loop *loop, LLVMValueRef test, bool stays, b
     g_ptr_array_unref(slice.loads);
 }
 
-static LLVMValueRef condition_of(LLVMBasicBlockRef block)
-{
-    LLVMValueRef last = LLVMGetBasicBlockTerminator(block);
-    if (LLVMIsASwitchInst(last)) {
-        return LLVMGetOperand(last, 0);
-    }
-    return origin_opcode(last) != LLVMInvoke && LLVMGetNumSuccessors(last) == 2 ? LLVMGetCondition(last)
-                                                                                : NULL;
-}
-
 /* Each side of && and || is a test of its own: one may wait while the other counts. */
-static void study_condition(const struct loop *loop, LLVMValueRef condition, bool stays, int depth)
+static void study_condition(const struct survey *loop, LLVMValueRef condition, bool stays, int depth)
 {
-    if (!condition || !holds(loop, condition)) {
+    if (!condition || !loop_computes(loop->shape, condition)) {
         return;
     }
     LLVMOpcode opcode = origin_opcode(condition);
@@ -189,12 +177,12 @@ static void study_condition(const struct loop *loop, LLVMValueRef condition, boo
     for (int i = 0; i < LLVMGetNumOperands(condition); i++) {
         study_condition(loop, LLVMGetOperand(condition, i), stays, depth + 1);
         if (opcode == LLVMPHI) {
-            study_condition(loop, condition_of(LLVMGetIncomingBlock(condition, i)), stays, depth + 1);
+            study_condition(loop, block_condition(LLVMGetIncomingBlock(condition, i)), stays, depth + 1);
         }
     }
 }
 
-static void survey_block(struct loop *loop, LLVMBasicBlockRef block)
+static void survey_block(struct survey *loop, LLVMBasicBlockRef block)
 {
     IR_EACH_INSTRUCTION(at, block)
     {
@@ -210,77 +198,24 @@ static void survey_block(struct loop *loop, LLVMBasicBlockRef block)
     }
 }
 
-static void study_exits(const struct loop *loop, LLVMBasicBlockRef block)
+void roles_find_waits(struct observer *observer)
 {
-    LLVMValueRef last = LLVMGetBasicBlockTerminator(block);
-    for (unsigned i = 0; i < LLVMGetNumSuccessors(last); i++) {
-        if (!g_hash_table_contains(loop->blocks, LLVMGetSuccessor(last, i))) {
-            study_condition(loop, condition_of(block), i != 0, 0);
-            return;
+    g_autoptr(GPtrArray) loops = loops_find(observer->function);
+    for (unsigned i = 0; i < loops->len; i++) {
+        const struct loop *shape = loops->pdata[i];
+        g_autoptr(GPtrArray) stores = g_ptr_array_new();
+        struct survey loop = {observer, shape, stores, observer->unit->optimisation > 0};
+        for (unsigned j = 0; j < shape->blocks->len; j++) {
+            survey_block(&loop, shape->blocks->pdata[j]);
         }
-    }
-}
-
-static void study_loop(struct observer *observer, LLVMBasicBlockRef header, LLVMBasicBlockRef latch)
-{
-    struct loop loop = {observer, g_hash_table_new(NULL, NULL), g_ptr_array_new(),
-                        observer->unit->optimisation > 0};
-    GPtrArray *blocks = g_ptr_array_new();
-    g_hash_table_add(loop.blocks, header);
-    g_ptr_array_add(blocks, header);
-    if (g_hash_table_add(loop.blocks, latch)) {
-        g_ptr_array_add(blocks, latch);
-    }
-    for (unsigned i = 1; i < blocks->len; i++) {
-        IR_EACH_USE(use, LLVMBasicBlockAsValue(blocks->pdata[i]))
-        {
-            LLVMValueRef branch = LLVMIsATerminatorInst(LLVMGetUser(use));
-            if (branch && g_hash_table_add(loop.blocks, LLVMGetInstructionParent(branch))) {
-                g_ptr_array_add(blocks, LLVMGetInstructionParent(branch));
+        for (unsigned j = 0; j < shape->blocks->len; j++) {
+            LLVMBasicBlockRef block = shape->blocks->pdata[j];
+            if (loop_exits_at(shape, block)) {
+                bool stays = loop_has_block(shape, LLVMGetSuccessor(LLVMGetBasicBlockTerminator(block), 0));
+                study_condition(&loop, block_condition(block), stays, 0);
             }
         }
     }
-    for (unsigned i = 0; i < blocks->len; i++) {
-        survey_block(&loop, blocks->pdata[i]);
-    }
-    for (unsigned i = 0; i < blocks->len; i++) {
-        study_exits(&loop, blocks->pdata[i]);
-    }
-    g_ptr_array_unref(blocks);
-    g_ptr_array_unref(loop.stores);
-    g_hash_table_unref(loop.blocks);
-}
-
-/* Every edge back to a block on the depth-first path closes a loop. */
-void roles_find_waits(struct observer *observer)
-{
-    struct step {
-        LLVMBasicBlockRef block;
-        unsigned next;
-    } first = {LLVMGetEntryBasicBlock(observer->function), 0};
-    GHashTable *seen = g_hash_table_new(NULL, NULL);
-    GHashTable *open = g_hash_table_new(NULL, NULL);
-    GArray *path = g_array_new(false, false, sizeof first);
-    g_array_append_val(path, first);
-    while (path->len) {
-        struct step *top = &g_array_index(path, struct step, path->len - 1);
-        LLVMValueRef last = LLVMGetBasicBlockTerminator(top->block);
-        if (top->next == LLVMGetNumSuccessors(last)) {
-            g_hash_table_remove(open, top->block);
-            g_array_set_size(path, path->len - 1);
-            continue;
-        }
-        struct step step = {LLVMGetSuccessor(last, top->next++), 0};
-        if (g_hash_table_contains(open, step.block)) {
-            study_loop(observer, step.block, top->block);
-        } else if (g_hash_table_add(seen, step.block)) {
-            g_hash_table_add(open, step.block);
-            g_array_append_val(path, step);
-        }
-    }
-    g_array_unref(path);
-    g_hash_table_unref(open);
-    g_hash_table_unref(seen);
 }
 
 enum verdict {

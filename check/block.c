@@ -1,0 +1,98 @@
+#include "check/block.h"
+
+#include "check/storage.h"
+
+#include <pthread.h>
+#include <search.h>
+#include <stdatomic.h>
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static void *tree;
+static atomic_uint generation;
+
+/* Blocks that overlap count as equal. */
+static int compare(const void *left, const void *right)
+{
+    const struct block *one = left;
+    const struct block *other = right;
+    return (one->address >= other->address + other->bytes) - (other->address >= one->address + one->bytes);
+}
+
+static struct block *find(const char *address, size_t bytes)
+{
+    struct block **node = tfind(&(struct block){.address = address, .bytes = bytes}, &tree, compare);
+    return node ? *node : NULL;
+}
+
+static void remove_overlapping(const char *address, size_t bytes)
+{
+    for (struct block *block; (block = find(address, bytes));) {
+        tdelete(block, &tree, compare);
+        free(block);
+        atomic_fetch_add_explicit(&generation, 1, memory_order_relaxed);
+    }
+}
+
+/* glibc keeps a block's size there, and in the lowest bit the state of its neighbour. The page may be gone,
+ * or under another allocator may never have been there. */
+__attribute__((no_sanitize("address"))) static size_t header_of(const char *address, bool surely_allocated)
+{
+    const size_t *header = (const size_t *)address - 1;
+    uintptr_t page_bytes = sysconf(_SC_PAGESIZE);
+    unsigned char resident;
+    if ((uintptr_t)address % page_bytes == 0 ||
+        (!surely_allocated && mincore((void *)((uintptr_t)header & -page_bytes), 1, &resident) != 0)) {
+        return 0;
+    }
+    return *header | 1;
+}
+
+void block_add(const char *address, size_t bytes, site_t site)
+{
+    struct block *block = storage_zeroed(sizeof *block);
+    *block = (struct block){address, bytes, NULL, site, header_of(address, true)};
+    pthread_mutex_lock(&lock);
+    remove_overlapping(address, bytes);
+    if (!tsearch(block, &tree, compare)) {
+        free(block);
+    }
+    pthread_mutex_unlock(&lock);
+}
+
+void block_remove(const char *address)
+{
+    pthread_mutex_lock(&lock);
+    remove_overlapping(address, 1);
+    pthread_mutex_unlock(&lock);
+}
+
+bool block_at(const char *address, struct block *block)
+{
+    pthread_mutex_lock(&lock);
+    const struct block *found = find(address, 1);
+    if (found) {
+        *block = *found;
+    }
+    pthread_mutex_unlock(&lock);
+    struct symbol symbol;
+    if (!found && symbol_at(address, &symbol) && symbol.bytes) {
+        *block = (struct block){.address = symbol.address, .bytes = symbol.bytes, .name = symbol.name};
+        return true;
+    }
+    return found;
+}
+
+bool block_is_current(const struct block *block)
+{
+    return block->name || header_of(block->address, false) == block->header;
+}
+
+unsigned block_generation(void)
+{
+    return atomic_load_explicit(&generation, memory_order_relaxed);
+}

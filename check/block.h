@@ -1,0 +1,26 @@
+/* The objects of main memory: the program's variables, and the blocks that its observed code has allocated.
+ * Any thread may call these. */
+#ifndef SWEMU_CHECK_BLOCK_H
+#define SWEMU_CHECK_BLOCK_H
+
+#include "engine/site.h"
+
+struct block {
+    const char *address;
+    size_t bytes;
+    const char *name; /* NULL if it was allocated */
+    site_t site;      /* ...here */
+    size_t header;    /* the allocator's word before it */
+};
+
+void block_add(const char *address, size_t bytes, site_t site);
+void block_remove(const char *address);
+bool block_at(const char *address, struct block *block);
+
+/* Unobserved code may have freed a block, and its bytes may be part of another by now. */
+bool block_is_current(const struct block *block);
+
+/* Changes whenever a block goes. */
+unsigned block_generation(void);
+
+#endif

@@ -1,0 +1,94 @@
+#include "check/coverage.h"
+
+#include "check/findings.h"
+#include "check/hooks.h"
+
+#include <dlfcn.h>
+#include <string.h>
+
+#define SLAVE_PREFIX "slave_"
+
+enum {
+    VERDICTS = 1024,
+};
+
+extern const char __start_swemu_checked[] __attribute__((weak));
+extern const char __stop_swemu_checked[] __attribute__((weak));
+
+static const char *const runtime_prefixes[] = {
+    "athread_", "ldm_", "swemu_", "penv_", "swlu_", "dma_wait", "get_allocatable_size", "__",
+};
+
+static const char *without_prefix(const char *name)
+{
+    return strncmp(name, SLAVE_PREFIX, strlen(SLAVE_PREFIX)) == 0 ? name + strlen(SLAVE_PREFIX) : name;
+}
+
+static bool is_listed(const char *name, bool remote)
+{
+    /* LLVM tells the bodies of a function apart by what follows a dot. */
+    size_t length = strcspn(name, ".");
+    for (const char *entry = __start_swemu_checked; entry < __stop_swemu_checked;
+         entry += strlen(entry) + 1) {
+        const char *listed = remote ? entry + 1 : without_prefix(entry);
+        if ((*entry == SWEMU_CHECKED_REMOTE) == remote && strncmp(listed, name, length) == 0 &&
+            strcspn(listed, ".") == length) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool coverage_is_remote(const char *name)
+{
+    static struct {
+        const char *name;
+        bool remote;
+    } verdicts[VERDICTS];
+    size_t slot = (uintptr_t)name % VERDICTS;
+    if (name && verdicts[slot].name != name) {
+        verdicts[slot].name = name;
+        verdicts[slot].remote = is_listed(name, true);
+    }
+    return name && verdicts[slot].remote;
+}
+
+static enum coverage coverage_of(const char *name)
+{
+    if (is_listed(name, false)) {
+        return COVERAGE_OBSERVED;
+    }
+    for (size_t i = 0; i < sizeof runtime_prefixes / sizeof *runtime_prefixes; i++) {
+        if (strncmp(name, runtime_prefixes[i], strlen(runtime_prefixes[i])) == 0) {
+            /* Fortran's module procedures begin with two underscores too. */
+            return strstr(name, "_MOD_") ? COVERAGE_NONE : COVERAGE_LIBRARY;
+        }
+    }
+    return dlsym(RTLD_DEFAULT, name) ? COVERAGE_LIBRARY : COVERAGE_NONE;
+}
+
+enum coverage coverage_check(const void *function, site_t site, int agent)
+{
+    static struct verdict {
+        const void *function;
+        const char *name;
+        enum coverage coverage;
+    } verdicts[VERDICTS];
+    struct verdict *verdict = &verdicts[((uintptr_t)function >> 3) % VERDICTS];
+    if (verdict->function != function) {
+        struct symbol symbol;
+        *verdict = (struct verdict){function, NULL, COVERAGE_LIBRARY};
+        if (symbol_at(function, &symbol)) {
+            verdict->name = without_prefix(symbol.name);
+            verdict->coverage = coverage_of(verdict->name);
+        }
+    }
+    struct finding *finding =
+        verdict->coverage == COVERAGE_NONE ? findings_open(KIND_UNCHECKED, site, agent) : NULL;
+    if (finding) {
+        finding_help(finding,
+                     "its transfers, barriers and messages are checked, but not its loads, stores and waits");
+        findings_file(finding, "%s is unchecked: it is Fortran, or sw5cc did not compile it", verdict->name);
+    }
+    return verdict->coverage;
+}

@@ -1,0 +1,19 @@
+/* Which slave code the checker can observe. */
+#ifndef SWEMU_CHECK_COVERAGE_H
+#define SWEMU_CHECK_COVERAGE_H
+
+#include "engine/site.h"
+
+enum coverage {
+    COVERAGE_OBSERVED,
+    COVERAGE_LIBRARY, /* libc, or the runtime */
+    COVERAGE_NONE,
+};
+
+/* Reports a function that is neither observed nor a library's, as called or spawned at the site. */
+enum coverage coverage_check(const void *function, site_t site, int agent);
+
+/* Whether the master's code names this LDM variable. */
+bool coverage_is_remote(const char *name);
+
+#endif

@@ -1,0 +1,20 @@
+/* The findings of this process, one for each kind and source line. Each is put on record as soon as it is
+ * made, so that it outlasts a process that is killed. */
+#ifndef SWEMU_CHECK_FINDINGS_H
+#define SWEMU_CHECK_FINDINGS_H
+
+#include "engine/finding.h"
+
+void findings_start(void);
+
+/* Returns a finding to be filled in and then filed, or NULL if its line has one of that kind already. The
+ * agent is a core's number, or AGENT_MASTER. */
+struct finding *findings_open(enum kind kind, site_t site, int agent);
+void findings_file(struct finding *finding, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+/* Returns whether the fault is on record, for the swemu command to print. */
+bool findings_add_fault(const struct finding *fault);
+
+void findings_finish(size_t peak_ldm_bytes, unsigned spawns);
+
+#endif

@@ -1,0 +1,435 @@
+#include "check/flight.h"
+
+#include "check/agent.h"
+#include "check/storage.h"
+
+enum {
+    REQUESTS_KEPT = 4096, /* on one word: a loop that never waits must not fill the memory */
+    FLAG_BYTES = 256,     /* a longer transfer is taken for data, unless a loop plainly waits on it */
+};
+
+static struct flight *free_flights;
+
+static void let_go(struct flight *flight)
+{
+    if (--flight->holders == 0) {
+        knowledge_drop(flight->issued.knowledge);
+        flight->next = free_flights;
+        free_flights = flight;
+    }
+}
+
+bool transfer_is_strided(const struct transfer *transfer)
+{
+    return transfer->gap_bytes && transfer->block_bytes && transfer->block_bytes < transfer->bytes;
+}
+
+struct visit {
+    struct agent *agent;
+    struct flight *flight;
+    struct deed deed;
+};
+
+static void widen_span(const struct piece *piece, void *context)
+{
+    struct flight *flight = context;
+    flight->low = piece->memory < flight->low ? piece->memory : flight->low;
+    flight->high = piece->memory + piece->bytes > flight->high ? piece->memory + piece->bytes : flight->high;
+}
+
+static void find_span(const struct core *core, struct flight *flight)
+{
+    const struct transfer *transfer = &flight->transfer;
+    flight->low = transfer->memory;
+    flight->high = transfer->memory + transfer->bytes;
+    if (transfer_is_strided(transfer) && transfer->mode == MODE_PE && transfer->gap_bytes > 0) {
+        flight->high += (ptrdiff_t)((transfer->bytes - 1) / transfer->block_bytes) * transfer->gap_bytes;
+    } else if (transfer_is_strided(transfer)) {
+        flight->high = flight->low;
+        transfer_visit(core, transfer, widen_span, flight);
+    }
+}
+
+static void record_piece(const struct piece *piece, void *context)
+{
+    struct visit *visit = context;
+    visit->deed.source = piece->ldm;
+    history_record(visit->agent->history, &visit->deed, piece->memory, piece->bytes);
+}
+
+static void learn_piece(const struct piece *piece, void *context)
+{
+    const struct visit *visit = context;
+    for (size_t i = 0; i < piece->bytes; i += WORD_BYTES) {
+        history_learn(visit->agent->history, &visit->agent->clock, piece->memory + i);
+    }
+}
+
+static void share_piece(const struct piece *piece, void *context)
+{
+    const struct visit *visit = context;
+    history_share_put(visit->agent->history, visit->flight->put, piece->memory, piece->bytes);
+}
+
+/* Visits a get's main memory once, however many cores receive it. */
+static void visit_get(struct visit *visit, void (*visit_piece)(const struct piece *piece, void *context))
+{
+    struct transfer transfer = visit->flight->transfer;
+    if (!transfer_is_strided(&transfer)) {
+        visit_piece(&(struct piece){.memory = transfer.memory, .bytes = transfer.bytes}, visit);
+        return;
+    }
+    transfer.mode = transfer.mode == MODE_BCAST  ? MODE_PE
+                    : transfer.mode == MODE_BROW ? MODE_ROW
+                                                 : transfer.mode;
+    transfer_visit(visit->agent->core, &transfer, visit_piece, visit);
+}
+
+static void record_get(struct agent *agent, struct flight *flight)
+{
+    struct knowledge *knowledge = flight->issued.knowledge;
+    struct visit visit = {agent, flight,
+                          .deed = {.site = flight->transfer.site,
+                                   .moment = {knowledge, flight->finished, agent->core->number},
+                                   .flags = DEED_DMA,
+                                   .serial = knowledge->serial}};
+    visit_get(&visit, record_piece);
+}
+
+static void take_for_poll(struct agent *agent, struct flight *flight)
+{
+    flight->polls = true;
+    master_catch_up(team_of(agent));
+    visit_get(&(struct visit){.agent = agent, .flight = flight}, learn_piece);
+}
+
+static void record_landed(struct agent *agent)
+{
+    while (agent->flights.landed) {
+        struct flight *flight = agent->flights.landed;
+        agent->flights.landed = flight->next;
+        if (!flight->polls) {
+            record_get(agent, flight);
+        }
+        let_go(flight);
+    }
+}
+
+/* From here on, other agents may be ordered after the transfer. */
+static void finish(struct agent *agent, struct flight *flight)
+{
+    flight->finished = clock_stamp(&agent->clock);
+    if (flight->put) {
+        history_close_put(agent->history, flight->put, flight->finished);
+    }
+    claims_finish(agent, flight, flight->finished);
+}
+
+static void finish_early(struct agent *agent, struct flight *flight)
+{
+    if (!flight->finished) {
+        finish(agent, flight);
+        if (!flight->put && !flight->polls) {
+            record_get(agent, flight);
+        }
+    }
+}
+
+void flights_publish(struct agent *agent)
+{
+    struct flights *flights = &agent->flights;
+    flights->unpublished = false;
+    record_landed(agent);
+    for (int i = 0; i < flights->word_count; i++) {
+        struct flight *flight = flights->words[i].first;
+        for (int n = flights->words[i].retired; n < flights->words[i].presumed; n++, flight = flight->next) {
+            finish_early(agent, flight);
+        }
+    }
+}
+
+static void unmark_ldm(struct agent *agent, const struct flight *gone)
+{
+    marks_change(gone->transfer.ldm, gone->ldm_bytes, 0, MARK_FLIGHT);
+    for (int i = 0; agent->flights.overlapping && i < agent->flights.word_count; i++) {
+        for (struct flight *flight = agent->flights.words[i].first; flight; flight = flight->next) {
+            if (flight->own_ldm && ranges_overlap(flight->transfer.ldm, flight->ldm_bytes, gone->transfer.ldm,
+                                                  gone->ldm_bytes)) {
+                marks_change(flight->transfer.ldm, flight->ldm_bytes, MARK_FLIGHT, 0);
+                if (flight->transfer.ldm == gone->transfer.ldm && flight->ldm_bytes >= gone->ldm_bytes) {
+                    return;
+                }
+            }
+        }
+    }
+}
+
+static void retire(struct agent *agent, struct flight *flight)
+{
+    bool landed = !flight->finished && !flight->put;
+    flight->retired = true;
+    if (!flight->finished) {
+        finish(agent, flight);
+    }
+    if (flight->own_ldm) {
+        unmark_ldm(agent, flight);
+        agent->claims.first_writes[tag_at(flight->transfer.ldm)] = (struct touch){
+            flight->transfer.ldm, flight->ldm_bytes, flight->transfer.site, flight->finished, !flight->put};
+    }
+    if (flight->put) {
+        if (agent->history->frugal && flight->transfer.bytes <= FLAG_BYTES) {
+            transfer_visit(agent->core, &flight->transfer, share_piece,
+                           &(struct visit){.agent = agent, .flight = flight});
+        }
+        history_drop_put(agent->history, flight->put);
+    }
+    if (!landed) {
+        let_go(flight);
+        return;
+    }
+    if (flight->polls) {
+        take_for_poll(agent, flight);
+    }
+    flight->next = agent->flights.landed;
+    agent->flights.landed = flight;
+    agent->flights.unpublished = true;
+}
+
+void flights_retire(struct agent *agent, struct reply_word *word, int count)
+{
+    for (; word->retired < count; word->retired++) {
+        struct flight *flight = word->first;
+        word->first = flight->next;
+        retire(agent, flight);
+    }
+    if (!word->first) {
+        marks_change((const char *)word->address, WORD_BYTES, 0, MARK_REPLY);
+        *word = agent->flights.words[--agent->flights.word_count];
+    }
+}
+
+void flights_retire_replied(struct agent *agent)
+{
+    for (int i = agent->flights.word_count; i-- > 0;) {
+        struct reply_word *word = &agent->flights.words[i];
+        if (word->replies == word->requests) {
+            flights_retire(agent, word, word->requests);
+        }
+    }
+}
+
+struct reply_word *flights_word(const struct agent *agent, const volatile void *address)
+{
+    for (int i = 0; *marks_at(address) & MARK_REPLY && i < agent->flights.word_count; i++) {
+        if (agent->flights.words[i].address == address) {
+            return &agent->flights.words[i];
+        }
+    }
+    return NULL;
+}
+
+/* What was issued before a fence is over once anything that was issued after it is. */
+static void retire_before(struct agent *agent, uint64_t fence)
+{
+    for (int i = agent->flights.word_count; i-- > 0;) {
+        struct reply_word *word = &agent->flights.words[i];
+        int count = word->retired;
+        for (const struct flight *flight = word->first; flight && flight->serial < fence;
+             flight = flight->next) {
+            count++;
+        }
+        flights_retire(agent, word, count);
+    }
+}
+
+void flights_see_reply(struct agent *agent, struct reply_word *word, int64_t enough, site_t site)
+{
+    word->wait_site = site;
+    word->wait_value = *word->address;
+    int64_t luck = enough >= 0 && word->wait_value > enough ? word->wait_value - enough : 0;
+    int64_t promised = word->replies - luck;
+    if (promised < word->requests) {
+        if (promised > word->presumed) {
+            word->presumed = (int)promised;
+            agent->flights.unpublished = true;
+        }
+        return;
+    }
+    uint64_t fence = word->last->fence;
+    flights_retire(agent, word, word->requests);
+    if (fence) {
+        retire_before(agent, fence);
+    }
+}
+
+void flights_see_flag(struct agent *agent, const char *address, bool waits)
+{
+    for (struct flight *flight = agent->flights.landed; flight; flight = flight->next) {
+        if (!flight->polls && (waits || flight->transfer.bytes <= FLAG_BYTES) &&
+            ranges_overlap(flight->transfer.ldm, flight->ldm_bytes, address, 1)) {
+            take_for_poll(agent, flight);
+        }
+    }
+}
+
+/* A core that gets the same few bytes twice running is waiting for them to change. */
+static bool repeats_last_get(const struct agent *agent, const struct transfer *transfer)
+{
+    const struct flight *last = agent->flights.landed;
+    return last && !last->next && last->transfer.site == transfer->site &&
+           last->transfer.memory == transfer->memory && transfer->bytes <= FLAG_BYTES;
+}
+
+static struct aim take_aim(struct agent *agent, const char *address)
+{
+    for (int i = 0; i < 2; i++) {
+        struct aim aim = agent->flights.aims[i];
+        if (aim.address == address) {
+            agent->flights.aims[i].address = NULL;
+            return aim;
+        }
+    }
+    return (struct aim){.address = address};
+}
+
+static void begin_in_ldm(struct agent *agent, struct flight *flight, const struct aim *aim)
+{
+    const struct transfer *transfer = &flight->transfer;
+    struct access access = {transfer->ldm,
+                            aim->base,
+                            flight->ldm_bytes,
+                            aim->flags & SWEMU_ACCESS_EXACT,
+                            transfer_is_get(transfer),
+                            true,
+                            transfer->site};
+    bool inside = objects_check_bounds(agent, &access);
+    if (!flight->own_ldm) {
+        return;
+    }
+    unsigned marks = marks_in(access.address, access.bytes);
+    if (inside && marks & (MARK_FLIGHT | MARK_REPLY)) {
+        flights_check_ldm(agent, &access, marks);
+    }
+    if (inside && marks & MARK_CLAIM) {
+        claims_check(agent, &access);
+    }
+    if (inside && marks & MARK_UNWRITTEN && !access.writes) {
+        objects_check_written(agent, &access);
+    }
+    agent->flights.overlapping =
+        marks & MARK_FLIGHT || (agent->flights.overlapping && agent->flights.word_count);
+    marks_change(access.address, access.bytes, MARK_FLIGHT, access.writes ? MARK_UNWRITTEN : 0);
+}
+
+static void enlist(struct agent *agent, struct flight *flight)
+{
+    struct flights *flights = &agent->flights;
+    struct reply_word *word = flights_word(agent, flight->transfer.reply);
+    if (word) {
+        word->last->next = flight;
+    } else {
+        flights->words =
+            storage_grow(flights->words, &flights->word_capacity, flights->word_count, sizeof *word);
+        word = &flights->words[flights->word_count++];
+        *word = (struct reply_word){
+            .address = flight->transfer.reply, .first = flight, .first_serial = flight->serial};
+        marks_change((const char *)word->address, WORD_BYTES, MARK_REPLY, 0);
+    }
+    word->last = flight;
+    if (++word->requests - word->retired > REQUESTS_KEPT) {
+        flights_retire(agent, word, word->retired + 1);
+    }
+}
+
+void flights_issued(struct core *core, struct transfer *transfer)
+{
+    struct agent *agent = agent_of(core);
+    struct aim ldm_aim = take_aim(agent, transfer->ldm);
+    struct aim memory_aim = take_aim(agent, transfer->memory);
+    bool get = transfer_is_get(transfer);
+    bool repeats = get && repeats_last_get(agent, transfer);
+    if (repeats) {
+        agent->flights.landed->polls = true;
+    }
+    if (get) {
+        record_landed(agent);
+    } else {
+        agent_publish(agent, false);
+    }
+
+    struct flight *flight = free_flights ? free_flights : storage_zeroed(sizeof *flight);
+    free_flights = flight->next;
+    uint64_t cores = transfer_cores(core, transfer);
+    clock_stamp(&agent->clock);
+    *flight = (struct flight){
+        .transfer = *transfer,
+        .ldm_bytes = transfer_ldm_bytes(transfer),
+        .other_cores = cores & ~core_bit(core->number),
+        .issued = agent->clock.now,
+        .serial = clock_new_serial(),
+        .fence = agent->flights.fence,
+        .holders = 2,
+        .own_ldm = cores & core_bit(core->number),
+        .polls = repeats || (get && ldm_aim.flags & SWEMU_ACCESS_WAIT),
+    };
+    knowledge_hold(flight->issued.knowledge);
+    transfer->listener_data = flight;
+    find_span(core, flight);
+    begin_in_ldm(agent, flight, &ldm_aim);
+    flights_check_memory(agent, flight, &memory_aim);
+    claims_issue(agent, flight);
+    if (!get) {
+        /* Any put may turn out to be a flag. */
+        struct moment issued = flight->issued;
+        if (agent->history->frugal && transfer->bytes > FLAG_BYTES) {
+            issued.knowledge = NULL;
+        }
+        flight->put = history_open_put(agent->history, transfer->site, issued);
+        agent->clock.closed = !agent->history->frugal;
+    }
+    enlist(agent, flight);
+}
+
+void flights_moving(struct core *core, struct transfer *transfer)
+{
+    struct flight *flight = transfer->listener_data;
+    if (flight && flight->put && !flight->retired) {
+        struct visit visit = {agent_of(core), flight,
+                              .deed = {.site = transfer->site,
+                                       .moment = flight->issued,
+                                       .flags = DEED_WRITES | DEED_DMA,
+                                       .put = flight->put,
+                                       .serial = flight->serial}};
+        transfer_visit(core, transfer, record_piece, &visit);
+    }
+}
+
+void flights_replied(struct core *core, struct transfer *transfer, enum reply_cause cause)
+{
+    struct agent *agent = agent_of(core);
+    struct flight *flight = transfer->listener_data;
+    if (!flight) {
+        return;
+    }
+    struct reply_word *word = flights_word(agent, transfer->reply);
+    if (word && flight->serial >= word->first_serial) {
+        word->replies++;
+        /* There is no seeing whether unobserved code waits. */
+        if ((cause == REPLY_AT_ONCE || agent->blind) && word->replies == word->requests) {
+            flights_retire(agent, word, word->requests);
+        }
+    }
+    let_go(flight);
+}
+
+void flights_fence(struct core *core, site_t site)
+{
+    (void)site;
+    struct agent *agent = agent_of(core);
+    agent->flights.fence = clock_new_serial();
+    for (int i = 0; i < agent->flights.word_count; i++) {
+        for (struct flight *flight = agent->flights.words[i].first; flight; flight = flight->next) {
+            finish_early(agent, flight);
+        }
+    }
+}

@@ -1,0 +1,327 @@
+#include "check/hooks.h"
+
+#include "check/agent.h"
+#include "check/coverage.h"
+#include "check/findings.h"
+#include "check/race.h"
+#include "check/wording.h"
+
+/* A core gives way after a count of accesses, and not when a timer asks it to, so that runs repeat exactly.
+ */
+enum {
+    HOOKS_BETWEEN_YIELDS = 1 << 20,
+    HOST_MALLOC_ALIGNMENT = 16,
+};
+
+static bool is_own(const struct agent *agent, const char *address)
+{
+    return (uintptr_t)address - (uintptr_t)agent->core->slot < slots.stride_bytes;
+}
+
+/* The host's malloc aligns less than the machine's, which is not the program's fault. */
+static void check_alignment(const struct agent *agent, const struct access *access)
+{
+    size_t alignment = in_slots(access->address) ? access->bytes : HOST_MALLOC_ALIGNMENT;
+    size_t excess = (uintptr_t)access->address % alignment;
+    struct finding *finding =
+        excess ? findings_open(KIND_VECTOR_UNALIGNED, access->site, agent->core->number) : NULL;
+    if (finding) {
+        finding_help(finding, "use simd_loadu or simd_storeu, or pad the rows to a multiple of %zu bytes",
+                     access->bytes);
+        findings_file(finding, "vector %s is %zu bytes past a multiple of %zu",
+                      wording_access(access, NULL).text, excess, alignment);
+    }
+}
+
+static void access_shared(struct agent *agent, struct access *access, const char *source, const char *sample)
+{
+    if (access->writes) {
+        agent_publish(agent, false); /* any store may be to a flag */
+        if (agent->flights.word_count) {
+            flights_check_store(agent, access);
+        }
+        if (access->flags & SWEMU_ACCESS_ATOMIC) {
+            master_catch_up(team_of(agent));
+            race_update(agent->history, &agent->clock, access);
+            return;
+        }
+        if (access->address == agent->lock) {
+            access->flags |= SWEMU_ACCESS_ATOMIC;
+            agent->lock = NULL;
+        }
+    }
+    race_record(agent->history, &agent->clock, access, source, sample);
+}
+
+/* Whether an access lies in the object that it is meant for, or in one that stray pointers lead to. */
+static inline bool is_surely_inside(const struct agent *agent, const struct access *access)
+{
+    uint8_t tag = tag_at(access->address);
+    return tag != TAG_NONE && access->bytes <= CHIP_LDM_BYTES &&
+           tag == tag_at(access->address + access->bytes - 1) &&
+           (tag == tag_at(access->base) ||
+            (!(access->flags & SWEMU_ACCESS_EXACT) && (agent->objects.strayed[tag] || !access->base)));
+}
+
+static void note_first_write(struct agent *agent, const char *address, size_t bytes, site_t site)
+{
+    touch_extend(&agent->claims.first_writes[tag_at(address)],
+                 (struct touch){address, bytes, site, clock_stamp(&agent->clock), true});
+}
+
+/* Returns the marks that the access met, or none if it went out of bounds. */
+static unsigned access_ldm(struct agent *agent, struct access *access, int64_t enough)
+{
+    bool inside = is_surely_inside(agent, access);
+    unsigned marks = inside ? marks_in(access->address, access->bytes) : 0;
+    if (!inside || (marks && ((uintptr_t)access->address | access->bytes) % WORD_BYTES)) {
+        if (!objects_check_bounds(agent, access) || access->bytes > slots.stride_bytes) {
+            return 0;
+        }
+        marks = marks_in(access->address, access->bytes);
+    }
+    struct reply_word *word =
+        marks & MARK_REPLY && !access->writes ? flights_word(agent, access->address) : NULL;
+    if (word) {
+        flights_see_reply(agent, word, enough, access->site);
+    } else if (marks & (MARK_FLIGHT | MARK_REPLY)) {
+        flights_check_ldm(agent, access, marks);
+    }
+    if (marks & MARK_CLAIM) {
+        claims_check(agent, access);
+    }
+    if (marks & MARK_UNWRITTEN && access->writes) {
+        marks_set_written(access->address, access->bytes, true);
+        note_first_write(agent, access->address, access->bytes, access->site);
+    } else if (marks & MARK_UNWRITTEN) {
+        objects_check_written(agent, access);
+    }
+    return marks;
+}
+
+static bool means_ldm(const struct agent *agent, const struct access *access)
+{
+    return is_own(agent, access->address) ||
+           (access->flags & SWEMU_ACCESS_EXACT && is_own(agent, access->base));
+}
+
+__attribute__((noinline)) static unsigned access_any(struct access access, const char *source,
+                                                     const char *sample)
+{
+    if (!access.bytes) {
+        return 0;
+    }
+    if (!this_core) {
+        master_log((struct master_entry){access.address, access.bytes, access.site,
+                                         access.writes ? MASTER_WRITES : MASTER_READS, access.flags});
+        return 0;
+    }
+    struct agent *agent = agent_of(this_core);
+    if (++agent->hooks % HOOKS_BETWEEN_YIELDS == 0) {
+        core_yield();
+    }
+    if (access.flags & SWEMU_ACCESS_ALIGNED) {
+        check_alignment(agent, &access);
+    }
+    bool ldm = means_ldm(agent, &access);
+    unsigned marks = ldm ? access_ldm(agent, &access, INT64_MAX) : 0;
+    if (!ldm || marks & MARK_SHARED) {
+        access_shared(agent, &access, source, sample);
+    }
+    return marks;
+}
+
+static inline bool is_ordinary(const char *address, size_t bytes, unsigned flags)
+{
+    return this_core && !(flags & (SWEMU_ACCESS_VOLATILE | SWEMU_ACCESS_ATOMIC)) &&
+           !(flags & SWEMU_ACCESS_ALIGNED && (uintptr_t)address & (bytes - 1)) &&
+           bytes - 1 < CHIP_VECTOR_BYTES;
+}
+
+void swemu_check_load(const char *address, const char *base, size_t bytes, unsigned flags)
+{
+    site_t site = CALLER_SITE();
+    if (is_ordinary(address, bytes, flags) && !in_slots(address)) {
+        struct agent *agent = agent_of(this_core);
+        if (history_record_quickly(agent->history, &agent->clock, site, 0, (uintptr_t)address, bytes)) {
+            return;
+        }
+    }
+    access_any((struct access){address, base, bytes, flags, false, false, site}, NULL, NULL);
+}
+
+/* The first store to each word of a buffer comes here. */
+static inline bool write_first(struct agent *agent, const char *address, const char *base, size_t bytes,
+                               site_t site)
+{
+    uint8_t tag = tag_at(base);
+    uint8_t *marks = marks_at(address);
+    uint8_t *clean = clean_tag_at(address);
+    size_t words = bytes / WORD_BYTES;
+    if (((uintptr_t)address | bytes) % WORD_BYTES || tag == TAG_NONE) {
+        return false;
+    }
+    for (size_t i = 0; i < words; i++) {
+        if (marks[i] != MARK_UNWRITTEN || (clean[i + SWEMU_SHADOW_PLANE_BYTES] ^ tag) != UINT8_MAX) {
+            return false;
+        }
+        marks[i] = 0;
+        clean[i] = tag;
+    }
+    note_first_write(agent, address, bytes, site);
+    return true;
+}
+
+void swemu_check_store(const char *address, const char *base, size_t bytes, unsigned flags, uint64_t value)
+{
+    site_t site = CALLER_SITE();
+    if (is_ordinary(address, bytes, flags)) {
+        struct agent *agent = agent_of(this_core);
+        if (in_slots(address)
+                ? write_first(agent, address, base, bytes, site)
+                : !agent->flights.word_count && !agent->flights.unpublished && address != agent->lock &&
+                      history_record_quickly(agent->history, &agent->clock, site, DEED_WRITES,
+                                             (uintptr_t)address, bytes)) {
+            return;
+        }
+    }
+    uint64_t sample = value;
+    access_any((struct access){address, base, bytes, flags, true, false, site}, NULL, (const char *)&sample);
+}
+
+void swemu_check_fill(const char *address, const char *base, size_t bytes, unsigned flags, int value)
+{
+    uint64_t sample = (uint8_t)value * (UINT64_MAX / UINT8_MAX);
+    access_any((struct access){address, base, bytes, flags, true, false, CALLER_SITE()}, NULL,
+               (const char *)&sample);
+}
+
+void swemu_check_copy(const char *address, const char *base, size_t bytes, unsigned flags, const char *source,
+                      const char *source_base)
+{
+    site_t site = CALLER_SITE();
+    unsigned marks = access_any(
+        (struct access){source, source_base, bytes, SWEMU_ACCESS_COPY, false, false, site}, NULL, NULL);
+    access_any((struct access){address, base, bytes, flags, true, false, site}, source, NULL);
+    if (marks & MARK_UNWRITTEN && !ranges_overlap(address, bytes, source, bytes)) {
+        /* The zeros of a static array are only worth a warning, which their copy cannot carry. */
+        const struct ldm_object *object = ldm_object_at(this_core, address);
+        if (object && address + bytes <= object->address + object->bytes &&
+            ldm_region_of(this_core, source) != LDM_STATIC) {
+            marks_copy_unwritten(address, source, bytes);
+        }
+    }
+}
+
+static void report_bare_wait(const struct agent *agent, const struct access *access)
+{
+    struct finding *finding = findings_open(KIND_DMA_WAIT_NOT_VOLATILE, access->site, agent->core->number);
+    if (finding) {
+        struct words name = wording_object(access->address);
+        const struct ldm_object *object = ldm_object_at(agent->core, access->address);
+        if (object) {
+            wording_note_object(finding, object);
+        }
+        finding_help(finding, "declare it volatile, or wait with dma_wait");
+        findings_file(finding,
+                      "this loop waits on %s, which is not volatile: the machine's compiler reads it once",
+                      name.text);
+    }
+}
+
+static void poll_ldm(struct agent *agent, struct access *access, int64_t enough)
+{
+    struct flights *flights = &agent->flights;
+    bool waits = access->flags & SWEMU_ACCESS_WAIT;
+    if (*marks_at(access->address) & MARK_REPLY) {
+        if (access->flags & SWEMU_ACCESS_BARE) {
+            report_bare_wait(agent, access);
+        }
+    } else {
+        master_catch_up(team_of(agent));
+        if (waits && flights->word_count) {
+            flights->idle_word = access->address;
+            flights->idle_site = access->site;
+            flights->idle_serial = clock_new_serial();
+        }
+    }
+    if (access_ldm(agent, access, enough) & MARK_SHARED) {
+        history_learn(agent->history, &agent->clock, access->address);
+    }
+    if (flights->landed) {
+        flights_see_flag(agent, access->address, waits);
+    }
+}
+
+void swemu_check_poll(const char *address, const char *base, size_t bytes, unsigned flags, int64_t enough)
+{
+    site_t site = CALLER_SITE();
+    if (!this_core) {
+        master_log((struct master_entry){address, bytes, site, MASTER_POLLS, flags});
+        return;
+    }
+    struct agent *agent = agent_of(this_core);
+    struct access access = {address, base, bytes, flags, false, false, site};
+    if (means_ldm(agent, &access)) {
+        poll_ldm(agent, &access, enough);
+    } else {
+        master_catch_up(team_of(agent));
+        history_learn(agent->history, &agent->clock, address);
+    }
+    if (++agent->hooks % HOOKS_BETWEEN_YIELDS == 0) {
+        core_yield();
+    }
+}
+
+void swemu_check_escape(const char *pointer, const char *base)
+{
+    if (this_core && in_slots(base)) {
+        objects_note_escape(agent_of(this_core), pointer, base);
+    }
+}
+
+void swemu_check_aim(const char *address, const char *base, size_t unused, unsigned flags)
+{
+    (void)unused;
+    if (this_core) {
+        agent_of(this_core)->flights.aims[in_slots(address)] = (struct aim){address, base, flags};
+    }
+}
+
+void swemu_check_call(const void *function, const char *argument)
+{
+    enum coverage coverage =
+        this_core ? coverage_check(function, CALLER_SITE(), this_core->number) : COVERAGE_OBSERVED;
+    if (coverage == COVERAGE_OBSERVED) {
+        return;
+    }
+    struct agent *agent = agent_of(this_core);
+    const struct ldm_object *object = is_own(agent, argument) ? ldm_object_at(this_core, argument) : NULL;
+    if (object) {
+        marks_set_written(object->address, object->bytes, true);
+    }
+    if (coverage == COVERAGE_NONE) {
+        agent->blind = true;
+        flights_retire_replied(agent);
+    }
+}
+
+void swemu_check_allocated(const char *block, size_t bytes)
+{
+    if (!block || !bytes) {
+        return;
+    }
+    block_add(block, bytes, CALLER_SITE());
+    if (this_core) {
+        history_forget(agent_of(this_core)->history, block, bytes);
+    } else {
+        master_log((struct master_entry){block, bytes, NULL, MASTER_ALLOCATES, 0});
+    }
+}
+
+void swemu_check_freed(const char *block)
+{
+    if (block) {
+        block_remove(block);
+    }
+}

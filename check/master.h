@@ -1,0 +1,47 @@
+/* The master's accesses while a kernel runs. It writes them to a log without the baton, and whoever holds the
+ * baton reads them into the history before learning anything from the master. */
+#ifndef SWEMU_CHECK_MASTER_H
+#define SWEMU_CHECK_MASTER_H
+
+#include "engine/site.h"
+
+#include <stdatomic.h>
+#include <stdint.h>
+
+struct team;
+
+enum master_act {
+    MASTER_READS,
+    MASTER_WRITES,
+    MASTER_POLLS,
+    MASTER_ALLOCATES,
+};
+
+struct master_entry {
+    const char *address;
+    size_t bytes;
+    site_t site;
+    enum master_act act;
+    unsigned flags; /* enum swemu_access_flags */
+};
+
+enum {
+    MASTER_LOG_ENTRIES = 1 << 16,
+};
+
+struct master_log {
+    struct master_entry *entries;
+    atomic_size_t written;
+    atomic_size_t read;
+};
+
+/* On a master, with or without the baton. */
+void master_log(struct master_entry entry);
+
+/* With the baton. */
+void master_catch_up(struct team *team);
+
+/* On the team's master, whenever its cores start or stop. */
+void master_watch(const struct team *team);
+
+#endif

@@ -1,0 +1,247 @@
+#include "check/object.h"
+
+#include "check/agent.h"
+#include "check/coverage.h"
+#include "check/findings.h"
+#include "check/storage.h"
+#include "check/wording.h"
+
+size_t objects_peak_bytes;
+
+/* Objects share a tag only when a core has more of them than there are tags. */
+static uint8_t take_tag(struct objects *objects)
+{
+    for (int tries = 0; tries <= TAG_PRIVATE; tries++) {
+        objects->last_tag = objects->last_tag + 1 < TAG_PRIVATE ? objects->last_tag + 1 : 1;
+        if (!objects->live[objects->last_tag]) {
+            objects->strayed[objects->last_tag] = false;
+            break;
+        }
+    }
+    objects->live[objects->last_tag]++;
+    return objects->last_tag;
+}
+
+/* A small static is a counter or a flag, which may well rely on starting at zero. */
+static bool starts_written(const struct ldm_object *object)
+{
+    return object->variable && (object->variable->flags & SWEMU_VARIABLE_INITIALISED ||
+                                (object->region == LDM_STATIC && object->bytes <= CHIP_VECTOR_BYTES));
+}
+
+void objects_created(struct core *core, const struct ldm_object *object)
+{
+    struct agent *agent = agent_of(core);
+    struct objects *objects = &agent->objects;
+    struct ldm_usage usage = ldm_usage_of(core);
+    size_t used = usage.static_bytes + usage.heap_bytes + usage.stack_bytes;
+    objects_peak_bytes = used > objects_peak_bytes ? used : objects_peak_bytes;
+    if (!object->bytes) {
+        return;
+    }
+
+    uint8_t tag = take_tag(objects);
+    marks_set_tag(object->address, object->bytes, tag);
+    bool shared = object->region == LDM_STATIC && (coverage_is_remote(object->variable->name) ||
+                                                   marks_in(object->address, object->bytes) & MARK_SHARED);
+    marks_set_written(object->address, object->bytes, shared || starts_written(object));
+    if (shared) {
+        marks_change(object->address, object->bytes, MARK_SHARED, 0);
+    }
+    /* The rest of a last word that is not whole keeps accesses to that word on the exact path. */
+    const char *end = object->address + object->bytes;
+    if ((uintptr_t)end % WORD_BYTES && object->bytes > WORD_BYTES && !ldm_object_at(core, end)) {
+        marks_set_written(end, 1, false);
+    }
+    claims_object_created(agent, object, tag);
+
+    if (object->region == LDM_HEAP) {
+        objects->allocations = storage_grow(objects->allocations, &objects->allocation_capacity,
+                                            objects->allocation_count, sizeof *objects->allocations);
+        objects->allocations[objects->allocation_count++] =
+            (struct allocation){*object, core->kernel, team_of(agent)->spawns, NULL};
+    }
+}
+
+void objects_destroyed(struct core *core, const struct ldm_object *object, site_t site)
+{
+    struct agent *agent = agent_of(core);
+    struct objects *objects = &agent->objects;
+    if (!object->bytes) {
+        return;
+    }
+    if (agent->flights.word_count) {
+        flights_object_destroyed(agent, object, site);
+    }
+    if (agent->claims.count) {
+        claims_object_destroyed(agent, object);
+    }
+    objects->live[tag_at(object->address)] -= objects->live[tag_at(object->address)] > 0;
+    marks_set_tag(object->address, object->bytes, TAG_NONE);
+    marks_change(object->address, object->bytes, 0, MARK_UNWRITTEN | MARK_SHARED);
+
+    for (size_t i = objects->allocation_count; object->region == LDM_HEAP && i-- > 0;) {
+        if (objects->allocations[i].object.address == object->address) {
+            objects->allocations[i].freed_at = site;
+            objects->freed[objects->freed_count++ % FREED_KEPT] = objects->allocations[i];
+            objects->allocations[i] = objects->allocations[--objects->allocation_count];
+            break;
+        }
+    }
+}
+
+void objects_note_escape(struct agent *agent, const char *pointer, const char *base)
+{
+    if (tag_at(pointer) != tag_at(base)) {
+        agent->objects.strayed[tag_at(base)] = true;
+    }
+}
+
+static bool holds(const struct ldm_object *object, const struct access *access)
+{
+    /* A transfer moves whole words. */
+    size_t bytes = access->transfer ? words_in(object->address, object->bytes) * WORD_BYTES : object->bytes;
+    size_t offset = access->address - object->address;
+    return offset < bytes && access->bytes <= bytes - offset;
+}
+
+static void report_bounds(const struct agent *agent, const struct access *access,
+                          const struct ldm_object *object)
+{
+    struct finding *finding =
+        findings_open(access->transfer ? KIND_DMA_OUT_OF_BOUNDS : KIND_LDM_OUT_OF_BOUNDS, access->site,
+                      agent->core->number);
+    if (!finding) {
+        return;
+    }
+    if (!object) {
+        findings_file(finding, "%s is outside every object", wording_access(access, NULL).text);
+        return;
+    }
+    wording_note_object(finding, object);
+    bool before = access->address < object->address;
+    findings_file(finding, "%s (%zu bytes) %s %td bytes %s", wording_access(access, object).text,
+                  access->bytes, before ? "starts" : "ends",
+                  before ? object->address - access->address
+                         : access->address + access->bytes - (object->address + object->bytes),
+                  before ? "before the object" : "past the object's end");
+}
+
+static bool report_if_freed(const struct agent *agent, const struct access *access)
+{
+    const struct objects *objects = &agent->objects;
+    for (unsigned age = 1; age <= FREED_KEPT && age <= objects->freed_count; age++) {
+        const struct allocation *freed = &objects->freed[(objects->freed_count - age) % FREED_KEPT];
+        if (!ranges_overlap(freed->object.address, freed->object.bytes, access->address, 1)) {
+            continue;
+        }
+        struct finding *finding = findings_open(KIND_LDM_USE_AFTER_FREE, access->site, agent->core->number);
+        if (finding) {
+            finding_note(finding, site_place(freed->freed_at), "it was freed here");
+            wording_note_object(finding, &freed->object);
+            findings_file(finding, "%s after it was freed", wording_access(access, &freed->object).text);
+        }
+        return true;
+    }
+    return false;
+}
+
+bool objects_check_bounds(struct agent *agent, const struct access *access)
+{
+    const struct core *core = agent->core;
+    const struct ldm_object *meant =
+        tag_at(access->base) == TAG_NONE ? NULL : ldm_object_at(core, access->base);
+    if (meant && holds(meant, access)) {
+        return true;
+    }
+    const struct ldm_object *hit = ldm_object_at(core, access->address);
+    bool exact = meant && access->flags & SWEMU_ACCESS_EXACT;
+    if (hit && !exact && (!meant || agent->objects.strayed[tag_at(hit->address)])) {
+        meant = hit;
+    }
+    if (meant && holds(meant, access)) {
+        return true;
+    }
+    enum ldm_region region = ldm_region_of(core, access->address);
+    if (!meant && region != LDM_HEAP) {
+        /* An argument on the stack, a Fortran array, or what the runtime or libc keeps for each core. */
+        if (region != LDM_STACK && !access->transfer && access->bytes <= CHIP_VECTOR_BYTES &&
+            tag_at(access->address) == TAG_NONE && tag_at(access->address + access->bytes - 1) == TAG_NONE) {
+            marks_set_tag(access->address, access->bytes, TAG_PRIVATE);
+            marks_change(access->address, access->bytes, 0, 0);
+        }
+        return true;
+    }
+    if (meant || !report_if_freed(agent, access)) {
+        report_bounds(agent, access, meant);
+    }
+    return false;
+}
+
+static void check_put_written(const struct agent *agent, const struct access *access)
+{
+    const char *first = marks_first_unwritten(access->address, access->bytes);
+    const struct ldm_object *object = first ? ldm_object_at(agent->core, first) : NULL;
+    struct finding *finding = object && !(agent->blind && object->region == LDM_STATIC)
+                                  ? findings_open(KIND_LDM_UNWRITTEN_PUT, access->site, agent->core->number)
+                                  : NULL;
+    if (finding) {
+        wording_note_object(finding, object);
+        findings_file(finding, "%s sends %zu bytes that were never written, from byte %td on",
+                      wording_access(access, NULL).text,
+                      marks_count_unwritten(access->address, access->bytes), first - object->address);
+    }
+}
+
+void objects_check_written(struct agent *agent, const struct access *access)
+{
+    if (access->transfer) {
+        check_put_written(agent, access);
+        return;
+    }
+    /* The last vector of a row, or a structure with padding, is only partly written. */
+    if (access->flags & SWEMU_ACCESS_COPY ||
+        marks_count_unwritten(access->address, access->bytes) < access->bytes) {
+        return;
+    }
+    const struct ldm_object *object = ldm_object_at(agent->core, access->address);
+    if (!object || (object->region == LDM_STATIC && agent->blind)) {
+        return;
+    }
+    struct finding *finding = findings_open(KIND_LDM_UNWRITTEN, access->site, agent->core->number);
+    if (finding) {
+        wording_note_object(finding, object);
+        if (object->region == LDM_STATIC) {
+            finding->severity = SEVERITY_WARNING;
+            finding_help(finding, "a static array holds zeros only until it is first written, and keeps its "
+                                  "values from spawn to spawn; give it the initialiser {0} if that is meant");
+        }
+        findings_file(finding, "%s, which has never been written", wording_access(access, object).text);
+    }
+}
+
+void objects_check_leaks(struct agent *agent)
+{
+    const struct objects *objects = &agent->objects;
+    for (size_t i = 0; i < objects->allocation_count; i++) {
+        const struct allocation *one = &objects->allocations[i];
+        size_t blocks = 0;
+        size_t bytes = 0;
+        bool repeated = false;
+        for (size_t j = 0; j < objects->allocation_count; j++) {
+            const struct allocation *other = &objects->allocations[j];
+            if (other->object.site == one->object.site && other->kernel == one->kernel) {
+                blocks++;
+                bytes += other->object.bytes;
+                repeated |= other->spawn != one->spawn;
+            }
+        }
+        struct finding *finding =
+            repeated ? findings_open(KIND_LDM_LEAK, one->object.site, agent->core->number) : NULL;
+        if (finding) {
+            finding_help(finding, "call ldm_free(pointer, %zu) before the kernel returns", one->object.bytes);
+            findings_file(finding, "LDM leaks from spawn to spawn: %zu blocks (%zu bytes) were never freed",
+                          blocks, bytes);
+        }
+    }
+}

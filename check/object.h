@@ -1,0 +1,49 @@
+/* A core's LDM objects as the checker follows them: their bounds, their lives, and their unwritten bytes. */
+#ifndef SWEMU_CHECK_OBJECT_H
+#define SWEMU_CHECK_OBJECT_H
+
+#include "check/marks.h"
+#include "ldm/object.h"
+
+struct access;
+struct agent;
+
+enum {
+    FREED_KEPT = 16,
+};
+
+struct allocation {
+    struct ldm_object object;
+    const void *kernel;
+    unsigned spawn;
+    site_t freed_at;
+};
+
+struct objects {
+    /* By tag. */
+    unsigned live[TAG_NONE + 1];
+    bool strayed[TAG_NONE + 1]; /* a pointer to it that lies outside it has been stored or passed on */
+    uint8_t last_tag;
+
+    struct allocation *allocations;
+    size_t allocation_count;
+    size_t allocation_capacity;
+    struct allocation freed[FREED_KEPT];
+    unsigned freed_count;
+};
+
+extern size_t objects_peak_bytes;
+
+void objects_created(struct core *core, const struct ldm_object *object);
+void objects_destroyed(struct core *core, const struct ldm_object *object, site_t site);
+void objects_note_escape(struct agent *agent, const char *pointer, const char *base);
+
+/* Reports an access that leaves its object. Returns whether it stays inside. */
+bool objects_check_bounds(struct agent *agent, const struct access *access);
+
+/* For a load or a put that touches a word with unwritten bytes. */
+void objects_check_written(struct agent *agent, const struct access *access);
+
+void objects_check_leaks(struct agent *agent);
+
+#endif

@@ -1,0 +1,18 @@
+/* Loads and stores of shared memory, and the findings that come of accesses that nothing orders. */
+#ifndef SWEMU_CHECK_RACE_H
+#define SWEMU_CHECK_RACE_H
+
+#include "check/agent.h"
+
+/* `source` and `sample` are as in struct deed. */
+void race_record(struct history *history, struct clock *clock, const struct access *access,
+                 const char *source, const char *sample);
+
+/* An atomic operation follows the last one on its word, but not a plain store that happened to come first. */
+void race_update(struct history *history, struct clock *clock, const struct access *access);
+
+/* The history's `conflict`. */
+void race_report(struct history *history, const struct deed *deed, const struct state *earlier,
+                 const char *address, bool same_value);
+
+#endif
