@@ -1,0 +1,21 @@
+/* The forms that a summary can take. */
+#ifndef SWEMU_PROFILE_REPORT_FORMATS_H
+#define SWEMU_PROFILE_REPORT_FORMATS_H
+
+#include "profile/report/summary.h"
+
+void terminal_print(const struct summary *summary, FILE *stream);
+
+/* The JSON report, with at most so many kernels, and lines of each. */
+json_t *document_of(const struct summary *summary, unsigned most_kernels, unsigned most_lines);
+
+/* These return a file's whole text. */
+char *json_text(json_t *value, size_t flags); /* and release the value */
+char *document_text(const struct summary *summary);
+char *page_text(const struct summary *summary);
+char *trace_text(const struct summary *summary);
+
+/* What a kernel's figures leave out, as sentences; the caller frees the array. */
+GPtrArray *kernel_caveats(const struct kernel_summary *kernel);
+
+#endif
