@@ -95,6 +95,23 @@ static enum shape walk_conditional(struct walker *walker, CXCursor cursor, const
     return common == SHAPE_OTHER ? declared_shape(cursor) : common;
 }
 
+/* libclang does not name `a ?: b` either. Its first operand stands for three of its four children. */
+static bool is_fallback(const struct walker *walker, CXCursor cursor, const GArray *children)
+{
+    if (cursor.kind != CXCursor_UnexposedExpr || children->len != 4) {
+        return false;
+    }
+    unsigned symbol = token_from(walker->text.tokens, span_of(&walker->text, child(children, 0)).end);
+    return token_is(walker->text.tokens, symbol, "?") && token_is(walker->text.tokens, symbol + 1, ":");
+}
+
+static enum shape walk_fallback(struct walker *walker, CXCursor cursor, const GArray *children)
+{
+    struct value first = operand(walker, child(children, 0));
+    struct value second = operand(walker, child(children, 3));
+    return rewrite_fallback(&walker->text, cursor, first, second);
+}
+
 /* ---- Other nodes ---- */
 
 /* Returns the shape of the last child. */
@@ -112,6 +129,15 @@ static enum shape walk_cast(struct walker *walker, CXCursor cursor, const GArray
     walk_children(walker, children, children->len - 1);
     return convert(&walker->text, operand(walker, child(children, children->len - 1)),
                    declared_shape(cursor));
+}
+
+/* A switch looks at lane 0, so its labels stay scalars. */
+static void walk_case(struct walker *walker, const GArray *children)
+{
+    for (unsigned i = 0; i + 1 < children->len; i++) {
+        walk_as_scalar(walker, child(children, i));
+    }
+    walk(walker, child(children, children->len - 1));
 }
 
 static void add_inner_braces(struct walker *walker, const GArray *children, unsigned lanes)
@@ -147,16 +173,23 @@ static void walk_list(struct walker *walker, CXCursor cursor, const GArray *chil
     }
 }
 
-/* The machine passes a vector in one register, so printf finds lane 0. Where one of clang's builtins takes or
- * gives a long double, it is a real one. */
+/* These have no parameter type to convert to. The machine passes a vector in one register, so they find lane
+ * 0. */
+static bool takes_any_scalar(const char *function)
+{
+    return g_str_has_suffix(function, "printf") || g_str_has_prefix(function, "__builtin_is") ||
+           g_str_equal(function, "__builtin_signbit") || g_str_equal(function, "__builtin_fpclassify");
+}
+
+/* Where one of clang's builtins takes or gives a long double, it is a real one. */
 static enum shape walk_call(struct walker *walker, CXCursor cursor, const GArray *children)
 {
     CXString spelling = clang_getCursorSpelling(cursor);
-    bool prints = g_str_has_suffix(clang_getCString(spelling), "printf");
+    bool scalars = takes_any_scalar(clang_getCString(spelling));
     bool builtin = g_str_has_prefix(clang_getCString(spelling), "__builtin_");
     clang_disposeString(spelling);
     for (unsigned i = 0; i < children->len; i++) {
-        if (prints) {
+        if (scalars) {
             walk_as_scalar(walker, child(children, i));
         } else if (builtin && is_vector(declared_shape(child(children, i)))) {
             operand(walker, child(children, i));
@@ -207,8 +240,14 @@ static enum shape walk_node(struct walker *walker, CXCursor cursor, const GArray
     case CXCursor_InitListExpr:
         walk_list(walker, cursor, children);
         return declared_shape(cursor);
+    case CXCursor_CaseStmt:
+        walk_case(walker, children);
+        return SHAPE_OTHER;
     default:
         break;
+    }
+    if (is_fallback(walker, cursor, children)) {
+        return walk_fallback(walker, cursor, children);
     }
     CXCursor inner = without_implicit_casts(cursor);
     if (!clang_equalCursors(inner, cursor)) {

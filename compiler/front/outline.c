@@ -29,6 +29,7 @@ enum shape outline_shape(CXType type)
         return SHAPE_DOUBLEV4;
     case CXType_Pointer:
     case CXType_Enum:
+    case CXType_Complex:
         return SHAPE_SCALAR;
     case CXType_Unexposed:
         break;

@@ -32,20 +32,23 @@ static unsigned lane_after(const struct rewriter *rewriter, unsigned offset)
     return g_hash_table_contains(rewriter->outline->lanes, GUINT_TO_POINTER(index)) ? index : 0;
 }
 
-static unsigned end_in_tree(CXCursor cursor)
+/* In the tree, a token may have lost its last letter. */
+static unsigned end_in_tree(const struct rewriter *rewriter, CXCursor cursor)
 {
-    return outline_offset(clang_getRangeEnd(clang_getCursorExtent(cursor)));
+    unsigned end = outline_offset(clang_getRangeEnd(clang_getCursorExtent(cursor)));
+    unsigned end_of_token = token_at(rewriter->tokens, token_from(rewriter->tokens, end) - 1)->end;
+    return MAX(end, end_of_token);
 }
 
 bool is_subscripted(const struct rewriter *rewriter, CXCursor cursor)
 {
-    return lane_after(rewriter, end_in_tree(cursor)) != 0;
+    return lane_after(rewriter, end_in_tree(rewriter, cursor)) != 0;
 }
 
 struct span span_of(const struct rewriter *rewriter, CXCursor cursor)
 {
     struct span span = {outline_offset(clang_getRangeStart(clang_getCursorExtent(cursor))),
-                        end_in_tree(cursor)};
+                        end_in_tree(rewriter, cursor)};
     unsigned lane = lane_after(rewriter, span.end);
     if (lane) {
         span.end = token_at(rewriter->tokens, token_skip(rewriter->tokens, lane) - 1)->end;
@@ -202,6 +205,24 @@ enum shape convert_both(const struct rewriter *rewriter, struct value left, stru
 {
     convert(rewriter, left, shape);
     return convert(rewriter, right, shape);
+}
+
+enum shape rewrite_fallback(const struct rewriter *rewriter, CXCursor cursor, struct value first,
+                            struct value second)
+{
+    enum shape common = common_shape(first.shape, second.shape);
+    if (!is_vector(common)) {
+        return MIN(declared_shape(cursor), SHAPE_SCALAR);
+    }
+    struct wrapping widen =
+        first.shape == common ? (struct wrapping){"", ""} : conversion(first.shape, common);
+    g_autofree char *middle = g_strconcat("; __swemu_first", is_vector(first.shape) ? "[0]" : "", " ? ",
+                                          widen.before, "__swemu_first", widen.after, NULL);
+    struct span symbol = operator_after(rewriter, first.cursor);
+    convert(rewriter, second, common);
+    edits_replace(rewriter->edits, symbol.start, symbol.end, middle);
+    wrap(rewriter, cursor, "__extension__({ __auto_type __swemu_first = ", "; })");
+    return common;
 }
 
 enum shape rewrite_binary(const struct rewriter *rewriter, CXCursor cursor, struct value left,

@@ -41,4 +41,8 @@ enum shape convert_both(const struct rewriter *rewriter, struct value left, stru
 enum shape rewrite_binary(const struct rewriter *rewriter, CXCursor cursor, struct value left,
                           struct value right);
 
+/* GNU C's `first ?: second`. */
+enum shape rewrite_fallback(const struct rewriter *rewriter, CXCursor cursor, struct value first,
+                            struct value second);
+
 #endif

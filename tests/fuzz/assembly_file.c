@@ -8,7 +8,11 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t bytes)
 {
-    struct unit unit = {.path = "input.s", .side = SIDE_SLAVE, .language = LANGUAGE_ASSEMBLY, .fused = true};
+    struct unit unit = {.path = "input.s",
+                        .side = SIDE_SLAVE,
+                        .language = LANGUAGE_ASSEMBLY,
+                        .cpu = "x86-64-v3",
+                        .fused = true};
     g_autoptr(GString) text = g_string_new_len((const char *)data, (gssize)bytes);
     LLVMContextRef context = LLVMContextCreate();
     LLVMModuleRef module = isa_translate_file(&unit, context, text->str, text->len);

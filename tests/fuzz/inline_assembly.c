@@ -34,8 +34,10 @@ static void add_statement(LLVMModuleRef module, GString *text)
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t bytes)
 {
     g_autoptr(GString) text = g_string_new_len((const char *)data, (gssize)bytes);
-    struct unit unit = {
-        .path = "input.c", .side = *text->str == ' ' ? SIDE_MASTER : SIDE_SLAVE, .fused = true};
+    struct unit unit = {.path = "input.c",
+                        .side = *text->str == ' ' ? SIDE_MASTER : SIDE_SLAVE,
+                        .cpu = "x86-64-v3",
+                        .fused = true};
     LLVMContextRef context = LLVMContextCreate();
     LLVMModuleRef module = LLVMModuleCreateWithNameInContext("input", context);
     add_statement(module, text);

@@ -76,6 +76,13 @@ int main(void)
     SHOW(double, d[3] * 2), SHOW(doublev4, f[1] + d), SHOW(floatv4, n ? d[0] : d[3]), SHOW(double, d[1] = f);
     SHOW(doublev4, second(2, ones, listed)), SHOW(floatv4, old_style(f, 0.5));
     SHOW(double, big > DBL_MAX), SHOW(double, sqrtl(4.0L) * 2), SHOW(double, big < HUGE_VALL * 2);
+    SHOW(doublev4, listed * 2.0L), SHOW(double, isnan(d / 0 * 0)), SHOW(double, !signbit(listed));
+    SHOW(doublev4, x++ ?: f), SHOW(doublev4, listed - 1 ?: f), SHOW(doublev4, f ?: listed), SHOW(double, x);
+    SHOW(double, __real__(double _Complex) listed), SHOW(double, ({ double _Complex z = set; __real__ z; }));
+    switch (i = 3) {
+    case 2 ... 3:
+        SHOW(intv8, i);
+    }
     for (i = 3; i; i -= 1)
         n++;
     while (i + 2)
