@@ -15,10 +15,11 @@ set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
     "Builds and runs SW26010 athread programs, unmodified, under Open MPI. It also
 finds their DMA, LDM and race bugs, and estimates their cycles on the machine.")
-# dpkg-shlibdeps finds the libraries that we link. These are what we run, and what users' programs link.
+# dpkg-shlibdeps finds the libraries that we link, but for libLLVM, which it may ascribe to llvm-dev's links and drop.
+# The rest are what we run, and what users' programs link.
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_DEPENDS
-    "binutils, clang-${llvm_major}, g++, gcc, libc6-dev, libhwloc-dev, libopenmpi-dev, make, openmpi-bin")
+string(JOIN ", " CPACK_DEBIAN_PACKAGE_DEPENDS libllvm${llvm_major}
+    binutils clang-${llvm_major} g++ gcc libc6-dev libhwloc-dev libopenmpi-dev make openmpi-bin)
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "gdb, gfortran, libcmocka-dev")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "bash-completion, clangd")
 set(CPACK_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS
