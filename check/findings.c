@@ -33,6 +33,7 @@ static size_t finding_count;
 static size_t finding_capacity;
 static FILE *record;
 static pid_t owner;
+static size_t peak_ldm_bytes;
 
 static void put_text(const char *text)
 {
@@ -63,6 +64,7 @@ static void flush_record(void)
 
 static void put_finding(const struct finding *finding)
 {
+    flockfile(record);
     put_text(RECORD_FINDING);
     put_text(kind_rows[finding->kind].name);
     put_number(finding->severity);
@@ -76,6 +78,7 @@ static void put_finding(const struct finding *finding)
         put_text(finding->notes[i].text);
     }
     flush_record();
+    funlockfile(record);
 }
 
 void findings_start(void)
@@ -160,7 +163,22 @@ bool findings_add_fault(const struct finding *fault)
     return record != NULL;
 }
 
-static void print_findings(size_t peak_ldm_bytes)
+void findings_note_ldm_use(size_t bytes)
+{
+    if (bytes <= peak_ldm_bytes) {
+        return;
+    }
+    peak_ldm_bytes = bytes;
+    if (record) {
+        flockfile(record);
+        put_text(RECORD_PEAK);
+        put_number(bytes);
+        flush_record();
+        funlockfile(record);
+    }
+}
+
+static void print_findings(void)
 {
     unsigned errors = 0;
     for (size_t i = 0; i < finding_count; i++) {
@@ -172,21 +190,19 @@ static void print_findings(size_t peak_ldm_bytes)
             peak_ldm_bytes, CHIP_LDM_BYTES);
 }
 
-void findings_finish(size_t peak_ldm_bytes, unsigned spawns)
+void findings_finish(void)
 {
     if (getpid() != owner) {
         return;
     }
     if (!record) {
         fflush(stdout);
-        print_findings(peak_ldm_bytes);
+        print_findings();
         return;
     }
     for (size_t i = 0; i < finding_count; i++) {
         put_finding(findings[i]);
     }
     put_text(RECORD_FINISHED);
-    put_number(peak_ldm_bytes);
-    put_number(spawns);
     flush_record();
 }

@@ -12,9 +12,11 @@ void findings_start(void);
 struct finding *findings_open(enum kind kind, site_t site, int agent);
 void findings_file(struct finding *finding, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
-/* Returns whether the fault is on record, for the swemu command to print. */
+/* Returns whether the fault is on record, for the swemu command to print. It needs no baton. */
 bool findings_add_fault(const struct finding *fault);
 
-void findings_finish(size_t peak_ldm_bytes, unsigned spawns);
+void findings_note_ldm_use(size_t bytes);
+
+void findings_finish(void);
 
 #endif

@@ -23,13 +23,11 @@ static bool fault(const struct finding *finding)
 
 static void finish(void)
 {
-    unsigned spawns = 0;
     for (int number = 0; number < CHIP_GROUPS; number++) {
         struct team *team = teams[number];
         if (!team) {
             continue;
         }
-        spawns += team->spawns;
         if (!faulted) {
             master_catch_up(team);
         }
@@ -38,7 +36,7 @@ static void finish(void)
             objects_check_leaks(&team->agents[i]);
         }
     }
-    findings_finish(objects_peak_bytes, spawns);
+    findings_finish();
 }
 
 static void group_created(struct group *group)

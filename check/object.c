@@ -6,8 +6,6 @@
 #include "check/storage.h"
 #include "check/wording.h"
 
-size_t objects_peak_bytes;
-
 /* Objects share a tag only when a core has more of them than there are tags. */
 static uint8_t take_tag(struct objects *objects)
 {
@@ -34,8 +32,7 @@ void objects_created(struct core *core, const struct ldm_object *object)
     struct agent *agent = agent_of(core);
     struct objects *objects = &agent->objects;
     struct ldm_usage usage = ldm_usage_of(core);
-    size_t used = usage.static_bytes + usage.heap_bytes + usage.stack_bytes;
-    objects_peak_bytes = used > objects_peak_bytes ? used : objects_peak_bytes;
+    findings_note_ldm_use(usage.static_bytes + usage.heap_bytes + usage.stack_bytes);
     if (!object->bytes) {
         return;
     }

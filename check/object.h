@@ -32,8 +32,6 @@ struct objects {
     unsigned freed_count;
 };
 
-extern size_t objects_peak_bytes;
-
 void objects_created(struct core *core, const struct ldm_object *object);
 void objects_destroyed(struct core *core, const struct ldm_object *object, site_t site);
 void objects_note_escape(struct agent *agent, const char *pointer, const char *base);

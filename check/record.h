@@ -3,7 +3,8 @@
  *
  *     RECORD_FINDING   kind, severity, place, message, help, cores, count, and then a place and a text for
  *                      each note. A place is a file, a function and a line.
- *     RECORD_FINISHED  peak bytes of LDM, spawns
+ *     RECORD_PEAK      bytes of LDM that a core has had in use
+ *     RECORD_FINISHED
  *
  * A finding may come twice, the second time with more cores. */
 #ifndef SWEMU_CHECK_RECORD_H
@@ -12,6 +13,7 @@
 #define RECORD_PREFIX "check-"
 #define RECORD_HEADER "swemu check record 1"
 #define RECORD_FINDING "finding"
+#define RECORD_PEAK "peak"
 #define RECORD_FINISHED "finished"
 
 #define SUMMARY_FORMAT "swemu check: %u error%s, %u warning%s%s; peak LDM use %zu of %d bytes\n"

@@ -29,7 +29,8 @@ struct listener {
 
     void (*start)(void);  /* before main */
     void (*finish)(void); /* once: at exit, or after a fault */
-    /* A fault ends the process. Returns whether the listener will see to printing it. */
+    /* A fault ends the process. Returns whether the listener will see to printing it. A core that never stops
+     * keeps the baton, so this one event may come without it. */
     bool (*fault)(const struct finding *finding);
 
     /* On the master. */

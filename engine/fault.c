@@ -122,7 +122,7 @@ static _Noreturn void conclude(void)
     first.cores |= PEEK(cores_at_site);
     flush_output();
     bool has_baton = baton_try();
-    if (!(has_baton && listener && listener->fault && listener->fault(&first))) {
+    if (!(listener && listener->fault && listener->fault(&first))) {
         if (is_first_rank(&first)) {
             FILE *report = report_open();
             finding_print(&first, report, report_has_colour());

@@ -134,6 +134,18 @@ void note_print(const struct note *note, FILE *stream, bool colour)
     fputc('\n', stream);
 }
 
+static void print_agents(const struct finding *finding, FILE *stream)
+{
+    fputs("  in ", stream);
+    if (finding->place.function) {
+        print_safely(finding->place.function, stream);
+        fputs(", ", stream);
+    }
+    char cores[RANGES_BYTES];
+    fprintf(stream, "%s %s, %s\n", strpbrk(finding->ranks, ",-") ? "ranks" : "rank", finding->ranks,
+            finding->cores ? cores_text(finding->cores, cores) : "the master");
+}
+
 void finding_print(const struct finding *finding, FILE *stream, bool colour)
 {
     bool is_warning = finding->severity == SEVERITY_WARNING;
@@ -143,15 +155,9 @@ void finding_print(const struct finding *finding, FILE *stream, bool colour)
     fprintf(stream, " [%s]\n", kind_rows[finding->kind].name);
     print_source_line(finding->place, stream);
 
-    fputs("  in ", stream);
-    if (finding->place.function) {
-        print_safely(finding->place.function, stream);
-        fputs(", ", stream);
+    if (finding->ranks[0]) {
+        print_agents(finding, stream);
     }
-    char cores[RANGES_BYTES];
-    fprintf(stream, "%s %s, %s\n", strpbrk(finding->ranks, ",-") ? "ranks" : "rank", finding->ranks,
-            finding->cores ? cores_text(finding->cores, cores) : "the master");
-
     for (int i = 0; i < finding->note_count; i++) {
         note_print(&finding->notes[i], stream, colour);
     }

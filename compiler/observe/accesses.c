@@ -140,10 +140,8 @@ static void observe_instruction(struct observer *observer, const struct job *job
 static void observe_function(struct observer *observer)
 {
     GArray *jobs = g_array_new(false, false, sizeof(struct job));
-    IR_EACH_BLOCK(block, observer->function)
-    {
-        IR_EACH_INSTRUCTION(at, block)
-        {
+    IR_EACH_BLOCK (block, observer->function) {
+        IR_EACH_INSTRUCTION (at, block) {
             bool loads = LLVMIsALoadInst(at);
             struct job job = {at, loads && LLVMGetVolatile(at) && roles_may_steer(at),
                               loads && roles_only_copied(at)};
@@ -182,14 +180,12 @@ static void list_name(GString *text, const char *prefix, const char *name)
 static void list_names(const struct unit *unit, LLVMModuleRef module)
 {
     GString *text = g_string_new(".pushsection " SWEMU_CHECKED_SECTION ",\"a\",%progbits\n");
-    IR_EACH_FUNCTION(at, module)
-    {
+    IR_EACH_FUNCTION (at, module) {
         if (unit->side == SIDE_SLAVE && !LLVMIsDeclaration(at)) {
             list_name(text, "", ir_name(at));
         }
     }
-    IR_EACH_GLOBAL(at, module)
-    {
+    IR_EACH_GLOBAL (at, module) {
         if (unit->side == SIDE_MASTER && LLVMIsThreadLocal(at) && LLVMIsDeclaration(at)) {
             list_name(text, (char[]){SWEMU_CHECKED_REMOTE, '\0'}, ir_name(at));
         }
@@ -216,8 +212,7 @@ void observe_accesses(const struct unit *unit, LLVMModuleRef module)
     };
     list_names(unit, module);
     GPtrArray *functions = g_ptr_array_new();
-    IR_EACH_FUNCTION(at, module)
-    {
+    IR_EACH_FUNCTION (at, module) {
         if (!LLVMIsDeclaration(at) && !g_str_has_prefix(ir_name(at), "swemu.")) {
             g_ptr_array_add(functions, at);
             observer.function = at;

@@ -58,8 +58,7 @@ static void slice_add_results(struct slice *slice, LLVMValueRef call, bool in_ad
     if (!LLVMIsAFunction(callee)) {
         return;
     }
-    IR_EACH_BLOCK(block, callee)
-    {
+    IR_EACH_BLOCK (block, callee) {
         LLVMValueRef last = LLVMGetBasicBlockTerminator(block);
         if (LLVMIsAReturnInst(last) && LLVMGetNumOperands(last) == 1) {
             slice_add(slice, LLVMGetOperand(last, 0), in_address);
@@ -184,8 +183,7 @@ static void study_condition(const struct survey *loop, LLVMValueRef condition, b
 
 static void survey_block(struct survey *loop, LLVMBasicBlockRef block)
 {
-    IR_EACH_INSTRUCTION(at, block)
-    {
+    IR_EACH_INSTRUCTION (at, block) {
         const char *callee = ir_callee_name(at);
         if (LLVMIsAStoreInst(at) && !LLVMIsConstant(LLVMGetOperand(at, 0))) {
             g_ptr_array_add(loop->stores, at);
@@ -231,8 +229,7 @@ static bool any_use(LLVMValueRef load,
     LLVMValueRef values[USE_LIMIT] = {load};
     unsigned count = 1;
     for (unsigned i = 0; i < count; i++) {
-        IR_EACH_USE(use, values[i])
-        {
+        IR_EACH_USE (use, values[i]) {
             LLVMValueRef user = LLVMGetUser(use);
             enum verdict verdict = judge(load, values[i], user);
             for (unsigned j = 0; verdict == FOLLOW && j < count; j++) {

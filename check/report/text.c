@@ -1,0 +1,29 @@
+#include "check/record.h"
+#include "check/report/format.h"
+#include "engine/chip.h"
+
+#include <unistd.h>
+
+void write_summary(const struct verdict *verdict, FILE *stream)
+{
+    g_autoptr(GString) more = g_string_new(NULL);
+    if (verdict->suppressed) {
+        g_string_append_printf(more, ", %u suppressed", verdict->suppressed);
+    }
+    if (verdict->unfinished && !verdict->errors) {
+        g_string_append_printf(more, ", but %u of %u processes were cut short", verdict->unfinished,
+                               verdict->programs);
+    }
+    fprintf(stream, SUMMARY_FORMAT, verdict->errors, verdict->errors == 1 ? "" : "s", verdict->warnings,
+            verdict->warnings == 1 ? "" : "s", more->str, verdict->peak_ldm_bytes, CHIP_LDM_BYTES);
+}
+
+void write_text(const struct verdict *verdict, FILE *stream)
+{
+    bool colour = isatty(fileno(stream)) && !g_getenv("NO_COLOR");
+    for (unsigned i = 0; i < verdict->entries->len; i++) {
+        const struct entry *entry = verdict->entries->pdata[i];
+        finding_print(&entry->finding, stream, colour);
+    }
+    write_summary(verdict, stream);
+}
