@@ -26,11 +26,7 @@ void big_vla(void)
     use(tile);
 }
 
-void huge_array(void)
-{
-    double tile[1000000]; /* huge_array */
-    use(tile);
-}
+void huge_array(void) { double tile[1000000]; use(tile); }
 
 static void descend(int depth)
 {
