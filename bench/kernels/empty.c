@@ -1,0 +1,6 @@
+#include "kernel.h"
+
+void slave_kernel(struct job *job)
+{
+    (void)job;
+}
