@@ -12,6 +12,10 @@ function(swemu_test name)
     # isolate keeps the limit, since it can clean up afterwards. ctest's is the backstop.
     math(EXPR backstop "${test_TIMEOUT} + 30")
     set_tests_properties(${name} PROPERTIES TIMEOUT ${backstop} SKIP_RETURN_CODE 77)
+    # Long tests start first, so that no CPU idles at the end.
+    if(test_TIMEOUT GREATER 120)
+        set_tests_properties(${name} PROPERTIES COST ${test_TIMEOUT})
+    endif()
 endfunction()
 
 # swemu_unit_test(SOURCE [libraries...]) builds tests/unit/AREA/NAME.c as the target unit_AREA_NAME.

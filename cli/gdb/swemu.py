@@ -2,6 +2,7 @@
 
 import os
 import re
+from itertools import groupby
 from typing import Optional
 
 import gdb
@@ -15,15 +16,21 @@ class Session:
     exit_status: Optional[int] = None
 
 
-def select_user_frame() -> None:
-    """Steps out of the runtime and libc, to the innermost frame whose source is the program's own."""
+def user_frame() -> Optional[gdb.Frame]:
+    """The selected thread's innermost frame whose source is the program's own, not the runtime's or libc's."""
     frame: Optional[gdb.Frame] = gdb.newest_frame()
     while frame is not None:
         table = frame.find_sal().symtab
         if table is not None and is_users(table):
-            frame.select()
             break
         frame = frame.older()
+    return frame
+
+
+def select_user_frame() -> None:
+    frame = user_frame()
+    if frame is not None:
+        frame.select()
     gdb.execute("frame")
 
 
@@ -42,6 +49,28 @@ def require_process() -> None:
 
 def selected_core() -> Optional[re.Match]:
     return CORE_NAME.fullmatch(gdb.selected_thread().name or "")
+
+
+def as_ranges(numbers: list[int]) -> str:
+    runs = [[number for _, number in run] for _, run in groupby(enumerate(numbers), lambda at: at[1] - at[0])]
+    return ",".join(f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
+
+
+def cores_by_place() -> dict[tuple[int, str], list[int]]:
+    """The cores that are inside a kernel, under their group and their line of the program."""
+    places: dict[tuple[int, str], list[int]] = {}
+    selected_thread, selected_frame = gdb.selected_thread(), gdb.selected_frame()
+    for thread in gdb.selected_inferior().threads():
+        name = CORE_NAME.fullmatch(thread.name or "")
+        thread.switch()
+        frame = user_frame() if name else None
+        if name and frame is not None:
+            line = frame.find_sal()
+            place = f"{line.symtab.filename}:{line.line}, in {frame.name()}"
+            places.setdefault((int(name[1]), place), []).append(int(name[2]))
+    selected_thread.switch()
+    selected_frame.select()
+    return places
 
 
 def call_runtime(function: str) -> None:
@@ -91,13 +120,16 @@ GROUP is that of the selected core, or else 0."""
 
 
 class Cores(gdb.Command):
-    """List what every slave core is doing."""
+    """List the line at which every slave core stands, and what it waits for."""
 
     def __init__(self) -> None:
         super().__init__("swemu cores", gdb.COMMAND_USER)
 
     def invoke(self, argument: str, from_tty: bool) -> None:
         require_process()
+        for (group, place), cores in sorted(cores_by_place().items(), key=lambda at: (at[0][0], min(at[1]))):
+            print(f"group {group}, core{'s' if len(cores) > 1 else ''} {as_ranges(sorted(cores))}: {place}")
+        gdb.flush()
         call_runtime("swemu_debug_cores")
 
 
@@ -155,6 +187,7 @@ def start() -> None:
     gdb.events.stop.connect(on_stop)
     gdb.events.exited.connect(on_exit)
     gdb.execute("set print thread-events off")
+    gdb.execute("set print inferior-events off")
     gdb.execute("handle SIGQUIT nostop noprint pass", to_string=True)
     try:
         gdb.parse_and_eval("&swemu_debug_fault")
