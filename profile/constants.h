@@ -22,12 +22,14 @@ typedef uint64_t ticks_t;
 
 /* The memory controller, which serves one request at a time, in lines. */
 #define LINE_BYTES              128    /* recalled: vendor */
-#define LINE_READ_CYCLES        5.625  /* fitted */
-#define LINE_WRITE_CYCLES       12.125 /* fitted */
-#define LINE_MERGE_CYCLES       9.875  /* fitted: more for a line that is written only in part */
-#define LINE_REPEAT_CYCLES      17.125 /* fitted: more for a block within the line of the one before */
-#define BLOCK_SPLIT_CYCLES      9.75   /* fitted: more for a block that spans lines */
-#define RAGGED_END_CYCLES       24.375 /* fitted: more for each end of a put that lies inside a line */
+#define SECTOR_BYTES            32     /* fitted: the least that memory writes without reading first */
+#define REQUEST_CYCLES          4.3    /* fitted: for each transfer */
+#define LINE_READ_CYCLES        6.9    /* fitted */
+#define LINE_WRITE_CYCLES       10.6   /* fitted */
+#define LINE_REPEAT_CYCLES      15.9   /* fitted: more for a block within the line of the one before */
+#define SECTOR_MERGE_CYCLES     7.6    /* fitted: more for a sector that is written only in part */
+#define BLOCK_SPLIT_CYCLES      28.5   /* fitted: more for a put's block that spans lines, and not whole ones */
+#define RAGGED_END_CYCLES       15.4   /* fitted: more for each end of a put that lies inside a line */
 #define PEAK_GIGABYTES          34.1   /* recalled: Dongarra's report. Only reports use it */
 
 /* The way between a core and the controller. */

@@ -12,39 +12,40 @@ static ticks_t line_ticks(bool writes)
     return writes ? TICKS(LINE_WRITE_CYCLES) : TICKS(LINE_READ_CYCLES);
 }
 
-static ticks_t block_ticks(uintptr_t start, size_t bytes, bool writes, uintptr_t *previous_line)
+/* How many units of that size the bytes cover only in part: 0, 1 or 2. */
+static unsigned partial_units(uintptr_t start, uintptr_t end, size_t unit_bytes)
+{
+    unsigned ends = (start % unit_bytes != 0) + (end % unit_bytes != 0);
+    return start / unit_bytes == (end - 1) / unit_bytes ? ends != 0 : ends;
+}
+
+static ticks_t block_ticks(uintptr_t start, uintptr_t end, bool writes, uintptr_t *previous_line)
 {
     uintptr_t first = start / LINE_BYTES;
-    uintptr_t last = (start + bytes - 1) / LINE_BYTES;
+    uintptr_t last = (end - 1) / LINE_BYTES;
     ticks_t ticks = (last - first + 1) * line_ticks(writes);
-    unsigned partial_lines;
-    if (first == last) {
-        ticks += first == *previous_line ? TICKS(LINE_REPEAT_CYCLES) : 0;
-        partial_lines = bytes < LINE_BYTES;
-    } else {
-        partial_lines = (start % LINE_BYTES != 0) + ((start + bytes) % LINE_BYTES != 0);
-        ticks += partial_lines ? TICKS(BLOCK_SPLIT_CYCLES) : 0;
+    if (first == last && first == *previous_line) {
+        ticks += TICKS(LINE_REPEAT_CYCLES);
+    }
+    if (writes) {
+        ticks += partial_units(start, end, SECTOR_BYTES) * TICKS(SECTOR_MERGE_CYCLES);
+        ticks += first != last && partial_units(start, end, LINE_BYTES) ? TICKS(BLOCK_SPLIT_CYCLES) : 0;
     }
     *previous_line = last;
-    return ticks + (writes ? partial_lines * TICKS(LINE_MERGE_CYCLES) : 0);
+    return ticks;
 }
 
 static ticks_t request_ticks(uintptr_t start, size_t bytes, size_t block_bytes, ptrdiff_t pitch, bool writes)
 {
-    ticks_t ticks = 0;
+    ticks_t ticks = TICKS(REQUEST_CYCLES);
     uintptr_t previous_line = UINTPTR_MAX;
     uintptr_t block = start;
     uintptr_t end = start;
     for (size_t done = 0; done < bytes; done += block_bytes, block += pitch) {
-        size_t length = MIN(block_bytes, bytes - done);
-        ticks += block_ticks(block, length, writes, &previous_line);
-        end = block + length;
+        end = block + MIN(block_bytes, bytes - done);
+        ticks += block_ticks(block, end, writes, &previous_line);
     }
-    unsigned ragged_ends = (start % LINE_BYTES != 0) + (end % LINE_BYTES != 0);
-    if (start / LINE_BYTES == previous_line) {
-        ragged_ends = ragged_ends != 0;
-    }
-    return ticks + (writes ? ragged_ends * TICKS(RAGGED_END_CYCLES) : 0);
+    return ticks + (writes ? partial_units(start, end, LINE_BYTES) * TICKS(RAGGED_END_CYCLES) : 0);
 }
 
 struct service memory_service(const struct transfer *transfer)
@@ -84,7 +85,7 @@ ticks_t memory_direct(struct controller *controller, uint64_t loads, uint64_t st
                       ticks_t compute_ticks)
 {
     ticks_t service_ticks =
-        loads * line_ticks(false) + stores * (line_ticks(true) + TICKS(LINE_MERGE_CYCLES));
+        loads * line_ticks(false) + stores * (line_ticks(true) + TICKS(SECTOR_MERGE_CYCLES));
     controller->free_for_direct = MAX(now, controller->free_for_direct) + service_ticks;
     controller->free_for_transfers = MAX(now, controller->free_for_transfers) + service_ticks;
     ticks_t unhindered = now + compute_ticks + memory_latency(loads, stores);
