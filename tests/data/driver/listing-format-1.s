@@ -1,0 +1,2 @@
+	.swemu_object 1 f7aedc160454ec14b165d94abf55d5e395d6ca49
+dGhlIGJ5dGVzIG9mIGFuIG9iamVjdAo=

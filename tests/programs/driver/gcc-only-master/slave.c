@@ -1,0 +1,6 @@
+#include <slave.h>
+
+void mark(int *marks)
+{
+    marks[_MYID] = _MYID;
+}
