@@ -63,6 +63,12 @@ void swemu_spin(const volatile void *word, int64_t wanted, int again);
  */
 void swemu_poll(void);
 
+/* ---- A slave's copies and fills, which bypass any wrapper of the master's ---- */
+
+void *swemu_memcpy(void *to, const void *from, size_t bytes);
+void *swemu_memmove(void *to, const void *from, size_t bytes);
+void *swemu_memset(void *to, int value, size_t bytes);
+
 /* ---- Instructions of both sides ---- */
 
 uint64_t swemu_cycles(void); /* rtc */

@@ -9,6 +9,7 @@
 #define HOLD_FUNCTION "swemu_hold"
 #define SHADOW_NAME "swemu.shadow"
 #define NUMBER_SIGN '#'
+#define MAX_ZEROED_VECTORS 4
 
 /* Operand 1 is the parent of a lexical block, and the name of a variable. */
 static LLVMValueRef second_operand(LLVMContextRef context, LLVMMetadataRef node)
@@ -101,11 +102,16 @@ static struct local *describe(LLVMValueRef alloca, LLVMMetadataRef declaration)
     return local;
 }
 
-/* A union around a vector, as dma_desc_u is, counts as that vector. */
+/* A union around a vector, as dma_desc_u is, counts as that vector. So does an array of a few vectors, which
+ * the vendor's compiler keeps in registers: an unset one holds some value there, and not LLVM's undef. */
 static bool starts_at_zero(const struct local *local, LLVMTypeRef type)
 {
     if (local->variable_length) {
         return false;
+    }
+    if (LLVMGetTypeKind(type) == LLVMArrayTypeKind) {
+        return LLVMGetArrayLength(type) <= MAX_ZEROED_VECTORS &&
+               LLVMGetTypeKind(LLVMGetElementType(type)) == LLVMVectorTypeKind;
     }
     return !local->aggregate ||
            (LLVMGetTypeKind(type) == LLVMStructTypeKind && LLVMCountStructElementTypes(type) == 1 &&

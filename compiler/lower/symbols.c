@@ -4,6 +4,7 @@
 #include "compiler/lower/ir.h"
 
 #include <llvm-c/DebugInfo.h>
+#include <string.h>
 
 #define SLAVE_PREFIX "slave_"
 
@@ -101,6 +102,11 @@ bool symbols_add_prefix(const struct unit *unit, LLVMModuleRef module)
             g_ptr_array_add(functions, alias);
         }
     }
+    /* The code generator makes these calls itself, and they must not reach a master's version or wrapper. */
+    static const char late_calls[] = ".set memcpy, swemu_memcpy\n"
+                                     ".set memmove, swemu_memmove\n"
+                                     ".set memset, swemu_memset\n";
+    LLVMAppendModuleInlineAsm(module, late_calls, strlen(late_calls));
     bool good = true;
     for (unsigned i = 0; i < functions->len; i++) {
         good &= add_prefix(unit, functions->pdata[i]);
