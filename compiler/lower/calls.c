@@ -14,9 +14,8 @@ static void ask_for_unwind_table(LLVMValueRef function)
 {
     unsigned kind = LLVMGetEnumAttributeKindForName("uwtable", strlen("uwtable"));
     uint64_t asynchronous = LLVM_VERSION_MAJOR >= 15 ? 2 : 0;
-    LLVMAddAttributeAtIndex(
-        function, LLVMAttributeFunctionIndex,
-        LLVMCreateEnumAttribute(LLVMGetTypeContext(LLVMTypeOf(function)), kind, asynchronous));
+    LLVMAddAttributeAtIndex(function, LLVMAttributeFunctionIndex,
+                            LLVMCreateEnumAttribute(ir_context_of(function), kind, asynchronous));
 }
 
 void calls_prepare(const struct unit *unit, LLVMModuleRef module)

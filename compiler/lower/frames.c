@@ -41,7 +41,7 @@ static void position_at_entry(LLVMBuilderRef builder, LLVMValueRef instruction)
     LLVMMetadataRef subprogram = LLVMGetSubprogram(ir_function_of(instruction));
     LLVMPositionBuilderBefore(builder, instruction);
     LLVMSetCurrentDebugLocation2(
-        builder, subprogram ? LLVMDIBuilderCreateDebugLocation(LLVMGetTypeContext(LLVMTypeOf(instruction)),
+        builder, subprogram ? LLVMDIBuilderCreateDebugLocation(ir_context_of(instruction),
                                                                LLVMDISubprogramGetLine(subprogram), 0,
                                                                subprogram, NULL)
                             : NULL);
@@ -260,7 +260,7 @@ void frames_choose_charged(LLVMModuleRef module, GPtrArray *locals)
 
 static LLVMValueRef bytes_of(LLVMValueRef alloca)
 {
-    return ir_int64(LLVMGetTypeContext(LLVMTypeOf(alloca)), ir_local_bytes(alloca));
+    return ir_int64(ir_context_of(alloca), ir_local_bytes(alloca));
 }
 
 /* A local of an inlined function exists only while that function runs. */
@@ -268,7 +268,7 @@ static void add_inlined(LLVMBuilderRef builder, LLVMValueRef alloca, const struc
                         const struct usage *usage)
 {
     LLVMValueRef function = ir_function_of(alloca);
-    LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(alloca));
+    LLVMContextRef context = ir_context_of(alloca);
     LLVMValueRef slot = ir_local(function, LLVMInt64TypeInContext(context), "mark");
     ir_position_before(builder, ir_after_locals(function));
     ir_store(builder, ir_int64(context, -1), slot, sizeof(size_t));

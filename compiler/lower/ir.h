@@ -31,6 +31,7 @@ GPtrArray *ir_instructions(LLVMValueRef function);
 
 const char *ir_name(LLVMValueRef value); /* "" if it has none */
 uint64_t ir_bytes(LLVMModuleRef module, LLVMTypeRef type);
+LLVMContextRef ir_context_of(LLVMValueRef value);
 LLVMValueRef ir_function_of(LLVMValueRef instruction);
 bool ir_is_aggregate(LLVMTypeRef type);      /* an array or a struct */
 bool ir_is_static(LLVMValueRef global);      /* other object files cannot name it */
@@ -66,6 +67,8 @@ void ir_remove_attribute(LLVMValueRef function_or_call, LLVMAttributeIndex index
 
 void ir_copy_attributes(LLVMValueRef function, LLVMValueRef function_or_call, LLVMAttributeIndex index);
 void ir_set_option(LLVMValueRef function, const char *key, const char *value); /* "key"="value" */
+
+void ir_set_metadata(LLVMValueRef instruction, const char *name, LLVMMetadataRef *operands, size_t count);
 
 /* A mark is empty metadata of that name on an instruction. */
 void ir_mark(LLVMValueRef instruction, const char *name);
@@ -116,6 +119,8 @@ LLVMValueRef ir_store(LLVMBuilderRef builder, LLVMValueRef value, LLVMValueRef a
 
 /* A new local in the function's entry block. */
 LLVMValueRef ir_local(LLVMValueRef function, LLVMTypeRef type, const char *name);
+
+/* ---- Rearranging blocks ---- */
 
 /* Gathers a function's fixed locals at its start, and returns the instruction after them. */
 LLVMValueRef ir_after_locals(LLVMValueRef function);

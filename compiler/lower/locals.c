@@ -86,10 +86,9 @@ static struct local *describe(LLVMValueRef alloca, LLVMMetadataRef declaration)
     local->function = g_intern_string(ir_name(ir_function_of(alloca)));
     local->variable_length = !ir_is_fixed_local(alloca);
     local->aggregate = ir_is_aggregate(LLVMGetAllocatedType(alloca)) ||
-                       LLVMGetOperand(alloca, 0) != ir_int32(LLVMGetTypeContext(LLVMTypeOf(alloca)), 1);
+                       LLVMGetOperand(alloca, 0) != ir_int32(ir_context_of(alloca), 1);
     describe_from_uses(local, alloca);
-    LLVMValueRef name =
-        declaration ? second_operand(LLVMGetTypeContext(LLVMTypeOf(alloca)), declaration) : NULL;
+    LLVMValueRef name = declaration ? second_operand(ir_context_of(alloca), declaration) : NULL;
     if (name) {
         unsigned length = 0;
         const char *text = LLVMGetMDString(name, &length);
@@ -226,7 +225,8 @@ void locals_add_shadows(LLVMModuleRef module, const GPtrArray *locals)
 
 bool locals_is_shadow_store(LLVMValueRef instruction)
 {
-    return LLVMIsAStoreInst(instruction) && g_str_has_prefix(ir_name(LLVMGetOperand(instruction, 1)), SHADOW_NAME);
+    return LLVMIsAStoreInst(instruction) &&
+           g_str_has_prefix(ir_name(LLVMGetOperand(instruction, 1)), SHADOW_NAME);
 }
 
 void locals_drop_shadows(LLVMModuleRef module)

@@ -3,11 +3,13 @@
 
 #include "compiler/diagnostic.h"
 #include "compiler/isa/isa.h"
+#include "compiler/lower/aliasing.h"
 #include "compiler/lower/bodies.h"
 #include "compiler/lower/calls.h"
 #include "compiler/lower/frames.h"
 #include "compiler/lower/memory.h"
 #include "compiler/lower/storage.h"
+#include "compiler/lower/subscripts.h"
 #include "compiler/lower/symbols.h"
 #include "compiler/lower/target.h"
 #include "compiler/lower/waits.h"
@@ -25,7 +27,7 @@
 #define SIMPLIFY "thinlto-pre-link<O3>"
 #define VECTORISE                                                                                           \
     "always-inline,globaldce,elim-avail-extern,function(mem2reg,float2int,lower-constant-intrinsics,"       \
-    "loop(loop-rotate,loop-deletion),inject-tli-mappings,loop-vectorize,loop-load-elim,instcombine,"        \
+    "loop(loop-rotate,loop-deletion),inject-tli-mappings,loop-vectorize<interleave-forced-only>,loop-load-elim,instcombine,"        \
     "simplifycfg<forward-switch-cond;switch-to-lookup;no-keep-loops;hoist-common-insts;sink-common-insts>," \
     "slp-vectorizer,vector-combine,instcombine,loop-unroll<O3>,instcombine,loop-mssa(licm),loop-sink,"      \
     "instsimplify,div-rem-pairs,simplifycfg)"
@@ -126,7 +128,10 @@ static bool prepare(struct lowering *lowering)
     }
     target_run_passes(NULL, module, "function(mem2reg)");
     calls_prepare(unit, module);
-    memory_separate_globals(module);
+    if (unit->language != LANGUAGE_ASSEMBLY) {
+        subscripts_forbid_wrapping(module);
+        aliasing_describe(module);
+    }
     return true;
 }
 

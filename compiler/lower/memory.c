@@ -3,8 +3,6 @@
 #include "compiler/lower/ir.h"
 #include "engine/chip.h"
 
-#include <string.h>
-
 enum {
     SAFE_ALIGNMENT = 8 /* no instruction of the host insists on this much or less */
 };
@@ -41,59 +39,6 @@ void memory_allow_misalignment(LLVMModuleRef module)
         IR_EACH_BLOCK (block, function) {
             IR_EACH_INSTRUCTION (instruction, block) {
                 allow_misalignment(instruction);
-            }
-        }
-    }
-}
-
-static LLVMValueRef alias_tag(LLVMContextRef context, const char *name)
-{
-    LLVMMetadataRef root = LLVMMDStringInContext2(context, "swemu globals", strlen("swemu globals"));
-    LLVMMetadataRef zero = LLVMValueAsMetadata(ir_int64(context, 0));
-    LLVMMetadataRef fields[] = {LLVMMDStringInContext2(context, name, strlen(name)),
-                                LLVMMDNodeInContext2(context, &root, 1), zero};
-    LLVMMetadataRef type = LLVMMDNodeInContext2(context, fields, G_N_ELEMENTS(fields));
-    return LLVMMetadataAsValue(context,
-                               LLVMMDNodeInContext2(context, (LLVMMetadataRef[]){type, type, zero}, 3));
-}
-
-static bool stores_floating_point(LLVMValueRef instruction)
-{
-    if (!LLVMIsAStoreInst(instruction)) {
-        return false;
-    }
-    LLVMTypeRef type = LLVMTypeOf(LLVMGetOperand(instruction, 0));
-    LLVMTypeKind kind =
-        LLVMGetTypeKind(LLVMGetTypeKind(type) == LLVMVectorTypeKind ? LLVMGetElementType(type) : type);
-    return kind == LLVMDoubleTypeKind || kind == LLVMFloatTypeKind;
-}
-
-static bool loads_lone_global(LLVMValueRef instruction)
-{
-    LLVMValueRef global =
-        LLVMIsALoadInst(instruction) ? ir_strip_casts(LLVMGetOperand(instruction, 0)) : NULL;
-    LLVMTypeKind kind = LLVMGetTypeKind(LLVMTypeOf(instruction));
-    return global && LLVMIsAGlobalVariable(global) &&
-           LLVMGlobalGetValueType(global) == LLVMTypeOf(instruction) &&
-           (kind == LLVMIntegerTypeKind || kind == LLVMPointerTypeKind);
-}
-
-/* A pun on a global that the optimiser can see is still safe: it goes by the tags only when in doubt. */
-void memory_separate_globals(LLVMModuleRef module)
-{
-    LLVMContextRef context = LLVMGetModuleContext(module);
-    unsigned kind = LLVMGetMDKindIDInContext(context, "tbaa", strlen("tbaa"));
-    LLVMValueRef number = alias_tag(context, "floating point");
-    LLVMValueRef global = alias_tag(context, "lone global");
-    IR_EACH_FUNCTION (function, module) {
-        IR_EACH_BLOCK (block, function) {
-            IR_EACH_INSTRUCTION (instruction, block) {
-                if (stores_floating_point(instruction) &&
-                    LLVMIsAGetElementPtrInst(ir_strip_casts(LLVMGetOperand(instruction, 1)))) {
-                    LLVMSetMetadata(instruction, kind, number);
-                } else if (loads_lone_global(instruction)) {
-                    LLVMSetMetadata(instruction, kind, global);
-                }
             }
         }
     }

@@ -1,4 +1,4 @@
-/* What the optimiser may assume about addresses. */
+/* Alignment: what programs take for granted, and what the optimiser must not. */
 #ifndef SWEMU_COMPILER_LOWER_MEMORY_H
 #define SWEMU_COMPILER_LOWER_MEMORY_H
 
@@ -11,10 +11,5 @@ void memory_align_globals(LLVMModuleRef module);
 /* Keeps a misaligned vector from trapping on the host: the master allows it, and malloc here aligns to only
  * 16 bytes. The optimiser finds again the alignments that it can prove. */
 void memory_allow_misalignment(LLVMModuleRef module);
-
-/* Programs pun types freely, so there is no strict aliasing. This gives back the one part of it that loops
- * need and no program defies: storing an element of a floating-point array changes no global that is a lone
- * integer or pointer. */
-void memory_separate_globals(LLVMModuleRef module);
 
 #endif

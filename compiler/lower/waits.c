@@ -36,7 +36,7 @@ static LLVMValueRef poll_helper(LLVMModuleRef module)
 /* A local of the function, for mem2reg to turn into phis. */
 static LLVMValueRef new_counter(LLVMBuilderRef builder, LLVMValueRef function, int value)
 {
-    LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(function));
+    LLVMContextRef context = ir_context_of(function);
     LLVMValueRef counter = ir_local(function, LLVMInt32TypeInContext(context), "wait");
     ir_position_before(builder, ir_after_locals(function));
     ir_store(builder, ir_int32(context, value), counter, sizeof(int));
@@ -91,7 +91,7 @@ static LLVMValueRef prepare_again(LLVMBuilderRef builder, const struct loop *loo
     for (unsigned i = 0; i < predecessors->len; i++) {
         if (!loop_has_block(loop, predecessors->pdata[i])) {
             ir_position_before(builder, LLVMGetBasicBlockTerminator(predecessors->pdata[i]));
-            ir_store(builder, ir_int32(LLVMGetTypeContext(LLVMTypeOf(again)), 0), again, sizeof(int));
+            ir_store(builder, ir_int32(ir_context_of(again), 0), again, sizeof(int));
         }
     }
     return again;
@@ -114,7 +114,7 @@ static LLVMValueRef take_back(LLVMBuilderRef builder, LLVMValueRef slot)
 static void prepare(LLVMBuilderRef builder, const struct loop *loop, struct plan *plan)
 {
     const struct wait *wait = &plan->wait;
-    LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(LLVMBasicBlockAsValue(loop->header)));
+    LLVMContextRef context = ir_context_of(LLVMBasicBlockAsValue(loop->header));
     plan->test = first_test(loop);
     if (wait->certain) {
         fence_exits(builder, loop);

@@ -1,0 +1,117 @@
+/* Rearranging a function's blocks. */
+#include "compiler/lower/ir.h"
+
+#include <string.h>
+
+/* `builder` has no debug location, so the instruction keeps its own. */
+static void insert_keeping_name(LLVMBuilderRef builder, LLVMValueRef instruction)
+{
+    g_autofree char *name = g_strdup(ir_name(instruction));
+    LLVMInsertIntoBuilderWithName(builder, instruction, name);
+}
+
+LLVMValueRef ir_after_locals(LLVMValueRef function)
+{
+    LLVMValueRef after = LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(function));
+    while (ir_is_fixed_local(after)) {
+        after = LLVMGetNextInstruction(after);
+    }
+    LLVMBuilderRef builder = LLVMCreateBuilderInContext(ir_context_of(function));
+    LLVMPositionBuilderBefore(builder, after);
+    LLVMSetCurrentDebugLocation2(builder, NULL);
+    for (LLVMValueRef instruction = after, next; instruction; instruction = next) {
+        next = LLVMGetNextInstruction(instruction);
+        if (ir_is_fixed_local(instruction)) {
+            LLVMInstructionRemoveFromParent(instruction);
+            insert_keeping_name(builder, instruction);
+        }
+    }
+    LLVMDisposeBuilder(builder);
+    return after;
+}
+
+LLVMBasicBlockRef ir_split_before(LLVMValueRef instruction)
+{
+    LLVMContextRef context = ir_context_of(instruction);
+    LLVMBasicBlockRef tail = LLVMGetInstructionParent(instruction);
+    LLVMBasicBlockRef head = LLVMInsertBasicBlockInContext(context, tail, "");
+    LLVMBuilderRef builder = LLVMCreateBuilderInContext(context);
+    LLVMPositionBuilderAtEnd(builder, head);
+    for (LLVMValueRef first; (first = LLVMGetFirstInstruction(tail)) != instruction;) {
+        LLVMInstructionRemoveFromParent(first);
+        insert_keeping_name(builder, first);
+    }
+
+    /* Replacing a block also rewrites its successors' phis, unless it seems to have no successors. */
+    LLVMPositionBuilderAtEnd(builder, tail);
+    LLVMValueRef disguise = LLVMBuildUnreachable(builder);
+    LLVMReplaceAllUsesWith(LLVMBasicBlockAsValue(tail), LLVMBasicBlockAsValue(head));
+    LLVMInstructionEraseFromParent(disguise);
+    LLVMDisposeBuilder(builder);
+    return head;
+}
+
+/* The C interface cannot change a phi's blocks, so this builds it anew. */
+static void reroute_phi(LLVMBuilderRef builder, LLVMValueRef phi, LLVMBasicBlockRef from,
+                        LLVMBasicBlockRef through)
+{
+    LLVMPositionBuilderBefore(builder, phi);
+    LLVMValueRef rerouted = LLVMBuildPhi(builder, LLVMTypeOf(phi), "");
+    bool seen = false;
+    for (unsigned i = 0; i < LLVMCountIncoming(phi); i++) {
+        LLVMValueRef value = LLVMGetIncomingValue(phi, i);
+        LLVMBasicBlockRef block = LLVMGetIncomingBlock(phi, i);
+        if (block != from) {
+            LLVMAddIncoming(rerouted, &value, &block, 1);
+        } else if (!seen) {
+            LLVMAddIncoming(rerouted, &value, &through, 1);
+            seen = true;
+        }
+    }
+    LLVMReplaceAllUsesWith(phi, rerouted);
+    LLVMInstructionEraseFromParent(phi);
+}
+
+LLVMValueRef ir_split_edge(LLVMBasicBlockRef from, LLVMBasicBlockRef to)
+{
+    LLVMValueRef terminator = LLVMGetBasicBlockTerminator(from);
+    LLVMContextRef context = ir_context_of(terminator);
+    LLVMBasicBlockRef through = LLVMInsertBasicBlockInContext(context, from, "");
+    LLVMMoveBasicBlockAfter(through, from);
+    for (unsigned i = 0; i < LLVMGetNumSuccessors(terminator); i++) {
+        if (LLVMGetSuccessor(terminator, i) == to) {
+            LLVMSetSuccessor(terminator, i, through);
+        }
+    }
+    LLVMBuilderRef builder = LLVMCreateBuilderInContext(context);
+    for (LLVMValueRef phi = LLVMGetFirstInstruction(to), next; LLVMIsAPHINode(phi); phi = next) {
+        next = LLVMGetNextInstruction(phi);
+        reroute_phi(builder, phi, from, through);
+    }
+    ir_position_before(builder, terminator);
+    LLVMPositionBuilderAtEnd(builder, through);
+    LLVMValueRef branch = LLVMBuildBr(builder, to);
+    LLVMDisposeBuilder(builder);
+    return branch;
+}
+
+void ir_weigh_rarely(LLVMValueRef branch)
+{
+    LLVMContextRef context = ir_context_of(branch);
+    LLVMMetadataRef weights[] = {LLVMMDStringInContext2(context, "branch_weights", strlen("branch_weights")),
+                                 LLVMValueAsMetadata(ir_int32(context, 1)),
+                                 LLVMValueAsMetadata(ir_int32(context, 2000))};
+    ir_set_metadata(branch, "prof", weights, G_N_ELEMENTS(weights));
+}
+
+void ir_if_rarely(LLVMBuilderRef builder, LLVMValueRef condition, LLVMValueRef instruction)
+{
+    LLVMBasicBlockRef head = ir_split_before(instruction);
+    LLVMBasicBlockRef tail = LLVMGetInstructionParent(instruction);
+    LLVMBasicBlockRef rare = LLVMInsertBasicBlockInContext(ir_context_of(instruction), tail, "");
+    ir_position_before(builder, instruction);
+    LLVMPositionBuilderAtEnd(builder, head);
+    ir_weigh_rarely(LLVMBuildCondBr(builder, condition, rare, tail));
+    LLVMPositionBuilderAtEnd(builder, rare);
+    LLVMPositionBuilderBefore(builder, LLVMBuildBr(builder, tail));
+}
