@@ -102,6 +102,28 @@ static void fix_constraint(struct fixer *fixer, unsigned index)
     }
 }
 
+/* LLVM's types have no sign, so a char or a short must be promoted to reach its register with the right one.
+ * `?:` does that, and leaves every other type alone. */
+static void promote_input(struct fixer *fixer, unsigned open)
+{
+    const struct tokens *tokens = fixer->tokens;
+    g_autoptr(GString) before = g_string_new("0 ? (");
+    unsigned close = token_at(tokens, open)->partner;
+    if (!token_is(tokens, open - 1, "\"r\"") || close <= open + 1 || close >= tokens->count) {
+        return;
+    }
+    for (unsigned i = open + 1; i < close; i++) {
+        if (token_is(tokens, i, "{")) {
+            return;
+        }
+        g_autofree char *spelling = token_spelling(tokens, i);
+        bool spaced = token_at(tokens, i)->start > token_at(tokens, i - 1)->end;
+        g_string_append_printf(before, "%s%s", spaced ? " " : "", spelling);
+    }
+    g_string_append(before, ") : (");
+    edits_wrap(fixer->edits, token_at(tokens, open)->end, token_at(tokens, close)->start, before->str, ")");
+}
+
 /* The register to which the operand in the parentheses at `open` is pinned. */
 static int pinned_register(const struct fixer *fixer, unsigned open)
 {
@@ -146,6 +168,7 @@ static void fix_statement(struct fixer *fixer, unsigned open)
             if (number != REGISTER_NONE && operand_in[number] < 0) {
                 operand_in[number] = operands;
             }
+            promote_input(fixer, i);
             operands++;
         } else if (part == PART_CLOBBERS && register_in_string(tokens, i) != REGISTER_NONE) {
             /* Fixed registers are the statement's own temporaries, so there is nothing to protect. */

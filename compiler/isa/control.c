@@ -31,6 +31,24 @@ LLVMValueRef emit_write_csr(struct emitter *emitter)
     return NULL;
 }
 
+/* The floating-point control register, as on Alpha. Nothing traps here, so only its rounding mode matters. */
+static const int64_t fpcr_rounding = INT64_C(3) << 58;
+static const int64_t fpcr_to_nearest = INT64_C(2) << 58;
+
+LLVMValueRef emit_read_fpcr(struct emitter *emitter)
+{
+    return ir_int64(emitter->context, fpcr_to_nearest);
+}
+
+LLVMValueRef emit_write_fpcr(struct emitter *emitter)
+{
+    LLVMValueRef value = emitter_source(emitter, 0, SHAPE_LONG);
+    LLVMValueRef mode = LLVMBuildAnd(emitter->builder, value, ir_int64(emitter->context, fpcr_rounding), "");
+    emitter_require(emitter, LLVMBuildICmp(emitter->builder, LLVMIntEQ, mode, emit_read_fpcr(emitter), ""),
+                    "wfpcr with a rounding mode other than to nearest");
+    return NULL;
+}
+
 LLVMValueRef emit_fence(struct emitter *emitter)
 {
     ir_call_hook(emitter->builder, "swemu_fence", "v", NULL);

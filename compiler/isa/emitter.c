@@ -193,6 +193,24 @@ LLVMValueRef emitter_helper(const struct emitter *emitter, const char *name, LLV
     return helper;
 }
 
+void emitter_require(struct emitter *emitter, LLVMValueRef condition, const char *otherwise)
+{
+    LLVMValueRef arguments[] = {condition, ir_string(emitter->module, otherwise)};
+    LLVMTypeRef parameters[] = {LLVMTypeOf(arguments[0]), LLVMTypeOf(arguments[1])};
+    LLVMTypeRef type = LLVMFunctionType(LLVMVoidTypeInContext(emitter->context), parameters, 2, false);
+    bool is_new = false;
+    LLVMValueRef helper = emitter_helper(emitter, "swemu.op.require", type, &is_new);
+    if (is_new) {
+        LLVMBuilderRef builder = LLVMCreateBuilderInContext(emitter->context);
+        LLVMPositionBuilderAtEnd(builder, LLVMGetEntryBasicBlock(helper));
+        LLVMValueRef fails = LLVMBuildNot(builder, LLVMGetParam(helper, 0), "");
+        ir_if_rarely(builder, fails, LLVMBuildRetVoid(builder));
+        ir_call_hook(builder, "swemu_illegal", "vp", (LLVMValueRef[]){LLVMGetParam(helper, 1)});
+        LLVMDisposeBuilder(builder);
+    }
+    LLVMBuildCall2(emitter->builder, type, helper, arguments, 2, "");
+}
+
 LLVMBasicBlockRef emitter_block(struct emitter *emitter)
 {
     LLVMBasicBlockRef block = LLVMAppendBasicBlockInContext(emitter->context, emitter->function, "");

@@ -66,6 +66,9 @@ void emitter_execute(struct emitter *emitter);
 /* Returns a function that is always inlined. If it is new, it has only an empty entry block. */
 LLVMValueRef emitter_helper(const struct emitter *emitter, const char *name, LLVMTypeRef type, bool *is_new);
 
+/* Stops the program, in the caller's line, unless the condition holds. */
+void emitter_require(struct emitter *emitter, LLVMValueRef condition, const char *otherwise);
+
 LLVMBasicBlockRef emitter_block(struct emitter *emitter);
 
 #endif

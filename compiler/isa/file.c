@@ -23,7 +23,8 @@ static void redirect_second_entry(const struct listing *listing, GHashTable *ent
             return;
         }
         const struct instruction *previous = index > 0 ? listing_instruction(listing, index - 1) : NULL;
-        if (!previous || (previous->relocation != RELOCATION_GP && previous->opcode->emit != emit_zero)) {
+        if (!previous ||
+            (previous->relocation != RELOCATION_GP && !g_str_equal(previous->opcode->name, "ldgp"))) {
             return;
         }
     }

@@ -17,6 +17,12 @@ LLVMValueRef emit_binary(struct emitter *emitter)
     return LLVMBuildBinOp(emitter->builder, emitter->variant, a, source(emitter, 1), "");
 }
 
+LLVMValueRef emit_subtract_from(struct emitter *emitter)
+{
+    LLVMValueRef minuend = emitter_constant(emitter, emitter->shape, emitter->variant);
+    return LLVMBuildSub(emitter->builder, minuend, source(emitter, 0), "");
+}
+
 LLVMValueRef emit_scaled(struct emitter *emitter)
 {
     LLVMValueRef factor = emitter_constant(emitter, emitter->shape, ABS(emitter->variant));

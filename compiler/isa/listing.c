@@ -148,3 +148,23 @@ void listing_end_code(struct listing *listing)
     struct instruction end = {.opcode = &opcode_end, .destination = REGISTER_ZERO, .origin = listing->origin};
     g_array_append_val(listing->code, end);
 }
+
+static uint32_t register_bit(int number)
+{
+    return number < REGISTER_ZERO ? UINT32_C(1) << number : 0;
+}
+
+uint32_t instruction_reads(const struct instruction *instruction)
+{
+    uint32_t bits = instruction->address.kind == OPERAND_NONE ? 0 : register_bit(instruction->address.number);
+    for (int i = 0; i < MAX_SOURCES; i++) {
+        const struct operand *source = &instruction->sources[i];
+        bits |= source->kind == OPERAND_REGISTER ? register_bit(source->number) : 0;
+    }
+    return bits;
+}
+
+uint32_t instruction_writes(const struct instruction *instruction)
+{
+    return register_bit(instruction->destination);
+}

@@ -166,6 +166,10 @@ bool listing_define(struct listing *listing, struct label *label);
 /* Ends a run of code, so that nothing falls through into what follows. */
 void listing_end_code(struct listing *listing);
 
+/* A bit for each of $0 to $30. */
+uint32_t instruction_reads(const struct instruction *instruction);
+uint32_t instruction_writes(const struct instruction *instruction);
+
 static inline struct instruction *listing_instruction(const struct listing *listing, size_t index)
 {
     return &g_array_index(listing->code, struct instruction, index);

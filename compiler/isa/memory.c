@@ -172,25 +172,6 @@ LLVMValueRef emit_fetch_add(struct emitter *emitter)
     return fetch_add(emitter, ir_int64(emitter->context, 1));
 }
 
-/* Stops the program, in the caller's line, unless the condition holds. */
-static void require(struct emitter *emitter, LLVMValueRef condition, const char *otherwise)
-{
-    LLVMValueRef arguments[] = {condition, ir_string(emitter->module, otherwise)};
-    LLVMTypeRef parameters[] = {LLVMTypeOf(arguments[0]), LLVMTypeOf(arguments[1])};
-    LLVMTypeRef type = LLVMFunctionType(LLVMVoidTypeInContext(emitter->context), parameters, 2, false);
-    bool is_new = false;
-    LLVMValueRef helper = emitter_helper(emitter, "swemu.op.require", type, &is_new);
-    if (is_new) {
-        LLVMBuilderRef builder = LLVMCreateBuilderInContext(emitter->context);
-        LLVMPositionBuilderAtEnd(builder, LLVMGetEntryBasicBlock(helper));
-        LLVMValueRef fails = LLVMBuildNot(builder, LLVMGetParam(helper, 0), "");
-        ir_if_rarely(builder, fails, LLVMBuildRetVoid(builder));
-        ir_call_hook(builder, "swemu_illegal", "vp", (LLVMValueRef[]){LLVMGetParam(helper, 1)});
-        LLVMDisposeBuilder(builder);
-    }
-    LLVMBuildCall2(emitter->builder, type, helper, arguments, 2, "");
-}
-
 /* The operand is in lane 1. Programs build it with lanes of 32 bits or of 64, so take whichever is set. */
 LLVMValueRef emit_update(struct emitter *emitter)
 {
@@ -208,8 +189,8 @@ LLVMValueRef emit_update(struct emitter *emitter)
     LLVMValueRef adds = LLVMBuildICmp(builder, LLVMIntEQ, words[0], ir_int32(context, ADD_WORD), "");
     LLVMValueRef subtracts =
         LLVMBuildICmp(builder, LLVMIntEQ, words[0], ir_int32(context, SUBTRACT_WORD), "");
-    require(emitter, LLVMBuildOr(builder, adds, subtracts, ""),
-            "updt with an operation other than 4 (add a word) or 6 (subtract a word)");
+    emitter_require(emitter, LLVMBuildOr(builder, adds, subtracts, ""),
+                    "updt with an operation other than 4 (add a word) or 6 (subtract a word)");
     LLVMValueRef amount =
         LLVMBuildSelect(builder, LLVMBuildIsNull(builder, words[1], ""), words[2], words[1], "");
     fetch_add(emitter, LLVMBuildSelect(builder, adds, amount, LLVMBuildNeg(builder, amount, ""), ""));

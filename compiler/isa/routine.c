@@ -9,7 +9,6 @@
 #include <string.h>
 
 enum {
-    FRAME_ALIGNMENT = 64,
     SLOT_BYTES = CALL_SLOTS * sizeof(uint64_t),
     LIMIT_FRAME_BYTES = 1 << 30,
     MAX_KEPT_HALVES = 32,
@@ -63,13 +62,8 @@ static void open_frame(struct routine *routine, const char *function)
 {
     struct emitter *emitter = routine->emitter;
     LLVMContextRef context = emitter->context;
-    int64_t room = (int64_t)routine->stack.bytes + (routine->stack.varies ? CHIP_LDM_BYTES : 0);
-    routine->room_bytes = (room + FRAME_ALIGNMENT - 1) & -FRAME_ALIGNMENT;
-    LLVMTypeRef type = LLVMArrayType(LLVMInt8TypeInContext(context), routine->room_bytes + SLOT_BYTES);
-    LLVMValueRef frame = ir_local(emitter->function, type, "frame");
-    LLVMSetAlignment(frame, FRAME_ALIGNMENT);
-    ir_mark(frame, "swemu.frame");
-    routine->top = ir_offset(emitter->builder, frame, routine->room_bytes);
+    routine->room_bytes = (int64_t)routine->stack.bytes + (routine->stack.varies ? CHIP_LDM_BYTES : 0);
+    routine->top = stack_reserve(emitter, routine->room_bytes, SLOT_BYTES);
     if (emitter->unit->side == SIDE_SLAVE) {
         declare_frame(routine, function);
     }
@@ -118,11 +112,6 @@ static void follow_stack_pointer(void *context)
 
 /* ---- Instructions ---- */
 
-static uint32_t register_bit(int number)
-{
-    return number < REGISTER_ZERO ? UINT32_C(1) << number : 0;
-}
-
 /* So that the timed body is optimised like the plain one. LLVM 16 has one attribute for all such promises. */
 static void hide_from_memory(LLVMValueRef function)
 {
@@ -143,15 +132,9 @@ static void hide_from_memory(LLVMValueRef function)
 static void mark_instruction(struct emitter *emitter)
 {
     const struct instruction *instruction = emitter->instruction;
-    uint32_t read = instruction->address.kind == OPERAND_NONE ? 0 : register_bit(instruction->address.number);
-    for (int i = 0; i < MAX_SOURCES; i++) {
-        read |= instruction->sources[i].kind == OPERAND_REGISTER
-                    ? register_bit(instruction->sources[i].number)
-                    : 0;
-    }
     LLVMValueRef arguments[] = {ir_int32(emitter->context, instruction->opcode->operation),
-                                ir_int32(emitter->context, (int32_t)read),
-                                ir_int32(emitter->context, (int32_t)register_bit(instruction->destination))};
+                                ir_int32(emitter->context, (int32_t)instruction_reads(instruction)),
+                                ir_int32(emitter->context, (int32_t)instruction_writes(instruction))};
     bool is_first = !LLVMGetNamedFunction(emitter->module, INSTRUCTION_MARK);
     LLVMValueRef mark = ir_callee(ir_call_hook(emitter->builder, INSTRUCTION_MARK, "viii", arguments));
     if (is_first) {

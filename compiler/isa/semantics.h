@@ -46,9 +46,10 @@ enum {
 };
 
 LLVMValueRef emit_move(struct emitter *emitter);
-LLVMValueRef emit_binary(struct emitter *emitter);     /* an LLVMOpcode, of integers or floats */
-LLVMValueRef emit_scaled(struct emitter *emitter);     /* the factor, negative to subtract */
-LLVMValueRef emit_saturating(struct emitter *emitter); /* LLVMAdd or LLVMSub */
+LLVMValueRef emit_binary(struct emitter *emitter);        /* an LLVMOpcode, of integers or floats */
+LLVMValueRef emit_subtract_from(struct emitter *emitter); /* the number */
+LLVMValueRef emit_scaled(struct emitter *emitter);        /* the factor, negative to subtract */
+LLVMValueRef emit_saturating(struct emitter *emitter);    /* LLVMAdd or LLVMSub */
 LLVMValueRef emit_wide_product(struct emitter *emitter);
 LLVMValueRef emit_carry(struct emitter *emitter);  /* CARRY_ flags */
 LLVMValueRef emit_logic(struct emitter *emitter);  /* a truth table */
@@ -129,6 +130,8 @@ LLVMValueRef emit_zero(struct emitter *emitter);
 LLVMValueRef emit_cycles(struct emitter *emitter);
 LLVMValueRef emit_read_csr(struct emitter *emitter);
 LLVMValueRef emit_write_csr(struct emitter *emitter);
+LLVMValueRef emit_read_fpcr(struct emitter *emitter);
+LLVMValueRef emit_write_fpcr(struct emitter *emitter);
 LLVMValueRef emit_fence(struct emitter *emitter);
 LLVMValueRef emit_halt(struct emitter *emitter);
 LLVMValueRef emit_dma(struct emitter *emitter);

@@ -163,8 +163,7 @@ struct uses {
 
 static void find_uses(LLVMValueRef value, struct uses *uses)
 {
-    IR_EACH_USE(use, value)
-    {
+    IR_EACH_USE (use, value) {
         LLVMValueRef user = LLVMGetUser(use);
         if ((LLVMIsACallInst(user) || LLVMIsAInvokeInst(user)) && LLVMGetCalledValue(user) == value) {
             uses->call = user;
@@ -218,8 +217,7 @@ static bool may_meet_assembly(const struct unit *unit, LLVMValueRef function)
 
 void signatures_publish(const struct unit *unit, LLVMModuleRef module)
 {
-    IR_EACH_FUNCTION(function, module)
-    {
+    IR_EACH_FUNCTION (function, module) {
         if (!may_meet_assembly(unit, function)) {
             continue;
         }

@@ -3,7 +3,8 @@
 #include "compiler/isa/semantics.h"
 
 enum {
-    TRACKED = 32
+    TRACKED = 32,
+    FRAME_ALIGNMENT = 64,
 };
 
 struct fact {
@@ -84,9 +85,12 @@ static void note_depth(struct stack_use *use, struct fact fact)
 static void step(struct state *state, const struct instruction *instruction, struct stack_use *use)
 {
     enum operation operation = instruction->opcode->operation;
-    if (operation == OPERATION_LOAD || operation == OPERATION_STORE) {
-        note_depth(use, address_fact(state, instruction, 0));
+    if (operation != OPERATION_INTEGER && instruction->opcode->flow == FLOW_NEXT) {
+        struct fact address = address_fact(state, instruction, 0);
+        note_depth(use, address);
+        use->reaches_above |= address.kind == ON_STACK && (int64_t)address.value >= 0;
     }
+    use->unbalanced |= instruction->opcode->flow == FLOW_END && state->registers[REGISTER_SP].value != 0;
     if (instruction->destination < REGISTER_ZERO) {
         state->registers[instruction->destination] = result_fact(state, instruction);
     }
@@ -150,4 +154,14 @@ struct stack_use stack_measure(const struct path *path)
         }
     }
     return use;
+}
+
+LLVMValueRef stack_reserve(struct emitter *emitter, uint64_t bytes_below, uint64_t bytes_above)
+{
+    uint64_t room = (bytes_below + FRAME_ALIGNMENT - 1) & -FRAME_ALIGNMENT;
+    LLVMTypeRef type = LLVMArrayType(LLVMInt8TypeInContext(emitter->context), room + bytes_above);
+    LLVMValueRef frame = ir_local(emitter->function, type, "frame");
+    LLVMSetAlignment(frame, FRAME_ALIGNMENT);
+    ir_mark(frame, "swemu.frame");
+    return ir_offset(emitter->builder, frame, (int64_t)room);
 }

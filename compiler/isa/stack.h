@@ -1,14 +1,19 @@
-/* What a function of an assembly file does with $sp, found by following constants through its registers. */
+/* What a function or an asm statement does with $sp, found by following constants through its registers. */
 #ifndef SWEMU_COMPILER_ISA_STACK_H
 #define SWEMU_COMPILER_ISA_STACK_H
 
 #include "compiler/isa/flow.h"
 
 struct stack_use {
-    uint64_t bytes; /* the most that it is known to use below the $sp of its entry */
-    bool varies;    /* $sp also takes values that are known only when it runs */
+    uint64_t bytes;     /* the most that it is known to use below the $sp of its entry */
+    bool varies;        /* $sp also takes values that are known only when it runs */
+    bool reaches_above; /* it loads or stores at the $sp of its entry, or above */
+    bool unbalanced;    /* it can come to the end of its text with another $sp */
 };
 
 struct stack_use stack_measure(const struct path *path);
+
+/* Makes a local with at least this much room on either side of a $sp, and builds that pointer. */
+LLVMValueRef stack_reserve(struct emitter *emitter, uint64_t bytes_below, uint64_t bytes_above);
 
 #endif

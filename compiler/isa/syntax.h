@@ -8,6 +8,14 @@
 /* Reads all of the text, and resolves what it can. The lines of an inline statement all have one origin. */
 bool listing_parse(struct listing *listing, const char *text, size_t bytes);
 
+struct statement {
+    const char *text;
+    struct origin origin;
+};
+
+/* An array of struct statement, whose texts belong to the listing. */
+GArray *syntax_statements(struct listing *listing, const char *start, const char *end);
+
 /* Each of these first skips blanks. */
 bool syntax_at_end(const char **cursor);
 bool syntax_accept(const char **cursor, const char *text);

@@ -33,6 +33,7 @@ static void bind(struct template *template, LLVMValueRef call, const char *const
 {
     g_auto(GStrv) list = g_strsplit(constraints, ",", -1);
     unsigned argument = 0;
+    unsigned results = 0;
     for (char **constraint = list; *constraint; constraint++) {
         const char *text = *constraint;
         if (text[0] == '~' || text[0] == '!') {
@@ -45,9 +46,13 @@ static void bind(struct template *template, LLVMValueRef call, const char *const
         if (!binding.output || indirect) {
             binding.argument = LLVMGetOperand(call, argument++);
             binding.immediate = LLVMIsAConstantInt(binding.argument) && strpbrk(text, "inIJKLMNOX");
+        } else {
+            binding.result = results++;
         }
+        binding.may_share = binding.output && !strchr(text, '&');
         if (g_ascii_isdigit(text[0])) {
             binding.tied_to = (int)g_ascii_strtoll(text, NULL, 10);
+            template_binding(template, binding.tied_to)->may_share = false;
         }
         template->for_the_host |= strchr(text, '{') != NULL;
         g_array_append_val(template->bindings, binding);
@@ -57,7 +62,7 @@ static void bind(struct template *template, LLVMValueRef call, const char *const
 static void append_operand(struct template *template, unsigned index)
 {
     const struct binding *binding =
-        index < template->bindings->len ? &g_array_index(template->bindings, struct binding, index) : NULL;
+        index < template->bindings->len ? template_binding(template, index) : NULL;
     if (binding && binding->immediate) {
         g_string_append_printf(template->text, "%lld", LLVMConstIntGetSExtValue(binding->argument));
     } else {

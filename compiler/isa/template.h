@@ -7,10 +7,12 @@
 
 struct binding {
     LLVMValueRef argument; /* NULL for an output that the call returns */
+    unsigned result;       /* and which of its results that is */
     int tied_to;           /* the output that this input gives its first value, or -1 */
     bool in_memory;        /* the argument is the operand's address */
     LLVMTypeRef pointee;   /* so it is here, but the operand, of this type, belongs in a register */
     bool output;
+    bool may_share; /* an output that is neither "=&r" nor "+r", and so may get an input's register */
     bool immediate;
 };
 
@@ -24,5 +26,10 @@ struct template
 /* `serial` is what %= stands for. */
 struct template *template_new(LLVMValueRef call, unsigned serial);
 void template_free(struct template *template);
+
+static inline struct binding *template_binding(const struct template *template, unsigned index)
+{
+    return &g_array_index(template->bindings, struct binding, index);
+}
 
 #endif
