@@ -16,6 +16,11 @@
 extern "C" {
 #endif
 
+/* The machine's header leaks this rule, and programs print it. */
+#ifndef HLINE
+#define HLINE "==================================================================\n"
+#endif
+
 #define SLAVE_FUN(name) slave_##name
 
 #define athread_spawn(name, argument) __real_athread_spawn((void *)slave_##name, (void *)(long)(argument))
