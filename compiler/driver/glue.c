@@ -13,6 +13,19 @@
 #define JUMP "b \"%s%s\""
 #endif
 
+static const char *const allocator[] = {
+    "malloc",
+    "calloc",
+    "realloc",
+    "free",
+    "memalign",
+    "valloc",
+    "aligned_alloc",
+    "posix_memalign",
+    "malloc_usable_size",
+    NULL,
+};
+
 /* The names given to the linker's --wrap. On the machine a wrapper is master code, which neither a slave nor
  * a DMA transfer ever enters. */
 static GPtrArray *wrapped_names(const struct request *request)
@@ -89,16 +102,6 @@ static bool add_ldm_commons(const struct request *request, const struct survey *
  * the C library's. A program that replaces the allocator, though, must replace it for all. */
 static void hide_homonyms(const struct survey *survey, GPtrArray *command)
 {
-    static const char *const allocator[] = {"malloc",
-                                            "calloc",
-                                            "realloc",
-                                            "free",
-                                            "memalign",
-                                            "valloc",
-                                            "aligned_alloc",
-                                            "posix_memalign",
-                                            "malloc_usable_size",
-                                            NULL};
     g_autoptr(GString) names = g_string_new(NULL);
     for (guint i = 0; i < survey->names->len; i++) {
         const struct name *name = survey->names->pdata[i];
@@ -139,10 +142,30 @@ static bool add_runtime(const struct survey *survey, const GPtrArray *wrapped, G
     return process_run_aloud(edit);
 }
 
+/* See profile/alignment. A program that replaces an allocator keeps it. */
+static void add_alignment(const struct survey *survey, GPtrArray *command)
+{
+    bool has_own = false;
+    for (const char *const *name = allocator; *name; name++) {
+        has_own |= survey_definer(survey, *name) != NULL;
+    }
+    words_add(command, "-Wl,--wrap=__libc_start_main",
+              has_own ? NULL : "-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc", NULL);
+    if (!has_own && !survey_definer(survey, "_Znwm") && !survey_definer(survey, "_Znam")) {
+        words_add(command, "-Wl,--wrap=_Znwm,--wrap=_Znam", NULL);
+    }
+    g_autofree char *archive = tool_file("libalignment.a");
+    words_add(command, archive, NULL);
+}
+
 bool glue_add(const struct request *request, const struct survey *survey, GPtrArray *command)
 {
     g_autoptr(GPtrArray) wrapped = wrapped_names(request);
     add_stubs(survey, wrapped, command);
     hide_homonyms(survey, command);
-    return add_ldm_commons(request, survey, command) && add_runtime(survey, wrapped, command);
+    if (!add_ldm_commons(request, survey, command) || !add_runtime(survey, wrapped, command)) {
+        return false;
+    }
+    add_alignment(survey, command);
+    return true;
 }
