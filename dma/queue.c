@@ -131,7 +131,7 @@ void dma_issue(struct transfer *transfer)
         RAISE(transfer_issued, core, transfer);
         remember(transfer);
     }
-    lock_take(&dma_queue.lock);
+    owned_lock_take(&dma_queue.lock);
     if (PEEK(dma_queue.count) == DMA_QUEUE_DEPTH) {
         complete(core, &dma_queue, 0, REPLY_IN_TIME);
     }
@@ -149,7 +149,7 @@ void dma_issue(struct transfer *transfer)
     } else if (order == ORDER_RANDOM && unfenced() > last && draw(2)) {
         move(core, entry(&dma_queue, last));
     }
-    lock_give(&dma_queue.lock);
+    owned_lock_give(&dma_queue.lock);
 }
 
 static unsigned choose(const volatile void *word)
@@ -171,19 +171,19 @@ bool dma_poll(const volatile void *word)
     if (!dma_is_pending()) {
         return false;
     }
-    lock_take(&dma_queue.lock);
+    owned_lock_take(&dma_queue.lock);
     if (PEEK(dma_queue.count) > 0) {
         complete(this_core, &dma_queue, order < ORDER_LATE ? 0 : choose(word), REPLY_POLLED);
     }
-    lock_give(&dma_queue.lock);
+    owned_lock_give(&dma_queue.lock);
     return true;
 }
 
 void dma_complete_all(enum reply_cause cause)
 {
-    lock_take(&dma_queue.lock);
+    owned_lock_take(&dma_queue.lock);
     complete_first(this_core, &dma_queue, DMA_QUEUE_DEPTH, cause);
-    lock_give(&dma_queue.lock);
+    owned_lock_give(&dma_queue.lock);
 }
 
 void dma_pass_time(void)
@@ -195,7 +195,7 @@ void dma_pass_time(void)
 
 void dma_settle(const char *start, size_t bytes)
 {
-    lock_take(&dma_queue.lock);
+    owned_lock_take(&dma_queue.lock);
     unsigned count = PEEK(dma_queue.count);
     for (; count > 0; count--) {
         const struct transfer *transfer = entry(&dma_queue, count - 1);
@@ -209,7 +209,7 @@ void dma_settle(const char *start, size_t bytes)
         }
     }
     complete_first(this_core, &dma_queue, count, REPLY_FRAME);
-    lock_give(&dma_queue.lock);
+    owned_lock_give(&dma_queue.lock);
 }
 
 bool dma_serve(struct core *core, int64_t now)
@@ -226,9 +226,9 @@ bool dma_serve(struct core *core, int64_t now)
      * orders let one block with requests in flight. */
     bool is_neglected = now - queue->seen.time >= NEGLECT_NANOSECONDS && (!listener || order >= ORDER_LATE);
     if (count > 0 && is_neglected && baton_try()) {
-        if (lock_try(&queue->lock)) {
+        if (owned_lock_visit(&queue->lock)) {
             complete_first(core, queue, count, REPLY_IN_TIME);
-            lock_give(&queue->lock);
+            owned_lock_leave(&queue->lock);
         }
         baton_give();
     }

@@ -26,8 +26,8 @@ struct issue_record {
 };
 
 struct dma_queue {
-    atomic_bool lock; /* against the watchdog */
-    bool is_polling;  /* the last get fetched the same few bytes as the one before */
+    struct owned_lock lock;
+    bool is_polling; /* the last get fetched the same few bytes as the one before */
     atomic_uint count;
     unsigned first;
     atomic_uint issued;

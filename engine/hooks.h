@@ -99,11 +99,12 @@ extern _Thread_local int32_t swemu_carry; /* the hidden register of the 256-bit 
  * The compiler writes the fast paths out in line. They work on windows that the runtime opens onto the core's
  * queues; under check and profile a window holds one message, so that the runtime sees each.
  *
- *     put:  message = swemu_ports.out_next;
- *           *message = (struct swemu_message){value, direction << 4 | (destination & 15), place};
- *           swemu_ports.out_next = message + 1;      (a release store)
- *           if (message + 1 == swemu_ports.out_end)
- *               swemu_mesh_send();
+ *     put:  port = &swemu_ports.out[direction];
+ *           *port->next = value;
+ *           if (port->next == port->end || port->destination != (destination & 15))
+ *               swemu_mesh_send(direction, destination & 15);
+ *           else
+ *               port->next++;      (a release store)
  *
  *     get:  if (swemu_ports.in[direction].next == swemu_ports.in[direction].end)
  *               swemu_mesh_receive(direction);
@@ -118,23 +119,21 @@ struct swemu_register {
     _Alignas(32) uint64_t lanes[4];
 };
 
-struct swemu_message {
-    struct swemu_register value;
-    uint64_t route;
-    const struct swemu_variable *place; /* the put's file and line, for a fault that is found later */
-};
-
 struct swemu_ports {
+    struct swemu_out_port {
+        struct swemu_register *next;
+        struct swemu_register *end;
+        uint64_t destination;
+        struct swemu_register *unsent; /* the runtime's own */
+    } out[2];
     struct {
         const struct swemu_register *next;
         const struct swemu_register *end;
     } in[2];
-    struct swemu_message *out_next;
-    struct swemu_message *out_end;
 };
 extern _Thread_local struct swemu_ports swemu_ports;
 
-void swemu_mesh_send(void);
+void swemu_mesh_send(int direction, int destination);
 void swemu_mesh_receive(int direction);
 
 #pragma GCC visibility pop

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <limits.h>
 #include <linux/futex.h>
+#include <linux/membarrier.h>
 #include <sys/syscall.h>
 #include <time.h>
 #include <unistd.h>
@@ -24,6 +25,26 @@ void nap(int64_t nanoseconds)
 {
     atomic_uint never = 0;
     word_sleep(&never, 0, nanoseconds);
+}
+
+/* Makes every thread's earlier stores visible, as if each had run a fence. */
+static void fence_all_threads(void)
+{
+    if (syscall(SYS_membarrier, MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED, 0, 0) != 0 ||
+        syscall(SYS_membarrier, MEMBARRIER_CMD_PRIVATE_EXPEDITED, 0, 0) != 0) {
+        nap(MILLISECOND); /* some sandboxes forbid the call; no processor holds a store back for this long */
+    }
+}
+
+bool owned_lock_visit(struct owned_lock *lock)
+{
+    atomic_store_explicit(&lock->has_visitor, true, memory_order_seq_cst);
+    fence_all_threads();
+    if (atomic_load_explicit(&lock->has_owner, memory_order_acquire)) {
+        owned_lock_leave(lock);
+        return false;
+    }
+    return true;
 }
 
 void park(void)

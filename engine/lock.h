@@ -45,6 +45,35 @@ static inline void lock_give(atomic_bool *lock)
     atomic_store_explicit(lock, false, memory_order_release);
 }
 
+/* A lock that costs its owner two plain stores. The watchdog, which visits rarely, pays for both of them. */
+struct owned_lock {
+    atomic_bool has_owner;
+    atomic_bool has_visitor;
+};
+
+static inline void owned_lock_take(struct owned_lock *lock)
+{
+    POKE(lock->has_owner, true);
+    atomic_signal_fence(memory_order_seq_cst);
+    /* A visitor that finds the owner here leaves at once. */
+    for (unsigned turn = 0; UNLIKELY(atomic_load_explicit(&lock->has_visitor, memory_order_acquire));) {
+        relax(turn++);
+    }
+}
+
+static inline void owned_lock_give(struct owned_lock *lock)
+{
+    lock_give(&lock->has_owner);
+}
+
+/* Fails if the owner holds the lock. */
+bool owned_lock_visit(struct owned_lock *lock);
+
+static inline void owned_lock_leave(struct owned_lock *lock)
+{
+    lock_give(&lock->has_visitor);
+}
+
 enum {
     FOR_EVER = -1
 };

@@ -6,20 +6,29 @@
 #include "engine/wait.h"
 #include "slave/mesh.h"
 
+enum {
+    ALL = 0xff
+};
+
 struct row {
     _Alignas(2 * CACHE_LINE_BYTES) _Atomic uint64_t masks;
     /* The column mask with which a core goes on, or 0. The last to arrive takes them all to their columns, so
-     * a full barrier costs a core one switch, and a row one visit to the columns' cache line. */
+     * a full barrier costs a core one switch. */
     uint8_t onward[CHIP_SIDE];
 };
 
 static struct places {
     struct row rows[CHIP_SIDE];
     _Alignas(2 * CACHE_LINE_BYTES) _Atomic uint64_t columns[CHIP_SIDE];
+    /* The cores that wait for their whole column are kept as a set, so that a row arrives in one step. */
+    _Alignas(2 * CACHE_LINE_BYTES) _Atomic uint64_t in_whole_columns;
 } group_places[CHIP_GROUPS];
 
 static bool is_complete(uint64_t masks, unsigned mask)
 {
+    if (mask == ALL) {
+        return masks == UINT64_MAX;
+    }
     uint64_t members = cores_in_column(0, mask);
     return (masks & members * 0xff) == members * mask;
 }
@@ -36,10 +45,37 @@ static inline bool arrive(_Atomic uint64_t *masks, int position, unsigned mask)
     return true;
 }
 
-/* These two return the cores that may go on. */
+/* Those of the cores whose whole column is among them. */
+static uint64_t whole_columns(uint64_t cores)
+{
+    for (int shift = CHIP_CORES / 2; shift >= CHIP_SIDE; shift /= 2) {
+        cores &= cores >> shift;
+    }
+    return (cores & ALL) * cores_in_column(0, ALL);
+}
+
+/* These three return the cores that may go on. */
+
+static uint64_t arrive_in_whole_columns(struct group *group, uint64_t cores)
+{
+    _Atomic uint64_t *waiting = &group_places[group->number].in_whole_columns;
+    uint64_t before = atomic_fetch_add_explicit(waiting, cores, memory_order_acq_rel);
+    uint64_t met = whole_columns(before + cores) & ~whole_columns(before);
+    if (met) {
+        atomic_fetch_sub_explicit(waiting, met, memory_order_acq_rel);
+    }
+    for (uint64_t columns = listener ? met & ALL : 0; columns;) {
+        int column = cores_take(&columns);
+        RAISE(barrier_met, group, cores_in_column(column, ALL));
+    }
+    return met;
+}
 
 static uint64_t arrive_in_column(struct group *group, int number, unsigned rows)
 {
+    if (rows == ALL) {
+        return arrive_in_whole_columns(group, core_bit(number));
+    }
     int column = number % CHIP_SIDE;
     if (!arrive(&group_places[group->number].columns[column], number / CHIP_SIDE, rows)) {
         return 0;
@@ -58,12 +94,17 @@ static uint64_t arrive_in_row(struct group *group, int number, unsigned columns,
     uint64_t met = cores_in_row(number / CHIP_SIDE, columns);
     RAISE(barrier_met, group, met);
     uint64_t released = 0;
+    uint64_t together = 0;
     while (met) {
         int member = cores_take(&met);
         unsigned onward = row->onward[member % CHIP_SIDE];
-        released |= onward ? arrive_in_column(group, member, onward) : core_bit(member);
+        if (onward == ALL) {
+            together |= core_bit(member);
+        } else {
+            released |= onward ? arrive_in_column(group, member, onward) : core_bit(member);
+        }
     }
-    return released;
+    return together ? released | arrive_in_whole_columns(group, together) : released;
 }
 
 static _Atomic uint64_t *place_of(const struct core *core, bool in_row)
@@ -88,6 +129,7 @@ static enum wait_reach barrier_reach(struct core *core, const struct wait *wait)
     (void)wait;
     bool is_in_row = mask_of(PEEK(*place_of(core, true)), position_of(core, true));
     bool is_in_column = mask_of(PEEK(*place_of(core, false)), position_of(core, false));
+    is_in_column |= PEEK(group_places[core->group->number].in_whole_columns) >> core->number & 1;
     return is_in_row || is_in_column ? REACH_CORES : REACH_ENDED;
 }
 
@@ -127,7 +169,12 @@ static bool barrier_withdraw(struct core *core, const struct wait *wait)
                                                            memory_order_relaxed);
         }
     }
-    return false;
+    _Atomic uint64_t *place = &group_places[core->group->number].in_whole_columns;
+    uint64_t waiting = PEEK(*place);
+    uint64_t own = core_bit(core->number);
+    return waiting & ~whole_columns(waiting) & own &&
+           atomic_compare_exchange_strong_explicit(place, &waiting, waiting - own, memory_order_acq_rel,
+                                                   memory_order_relaxed);
 }
 
 static void meet(unsigned columns, unsigned rows, site_t site)

@@ -1,55 +1,70 @@
 /* The receiving side of the mesh. */
-#include "engine/events.h"
+#include "dma/queue.h"
 #include "engine/wait.h"
-#include "slave/line.h"
+#include "slave/channel.h"
 #include "slave/mesh.h"
 
-/* Under the line's lock. Returns the blocked senders, which may have room now. */
-static unsigned open_window(struct line *line, int direction, unsigned length)
+static _Thread_local struct chunk *open_chunks[2];
+
+static struct channel *own_channel(int direction)
 {
-    int position = station.positions[direction];
-    unsigned first = line->heads[position] % QUEUE_SLOTS;
-    unsigned count = listener ? 1 : length < QUEUE_SLOTS - first ? length : QUEUE_SLOTS - first;
-    swemu_ports.in[direction].next = &line->queues[position].slots[first];
-    swemu_ports.in[direction].end = swemu_ports.in[direction].next + count;
-    line->heads[position] = (uint16_t)(line->heads[position] + count);
-    unsigned senders = PEEK(line->blocked[SENDING]);
-    POKE(line->blocked[SENDING], 0);
-    return senders;
+    return &station.lines[direction][station.positions[direction]];
+}
+
+static bool is_filled(const struct parcel *parcel, unsigned ticket)
+{
+    return atomic_load_explicit(&parcel->filled, memory_order_acquire) == ticket + 1;
+}
+
+static bool is_empty(uint64_t state)
+{
+    return state_head(state) == state_tail(state);
+}
+
+static const struct parcel *take_parcel(int direction, site_t site)
+{
+    struct channel *channel = own_channel(direction);
+    uint64_t state = PEEK(channel->state);
+    unsigned ticket = state_head(state);
+    if (is_empty(state)) {
+        mesh_flush(site);
+        if (UNLIKELY(dma_is_pending())) {
+            dma_pass_time();
+        }
+    }
+    state = atomic_fetch_add_explicit(&channel->state, head_change(ticket, ticket + 1), memory_order_acq_rel);
+    if (UNLIKELY(state & BLOCKED_SENDERS)) {
+        uint64_t senders =
+            atomic_fetch_and_explicit(&channel->state, ~(uint64_t)BLOCKED_SENDERS, memory_order_acq_rel);
+        cores_wake(this_core->group, cores_at(this_core, direction, senders & BLOCKED_SENDERS));
+    }
+    if (is_empty(state)) {
+        channel_await_message(direction, site);
+    }
+    const struct parcel *parcel = &channel->parcels[ticket % CHANNEL_PARCELS];
+    for (unsigned turn = 0; UNLIKELY(!is_filled(parcel, ticket)); turn++) {
+        relax(turn);
+    }
+    return parcel;
 }
 
 void swemu_mesh_receive(int direction)
 {
     site_t site = CALLER_SITE();
-    struct line *line = station.lines[direction];
-    mesh_flush(site);
-    for (bool is_first_attempt = true;; is_first_attempt = false) {
-        lock_take(&line->lock);
-        unsigned length = queue_length(line, station.positions[direction]);
-        if (length > 0) {
-            unsigned senders = open_window(line, direction, length);
-            lock_give(&line->lock);
-            if (senders) {
-                cores_wake(this_core->group, cores_at(this_core, direction, senders));
-            }
-            RAISE(message_got, this_core, direction, site);
-            return;
-        }
-        bool is_enlisted = line_enlist(direction, RECEIVING, is_first_attempt);
-        lock_give(&line->lock);
-        line_await(direction, RECEIVING, is_enlisted, site);
+    if (open_chunks[direction]) {
+        atomic_fetch_sub_explicit(&open_chunks[direction]->readers, 1, memory_order_release);
+        open_chunks[direction] = NULL;
     }
+    const struct parcel *parcel = take_parcel(direction, site);
+    open_chunks[direction] = parcel->chunk;
+    swemu_ports.in[direction].next = parcel->first;
+    swemu_ports.in[direction].end = parcel->end;
+    RAISE(message_got, this_core, direction, site);
 }
 
 bool mesh_is_empty(enum swemu_direction direction, site_t site)
 {
     mesh_flush(site);
-    if (swemu_ports.in[direction].next != swemu_ports.in[direction].end) {
-        return false;
-    }
-    struct line *line = station.lines[direction];
-    lock_take(&line->lock);
-    unsigned length = queue_length(line, station.positions[direction]);
-    lock_give(&line->lock);
-    return length == 0;
+    return swemu_ports.in[direction].next == swemu_ports.in[direction].end &&
+           is_empty(PEEK(own_channel(direction)->state));
 }

@@ -1,254 +1,317 @@
-/* The sending side of the mesh. */
-#include "engine/events.h"
+/* The sending side of the mesh. The outbox is one run of messages in each direction, from a port's `unsent`
+ * to its `next`. Under a listener the ports stay closed, so that each message is a parcel of its own. */
+#include "dma/queue.h"
 #include "engine/fault.h"
 #include "engine/slot.h"
 #include "engine/wait.h"
-#include "slave/line.h"
+#include "slave/channel.h"
 #include "slave/mesh.h"
 
-#include <string.h>
+#include <errno.h>
+#include <sys/mman.h>
 
 enum {
     BROADCAST = 8,
-    /* A plain run calls a path full at a length that the hardware's buffers could not reach. */
-    FULL_MESSAGES = QUEUE_MESSAGES / 2,
+    DIRECTIONS = 2,
 };
 
-/* Where a message went: the receivers' positions, and its index in each one's queue. */
+/* Where a parcel went: the receivers' positions, and its ticket in each one's channel. */
 struct delivery {
     uint8_t direction;
     uint8_t receivers;
-    uint16_t indices[CHIP_SIDE];
+    unsigned tickets[CHIP_SIDE];
 };
 
-/* One attempt to send an outbox, by its core or by the watchdog. */
-struct dispatch {
+struct outbox {
+    struct owned_lock lock;
+    uint8_t receivers[DIRECTIONS];
+    unsigned delivered;
+    struct chunk *filling[DIRECTIONS];
+    struct delivery deliveries[SENDER_PARCELS]; /* the last few */
+    struct chunk *chunks;
+    const struct swemu_register *seen[DIRECTIONS]; /* by the watchdog */
+    struct swemu_register first_put;               /* where a port points until it has a chunk */
+};
+
+/* A core's own parts, as it or the watchdog sees them. */
+struct sender {
     struct core *core;
     const struct station *station;
-    const struct swemu_message *outbox;
-    unsigned *sent;
-    bool has_column;
-    uint64_t woken;
+    struct swemu_out_port *ports;
+    struct outbox *outbox;
 };
 
-_Thread_local struct swemu_ports swemu_ports;
-_Thread_local struct swemu_message mesh_outbox[MESH_OUTBOX_MESSAGES];
+_Thread_local _Alignas(CACHE_LINE_BYTES) struct swemu_ports swemu_ports;
+static _Thread_local struct outbox outbox;
 
-static _Thread_local unsigned sent; /* messages of the outbox; under the row's lock */
-static _Thread_local uint64_t last_route;
-static _Thread_local struct delivery
-    deliveries[CHIP_SEND_BUFFER_MESSAGES]; /* the last few, under a listener */
-static _Thread_local unsigned oldest_delivery;
+#define SELF (&(struct sender){this_core, &station, swemu_ports.out, &outbox})
 
-void mesh_discard(void)
+static void port_mark(struct swemu_out_port *port, struct swemu_register *unsent, struct swemu_register *next)
 {
-    lock_take(&station.lines[SWEMU_ROW]->lock);
-    sent = 0;
-    swemu_ports.out_next = mesh_outbox;
-    lock_give(&station.lines[SWEMU_ROW]->lock);
+    __atomic_store_n(&port->unsent, unsent, __ATOMIC_RELAXED);
+    __atomic_store_n(&port->next, next, __ATOMIC_RELAXED);
 }
 
 void mesh_adopt(void)
 {
-    station_adopt();
-    swemu_ports.out_end = mesh_outbox + (listener ? 1 : MESH_OUTBOX_MESSAGES);
-    mesh_discard();
-}
-
-static int route_direction(uint64_t route)
-{
-    return (int)(route >> 4 & 1);
-}
-
-/* None for a message to the sender itself. */
-static unsigned route_receivers(const struct station *sender, uint64_t route)
-{
-    unsigned named = route & BROADCAST ? 0xff : 1U << route % CHIP_SIDE;
-    return named & ~(1U << sender->positions[route_direction(route)]);
-}
-
-/* Copies the run of messages that share the first one's route, as far as every receiver has room. */
-static inline unsigned deliver_run(struct line *line, unsigned receivers, const struct swemu_message *run,
-                                   unsigned most)
-{
-    unsigned count = 1;
-    while (count < most && run[count].route == run->route) {
-        count++;
+    station = station_of(this_core);
+    owned_lock_take(&outbox.lock);
+    for (int direction = 0; direction < DIRECTIONS; direction++) {
+        swemu_ports.out[direction].end = &outbox.first_put;
+        port_mark(&swemu_ports.out[direction], &outbox.first_put, &outbox.first_put);
     }
-    for (unsigned rest = receivers; rest; rest &= rest - 1) {
-        unsigned room = QUEUE_MESSAGES - queue_length(line, __builtin_ctz(rest));
-        count = room < count ? room : count;
+    owned_lock_give(&outbox.lock);
+}
+
+void mesh_discard(void)
+{
+    owned_lock_take(&outbox.lock);
+    for (struct swemu_out_port *port = swemu_ports.out; port < swemu_ports.out + DIRECTIONS; port++) {
+        port_mark(port, port->unsent, port->unsent);
     }
-    for (unsigned rest = receivers; rest; rest &= rest - 1) {
+    owned_lock_give(&outbox.lock);
+}
+
+/* ---- Room. On the hardware, a message stays in its sender's buffer until it has a place in each receiver's.
+ * A plain run counts parcels in place of messages, so it waits only where the hardware would. ---- */
+
+struct obstacle {
+    int direction;
+    int position;
+    uint64_t state;
+};
+
+static inline bool holds_back(const struct sender *sender, unsigned age, struct obstacle *obstacle)
+{
+    const struct outbox *box = sender->outbox;
+    const struct delivery *delivery = &box->deliveries[(box->delivered - age) % SENDER_PARCELS];
+    for (unsigned rest = delivery->receivers; rest; rest &= rest - 1) {
         int position = __builtin_ctz(rest);
-        struct swemu_register *queue = line->queues[position].slots;
-        unsigned tail = line->tails[position];
-        for (unsigned i = 0; i < count; i++) {
-            queue[(tail + i) % QUEUE_SLOTS] = run[i].value;
-        }
-        line->tails[position] = (uint16_t)(tail + count);
-    }
-    return count;
-}
-
-/* Under the row's lock. Returns the first message that cannot go, whose line is then locked too, or NULL. */
-static inline const struct swemu_message *deliver(struct dispatch *dispatch, unsigned count)
-{
-    while (*dispatch->sent < count) {
-        const struct swemu_message *run = &dispatch->outbox[*dispatch->sent];
-        int direction = route_direction(run->route);
-        struct line *line = dispatch->station->lines[direction];
-        if (direction == SWEMU_COLUMN && !dispatch->has_column) {
-            lock_take(&line->lock);
-            dispatch->has_column = true;
-        }
-        unsigned receivers = route_receivers(dispatch->station, run->route);
-        unsigned delivered = receivers ? deliver_run(line, receivers, run, count - *dispatch->sent) : 0;
-        if (!delivered) {
-            return run;
-        }
-        *dispatch->sent += delivered;
-        unsigned waiting = PEEK(line->blocked[RECEIVING]) & receivers;
-        if (waiting) {
-            POKE(line->blocked[RECEIVING], PEEK(line->blocked[RECEIVING]) & ~waiting);
-            dispatch->woken |= cores_at(dispatch->core, direction, waiting);
-        }
-    }
-    return NULL;
-}
-
-static inline void release(const struct dispatch *dispatch)
-{
-    if (dispatch->has_column) {
-        lock_give(&dispatch->station->lines[SWEMU_COLUMN]->lock);
-    }
-    lock_give(&dispatch->station->lines[SWEMU_ROW]->lock);
-    if (dispatch->woken) {
-        cores_wake(dispatch->core->group, dispatch->woken);
-    }
-}
-
-static _Noreturn void refuse_self(const struct swemu_message *message, site_t site)
-{
-    int direction = route_direction(message->route);
-    struct finding *finding =
-        fault_begin(KIND_MESSAGE_TO_SELF, site, "register message along the %s to the sender's own %s",
-                    direction_name(direction), direction_name(!direction));
-    if (message->place && message->place->file) {
-        finding->place.file = message->place->file;
-        finding->place.line = message->place->line;
-    }
-    finding_help(finding,
-                 "putr names the receiver's column, and putc its row; keep the value instead of sending it");
-    fault_end(finding);
-}
-
-static void send_outbox(site_t site)
-{
-    unsigned count = (unsigned)(swemu_ports.out_next - mesh_outbox);
-    last_route = mesh_outbox[count - 1].route;
-    for (bool is_first_attempt = true;; is_first_attempt = false) {
-        struct dispatch dispatch = {
-            .core = this_core, .station = &station, .outbox = mesh_outbox, .sent = &sent};
-        lock_take(&station.lines[SWEMU_ROW]->lock);
-        const struct swemu_message *stuck = deliver(&dispatch, count);
-        if (!stuck) {
-            sent = 0;
-            swemu_ports.out_next = mesh_outbox;
-            release(&dispatch);
-            return;
-        }
-        if (!route_receivers(&station, stuck->route)) {
-            release(&dispatch);
-            refuse_self(stuck, site);
-        }
-        int direction = route_direction(stuck->route);
-        bool is_enlisted = line_enlist(direction, SENDING, is_first_attempt);
-        release(&dispatch);
-        line_await(direction, SENDING, is_enlisted, site);
-    }
-}
-
-/* On the hardware, a message stays in its sender's buffer until it has a place in each receiver's. */
-static bool send_buffer_is_full(void)
-{
-    const struct delivery *oldest = &deliveries[oldest_delivery];
-    const struct line *line = station.lines[oldest->direction];
-    for (unsigned rest = oldest->receivers; rest; rest &= rest - 1) {
-        int position = __builtin_ctz(rest);
-        unsigned ahead = (uint16_t)(oldest->indices[position] - line->heads[position]);
-        if (ahead >= CHIP_RECEIVE_BUFFER_MESSAGES && ahead < queue_length(line, position)) {
+        uint64_t state = PEEK(sender->station->lines[delivery->direction][position].state);
+        unsigned ahead = tickets_between(state_head(state), delivery->tickets[position]);
+        unsigned length = tickets_between(state_head(state), state_tail(state));
+        if (UNLIKELY(ahead >= CHIP_RECEIVE_BUFFER_MESSAGES && ahead < length && length <= CHANNEL_PARCELS)) {
+            *obstacle = (struct obstacle){delivery->direction, position, state};
             return true;
         }
     }
     return false;
 }
 
-/* The outbox holds one message, and the baton stands in for the locks. */
-static void send_observed(site_t site)
+static inline bool lacks_room(const struct sender *sender, struct obstacle *obstacle)
 {
-    RAISE(message_offered, this_core, site);
-    struct delivery *delivery = &deliveries[oldest_delivery];
-    for (bool is_first_attempt = true; send_buffer_is_full(); is_first_attempt = false) {
-        line_await(delivery->direction, SENDING, line_enlist(delivery->direction, SENDING, is_first_attempt),
-                   site);
+    if (UNLIKELY(listener)) {
+        return holds_back(sender, CHIP_SEND_BUFFER_MESSAGES, obstacle);
     }
-    oldest_delivery = (oldest_delivery + 1) % CHIP_SEND_BUFFER_MESSAGES;
-    delivery->direction = (uint8_t)route_direction(mesh_outbox->route);
-    delivery->receivers = (uint8_t)route_receivers(&station, mesh_outbox->route);
-    memcpy(delivery->indices, station.lines[delivery->direction]->tails, sizeof delivery->indices);
-    send_outbox(site);
-    RAISE(message_put, this_core, delivery->direction,
-          cores_at(this_core, delivery->direction, delivery->receivers), site);
+    return holds_back(sender, SENDER_PARCELS, obstacle) || holds_back(sender, SENDER_PARCELS - 1, obstacle);
+}
+
+static void await_room(struct obstacle *obstacle, site_t site)
+{
+    if (dma_is_pending()) {
+        dma_pass_time();
+    }
+    _Atomic uint64_t *word = &station.lines[obstacle->direction][obstacle->position].state;
+    uint64_t enlisted = obstacle->state | 1U << station.positions[obstacle->direction];
+    if (atomic_compare_exchange_strong_explicit(word, &obstacle->state, enlisted, memory_order_acq_rel,
+                                                memory_order_relaxed)) {
+        channel_await_room(obstacle->direction, obstacle->position, site);
+    }
+}
+
+/* Returns with the outbox locked. */
+static inline void take_room(site_t site)
+{
+    owned_lock_take(&outbox.lock);
+    for (struct obstacle obstacle; UNLIKELY(lacks_room(SELF, &obstacle));) {
+        owned_lock_give(&outbox.lock);
+        await_room(&obstacle, site);
+        owned_lock_take(&outbox.lock);
+    }
+}
+
+/* ---- Delivery ---- */
+
+/* Adds the receivers that were blocked to `woken`. */
+static inline const struct delivery *draw_tickets(const struct sender *sender, int direction, uint64_t *woken)
+{
+    struct outbox *box = sender->outbox;
+    struct delivery *delivery = &box->deliveries[box->delivered++ % SENDER_PARCELS];
+    delivery->direction = (uint8_t)direction;
+    delivery->receivers = box->receivers[direction];
+    unsigned blocked = 0;
+    for (unsigned rest = delivery->receivers; rest; rest &= rest - 1) {
+        int position = __builtin_ctz(rest);
+        uint64_t state = atomic_fetch_add_explicit(&sender->station->lines[direction][position].state,
+                                                   UINT64_C(1) << TAIL_SHIFT, memory_order_acq_rel);
+        delivery->tickets[position] = state_tail(state);
+        blocked |= (unsigned)receiver_is_blocked(state) << position;
+    }
+    *woken |= cores_at(sender->core, direction, blocked);
+    return delivery;
+}
+
+static inline void fill_parcels(const struct sender *sender, const struct delivery *delivery,
+                                const struct swemu_register *first, const struct swemu_register *end)
+{
+    struct chunk *chunk = end - first > 1 ? sender->outbox->filling[delivery->direction] : NULL;
+    if (chunk) {
+        atomic_fetch_add_explicit(&chunk->readers, __builtin_popcount(delivery->receivers),
+                                  memory_order_relaxed);
+    }
+    for (unsigned rest = delivery->receivers; rest; rest &= rest - 1) {
+        int position = __builtin_ctz(rest);
+        unsigned ticket = delivery->tickets[position];
+        struct parcel *parcel =
+            &sender->station->lines[delivery->direction][position].parcels[ticket % CHANNEL_PARCELS];
+        parcel->only_message = *first;
+        parcel->chunk = chunk;
+        parcel->first = chunk ? first : &parcel->only_message;
+        parcel->end = chunk ? end : &parcel->only_message + 1;
+        atomic_store_explicit(&parcel->filled, ticket + 1, memory_order_release);
+    }
+}
+
+/* Under the outbox's lock, with room. Returns the cores to wake. */
+static inline uint64_t deliver(const struct sender *sender, bool is_owner)
+{
+    const struct delivery *deliveries[DIRECTIONS];
+    struct swemu_register *ends[DIRECTIONS];
+    uint64_t woken = 0;
+    for (int direction = 0; direction < DIRECTIONS; direction++) {
+        ends[direction] = __atomic_load_n(&sender->ports[direction].next, __ATOMIC_ACQUIRE);
+        bool has_run = ends[direction] != sender->ports[direction].unsent;
+        deliveries[direction] = has_run ? draw_tickets(sender, direction, &woken) : NULL;
+    }
+    for (int direction = 0; direction < DIRECTIONS; direction++) {
+        struct swemu_out_port *port = &sender->ports[direction];
+        if (!deliveries[direction]) {
+            continue;
+        }
+        fill_parcels(sender, deliveries[direction], port->unsent, ends[direction]);
+        if (is_owner && ends[direction] == port->unsent + 1) {
+            port_mark(port, port->unsent, port->unsent); /* a lone message has been copied */
+        } else {
+            __atomic_store_n(&port->unsent, ends[direction], __ATOMIC_RELAXED);
+        }
+    }
+    return woken;
 }
 
 void mesh_send_all(site_t site)
 {
-    if (UNLIKELY(listener)) {
-        send_observed(site);
-    } else {
-        send_outbox(site);
+    take_room(site);
+    uint64_t woken = deliver(SELF, true);
+    owned_lock_give(&outbox.lock);
+    if (woken) {
+        cores_wake(this_core->group, woken);
     }
-}
-
-void swemu_mesh_send(void)
-{
-    mesh_send_all(CALLER_SITE());
 }
 
 void mesh_serve(struct core *core)
 {
-    if (listener) {
-        return;
+    struct sender sender = {core, core_local(core, &station), core_local(core, swemu_ports.out),
+                            core_local(core, &outbox)};
+    bool has_run = false;
+    bool has_moved = false;
+    for (int direction = 0; direction < DIRECTIONS; direction++) {
+        const struct swemu_register *next = __atomic_load_n(&sender.ports[direction].next, __ATOMIC_RELAXED);
+        has_run |= port_has_unsent(&sender.ports[direction]);
+        has_moved |= next != sender.outbox->seen[direction];
+        sender.outbox->seen[direction] = next;
     }
-    struct swemu_ports *ports = core_local(core, &swemu_ports);
-    struct line *row = line_of(core, SWEMU_ROW);
-    lock_take(&row->lock);
-    const struct swemu_message *next = __atomic_load_n(&ports->out_next, __ATOMIC_ACQUIRE);
-    if (!next) {
-        lock_give(&row->lock); /* the core has yet to start */
-        return;
+    if (has_run && !has_moved && !listener && owned_lock_visit(&sender.outbox->lock)) {
+        struct obstacle obstacle;
+        uint64_t woken = lacks_room(&sender, &obstacle) ? 0 : deliver(&sender, false);
+        owned_lock_leave(&sender.outbox->lock);
+        cores_wake(core->group, woken);
     }
-    struct dispatch dispatch = {.core = core,
-                                .station = core_local(core, &station),
-                                .outbox = core_local(core, mesh_outbox),
-                                .sent = core_local(core, &sent)};
-    deliver(&dispatch, (unsigned)(next - dispatch.outbox));
-    release(&dispatch);
 }
 
 bool mesh_is_full(site_t site)
 {
-    if (listener) {
-        return send_buffer_is_full();
+    struct obstacle obstacle;
+    for (;;) {
+        owned_lock_take(&outbox.lock);
+        bool is_full = lacks_room(SELF, &obstacle);
+        owned_lock_give(&outbox.lock);
+        if (is_full || !mesh_has_unsent()) {
+            return is_full;
+        }
+        mesh_send_all(site);
     }
-    mesh_flush(site);
-    struct line *line = station.lines[route_direction(last_route)];
-    bool is_full = false;
-    lock_take(&line->lock);
-    for (unsigned rest = route_receivers(&station, last_route); rest; rest &= rest - 1) {
-        is_full |= queue_length(line, __builtin_ctz(rest)) >= FULL_MESSAGES;
+}
+
+/* ---- Opening a port ---- */
+
+/* The first one that is free is the likeliest to be in the cache. The limit on parcels bounds their number.
+ */
+static struct chunk *free_chunk(int direction)
+{
+    struct chunk **link = &outbox.chunks;
+    while (*link && (*link == outbox.filling[!direction] ||
+                     atomic_load_explicit(&(*link)->readers, memory_order_acquire) > 0)) {
+        link = &(*link)->next;
     }
-    lock_give(&line->lock);
-    return is_full;
+    if (!*link) {
+        *link = mmap(NULL, sizeof **link, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+        if (*link == MAP_FAILED) {
+            host_failure(errno, "cannot map room for register messages (is ulimit -v too low?)");
+        }
+    }
+    return *link;
+}
+
+static unsigned receivers_at(int direction, int destination, site_t site)
+{
+    unsigned named = destination & BROADCAST ? 0xff : 1U << destination;
+    unsigned receivers = named & ~(1U << station.positions[direction]);
+    if (!receivers) {
+        fault_raise(
+            KIND_MESSAGE_TO_SELF, site,
+            "putr names the receiver's column, and putc its row; keep the value instead of sending it",
+            "register message along the %s to the sender's own %s", direction_name(direction),
+            direction_name(!direction));
+    }
+    return receivers;
+}
+
+static void send_observed(int direction, unsigned receivers, site_t site)
+{
+    RAISE(message_offered, this_core, site);
+    take_room(site);
+    uint64_t woken = 0;
+    outbox.receivers[direction] = (uint8_t)receivers;
+    fill_parcels(SELF, draw_tickets(SELF, direction, &woken), &outbox.first_put, &outbox.first_put + 1);
+    owned_lock_give(&outbox.lock);
+    cores_wake(this_core->group, woken);
+    RAISE(message_put, this_core, direction, cores_at(this_core, direction, receivers), site);
+}
+
+void swemu_mesh_send(int direction, int destination)
+{
+    site_t site = CALLER_SITE();
+    unsigned receivers = receivers_at(direction, destination, site);
+    if (UNLIKELY(listener)) {
+        send_observed(direction, receivers, site);
+        return;
+    }
+    struct swemu_out_port *port = &swemu_ports.out[direction];
+    struct swemu_register message = *port->next;
+    bool is_used_up = port->next == port->end;
+    if (port_has_unsent(port)) {
+        mesh_send_all(site);
+    }
+    owned_lock_take(&outbox.lock);
+    struct swemu_register *place = port->next;
+    if (is_used_up) {
+        outbox.filling[direction] = free_chunk(direction);
+        place = outbox.filling[direction]->messages;
+        port->end = place + CHUNK_MESSAGES - 1; /* a put stores before it looks */
+    }
+    port->destination = (uint64_t)destination;
+    outbox.receivers[direction] = (uint8_t)receivers;
+    *place = message;
+    port_mark(port, place, place + 1);
+    owned_lock_give(&outbox.lock);
 }

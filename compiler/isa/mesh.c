@@ -22,25 +22,34 @@ static LLVMValueRef load_port(LLVMBuilderRef builder, size_t offset)
     return ir_load(builder, type, port(builder, offset), POINTER_BYTES);
 }
 
-/* void (value, route, place) */
-static void define_put(LLVMBuilderRef builder, LLVMValueRef helper)
+/* void (value, destination) */
+static void define_put(LLVMBuilderRef builder, LLVMValueRef helper, int direction)
 {
-    static const size_t fields[] = {offsetof(struct swemu_message, value),
-                                    offsetof(struct swemu_message, route),
-                                    offsetof(struct swemu_message, place)};
-    LLVMValueRef message = load_port(builder, offsetof(struct swemu_ports, out_next));
-    LLVMValueRef end = load_port(builder, offsetof(struct swemu_ports, out_end));
-    for (unsigned i = 0; i < G_N_ELEMENTS(fields); i++) {
-        LLVMValueRef field = ir_offset(builder, message, (int64_t)fields[i]);
-        ir_store(builder, LLVMGetParam(helper, i), field, i == 0 ? REGISTER_BYTES : POINTER_BYTES);
-    }
-    LLVMValueRef next = ir_offset(builder, message, sizeof(struct swemu_message));
-    LLVMValueRef publish =
-        ir_store(builder, next, port(builder, offsetof(struct swemu_ports, out_next)), POINTER_BYTES);
-    LLVMSetOrdering(publish, LLVMAtomicOrderingRelease);
-    LLVMValueRef full = LLVMBuildICmp(builder, LLVMIntEQ, next, end, "");
-    ir_if_rarely(builder, full, LLVMBuildRetVoid(builder));
-    ir_add_attribute(ir_call_hook(builder, "swemu_mesh_send", "v", NULL), LLVMAttributeFunctionIndex, "cold");
+    LLVMValueRef destination = LLVMGetParam(helper, 1);
+    LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(destination));
+    size_t next_at = offsetof(struct swemu_ports, out[direction].next);
+    LLVMValueRef next = load_port(builder, next_at);
+    LLVMValueRef end = load_port(builder, offsetof(struct swemu_ports, out[direction].end));
+    LLVMValueRef open_to = port(builder, offsetof(struct swemu_ports, out[direction].destination));
+    open_to = ir_load(builder, LLVMTypeOf(destination), open_to, sizeof(uint64_t));
+    ir_store(builder, LLVMGetParam(helper, 0), next, REGISTER_BYTES);
+    LLVMValueRef is_closed = LLVMBuildOr(builder, LLVMBuildICmp(builder, LLVMIntEQ, next, end, ""),
+                                         LLVMBuildICmp(builder, LLVMIntNE, open_to, destination, ""), "");
+    LLVMBasicBlockRef open = LLVMAppendBasicBlockInContext(context, helper, "");
+    ir_if_rarely(builder, is_closed, LLVMBuildBr(builder, open));
+    LLVMValueRef arguments[] = {ir_int32(context, direction),
+                                LLVMBuildTrunc(builder, destination, LLVMInt32TypeInContext(context), "")};
+    LLVMValueRef call = ir_call_hook(builder, "swemu_mesh_send", "vii", arguments);
+    ir_add_attribute(call, LLVMAttributeFunctionIndex, "cold");
+    LLVMInstructionEraseFromParent(LLVMGetNextInstruction(call));
+    LLVMPositionBuilderAtEnd(builder, LLVMGetInstructionParent(call));
+    LLVMBuildRetVoid(builder);
+
+    LLVMPositionBuilderAtEnd(builder, open);
+    next = ir_offset(builder, next, REGISTER_BYTES);
+    LLVMSetOrdering(ir_store(builder, next, port(builder, next_at), POINTER_BYTES),
+                    LLVMAtomicOrderingRelease);
+    LLVMBuildRetVoid(builder);
 }
 
 /* value (void) */
@@ -69,7 +78,7 @@ static LLVMValueRef call_helper(struct emitter *emitter, const char *name, LLVMT
         LLVMBuilderRef builder = LLVMCreateBuilderInContext(emitter->context);
         LLVMPositionBuilderAtEnd(builder, LLVMGetEntryBasicBlock(helper));
         if (arguments) {
-            define_put(builder, helper);
+            define_put(builder, helper, emitter->variant);
         } else {
             define_get(builder, LLVMGetReturnType(type), emitter->variant);
         }
@@ -83,13 +92,12 @@ static LLVMValueRef call_helper(struct emitter *emitter, const char *name, LLVMT
 
 static void put(struct emitter *emitter, LLVMValueRef value, LLVMValueRef destination)
 {
-    LLVMValueRef route = LLVMBuildAnd(emitter->builder, destination, ir_int64(emitter->context, 15), "");
-    route = LLVMBuildOr(emitter->builder, route, ir_int64(emitter->context, emitter->variant << 4), "");
-    LLVMValueRef arguments[] = {value, route,
-                                ir_variable_record(emitter->module, NULL, emitter->place, NULL, 0)};
-    LLVMTypeRef parameters[] = {LLVMTypeOf(value), LLVMTypeOf(route), LLVMTypeOf(arguments[2])};
-    LLVMTypeRef type = LLVMFunctionType(LLVMVoidTypeInContext(emitter->context), parameters, 3, false);
-    call_helper(emitter, "swemu.put", type, arguments);
+    destination = LLVMBuildAnd(emitter->builder, destination, ir_int64(emitter->context, 15), "");
+    LLVMValueRef arguments[] = {value, destination};
+    LLVMTypeRef parameters[] = {LLVMTypeOf(value), LLVMTypeOf(destination)};
+    LLVMTypeRef type = LLVMFunctionType(LLVMVoidTypeInContext(emitter->context), parameters, 2, false);
+    call_helper(emitter, emitter->variant == SWEMU_ROW ? "swemu.put.row" : "swemu.put.column", type,
+                arguments);
 }
 
 LLVMValueRef emit_put(struct emitter *emitter)

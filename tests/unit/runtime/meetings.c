@@ -66,12 +66,12 @@ static void barriers_order_the_cores_in_their_masks(void **state)
 
 static void put(int direction, int destination, uint64_t value)
 {
-    struct swemu_message *message = swemu_ports.out_next;
-    *message =
-        (struct swemu_message){{{value, 0, 0, ~value}}, (uint64_t)(direction << 4 | destination), NULL};
-    __atomic_store_n(&swemu_ports.out_next, message + 1, __ATOMIC_RELEASE);
-    if (message + 1 == swemu_ports.out_end) {
-        swemu_mesh_send();
+    struct swemu_out_port *port = &swemu_ports.out[direction];
+    *port->next = (struct swemu_register){{value, 0, 0, ~value}};
+    if (port->next == port->end || port->destination != (uint64_t)destination) {
+        swemu_mesh_send(direction, destination);
+    } else {
+        __atomic_store_n(&port->next, port->next + 1, __ATOMIC_RELEASE);
     }
 }
 
