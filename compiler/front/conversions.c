@@ -1,20 +1,8 @@
 #include "compiler/front/conversions.h"
 
-#include "compiler/diagnostic.h"
 #include "compiler/front/rewrite.h"
 
-enum {
-    DEEPEST_TREE = 5000,              /* a sum has a level for each term */
-    STACK_BYTES_PER_LEVEL = 12 << 10, /* enough for a build with sanitizers */
-};
-
-struct walker {
-    struct rewriter text;
-    unsigned depth;
-    bool too_deep;
-};
-
-static enum shape walk(struct walker *walker, CXCursor cursor);
+static enum shape walk(const struct rewriter *rewriter, CXCursor cursor);
 
 /* ---- Operands ---- */
 
@@ -52,124 +40,122 @@ static CXCursor without_implicit_casts(CXCursor cursor)
 }
 
 /* Fixes an expression, but leaves its own conversion to the caller. */
-static struct value operand(struct walker *walker, CXCursor cursor)
+static struct value operand(const struct rewriter *rewriter, CXCursor cursor)
 {
     cursor = without_implicit_casts(cursor);
-    return (struct value){cursor, walk(walker, cursor)};
+    return (struct value){cursor, walk(rewriter, cursor)};
 }
 
-static void walk_as_scalar(struct walker *walker, CXCursor cursor)
+static void walk_as_scalar(const struct rewriter *rewriter, CXCursor cursor)
 {
-    convert(&walker->text, operand(walker, cursor), SHAPE_SCALAR);
+    convert(rewriter, operand(rewriter, cursor), SHAPE_SCALAR);
 }
 
 /* ---- Operators ---- */
 
-static enum shape walk_binary(struct walker *walker, CXCursor cursor, const GArray *children)
+static enum shape walk_binary(const struct rewriter *rewriter, CXCursor cursor, const GArray *children)
 {
-    struct value left = operand(walker, child(children, 0));
-    struct value right = operand(walker, child(children, 1));
-    return rewrite_binary(&walker->text, cursor, left, right);
+    struct value left = operand(rewriter, child(children, 0));
+    struct value right = operand(rewriter, child(children, 1));
+    return rewrite_binary(rewriter, cursor, left, right);
 }
 
-static enum shape walk_unary(struct walker *walker, CXCursor cursor, const GArray *children)
+static enum shape walk_unary(const struct rewriter *rewriter, CXCursor cursor, const GArray *children)
 {
-    struct value value = operand(walker, child(children, 0));
+    struct value value = operand(rewriter, child(children, 0));
     enum shape declared = declared_shape(cursor);
     if (!is_vector(value.shape) && !is_vector(declared)) {
         return declared;
     }
-    char symbol = walker->text.tokens->text[span_of(&walker->text, cursor).start];
+    char symbol = rewriter->tokens->text[span_of(rewriter, cursor).start];
     if (symbol == '!') {
-        return convert(&walker->text, value, SHAPE_SCALAR);
+        return convert(rewriter, value, SHAPE_SCALAR);
     }
     return symbol == '*' || symbol == '&' ? declared : value.shape;
 }
 
-static enum shape walk_conditional(struct walker *walker, CXCursor cursor, const GArray *children)
+static enum shape walk_conditional(const struct rewriter *rewriter, CXCursor cursor, const GArray *children)
 {
-    walk_as_scalar(walker, child(children, 0));
-    struct value yes = operand(walker, child(children, 1));
-    struct value no = operand(walker, child(children, 2));
-    enum shape common = convert_both(&walker->text, yes, no, common_shape(yes.shape, no.shape));
+    walk_as_scalar(rewriter, child(children, 0));
+    struct value yes = operand(rewriter, child(children, 1));
+    struct value no = operand(rewriter, child(children, 2));
+    enum shape common = convert_both(rewriter, yes, no, common_shape(yes.shape, no.shape));
     return common == SHAPE_OTHER ? declared_shape(cursor) : common;
 }
 
 /* libclang does not name `a ?: b` either. Its first operand stands for three of its four children. */
-static bool is_fallback(const struct walker *walker, CXCursor cursor, const GArray *children)
+static bool is_fallback(const struct rewriter *rewriter, CXCursor cursor, const GArray *children)
 {
     if (cursor.kind != CXCursor_UnexposedExpr || children->len != 4) {
         return false;
     }
-    unsigned symbol = token_from(walker->text.tokens, span_of(&walker->text, child(children, 0)).end);
-    return token_is(walker->text.tokens, symbol, "?") && token_is(walker->text.tokens, symbol + 1, ":");
+    unsigned symbol = token_from(rewriter->tokens, span_of(rewriter, child(children, 0)).end);
+    return token_is(rewriter->tokens, symbol, "?") && token_is(rewriter->tokens, symbol + 1, ":");
 }
 
-static enum shape walk_fallback(struct walker *walker, CXCursor cursor, const GArray *children)
+static enum shape walk_fallback(const struct rewriter *rewriter, CXCursor cursor, const GArray *children)
 {
-    struct value first = operand(walker, child(children, 0));
-    struct value second = operand(walker, child(children, 3));
-    return rewrite_fallback(&walker->text, cursor, first, second);
+    struct value first = operand(rewriter, child(children, 0));
+    struct value second = operand(rewriter, child(children, 3));
+    return rewrite_fallback(rewriter, cursor, first, second);
 }
 
 /* ---- Other nodes ---- */
 
 /* Returns the shape of the last child. */
-static enum shape walk_children(struct walker *walker, const GArray *children, unsigned count)
+static enum shape walk_children(const struct rewriter *rewriter, const GArray *children, unsigned count)
 {
     enum shape shape = SHAPE_OTHER;
     for (unsigned i = 0; i < MIN(count, children->len); i++) {
-        shape = walk(walker, child(children, i));
+        shape = walk(rewriter, child(children, i));
     }
     return shape;
 }
 
-static enum shape walk_cast(struct walker *walker, CXCursor cursor, const GArray *children)
+static enum shape walk_cast(const struct rewriter *rewriter, CXCursor cursor, const GArray *children)
 {
-    walk_children(walker, children, children->len - 1);
-    return convert(&walker->text, operand(walker, child(children, children->len - 1)),
-                   declared_shape(cursor));
+    walk_children(rewriter, children, children->len - 1);
+    return convert(rewriter, operand(rewriter, child(children, children->len - 1)), declared_shape(cursor));
 }
 
 /* A switch looks at lane 0, so its labels stay scalars. */
-static void walk_case(struct walker *walker, const GArray *children)
+static void walk_case(const struct rewriter *rewriter, const GArray *children)
 {
     for (unsigned i = 0; i + 1 < children->len; i++) {
-        walk_as_scalar(walker, child(children, i));
+        walk_as_scalar(rewriter, child(children, i));
     }
-    walk(walker, child(children, children->len - 1));
+    walk(rewriter, child(children, children->len - 1));
 }
 
-static void add_inner_braces(struct walker *walker, const GArray *children, unsigned lanes)
+static void add_inner_braces(const struct rewriter *rewriter, const GArray *children, unsigned lanes)
 {
     for (unsigned first = 0; first < children->len; first += lanes) {
         unsigned end = MIN(first + lanes, children->len);
         for (unsigned i = first; i < end; i++) {
-            walk_as_scalar(walker, child(children, i));
+            walk_as_scalar(rewriter, child(children, i));
         }
-        edits_wrap(walker->text.edits, span_of(&walker->text, child(children, first)).start,
-                   span_of(&walker->text, child(children, end - 1)).end, "{", "}");
+        edits_wrap(rewriter->edits, span_of(rewriter, child(children, first)).start,
+                   span_of(rewriter, child(children, end - 1)).end, "{", "}");
     }
 }
 
 /* A list for one vector gives its lanes. In a list for an aggregate a scalar gives a whole vector, unless
  * there are more scalars than vectors, which shows that the inner braces were left out. */
-static void walk_list(struct walker *walker, CXCursor cursor, const GArray *children)
+static void walk_list(const struct rewriter *rewriter, CXCursor cursor, const GArray *children)
 {
     CXType type = clang_getCanonicalType(clang_getCursorType(cursor));
     enum shape shape = outline_shape(type);
     enum shape element = outline_shape(clang_getArrayElementType(type));
     if (is_vector(shape)) {
         for (unsigned i = 0; i < children->len; i++) {
-            struct value value = operand(walker, child(children, i));
-            convert(&walker->text, value,
-                    children->len == 1 && is_vector(value.shape) ? shape : SHAPE_SCALAR);
+            struct value value = operand(rewriter, child(children, i));
+            convert(rewriter, value, children->len == 1 && is_vector(value.shape) ? shape : SHAPE_SCALAR);
         }
     } else if (is_vector(element) && children->len > clang_getArraySize(type) &&
                declared_shape(without_implicit_casts(child(children, 0))) == SHAPE_SCALAR) {
-        add_inner_braces(walker, children, element <= SHAPE_UINTV8 ? 8 : 4);
+        add_inner_braces(rewriter, children, element <= SHAPE_UINTV8 ? 8 : 4);
     } else {
-        walk_children(walker, children, children->len);
+        walk_children(rewriter, children, children->len);
     }
 }
 
@@ -182,7 +168,7 @@ static bool takes_any_scalar(const char *function)
 }
 
 /* Where one of clang's builtins takes or gives a long double, it is a real one. */
-static enum shape walk_call(struct walker *walker, CXCursor cursor, const GArray *children)
+static enum shape walk_call(const struct rewriter *rewriter, CXCursor cursor, const GArray *children)
 {
     CXString spelling = clang_getCursorSpelling(cursor);
     bool scalars = takes_any_scalar(clang_getCString(spelling));
@@ -190,73 +176,73 @@ static enum shape walk_call(struct walker *walker, CXCursor cursor, const GArray
     clang_disposeString(spelling);
     for (unsigned i = 0; i < children->len; i++) {
         if (scalars) {
-            walk_as_scalar(walker, child(children, i));
+            walk_as_scalar(rewriter, child(children, i));
         } else if (builtin && is_vector(declared_shape(child(children, i)))) {
-            operand(walker, child(children, i));
+            operand(rewriter, child(children, i));
         } else {
-            walk(walker, child(children, i));
+            walk(rewriter, child(children, i));
         }
     }
     return builtin ? MIN(declared_shape(cursor), SHAPE_SCALAR) : declared_shape(cursor);
 }
 
 /* Whether a child that is a vector stands where C wants a condition or an index. */
-static bool wants_scalar(const struct walker *walker, CXCursor parent, CXCursor cursor)
+static bool wants_scalar(const struct rewriter *rewriter, CXCursor parent, CXCursor cursor)
 {
-    struct span span = span_of(&walker->text, cursor);
-    unsigned before = token_from(walker->text.tokens, span.start) - 1;
-    unsigned after = token_from(walker->text.tokens, span.end);
+    struct span span = span_of(rewriter, cursor);
+    unsigned before = token_from(rewriter->tokens, span.start) - 1;
+    unsigned after = token_from(rewriter->tokens, span.end);
     switch (parent.kind) {
     case CXCursor_ForStmt:
-        return token_is(walker->text.tokens, before, ";") && token_is(walker->text.tokens, after, ";");
+        return token_is(rewriter->tokens, before, ";") && token_is(rewriter->tokens, after, ";");
     case CXCursor_IfStmt:
     case CXCursor_WhileStmt:
     case CXCursor_DoStmt:
     case CXCursor_SwitchStmt:
-        return token_is(walker->text.tokens, after, ")");
+        return token_is(rewriter->tokens, after, ")");
     default:
         return parent.kind == CXCursor_ArraySubscriptExpr;
     }
 }
 
-static enum shape walk_node(struct walker *walker, CXCursor cursor, const GArray *children)
+static enum shape walk_node(const struct rewriter *rewriter, CXCursor cursor, const GArray *children)
 {
     switch (cursor.kind) {
     case CXCursor_BinaryOperator:
     case CXCursor_CompoundAssignOperator:
-        return walk_binary(walker, cursor, children);
+        return walk_binary(rewriter, cursor, children);
     case CXCursor_UnaryOperator:
-        return walk_unary(walker, cursor, children);
+        return walk_unary(rewriter, cursor, children);
     case CXCursor_ConditionalOperator:
-        return walk_conditional(walker, cursor, children);
+        return walk_conditional(rewriter, cursor, children);
     case CXCursor_CStyleCastExpr:
-        return walk_cast(walker, cursor, children);
+        return walk_cast(rewriter, cursor, children);
     case CXCursor_CallExpr:
-        return walk_call(walker, cursor, children);
+        return walk_call(rewriter, cursor, children);
     case CXCursor_ParenExpr:
     case CXCursor_CompoundStmt:
     case CXCursor_StmtExpr:
-        return walk_children(walker, children, children->len);
+        return walk_children(rewriter, children, children->len);
     case CXCursor_InitListExpr:
-        walk_list(walker, cursor, children);
+        walk_list(rewriter, cursor, children);
         return declared_shape(cursor);
     case CXCursor_CaseStmt:
-        walk_case(walker, children);
+        walk_case(rewriter, children);
         return SHAPE_OTHER;
     default:
         break;
     }
-    if (is_fallback(walker, cursor, children)) {
-        return walk_fallback(walker, cursor, children);
+    if (is_fallback(rewriter, cursor, children)) {
+        return walk_fallback(rewriter, cursor, children);
     }
     CXCursor inner = without_implicit_casts(cursor);
     if (!clang_equalCursors(inner, cursor)) {
-        return convert(&walker->text, operand(walker, inner), declared_shape(cursor));
+        return convert(rewriter, operand(rewriter, inner), declared_shape(cursor));
     }
     for (unsigned i = 0; i < children->len; i++) {
-        struct value value = {child(children, i), walk(walker, child(children, i))};
-        if (is_vector(value.shape) && wants_scalar(walker, cursor, value.cursor)) {
-            convert(&walker->text, value, SHAPE_SCALAR);
+        struct value value = {child(children, i), walk(rewriter, child(children, i))};
+        if (is_vector(value.shape) && wants_scalar(rewriter, cursor, value.cursor)) {
+            convert(rewriter, value, SHAPE_SCALAR);
         }
     }
     return clang_isExpression(cursor.kind) ? declared_shape(cursor) : SHAPE_OTHER;
@@ -270,44 +256,27 @@ static bool is_postfix(CXCursor cursor)
            cursor.kind == CXCursor_CompoundLiteralExpr;
 }
 
-static unsigned token_of(const struct walker *walker, CXCursor cursor)
+static unsigned token_of(const struct rewriter *rewriter, CXCursor cursor)
 {
-    return token_from(walker->text.tokens, outline_offset(clang_getCursorLocation(cursor)));
+    return token_from(rewriter->tokens, outline_offset(clang_getCursorLocation(cursor)));
 }
 
 /* Fixes a node and all below it, and returns its shape. */
-static enum shape walk(struct walker *walker, CXCursor cursor)
+static enum shape walk(const struct rewriter *rewriter, CXCursor cursor)
 {
-    if (walker->too_deep || clang_Cursor_isNull(cursor) ||
-        (clang_isDeclaration(cursor.kind) &&
-         !outline_is_users(walker->text.outline, token_of(walker, cursor)))) {
-        return SHAPE_OTHER;
-    }
-    if (walker->depth == DEEPEST_TREE) {
-        const struct token *token = token_at(walker->text.tokens, token_of(walker, cursor));
-        diagnose_error(token->file, token->line,
-                       "operators and statements nest more than %d deep here; split them up", DEEPEST_TREE);
-        walker->too_deep = true;
+    if (clang_Cursor_isNull(cursor) || (clang_isDeclaration(cursor.kind) &&
+                                        !outline_is_users(rewriter->outline, token_of(rewriter, cursor)))) {
         return SHAPE_OTHER;
     }
     g_autoptr(GArray) children = children_of(cursor);
-    walker->depth++;
-    enum shape shape = walk_node(walker, cursor, children);
-    walker->depth--;
-    bool subscripted = is_vector(shape) && is_postfix(cursor) && is_subscripted(&walker->text, cursor);
+    enum shape shape = walk_node(rewriter, cursor, children);
+    bool subscripted = is_vector(shape) && is_postfix(cursor) && is_subscripted(rewriter, cursor);
     return subscripted ? SHAPE_SCALAR : shape;
 }
 
-static void walk_file(void *data)
+void fix_conversions(const struct outline *outline, struct edits *edits)
 {
-    struct walker *walker = data;
-    g_autoptr(GArray) declarations = children_of(clang_getTranslationUnitCursor(walker->text.outline->tree));
-    walk_children(walker, declarations, declarations->len);
-}
-
-bool fix_conversions(const struct outline *outline, struct edits *edits)
-{
-    struct walker walker = {.text = {outline, outline->tokens, edits}};
-    clang_executeOnThread(walk_file, &walker, DEEPEST_TREE * STACK_BYTES_PER_LEVEL);
-    return !walker.too_deep;
+    struct rewriter rewriter = {outline, outline->tokens, edits};
+    g_autoptr(GArray) declarations = children_of(clang_getTranslationUnitCursor(outline->tree));
+    walk_children(&rewriter, declarations, declarations->len);
 }

@@ -6,6 +6,6 @@
 #include "compiler/front/edits.h"
 #include "compiler/front/outline.h"
 
-bool fix_conversions(const struct outline *outline, struct edits *edits);
+void fix_conversions(const struct outline *outline, struct edits *edits);
 
 #endif

@@ -4,21 +4,46 @@
 #include "compiler/front/assembly.h"
 #include "compiler/front/conversions.h"
 #include "compiler/front/declarations.h"
+#include "compiler/front/nesting.h"
 
 enum {
     LARGEST_SOURCE_MEGABYTES = 256,
+    LEAST_STACK_BYTES = 16 << 20,
+    STACK_BYTES_PER_LEVEL = 24 << 10, /* enough for a build with sanitizers */
 };
+
+struct conversion_job {
+    const struct unit *unit;
+    const char *const *dialect;
+    struct outline outline;
+    struct edits *edits;
+    bool succeeded;
+};
+
+static void find_conversions(void *data)
+{
+    struct conversion_job *job = data;
+    job->succeeded = outline_parse(&job->outline, job->unit, job->dialect);
+    if (job->succeeded) {
+        fix_conversions(&job->outline, job->edits);
+    }
+}
 
 static bool fix_vectors(const struct unit *unit, const char *const *dialect, const struct tokens *tokens,
                         GString *source)
 {
-    struct outline outline;
-    struct edits *edits = edits_new();
-    bool ok =
-        outline_parse(&outline, unit, dialect, tokens) && (!outline.tree || fix_conversions(&outline, edits));
-    outline_free(&outline);
-    edits_apply(edits, source);
-    return ok;
+    struct conversion_job job = {.unit = unit, .dialect = dialect, .edits = edits_new()};
+    unsigned levels = 0;
+    if (!outline_begin(&job.outline, tokens)) {
+        job.succeeded = true;
+    } else if (nesting_measure(tokens, &levels)) {
+        /* Otherwise libclang parses on a thread of its own, whose stack has a fixed size. */
+        g_setenv("LIBCLANG_NOTHREADS", "1", TRUE);
+        clang_executeOnThread(find_conversions, &job, LEAST_STACK_BYTES + levels * STACK_BYTES_PER_LEVEL);
+    }
+    outline_free(&job.outline);
+    edits_apply(job.edits, source);
+    return job.succeeded;
 }
 
 bool front_fix(const struct unit *unit, const char *const *dialect, GString *source)

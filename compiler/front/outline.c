@@ -75,12 +75,12 @@ static unsigned find_word(const struct tokens *tokens, unsigned from, const char
 }
 
 /* Every vector comes from a name in swemu's headers, written by the program or by a macro. */
-static bool uses_vectors(const struct outline *outline, unsigned from)
+static bool uses_vectors(const struct outline *outline)
 {
     static const char *const names[] = {"intv8",    "uintv8",   "int256",     "uint256", "floatv4",
                                         "doublev4", "dma_desc", "dma_desc_u", NULL};
     const struct tokens *tokens = outline->tokens;
-    for (unsigned i = from; i < tokens->count; i++) {
+    for (unsigned i = outline->first_type; i < tokens->count; i++) {
         if ((token_is_one_of(tokens, i, names) ||
              g_str_has_prefix(tokens->text + tokens->list[i].start, "__swemu_")) &&
             outline_is_users(outline, i)) {
@@ -137,7 +137,7 @@ static void hide_wide_float(const struct tokens *tokens, char *copy, unsigned in
     }
 }
 
-static char *copy_with_stand_ins(const struct outline *outline, unsigned first_type)
+static char *copy_with_stand_ins(const struct outline *outline)
 {
     const struct tokens *tokens = outline->tokens;
     size_t bytes = tokens->list[tokens->count - 1].end;
@@ -153,7 +153,7 @@ static char *copy_with_stand_ins(const struct outline *outline, unsigned first_t
         }
     }
     for (enum shape shape = SHAPE_INTV8; shape < SHAPE_COUNT; shape++) {
-        define_stand_in(tokens, copy, first_type, shape);
+        define_stand_in(tokens, copy, outline->first_type, shape);
     }
     return copy;
 }
@@ -225,20 +225,21 @@ static bool parse(struct outline *outline, const struct unit *unit, const char *
     return true;
 }
 
-bool outline_parse(struct outline *outline, const struct unit *unit, const char *const *dialect,
-                   const struct tokens *tokens)
+bool outline_begin(struct outline *outline, const struct tokens *tokens)
 {
     *outline = (struct outline){.tokens = tokens};
-    unsigned first_type = find_word(tokens, 0, vector_types[SHAPE_INTV8].name);
-    const char *header = token_at(tokens, first_type)->file;
+    outline->first_type = find_word(tokens, 0, vector_types[SHAPE_INTV8].name);
+    const char *header = token_at(tokens, outline->first_type)->file;
     const char *slash = strrchr(header, '/');
     outline->own_folder = slash ? g_strndup(header, slash + 1 - header) : g_strdup(header);
-    if (!uses_vectors(outline, first_type)) {
-        return true;
-    }
+    return uses_vectors(outline);
+}
+
+bool outline_parse(struct outline *outline, const struct unit *unit, const char *const *dialect)
+{
     outline->index = clang_createIndex(0, 0);
     outline->lanes = g_hash_table_new(NULL, NULL);
-    g_autofree char *copy = copy_with_stand_ins(outline, first_type);
+    g_autofree char *copy = copy_with_stand_ins(outline);
     for (int parses = 1; parse(outline, unit, dialect, copy); parses++) {
         if (parses == MOST_PARSES || !repair_errors(outline, copy)) {
             return true;

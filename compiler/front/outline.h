@@ -31,14 +31,16 @@ extern const struct vector_type vector_types[SHAPE_COUNT];
 
 struct outline {
     const struct tokens *tokens;
-    char *own_folder; /* that of swemu's headers, with its final slash */
+    unsigned first_type; /* the token at which simd.h starts to define the types */
+    char *own_folder;    /* that of swemu's headers, with its final slash */
     CXIndex index;
-    CXTranslationUnit tree; /* NULL if the program's own code has no vectors */
-    GHashTable *lanes;      /* the index of the `[` of each subscript of a vector, which the tree lacks */
+    CXTranslationUnit tree;
+    GHashTable *lanes; /* the index of the `[` of each subscript of a vector, which the tree lacks */
 };
 
-bool outline_parse(struct outline *outline, const struct unit *unit, const char *const *dialect,
-                   const struct tokens *tokens);
+/* Returns whether the program's own code has vectors: if not, there is no need to parse. */
+bool outline_begin(struct outline *outline, const struct tokens *tokens);
+bool outline_parse(struct outline *outline, const struct unit *unit, const char *const *dialect);
 void outline_free(struct outline *outline);
 
 /* Whether a token is the program's, and not from swemu's headers or the system's. */

@@ -25,17 +25,23 @@ run sw5cc -host -c global.c
 expect_failure
 expect_stderr "global.c:1: error: swemu does not support global register variables"
 
-sum() {
+# repeat COUNT TEXT: a function with one statement that long.
+repeat() {
     echo '#include <simd.h>'
-    echo "double f(doublev4 v) { return v $(printf '+ 1 %.0s' $(seq "$1")); }"
+    echo "double f(doublev4 v) { $(printf -- "$2 %.0s" $(seq "$1")) v = 1; return v; }"
 }
-sum 4000 >long.c
-run sw5cc -host -fsyntax-only long.c
+repeat 4000 "v = 1," >long.c
+run sw5cc -host -c long.c
 expect_status 0
-sum 6000 >long.c
-run sw5cc -host -fsyntax-only long.c
-expect_failure
-expect_stderr "long.c:2: error: operators and statements nest more than 5000 deep"
+for text in "v +" "v =" "-" "v," "sizeof" "if (v) v = 1; else" "if (v) {} else" "(floatv4)"; do
+    repeat 30000 "$text" >long.c
+    run sw5cc -host -c long.c
+    expect_failure
+    expect_stderr "long.c:2: error: this statement has more than 20000 operators"
+done
+echo "#include <simd.h>
+doublev4 table[] = {$(seq -s , 30000)};" >wide.c
+sw5cc -host -c wide.c
 
 # Programs define these themselves.
 {
