@@ -45,6 +45,7 @@ struct kernel {
     struct ldm_usage peak;
     struct object_list peak_objects;
 
+    bool uncosted; /* code without hooks has issued a transfer */
     bool has_timeline;
     struct timeline *slowest;
 };

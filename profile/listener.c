@@ -111,7 +111,8 @@ static void transfer_replied(struct core *core, struct transfer *transfer, enum 
 {
     struct clock *clock = clock_of(core);
     clock->transfers_pending--;
-    if (cause == REPLY_AT_ONCE) {
+    if (cause == REPLY_AT_ONCE && clock->kernel) {
+        clock->kernel->uncosted = true;
         clock_wait(clock, STATE_DMA, done_time(transfer), transfer->site);
     } else if (done_time(transfer) > *clock->now) {
         struct late_reply *late = late_entry(clock, transfer->reply);

@@ -186,8 +186,8 @@ static void put_kernel(FILE *out, const struct kernel *kernel)
     fputs(",\"spawn\":{", out);
     struct place spawn = site_place(kernel->spawn_site);
     put_place(out, spawn.file, spawn.line);
-    fprintf(out, "},\"timed\":%s,\"shortest\":%" PRIu64 ",\"longest\":%" PRIu64 ",\"totals\":",
-            kernel->tallies ? "true" : "false", kernel->shortest, kernel->longest);
+    fprintf(out, "},\"uncosted\":%s,\"shortest\":%" PRIu64 ",\"longest\":%" PRIu64 ",\"totals\":",
+            kernel->uncosted || !kernel->tallies ? "true" : "false", kernel->shortest, kernel->longest);
     put_numbers(out, kernel->totals, TOTAL_KINDS);
     fputs(",\"cores\":[", out);
     for (int number = 0; number < CHIP_CORES; number++) {

@@ -1,4 +1,5 @@
-/* Spawns the four STREAM operations for each line of its input: broadcast, request, block, gap, rounds, offset. */
+/* Spawns the four STREAM operations for each line of its input: broadcast, request, block, gap, rounds,
+ * offset. */
 #include "stream.h"
 #include <athread.h>
 #include <stdio.h>

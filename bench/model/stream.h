@@ -1,4 +1,5 @@
-/* One STREAM measurement: each core moves `rounds` requests of each array through its LDM, one after another. */
+/* One STREAM measurement: each core moves `rounds` requests of each array through its LDM, one after another.
+ */
 #define MOST_REQUEST_BYTES 24576
 
 enum operation {
@@ -9,7 +10,7 @@ enum operation {
 };
 
 struct job {
-    char *arrays[3]; /* the result, and the two operands */
+    char *arrays[3];  /* the result, and the two operands */
     long round_bytes; /* from one of a core's requests to its next */
     long core_bytes;  /* from one core's first request to the next core's */
     int operation;

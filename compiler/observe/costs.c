@@ -331,10 +331,8 @@ static void forget_purity(LLVMValueRef callable)
 static void survey_calls(struct writer *writer)
 {
     g_hash_table_remove_all(writer->awaited);
-    IR_EACH_BLOCK(block, writer->function)
-    {
-        IR_EACH_INSTRUCTION(at, block)
-        {
+    IR_EACH_BLOCK (block, writer->function) {
+        IR_EACH_INSTRUCTION (at, block) {
             if (LLVMIsACallInst(at) && !LLVMIsAIntrinsicInst(at)) {
                 forget_purity(at);
             }
@@ -398,8 +396,7 @@ void observe_costs(const struct unit *unit, LLVMModuleRef module)
     LLVMValueRef meter = ir_runtime_variable(module, "swemu_meter", sizeof(struct swemu_meter), true);
     writer.meter = LLVMConstPointerCast(meter, LLVMPointerType(writer.word, 0));
 
-    IR_EACH_FUNCTION(function, module)
-    {
+    IR_EACH_FUNCTION (function, module) {
         const char *name = ir_name(function);
         if (!LLVMGetIntrinsicID(function) && !is_math_call(name)) {
             forget_purity(function);

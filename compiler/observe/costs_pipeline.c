@@ -45,24 +45,39 @@ static unsigned take_slot(GArray *taken, unsigned cycle, enum pipe pipes, enum p
     return cycle;
 }
 
-/* Each cycle goes to the steps that issue in it, and an idle one to those that it waits for. */
+/* For each cycle, the slowest step that is under way in it, or else the next to issue. */
+static struct step **find_culprits(const struct stretch *stretch)
+{
+    struct step **culprits = g_new0(struct step *, stretch->cycles + 1);
+    for (unsigned i = 0; i < stretch->steps->len; i++) {
+        struct step *step = &g_array_index(stretch->steps, struct step, i);
+        unsigned latency = operation_rows[step->operation].latency_cycles;
+        for (unsigned cycle = step->cycle;
+             cycle < MIN(step->cycle + step->stall_cycles + latency, stretch->cycles); cycle++) {
+            if (!culprits[cycle] || latency > operation_rows[culprits[cycle]->operation].latency_cycles) {
+                culprits[cycle] = step;
+            }
+        }
+    }
+    culprits[stretch->cycles] = &g_array_index(stretch->steps, struct step, stretch->steps->len - 1);
+    for (unsigned cycle = stretch->cycles; cycle-- > 0;) {
+        culprits[cycle] = culprits[cycle] ? culprits[cycle] : culprits[cycle + 1];
+    }
+    return culprits;
+}
+
+/* Each cycle goes to the steps that issue in it, and an idle one to its culprit. */
 static void share_time(struct stretch *stretch, GArray *taken)
 {
     unsigned ticks = TICKS_PER_CYCLE / stretch->copies;
-    unsigned shared = 0;
-    struct step *step = NULL;
     for (unsigned i = 0; i < stretch->steps->len; i++) {
-        step = &g_array_index(stretch->steps, struct step, i);
-        unsigned cycles = 1;
-        while (cycles <= step->cycle && !*pipes_at(taken, step->cycle - cycles)) {
-            cycles++;
-        }
-        step->ticks = cycles * ticks / (*pipes_at(taken, step->cycle) == PIPE_ANY ? 2 : 1);
-        step->ticks += step->stall_cycles * ticks;
-        shared += step->ticks;
+        struct step *step = &g_array_index(stretch->steps, struct step, i);
+        step->ticks =
+            ticks / (*pipes_at(taken, step->cycle) == PIPE_ANY ? 2 : 1) + step->stall_cycles * ticks;
     }
-    if (step) {
-        step->ticks += stretch->cycles * ticks - shared;
+    g_autofree struct step **culprits = find_culprits(stretch);
+    for (unsigned cycle = 0; cycle < stretch->cycles; cycle++) {
+        culprits[cycle]->ticks += *pipes_at(taken, cycle) ? 0 : ticks;
     }
 }
 
@@ -102,8 +117,8 @@ void pipeline_place(struct stretch *stretch, unsigned *ready, bool as_written)
         }
         stretch->cycles = MAX(stretch->cycles, cycle + step->stall_cycles + 1);
     }
-    if (stretch->loops_back && stretch->steps->len) {
-        stretch->cycles += LOOP_BRANCH_CYCLES;
+    if (stretch->steps->len) {
+        stretch->cycles += stretch->loops_back ? LOOP_BRANCH_CYCLES : 0;
+        share_time(stretch, taken);
     }
-    share_time(stretch, taken);
 }

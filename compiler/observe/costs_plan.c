@@ -61,10 +61,8 @@ static bool has_effect(LLVMValueRef instruction)
 static void find_needed(struct plan *plan)
 {
     g_autoptr(GPtrArray) pending = g_ptr_array_new();
-    IR_EACH_BLOCK(block, plan->function)
-    {
-        IR_EACH_INSTRUCTION(at, block)
-        {
+    IR_EACH_BLOCK (block, plan->function) {
+        IR_EACH_INSTRUCTION (at, block) {
             plan->assembly |= strcmp(ir_callee_name(at), INSTRUCTION_MARK) == 0;
             if (has_effect(at)) {
                 g_ptr_array_add(pending, at);
@@ -102,8 +100,7 @@ static struct stretch *new_stretch(LLVMBasicBlockRef block)
     stretch->copies = 1;
     for (; block; block = continuation(block)) {
         g_ptr_array_add(stretch->blocks, block);
-        IR_EACH_INSTRUCTION(at, block)
-        {
+        IR_EACH_INSTRUCTION (at, block) {
             stretch->waits |= strcmp(ir_callee_name(at), "swemu_spin") == 0;
         }
     }

@@ -108,8 +108,7 @@ GPtrArray *stretch_work(const struct plan *plan, const struct stretch *stretch)
 {
     GPtrArray *work = g_ptr_array_new();
     for (unsigned i = 0; i < stretch->blocks->len; i++) {
-        IR_EACH_INSTRUCTION(instruction, stretch->blocks->pdata[i])
-        {
+        IR_EACH_INSTRUCTION (instruction, stretch->blocks->pdata[i]) {
             if (g_hash_table_contains(plan->needed, instruction)) {
                 g_ptr_array_add(work, instruction);
             }

@@ -19,6 +19,7 @@ struct subject {
     double running;      /* the time without spawn and join */
     double above_memory; /* the part of it that the transfers do not need */
     double above_work;   /* the part that the busiest core does not */
+    double direct_share; /* of all direct accesses' time, the part that falls on the core with most */
 };
 
 /* The lines that have some fault, and what mending each would save. */
@@ -54,7 +55,8 @@ static struct culprits find_culprits(const struct subject *subject, line_saving 
     return culprits;
 }
 
-static struct advice blame(const struct culprits *culprits, const char *problem, const char *remedy, double limit)
+static struct advice blame(const struct culprits *culprits, const char *problem, const char *remedy,
+                           double limit)
 {
     if (!culprits->worst) {
         return (struct advice){0};
@@ -89,7 +91,7 @@ static double controller_saving(const struct subject *subject, double ticks)
 static double direct_saving(const struct subject *subject, const uint64_t *of)
 {
     double by_dma = (double)of[COUNT_DIRECT_BYTES] * TICKS(LINE_WRITE_CYCLES) / LINE_BYTES;
-    return (double)of[COUNT_DIRECT] / subject->figures.cores - by_dma;
+    return (double)of[COUNT_DIRECT] * subject->direct_share - by_dma;
 }
 
 static struct advice on_direct_access(const struct subject *subject)
@@ -119,8 +121,9 @@ static struct advice on_small_transfers(const struct subject *subject)
 {
     struct culprits culprits = find_culprits(subject, small_saving);
     bool strided = culprits.of[COUNT_BLOCKS] > transfers(culprits.of);
-    const char *problem = text_format("%s move %s of only %s", text_amount(transfers(culprits.of), "transfer"),
-                                      strided ? "blocks" : "an average", text_amount(block_bytes(culprits.of), "byte"));
+    const char *problem =
+        text_format("%s move %s of only %s", text_amount(transfers(culprits.of), "transfer"),
+                    strided ? "blocks" : "an average", text_amount(block_bytes(culprits.of), "byte"));
     const char *remedy = strided ? "make the tiles wider, so that each block holds 1 KB or more"
                                  : "move 1 KB or more at a time; one strided transfer can fetch many rows";
     return blame(&culprits, problem, remedy, subject->above_work);
@@ -168,8 +171,8 @@ static double scalar_saving(const struct subject *subject, const uint64_t *of)
 static struct advice on_scalar_code(const struct subject *subject)
 {
     struct culprits culprits = find_culprits(subject, scalar_saving);
-    const char *problem = text_format("%s run one at a time",
-                                      text_amount(culprits.of[COUNT_SCALAR_FLOPS], "floating-point operation"));
+    const char *problem = text_format(
+        "%s run one at a time", text_amount(culprits.of[COUNT_SCALAR_FLOPS], "floating-point operation"));
     return blame(&culprits, problem, "use doublev4 or floatv4 of simd.h, which do four at once",
                  subject->above_memory);
 }
@@ -194,7 +197,8 @@ static struct advice on_stalls(const struct subject *subject)
 
 static double work(const struct subject *subject, const uint64_t *of)
 {
-    return (double)(of[COUNT_COMPUTE] + of[COUNT_DIRECT]) / subject->figures.cores * subject->figures.imbalance;
+    return (double)(of[COUNT_COMPUTE] + of[COUNT_DIRECT]) / subject->figures.cores *
+           subject->figures.imbalance;
 }
 
 static struct advice on_imbalance(const struct subject *subject)
@@ -206,7 +210,8 @@ static struct advice on_imbalance(const struct subject *subject)
     }
     return (struct advice){
         .at = hottest->at,
-        .problem = text_format("the busiest core works %.1f times as long as the average", subject->figures.imbalance),
+        .problem = text_format("the busiest core works %.1f times as long as the average",
+                               subject->figures.imbalance),
         .remedy = "deal the work out more evenly, or let each core take its next piece from a shared counter",
         .saving = MIN((double)(totals[TOTAL_BUSIEST] - totals[TOTAL_MEAN_WORK]), subject->above_memory),
     };
@@ -221,7 +226,9 @@ static struct advice on_synchronisation(const struct subject *subject)
 {
     struct culprits culprits = find_culprits(subject, sync_wait);
     const uint64_t *of = culprits.worst ? culprits.worst->of : culprits.of;
-    const char *what = of[COUNT_BARRIERS] ? "at barriers" : of[COUNT_ATOMICS] ? "for atomic operations" : "for one another";
+    const char *what = of[COUNT_BARRIERS]  ? "at barriers"
+                       : of[COUNT_ATOMICS] ? "for atomic operations"
+                                           : "for one another";
     return blame(&culprits, text_format("the cores wait %s", what),
                  "synchronise less often, with more work, evenly shared, in between",
                  MIN(subject->above_memory, subject->above_work));
@@ -244,10 +251,14 @@ static const struct {
     const char *kind;
     struct advice (*consider)(const struct subject *subject);
 } rules[] = {
-    {"direct-access", on_direct_access}, {"small-transfers", on_small_transfers},
-    {"alignment", on_alignment},         {"overlap", on_overlap},
-    {"scalar", on_scalar_code},          {"stalls", on_stalls},
-    {"imbalance", on_imbalance},         {"synchronisation", on_synchronisation},
+    {"direct-access", on_direct_access},
+    {"small-transfers", on_small_transfers},
+    {"alignment", on_alignment},
+    {"overlap", on_overlap},
+    {"scalar", on_scalar_code},
+    {"stalls", on_stalls},
+    {"imbalance", on_imbalance},
+    {"synchronisation", on_synchronisation},
     {"spawns", on_spawns},
 };
 
@@ -257,6 +268,11 @@ int advise(const struct kernel_summary *kernel, struct advice advice[MOST_ADVICE
     subject.running = subject.figures.time - subject.figures.parts[PART_LAUNCH];
     subject.above_memory = fdim(subject.running, (double)kernel->counts[COUNT_CONTROLLER]);
     subject.above_work = fdim(subject.running, (double)kernel->totals[TOTAL_BUSIEST]);
+    for (int core = 0; core < CHIP_CORES; core++) {
+        double share =
+            (double)kernel->spent[core][STATE_DIRECT] / (double)MAX(kernel->counts[COUNT_DIRECT], 1);
+        subject.direct_share = MAX(subject.direct_share, share);
+    }
     int count = 0;
     for (size_t rule = 0; rule < G_N_ELEMENTS(rules); rule++) {
         struct advice next = rules[rule].consider(&subject);

@@ -1,4 +1,5 @@
-/* What to change in a kernel. Each saving is a rough upper bound for that change alone: they do not add up. */
+/* What to change in a kernel. Each saving is a rough upper bound for that change alone: they do not add up.
+ */
 #ifndef SWEMU_PROFILE_REPORT_ADVICE_H
 #define SWEMU_PROFILE_REPORT_ADVICE_H
 

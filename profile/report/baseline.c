@@ -41,18 +41,19 @@ char *baseline_text(const struct summary *summary)
     json_t *kernels = json_array();
     for (unsigned i = 0; i < sorted->len; i++) {
         const struct kernel_summary *kernel = sorted->pdata[i];
-        json_array_append_new(kernels, json_pack("{ss ss sI sI}", "program", kernel->program, "name", kernel->name, "calls",
-                                                 (json_int_t)kernel->totals[TOTAL_CALLS], "cycles", cycles_of(kernel)));
+        json_array_append_new(
+            kernels, json_pack("{ss ss sI sI}", "program", kernel->program, "name", kernel->name, "calls",
+                               (json_int_t)kernel->totals[TOTAL_CALLS], "cycles", cycles_of(kernel)));
     }
-    return json_text(json_pack("{ss si si so}", "format", BASELINE_FORMAT, "version", BASELINE_VERSION, "model",
-                               MODEL_REVISION, "kernels", kernels),
+    return json_text(json_pack("{ss si si so}", "format", BASELINE_FORMAT, "version", BASELINE_VERSION,
+                               "model", MODEL_REVISION, "kernels", kernels),
                      JSON_INDENT(2));
 }
 
 static bool unpack_kernel(const json_t *item, struct saved_kernel *saved, json_error_t *error)
 {
-    return json_unpack_ex((json_t *)item, error, 0, "{ss ss sI sI}", "program", &saved->program, "name", &saved->name,
-                          "calls", &saved->calls, "cycles", &saved->cycles) == 0;
+    return json_unpack_ex((json_t *)item, error, 0, "{ss ss sI sI}", "program", &saved->program, "name",
+                          &saved->name, "calls", &saved->calls, "cycles", &saved->cycles) == 0;
 }
 
 /* Returns what is wrong with it, or NULL. */
@@ -63,8 +64,9 @@ static const char *find_flaw(const json_t *baseline)
     }
     json_int_t version = json_integer_value(json_object_get(baseline, "version"));
     if (version != BASELINE_VERSION) {
-        return version > BASELINE_VERSION ? text_format("its format is version %lld, which needs a newer swemu", version)
-                                          : "its \"version\" is not a whole number from 1 up";
+        return version > BASELINE_VERSION
+                   ? text_format("its format is version %lld, which needs a newer swemu", version)
+                   : "its \"version\" is not a whole number from 1 up";
     }
     const json_t *kernels = json_object_get(baseline, "kernels");
     if (!json_array_size(kernels)) {
@@ -99,7 +101,8 @@ json_t *baseline_read(const char *path)
     size_t mark_bytes = g_str_has_prefix(contents, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0;
     json_error_t error;
     json_t *baseline = json_loadb(contents + mark_bytes, bytes - mark_bytes, JSON_REJECT_DUPLICATES, &error);
-    const char *flaw = baseline ? find_flaw(baseline) : text_format("line %d is not JSON: %s", error.line, error.text);
+    const char *flaw =
+        baseline ? find_flaw(baseline) : text_format("line %d is not JSON: %s", error.line, error.text);
     if (flaw) {
         text_error("cannot use the baseline %s: %s", path, flaw);
         json_decref(baseline);
@@ -108,7 +111,8 @@ json_t *baseline_read(const char *path)
     return baseline;
 }
 
-static const struct kernel_summary *find_kernel(const struct summary *summary, const struct saved_kernel *saved)
+static const struct kernel_summary *find_kernel(const struct summary *summary,
+                                                const struct saved_kernel *saved)
 {
     for (unsigned i = 0; i < summary->kernels->len; i++) {
         const struct kernel_summary *kernel = summary->kernels->pdata[i];
@@ -119,7 +123,8 @@ static const struct kernel_summary *find_kernel(const struct summary *summary, c
     return NULL;
 }
 
-static bool kernel_holds(const struct saved_kernel *saved, const struct kernel_summary *kernel, double tolerance)
+static bool kernel_holds(const struct saved_kernel *saved, const struct kernel_summary *kernel,
+                         double tolerance)
 {
     const char *name = text_harmless(text_format("kernel %s of %s", saved->name, saved->program));
     if (!kernel) {
@@ -159,17 +164,19 @@ bool baseline_holds(const json_t *baseline, const struct summary *summary, doubl
     for (unsigned i = 0; i < summary->kernels->len; i++) {
         const struct kernel_summary *kernel = summary->kernels->pdata[i];
         if (!g_hash_table_contains(compared, kernel)) {
-            fprintf(stderr, "swemu profile: kernel %s of %s is not in the baseline\n", text_harmless(kernel->name),
-                    text_harmless(kernel->program));
+            fprintf(stderr, "swemu profile: kernel %s of %s is not in the baseline\n",
+                    text_harmless(kernel->name), text_harmless(kernel->program));
         }
     }
     if (json_integer_value(json_object_get(baseline, "model")) != MODEL_REVISION) {
-        fputs("swemu profile: the baseline was saved with another revision of the model, so cycles may differ for "
+        fputs("swemu profile: the baseline was saved with another revision of the model, so cycles may "
+              "differ for "
               "that reason alone\n",
               stderr);
     }
     if (holds) {
-        fprintf(stderr, "swemu profile: the baseline holds for %s\n", text_amount(json_array_size(kernels), "kernel"));
+        fprintf(stderr, "swemu profile: the baseline holds for %s\n",
+                text_amount(json_array_size(kernels), "kernel"));
     }
     return holds;
 }

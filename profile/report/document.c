@@ -4,6 +4,8 @@
 #include "profile/report/formats.h"
 #include "profile/report/text.h"
 
+#define MEMORY_BOUND 0.9
+
 enum {
     DOCUMENT_VERSION = 1
 };
@@ -17,17 +19,22 @@ static const struct {
 #undef COUNT_ROW
 };
 
-GPtrArray *kernel_caveats(const struct kernel_summary *kernel)
+GPtrArray *kernel_notes(const struct kernel_summary *kernel)
 {
-    GPtrArray *caveats = g_ptr_array_new();
-    if (!kernel->timed) {
-        g_ptr_array_add(caveats, "Its compute and gld/gst are left out: only C and assembly from sw5cc are costed.");
+    GPtrArray *remarks = g_ptr_array_new();
+    if (kernel->uncosted) {
+        g_ptr_array_add(remarks,
+                        "Compute and gld/gst are left out for its code from gfortran or another compiler.");
+    }
+    uint64_t running = kernel->totals[TOTAL_TIME] - kernel->totals[TOTAL_LAUNCH];
+    if ((double)kernel->counts[COUNT_CONTROLLER] > MEMORY_BOUND * (double)running) {
+        g_ptr_array_add(remarks, "Main memory is the limit: the transfers keep its controller busy.");
     }
     if (kernel->totals[TOTAL_UNJOINED]) {
         const char *calls = text_amount(kernel->totals[TOTAL_UNJOINED], "call");
-        g_ptr_array_add(caveats, (gpointer)text_format("The program ended without joining %s.", calls));
+        g_ptr_array_add(remarks, (gpointer)text_format("The program ended without joining %s.", calls));
     }
-    return caveats;
+    return remarks;
 }
 
 static json_t *exact_counts(const uint64_t *counts)
@@ -45,7 +52,8 @@ static json_t *state_cycles(const uint64_t *ticks)
 {
     json_t *object = json_object();
     for (int state = 0; state < STATE_COUNT; state++) {
-        json_object_set_new(object, count_rows[state].name, json_integer(ticks_to_cycles((double)ticks[state])));
+        json_object_set_new(object, count_rows[state].name,
+                            json_integer(ticks_to_cycles((double)ticks[state])));
     }
     return object;
 }
@@ -58,23 +66,25 @@ static json_t *estimates_of(const struct kernel_summary *kernel)
         json_object_set_new(split, part_rows[part].key, json_integer(ticks_to_cycles(figures.parts[part])));
     }
     return json_pack("{sI sf sI sI so sI sf sf sf}", "cycles", ticks_to_cycles(figures.time), "seconds",
-                     ticks_to_seconds(figures.time), "shortest_call_cycles", ticks_to_cycles((double)kernel->shortest),
-                     "longest_call_cycles", ticks_to_cycles((double)kernel->longest), "split_cycles", split,
-                     "controller_cycles", ticks_to_cycles((double)kernel->counts[COUNT_CONTROLLER]),
-                     "gigabytes_per_second", figures.gigabytes_per_second, "gigaflops", figures.gigaflops,
-                     "imbalance", figures.imbalance);
+                     ticks_to_seconds(figures.time), "shortest_call_cycles",
+                     ticks_to_cycles((double)kernel->shortest), "longest_call_cycles",
+                     ticks_to_cycles((double)kernel->longest), "split_cycles", split, "controller_cycles",
+                     ticks_to_cycles((double)kernel->counts[COUNT_CONTROLLER]), "gigabytes_per_second",
+                     figures.gigabytes_per_second, "gigaflops", figures.gigaflops, "imbalance",
+                     figures.imbalance);
 }
 
 static json_t *ldm_of(const struct kernel_summary *kernel)
 {
     json_t *objects = json_array();
     const json_t *object;
-    RECORD_EACH(object, kernel->objects) {
+    RECORD_EACH (object, kernel->objects) {
         json_array_append_new(
-            objects, json_pack("{ss sO sO ss ss sO}", "name", text_valid(record_bytes(json_object_get(object, "name"))),
-                               "bytes", json_object_get(object, "bytes"), "region", json_object_get(object, "region"),
-                               "overlay", text_valid(record_bytes(json_object_get(object, "overlay"))), "file",
-                               text_file(record_bytes(json_object_get(object, "file"))), "line",
+            objects, json_pack("{ss sO sO ss ss sO}", "name",
+                               text_valid(record_bytes(json_object_get(object, "name"))), "bytes",
+                               json_object_get(object, "bytes"), "region", json_object_get(object, "region"),
+                               "overlay", text_valid(record_bytes(json_object_get(object, "overlay"))),
+                               "file", text_file(record_bytes(json_object_get(object, "file"))), "line",
                                json_object_get(object, "line")));
     }
     return json_pack("{sI so}", "peak_bytes", (json_int_t)kernel->ldm_bytes, "objects", objects);
@@ -87,9 +97,9 @@ static json_t *advice_of(const struct kernel_summary *kernel)
     int count = advise(kernel, advice);
     for (int i = 0; i < count; i++) {
         json_array_append_new(list, json_pack("{ss ss si ss ss sI}", "kind", advice[i].kind, "file",
-                                              text_file(advice[i].at.path), "line", advice[i].at.number, "problem",
-                                              advice[i].problem, "remedy", advice[i].remedy, "saving_cycles",
-                                              ticks_to_cycles(advice[i].saving)));
+                                              text_file(advice[i].at.path), "line", advice[i].at.number,
+                                              "problem", advice[i].problem, "remedy", advice[i].remedy,
+                                              "saving_cycles", ticks_to_cycles(advice[i].saving)));
     }
     return list;
 }
@@ -97,13 +107,13 @@ static json_t *advice_of(const struct kernel_summary *kernel)
 static json_t *notes_of(const struct kernel_summary *kernel, unsigned most_lines)
 {
     json_t *notes = json_array();
-    g_autoptr(GPtrArray) caveats = kernel_caveats(kernel);
+    g_autoptr(GPtrArray) remarks = kernel_notes(kernel);
     if (kernel->lines->len > most_lines) {
         const char *lines = text_amount(kernel->lines->len - most_lines, "cheaper line");
-        g_ptr_array_add(caveats, (gpointer)text_format("The costs of %s are left out.", lines));
+        g_ptr_array_add(remarks, (gpointer)text_format("The costs of %s are left out.", lines));
     }
-    for (unsigned i = 0; i < caveats->len; i++) {
-        json_array_append_new(notes, json_string(caveats->pdata[i]));
+    for (unsigned i = 0; i < remarks->len; i++) {
+        json_array_append_new(notes, json_string(remarks->pdata[i]));
     }
     return notes;
 }
@@ -117,18 +127,21 @@ static json_t *kernel_document(const struct kernel_summary *kernel, unsigned mos
     json_t *ranks = json_array();
     for (unsigned i = 0; i < kernel->ranks->len; i++) {
         const struct rank_time *rank = &g_array_index(kernel->ranks, struct rank_time, i);
-        json_array_append_new(ranks, json_pack("{si sI}", "rank", rank->rank, "cycles", ticks_to_cycles((double)rank->time)));
+        json_array_append_new(
+            ranks, json_pack("{si sI}", "rank", rank->rank, "cycles", ticks_to_cycles((double)rank->time)));
     }
     json_t *lines = json_array();
     for (unsigned i = 0; i < MIN(kernel->lines->len, most_lines); i++) {
         const struct line_summary *line = kernel->lines->pdata[i];
-        json_array_append_new(lines, json_pack("{ss si so so}", "file", text_file(line->at.path), "line", line->at.number,
-                                               "cycles", state_cycles(line->of), "counts", exact_counts(line->of)));
+        json_array_append_new(lines, json_pack("{ss si so so}", "file", text_file(line->at.path), "line",
+                                               line->at.number, "cycles", state_cycles(line->of), "counts",
+                                               exact_counts(line->of)));
     }
-    return json_pack("{ss ss sI so so so so so so so so}", "name", kernel->name, "program", kernel->program, "calls",
-                     (json_int_t)kernel->totals[TOTAL_CALLS], "counts", exact_counts(kernel->counts), "estimates",
-                     estimates_of(kernel), "advice", advice_of(kernel), "notes", notes_of(kernel, most_lines), "ldm",
-                     ldm_of(kernel), "ranks", ranks, "cores", cores, "lines", lines);
+    return json_pack("{ss ss sI so so so so so so so so}", "name", kernel->name, "program", kernel->program,
+                     "calls", (json_int_t)kernel->totals[TOTAL_CALLS], "counts", exact_counts(kernel->counts),
+                     "estimates", estimates_of(kernel), "advice", advice_of(kernel), "notes",
+                     notes_of(kernel, most_lines), "ldm", ldm_of(kernel), "ranks", ranks, "cores", cores,
+                     "lines", lines);
 }
 
 json_t *document_of(const struct summary *summary, unsigned most_kernels, unsigned most_lines)
@@ -137,20 +150,22 @@ json_t *document_of(const struct summary *summary, unsigned most_kernels, unsign
     for (unsigned i = 0; i < MIN(summary->kernels->len, most_kernels); i++) {
         json_array_append_new(kernels, kernel_document(summary->kernels->pdata[i], most_lines));
     }
-    json_t *notes = json_pack("[ss]", "Counts are exact; times are estimates.", "The master's own code is not modelled.");
+    json_t *notes =
+        json_pack("[ss]", "Counts are exact; times are estimates.", "The master's own code is not modelled.");
     if (summary->kernels->len > most_kernels) {
         const char *rest = text_amount(summary->kernels->len - most_kernels, "smaller kernel");
         json_array_append_new(notes, json_string(text_format("Left out: %s.", rest)));
     }
     if (summary->unreadable) {
         const char *lost = text_amount(summary->unreadable, "process");
-        json_array_append_new(notes, json_string(text_format("Left out: %s whose profile could not be read.", lost)));
+        json_array_append_new(
+            notes, json_string(text_format("Left out: %s whose profile could not be read.", lost)));
     }
     json_t *chip = json_pack("{si si sf sf}", "clock_mhz", CHIP_CLOCK_MHZ, "ldm_bytes", CHIP_LDM_BYTES,
                              "peak_gigabytes_per_second", PEAK_GIGABYTES, "peak_gigaflops", PEAK_GIGAFLOPS);
-    return json_pack("{ss si si so so si sI so}", "format", "swemu-profile", "version", DOCUMENT_VERSION, "model",
-                     MODEL_REVISION, "notes", notes, "chip", chip, "processes", summary->processes, "cycles",
-                     ticks_to_cycles((double)summary->time), "kernels", kernels);
+    return json_pack("{ss si si so so si sI so}", "format", "swemu-profile", "version", DOCUMENT_VERSION,
+                     "model", MODEL_REVISION, "notes", notes, "chip", chip, "processes", summary->processes,
+                     "cycles", ticks_to_cycles((double)summary->time), "kernels", kernels);
 }
 
 char *json_text(json_t *value, size_t flags)

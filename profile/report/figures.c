@@ -48,6 +48,7 @@ struct figures figures_of(const struct kernel_summary *kernel)
     double nanoseconds = MAX(ticks_to_seconds(figures.time) * 1e9, 1);
     figures.gigabytes_per_second = figures.bytes / nanoseconds;
     figures.gigaflops = (double)counts[COUNT_FLOPS] / nanoseconds;
-    figures.imbalance = totals[TOTAL_MEAN_WORK] ? (double)totals[TOTAL_BUSIEST] / (double)totals[TOTAL_MEAN_WORK] : 1;
+    figures.imbalance =
+        totals[TOTAL_MEAN_WORK] ? (double)totals[TOTAL_BUSIEST] / (double)totals[TOTAL_MEAN_WORK] : 1;
     return figures;
 }

@@ -16,7 +16,8 @@ static json_t *timeline_of(const struct kernel_summary *kernel)
     json_t *timeline = json_copy(kernel->timeline);
     json_t *sites = json_array();
     for (unsigned i = 0; i < kernel->timeline_sites->len; i++) {
-        json_array_append_new(sites, json_string(text_place(g_array_index(kernel->timeline_sites, struct source_line, i))));
+        json_array_append_new(
+            sites, json_string(text_place(g_array_index(kernel->timeline_sites, struct source_line, i))));
     }
     json_object_set_new(timeline, "sites", sites);
     json_object_set_new(timeline, "rank", json_integer(kernel->timeline_rank));
@@ -32,7 +33,8 @@ static void add_source(json_t *sources, struct source_line at)
         file = json_object();
         json_object_set_new(sources, text_file(at.path), file);
     }
-    for (unsigned number = at.number > CONTEXT_LINES ? at.number - CONTEXT_LINES : 1; number <= MIN(at.number + CONTEXT_LINES, lines->len); number++) {
+    for (unsigned number = at.number > CONTEXT_LINES ? at.number - CONTEXT_LINES : 1;
+         number <= MIN(at.number + CONTEXT_LINES, lines->len); number++) {
         json_object_set_new(file, text_format("%u", number), json_string(lines->pdata[number - 1]));
     }
 }
@@ -45,7 +47,8 @@ static json_t *page_data(const struct summary *summary)
     for (unsigned i = 0; i < MIN(summary->kernels->len, PAGE_KERNELS); i++) {
         const struct kernel_summary *kernel = summary->kernels->pdata[i];
         if (kernel->timeline && timelines++ < PAGE_TIMELINES) {
-            json_object_set_new(json_array_get(json_object_get(data, "kernels"), i), "timeline", timeline_of(kernel));
+            json_object_set_new(json_array_get(json_object_get(data, "kernels"), i), "timeline",
+                                timeline_of(kernel));
         }
         for (unsigned line = 0; line < MIN(kernel->lines->len, PAGE_LINES); line++) {
             add_source(sources, ((const struct line_summary *)kernel->lines->pdata[line])->at);

@@ -55,7 +55,8 @@ static bool are_apart(enum option_id one, enum option_id other)
     }
     g_autofree char *first = g_canonicalize_filename(option_text(one), NULL);
     g_autofree char *second = g_canonicalize_filename(option_text(other), NULL);
-    return strcmp(first, second) != 0 || refuse_output(one, text_format("--%s names it too", option_rows[other].flag));
+    return strcmp(first, second) != 0 ||
+           refuse_output(one, text_format("--%s names it too", option_rows[other].flag));
 }
 
 static bool check_outputs(void)
@@ -82,7 +83,8 @@ static bool read_tolerance(void)
     }
     char *rest;
     tolerance_percent = g_ascii_strtod(text, &rest);
-    if (rest == text || (*rest && strcmp(rest, "%") != 0) || !isfinite(tolerance_percent) || tolerance_percent < 0) {
+    if (rest == text || (*rest && strcmp(rest, "%") != 0) || !isfinite(tolerance_percent) ||
+        tolerance_percent < 0) {
         text_error("--tolerance must be a percentage such as 2 or 0.5, not '%s'", text);
         return false;
     }
@@ -103,7 +105,8 @@ bool profile_prepare(void)
     return baseline || !path;
 }
 
-/* A plain file is replaced whole or not at all. A link or a device, such as /dev/stdout, is written through. */
+/* A plain file is replaced whole or not at all. A link or a device, such as /dev/stdout, is written through.
+ */
 static bool write_output(enum option_id option, const char *text)
 {
     const char *path = option_text(option);

@@ -110,7 +110,7 @@ static void merge_timeline(struct merger *merger, struct kernel_summary *kernel,
     kernel->timeline_length = member(timeline, "length");
     g_array_set_size(kernel->timeline_sites, 0);
     const json_t *line;
-    RECORD_EACH(line, json_object_get(record, "lines")) {
+    RECORD_EACH (line, json_object_get(record, "lines")) {
         struct source_line at = read_place(line);
         g_array_append_val(kernel->timeline_sites, at);
     }
@@ -139,7 +139,7 @@ static void merge_kernel(struct merger *merger, const char *program, const json_
     summary->call_count += record_number(totals, TOTAL_CALLS);
     summary->time += record_number(totals, TOTAL_TIME);
     merge_rank_time(kernel, merger->rank, record_number(totals, TOTAL_TIME));
-    kernel->timed |= json_is_true(json_object_get(record, "timed"));
+    kernel->uncosted |= json_is_true(json_object_get(record, "uncosted"));
     kernel->shortest = MIN(kernel->shortest, member(record, "shortest"));
     kernel->longest = MAX(kernel->longest, member(record, "longest"));
     for (int core = 0; core < CHIP_CORES; core++) {
@@ -151,10 +151,10 @@ static void merge_kernel(struct merger *merger, const char *program, const json_
         kernel->objects = json_incref(json_object_get(record, "objects"));
     }
     const json_t *item;
-    RECORD_EACH(item, json_object_get(record, "lines")) {
+    RECORD_EACH (item, json_object_get(record, "lines")) {
         merge_line(merger, kernel, item);
     }
-    RECORD_EACH(item, json_object_get(record, "calls")) {
+    RECORD_EACH (item, json_object_get(record, "calls")) {
         struct call_summary call = {kernel, merger->rank, (int)record_number(item, 0), record_number(item, 1),
                                     record_number(item, 2)};
         if (summary->calls->len < MERGED_CALLS) {
@@ -170,7 +170,8 @@ static void merge_record(struct merger *merger, const char *path)
     json_t *record = json_load_file(path, 0, &error);
     const char *program = text_valid(record_bytes(json_object_get(record, "program")));
     if (!record) {
-        text_error("a process left an incomplete profile (%s): was it killed, or is the disk full?", error.text);
+        text_error("a process left an incomplete profile (%s): was it killed, or is the disk full?",
+                   error.text);
         merger->summary->unreadable++;
     } else if (member(record, "version") != RECORD_VERSION || member(record, "model") != MODEL_REVISION) {
         text_error("%s was built by another version of swemu: rebuild it to profile it", program);
@@ -179,7 +180,7 @@ static void merge_record(struct merger *merger, const char *path)
         merger->rank = (int)member(record, "rank");
         merger->summary->processes++;
         const json_t *kernel;
-        RECORD_EACH(kernel, json_object_get(record, "kernels")) {
+        RECORD_EACH (kernel, json_object_get(record, "kernels")) {
             merge_kernel(merger, program, kernel);
         }
     }

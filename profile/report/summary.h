@@ -1,5 +1,5 @@
-/* The records of all processes, merged by kernel. Times are ticks; a kernel's are summed over its calls on all
- * ranks and groups. Strings are valid UTF-8, except for `path`. */
+/* The records of all processes, merged by kernel. Times are ticks; a kernel's are summed over its calls on
+ * all ranks and groups. Strings are valid UTF-8, except for `path`. */
 #ifndef SWEMU_PROFILE_REPORT_SUMMARY_H
 #define SWEMU_PROFILE_REPORT_SUMMARY_H
 
@@ -32,7 +32,8 @@ struct kernel_summary {
     const char *program;
     const char *name;
     struct source_line spawn;
-    bool timed; /* false for code that sw5cc did not compile: only its transfers and waits are modelled */
+    bool
+        uncosted; /* sw5cc did not compile some of its code, of which only transfers and waits are modelled */
     uint64_t totals[TOTAL_KINDS];
     uint64_t counts[COUNT_KINDS];
     ticks_t shortest;
@@ -75,7 +76,8 @@ const char *record_bytes(const json_t *text);
 uint64_t record_number(const json_t *array, size_t index);
 
 /* A record's lists end with a null. */
-#define RECORD_EACH(item, list) \
-    for (size_t item##_index = 0; ((item) = json_array_get(list, item##_index)) && !json_is_null(item); item##_index++)
+#define RECORD_EACH(item, list)                                                                         \
+    for (size_t item##_index = 0; ((item) = json_array_get(list, item##_index)) && !json_is_null(item); \
+         item##_index++)
 
 #endif

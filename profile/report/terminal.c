@@ -40,14 +40,15 @@ static void print_ranks(const struct kernel_summary *kernel, FILE *stream)
 
 static void print_advice(const struct advice *advice, double time, FILE *stream)
 {
-    fprintf(stream, "  %s: advice: %s [%s]\n", text_harmless(text_place(advice->at)), advice->problem, advice->kind);
+    fprintf(stream, "  %s: advice: %s [%s]\n", text_harmless(text_place(advice->at)), advice->problem,
+            advice->kind);
     const GPtrArray *source = source_lines(advice->at.path);
     if (advice->at.number && advice->at.number <= source->len) {
         g_autofree char *line = g_strdup(text_harmless(source->pdata[advice->at.number - 1]));
         fprintf(stream, "  %5u | %s\n", advice->at.number, g_strstrip(line));
     }
-    fprintf(stream, "    could save %s (%.0f%%): %s\n", text_time(advice->saving), 100 * advice->saving / time,
-            advice->remedy);
+    fprintf(stream, "    could save %s (%.0f%%): %s\n", text_time(advice->saving),
+            100 * advice->saving / time, advice->remedy);
 }
 
 static void print_kernel(const struct kernel_summary *kernel, bool name_program, FILE *stream)
@@ -64,16 +65,17 @@ static void print_kernel(const struct kernel_summary *kernel, bool name_program,
             figures.gigaflops, 100 * figures.gigaflops / PEAK_GIGAFLOPS, PEAK_GIGAFLOPS);
     fprintf(stream, "  counts   %s, %s of %s, %s gld, %s gst, %s\n", text_amount(counts[COUNT_FLOPS], "flop"),
             text_amount(counts[COUNT_GETS] + counts[COUNT_PUTS], "transfer"),
-            text_amount(counts[COUNT_GET_BYTES] + counts[COUNT_PUT_BYTES], "byte"), text_count(counts[COUNT_LOADS]),
-            text_count(counts[COUNT_STORES]), text_amount(counts[COUNT_MESSAGES], "message"));
-    fprintf(stream, "  cores    %.0f, imbalance %.2f, peak LDM %s of %s bytes\n", figures.cores, figures.imbalance,
-            text_count(kernel->ldm_bytes), text_count(CHIP_LDM_BYTES));
+            text_amount(counts[COUNT_GET_BYTES] + counts[COUNT_PUT_BYTES], "byte"),
+            text_count(counts[COUNT_LOADS]), text_count(counts[COUNT_STORES]),
+            text_amount(counts[COUNT_MESSAGES], "message"));
+    fprintf(stream, "  cores    %.0f, imbalance %.2f, peak LDM %s of %s bytes\n", figures.cores,
+            figures.imbalance, text_count(kernel->ldm_bytes), text_count(CHIP_LDM_BYTES));
     if (kernel->ranks->len > 1) {
         print_ranks(kernel, stream);
     }
-    g_autoptr(GPtrArray) caveats = kernel_caveats(kernel);
-    for (unsigned i = 0; i < caveats->len; i++) {
-        fprintf(stream, "  note     %s\n", (const char *)caveats->pdata[i]);
+    g_autoptr(GPtrArray) notes = kernel_notes(kernel);
+    for (unsigned i = 0; i < notes->len; i++) {
+        fprintf(stream, "  note     %s\n", (const char *)notes->pdata[i]);
     }
     struct advice advice[MOST_ADVICE];
     int count = advise(kernel, advice);

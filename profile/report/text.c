@@ -62,7 +62,10 @@ const char *text_count(uint64_t count)
 
 const char *text_amount(uint64_t count, const char *noun)
 {
-    return text_format("%s %s%s", text_count(count), noun, count == 1 ? "" : g_str_has_suffix(noun, "s") ? "es" : "s");
+    return text_format("%s %s%s", text_count(count), noun,
+                       count == 1                    ? ""
+                       : g_str_has_suffix(noun, "s") ? "es"
+                                                     : "s");
 }
 
 const char *text_file(const char *path)

@@ -1,5 +1,5 @@
-/* The trace, in Chrome's Trace Event Format, which Perfetto opens. Each core group of each rank is a process in
- * it, with a thread for its calls and two for each core: what the core does, and its transfers. */
+/* The trace, in Chrome's Trace Event Format, which Perfetto opens. Each core group of each rank is a process
+ * in it, with a thread for its calls and two for each core: what the core does, and its transfers. */
 #include "profile/report/figures.h"
 #include "profile/report/formats.h"
 #include "profile/report/text.h"
@@ -50,7 +50,8 @@ static double microseconds(ticks_t ticks)
     return (double)(uint64_t)(ticks_to_seconds((double)ticks) * 1e9) / 1000;
 }
 
-static void emit_slice(struct tracer *tracer, int thread, const char *name, ticks_t start, ticks_t end, json_t *args)
+static void emit_slice(struct tracer *tracer, int thread, const char *name, ticks_t start, ticks_t end,
+                       json_t *args)
 {
     emit(tracer, json_pack("{ss ss si si sf sf so*}", "ph", "X", "name", name, "pid", tracer->process, "tid",
                            tracer->process + thread, "ts", microseconds(start), "dur",
@@ -62,12 +63,13 @@ static json_t *site_arguments(const struct kernel_summary *kernel, uint64_t site
     if (!site || site > kernel->timeline_sites->len) {
         return json_object();
     }
-    return json_pack("{ss}", "line", text_place(g_array_index(kernel->timeline_sites, struct source_line, site - 1)));
+    return json_pack("{ss}", "line",
+                     text_place(g_array_index(kernel->timeline_sites, struct source_line, site - 1)));
 }
 
 /* A coarse span is named after the state that fills most of it. */
-static ticks_t emit_span(struct tracer *tracer, const struct kernel_summary *kernel, int thread, const json_t *span,
-                         ticks_t start)
+static ticks_t emit_span(struct tracer *tracer, const struct kernel_summary *kernel, int thread,
+                         const json_t *span, ticks_t start)
 {
     ticks_t length = 0;
     int most = 0;
@@ -86,7 +88,8 @@ static ticks_t emit_span(struct tracer *tracer, const struct kernel_summary *ker
     return start + length;
 }
 
-static void emit_lane(struct tracer *tracer, const struct kernel_summary *kernel, const json_t *lane, ticks_t start)
+static void emit_lane(struct tracer *tracer, const struct kernel_summary *kernel, const json_t *lane,
+                      ticks_t start)
 {
     int core = (int)json_integer_value(json_object_get(lane, "core"));
     int thread = 1 + 2 * core;
@@ -96,18 +99,20 @@ static void emit_lane(struct tracer *tracer, const struct kernel_summary *kernel
     }
     const json_t *item;
     ticks_t now = start;
-    RECORD_EACH(item, json_object_get(lane, "spans")) {
+    RECORD_EACH (item, json_object_get(lane, "spans")) {
         now = emit_span(tracer, kernel, thread, item, now);
     }
     /* Slices of a thread may not overlap, so one that queues behind another begins where that ends. */
     now = start;
-    RECORD_EACH(item, json_object_get(lane, "transfers")) {
+    RECORD_EACH (item, json_object_get(lane, "transfers")) {
         ticks_t issued = start + record_number(item, 0);
         ticks_t done = MAX(start + record_number(item, 1), now);
         json_t *arguments = site_arguments(kernel, record_number(item, 4));
         json_object_set_new(arguments, "bytes", json_integer((json_int_t)record_number(item, 2)));
-        json_object_set_new(arguments, "cycles since issue", json_integer(ticks_to_cycles((double)(done - issued))));
-        emit_slice(tracer, thread + 1, record_number(item, 3) ? "put" : "get", MAX(issued, now), done, arguments);
+        json_object_set_new(arguments, "cycles since issue",
+                            json_integer(ticks_to_cycles((double)(done - issued))));
+        emit_slice(tracer, thread + 1, record_number(item, 3) ? "put" : "get", MAX(issued, now), done,
+                   arguments);
         now = done;
     }
 }
@@ -129,18 +134,21 @@ char *trace_text(const struct summary *summary)
             continue;
         }
         timelines++;
-        enter_process(&tracer, kernel, kernel->timeline_rank, (int)json_integer_value(json_object_get(kernel->timeline, "group")));
+        enter_process(&tracer, kernel, kernel->timeline_rank,
+                      (int)json_integer_value(json_object_get(kernel->timeline, "group")));
         const json_t *lane;
-        RECORD_EACH(lane, json_object_get(kernel->timeline, "lanes")) {
+        RECORD_EACH (lane, json_object_get(kernel->timeline, "lanes")) {
             emit_lane(&tracer, kernel, lane, json_integer_value(json_object_get(kernel->timeline, "start")));
         }
     }
-    g_string_append_printf(
-        tracer.text,
-        "%s],\"displayTimeUnit\":\"ns\",\"otherData\":{\"note\":\"Times are estimates, without the master's own "
-        "code. The trace lists %s of %s calls. It shows the cores only in the slowest call of %s, with the first "
-        "%d transfers of each core.\"}}\n",
-        tracer.text->len ? "" : "{\"traceEvents\":[", text_count(summary->calls->len), text_count(summary->call_count),
-        text_amount(timelines, "kernel"), LISTED_TRANSFERS);
+    g_string_append_printf(tracer.text,
+                           "%s],\"displayTimeUnit\":\"ns\",\"otherData\":{\"note\":\"Times are estimates, "
+                           "without the master's own "
+                           "code. The trace lists %s of %s calls. It shows the cores only in the slowest "
+                           "call of %s, with the first "
+                           "%d transfers of each core.\"}}\n",
+                           tracer.text->len ? "" : "{\"traceEvents\":[", text_count(summary->calls->len),
+                           text_count(summary->call_count), text_amount(timelines, "kernel"),
+                           LISTED_TRANSFERS);
     return g_string_free(tracer.text, FALSE);
 }

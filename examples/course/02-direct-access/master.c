@@ -1,0 +1,22 @@
+/* Step 2: the same sums, with and without DMA. */
+#include "data.h"
+#include "verdict.h"
+
+double input[64][COLUMNS] __attribute__((aligned(128)));
+double output[64][COLUMNS] __attribute__((aligned(128)));
+static double expected[64][COLUMNS];
+
+int main(void)
+{
+    for (int row = 0; row < 64; row++) {
+        for (int i = 0; i < COLUMNS; i++) {
+            double x = input[row][i] = (row + i % 61 + 1) / 128.0;
+            expected[row][i] = 2 * x + 1;
+        }
+    }
+    athread_init();
+    TRY(direct, output, expected);
+    TRY(by_dma, output, expected);
+    athread_halt();
+    return failures;
+}

@@ -1,0 +1,21 @@
+/* Step 3: this program is wrong on purpose. */
+#include "data.h"
+#include "verdict.h"
+
+double input[64][COLUMNS] __attribute__((aligned(128)));
+double output[64][COLUMNS] __attribute__((aligned(128)));
+static double expected[64][COLUMNS];
+
+int main(void)
+{
+    for (int row = 0; row < 64; row++) {
+        for (int i = 0; i < COLUMNS; i++) {
+            double x = input[row][i] = (row + i % 61 + 1) / 128.0;
+            expected[row][i] = 3 * x;
+        }
+    }
+    athread_init();
+    TRY(triple, output, expected);
+    athread_halt();
+    return failures;
+}
