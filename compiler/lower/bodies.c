@@ -1,6 +1,6 @@
 #include "compiler/lower/bodies.h"
 
-#include "compiler/lower/locals.h"
+#include "compiler/lower/shadows.h"
 #include "compiler/lower/storage.h"
 #include "compiler/lower/target.h"
 
@@ -180,7 +180,7 @@ LLVMModuleRef bodies_copy(LLVMModuleRef module)
             LLVMDeleteFunction(function);
         }
     }
-    locals_drop_shadows(copy);
+    shadows_drop(copy);
     target_run_passes(NULL, copy, "elim-avail-extern,globaldce");
     return copy;
 }

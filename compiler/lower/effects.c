@@ -1,6 +1,6 @@
 #include "compiler/lower/effects.h"
 
-#include "compiler/lower/locals.h"
+#include "compiler/lower/shadows.h"
 
 #include <string.h>
 
@@ -21,7 +21,6 @@ static const struct {
     {"llvm.prefetch", 0},
     {"llvm.experimental.noalias", 0},
     {"swemu.instruction", 0},
-    {"swemu_hold", 0},
     {"athread_get_id", 0},
     {"athread_get_core", 0},
     {"swemu_fence", EFFECT_FENCE},
@@ -108,7 +107,7 @@ unsigned effects_of(GHashTable *known, LLVMValueRef instruction)
                    ? EFFECT_VOLATILE
                    : EFFECT_READS;
     case LLVMStore:
-        return locals_is_shadow_store(instruction) ? 0 : EFFECT_CHANGES;
+        return shadows_is_store(instruction) ? 0 : EFFECT_CHANGES;
     case LLVMVAArg:
         return EFFECT_CHANGES;
     case LLVMAtomicRMW:

@@ -1,5 +1,6 @@
 #include "compiler/lower/frames.h"
 
+#include "compiler/lower/slice.h"
 #include "engine/hooks.h"
 
 #include <llvm-c/DebugInfo.h>
@@ -71,6 +72,15 @@ static void leave_at_restores(LLVMBuilderRef builder, LLVMValueRef save)
     }
 }
 
+/* longjmp passes over the returns of the frames that it ends. */
+static void leave_after_setjmp(LLVMBuilderRef builder, LLVMValueRef call)
+{
+    ir_position_before(builder, call);
+    LLVMValueRef mark = ir_call_hook(builder, "swemu_frame_mark", "l", NULL);
+    ir_position_before(builder, LLVMGetNextInstruction(call));
+    ir_call_hook(builder, "swemu_frame_leave", "vl", &mark);
+}
+
 static void add_variable(LLVMBuilderRef builder, LLVMValueRef function, const GPtrArray *locals)
 {
     LLVMModuleRef module = LLVMGetGlobalParent(function);
@@ -82,6 +92,9 @@ static void add_variable(LLVMBuilderRef builder, LLVMValueRef function, const GP
         const struct local *local = LLVMIsAAllocaInst(instruction) ? locals_find(locals, instruction) : NULL;
         if (calls(instruction, "llvm.stacksave")) {
             leave_at_restores(builder, instruction);
+        } else if (LLVMIsACallInst(instruction) &&
+                   ir_has_attribute(instruction, LLVMAttributeFunctionIndex, "returns_twice")) {
+            leave_after_setjmp(builder, instruction);
         } else if (local && local->variable_length) {
             ir_position_before(builder, instruction);
             LLVMMetadataRef location = LLVMGetCurrentDebugLocation2(builder);
@@ -139,17 +152,15 @@ static bool call_keeps(LLVMValueRef call, LLVMValueRef address)
 static struct usage usage_of(LLVMValueRef alloca)
 {
     struct usage usage = {.starts = g_ptr_array_new(), .ends = g_ptr_array_new()};
-    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-    g_autoptr(GPtrArray) addresses = g_ptr_array_new();
-    g_ptr_array_add(addresses, alloca);
+    g_auto(Slice) slice = slice_new();
+    slice_add(&slice, alloca);
+    const GPtrArray *addresses = slice.values;
     for (unsigned i = 0; i < addresses->len; i++) {
         IR_EACH_USE (use, addresses->pdata[i]) {
             LLVMValueRef user = LLVMGetUser(use);
             if (LLVMIsAGetElementPtrInst(user) || LLVMIsABitCastInst(user) || LLVMIsAPHINode(user) ||
                 LLVMIsASelectInst(user)) {
-                if (g_hash_table_add(seen, user)) {
-                    g_ptr_array_add(addresses, user);
-                }
+                slice_add(&slice, user);
             } else if (calls(user, "llvm.lifetime.")) {
                 g_ptr_array_add(calls(user, "llvm.lifetime.start") ? usage.starts : usage.ends, user);
             } else if (LLVMIsACallInst(user)) {
@@ -178,12 +189,6 @@ static bool is_needed(LLVMValueRef alloca, const struct local *local, const stru
 {
     return usage->escapes || (local->aggregate && (ir_local_bytes(alloca) >= WEIGHTY_BYTES ||
                                                    calls_itself(ir_function_of(alloca))));
-}
-
-static struct local *fixed_local(const GPtrArray *locals, LLVMValueRef instruction)
-{
-    struct local *local = ir_is_fixed_local(instruction) ? locals_find(locals, instruction) : NULL;
-    return local && !local->variable_length ? local : NULL;
 }
 
 /* ---- Which are charged ---- */
@@ -223,7 +228,7 @@ static void charge_heaviest_nest(LLVMContextRef context, const GPtrArray *kept)
 static void note_kept(LLVMValueRef function, const GPtrArray *locals)
 {
     IR_EACH_INSTRUCTION (instruction, LLVMGetEntryBasicBlock(function)) {
-        struct local *local = fixed_local(locals, instruction);
+        struct local *local = locals_find_fixed(locals, instruction);
         if (!local || !local->aggregate || local->zeroed) {
             continue;
         }
@@ -292,7 +297,7 @@ static void add_fixed(LLVMBuilderRef builder, LLVMValueRef function, const GPtrA
     g_autoptr(GPtrArray) inlined = g_ptr_array_new();
     for (LLVMValueRef alloca = LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(function));
          ir_is_fixed_local(alloca); alloca = LLVMGetNextInstruction(alloca)) {
-        const struct local *local = fixed_local(locals, alloca);
+        const struct local *local = locals_find_fixed(locals, alloca);
         if (!local) {
             continue;
         }

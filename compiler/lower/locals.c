@@ -6,10 +6,11 @@
 #include <llvm/Config/llvm-config.h>
 #include <string.h>
 
-#define HOLD_FUNCTION "swemu_hold"
-#define SHADOW_NAME "swemu.shadow"
 #define NUMBER_SIGN '#'
-#define MAX_ZEROED_VECTORS 4
+
+enum {
+    SMALL_AGGREGATE_BYTES = 256 /* clearing this much costs a function next to nothing */
+};
 
 /* Operand 1 is the parent of a lexical block, and the name of a variable. */
 static LLVMValueRef second_operand(LLVMContextRef context, LLVMMetadataRef node)
@@ -34,6 +35,12 @@ struct local *locals_find(const GPtrArray *locals, LLVMValueRef alloca)
     const char *sign = strchr(ir_name(alloca), NUMBER_SIGN);
     uint64_t number = sign ? g_ascii_strtoull(sign + 1, NULL, 10) : UINT64_MAX;
     return number < locals->len ? locals->pdata[number] : NULL;
+}
+
+struct local *locals_find_fixed(const GPtrArray *locals, LLVMValueRef instruction)
+{
+    struct local *local = ir_is_fixed_local(instruction) ? locals_find(locals, instruction) : NULL;
+    return local && !local->variable_length ? local : NULL;
 }
 
 /* Maps allocas to their variables in the debug information. */
@@ -101,20 +108,38 @@ static struct local *describe(LLVMValueRef alloca, LLVMMetadataRef declaration)
     return local;
 }
 
-/* A union around a vector, as dma_desc_u is, counts as that vector. So does an array of a few vectors, which
- * the vendor's compiler keeps in registers: an unset one holds some value there, and not LLVM's undef. */
-static bool starts_at_zero(const struct local *local, LLVMTypeRef type)
+static bool holds_vector(LLVMTypeRef type)
 {
-    if (local->variable_length) {
-        return false;
+    while (LLVMGetTypeKind(type) == LLVMArrayTypeKind) {
+        type = LLVMGetElementType(type);
     }
-    if (LLVMGetTypeKind(type) == LLVMArrayTypeKind) {
-        return LLVMGetArrayLength(type) <= MAX_ZEROED_VECTORS &&
-               LLVMGetTypeKind(LLVMGetElementType(type)) == LLVMVectorTypeKind;
+    for (unsigned i = 0; LLVMGetTypeKind(type) == LLVMStructTypeKind && i < LLVMCountStructElementTypes(type);
+         i++) {
+        if (holds_vector(LLVMStructGetTypeAtIndex(type, i))) {
+            return true;
+        }
     }
-    return !local->aggregate ||
-           (LLVMGetTypeKind(type) == LLVMStructTypeKind && LLVMCountStructElementTypes(type) == 1 &&
-            LLVMGetTypeKind(LLVMStructGetTypeAtIndex(type, 0)) == LLVMVectorTypeKind);
+    return LLVMGetTypeKind(type) == LLVMVectorTypeKind;
+}
+
+/* Programs leave DMA descriptors half set, also those in a union, an array or a struct. */
+static bool starts_at_zero(const struct local *local, LLVMValueRef alloca)
+{
+    return !local->variable_length &&
+           (!local->aggregate ||
+            (ir_local_bytes(alloca) <= SMALL_AGGREGATE_BYTES && holds_vector(LLVMGetAllocatedType(alloca))));
+}
+
+static void clear(LLVMBuilderRef builder, LLVMValueRef alloca)
+{
+    LLVMContextRef context = ir_context_of(alloca);
+    LLVMTypeRef type = LLVMGetAllocatedType(alloca);
+    if (ir_is_aggregate(type)) {
+        LLVMBuildMemSet(builder, alloca, LLVMConstNull(LLVMInt8TypeInContext(context)),
+                        ir_int64(context, ir_local_bytes(alloca)), LLVMGetAlignment(alloca));
+    } else {
+        ir_store(builder, LLVMConstNull(type), alloca, LLVMGetAlignment(alloca));
+    }
 }
 
 static void describe_function(LLVMValueRef function, GPtrArray *locals, LLVMBuilderRef builder)
@@ -134,10 +159,9 @@ static void describe_function(LLVMValueRef function, GPtrArray *locals, LLVMBuil
         ir_rename(alloca, name);
         g_ptr_array_add(locals, local);
 
-        LLVMTypeRef type = LLVMGetAllocatedType(alloca);
-        local->zeroed = starts_at_zero(local, type);
+        local->zeroed = starts_at_zero(local, alloca);
         if (local->zeroed) {
-            ir_store(builder, LLVMConstNull(type), alloca, LLVMGetAlignment(alloca));
+            clear(builder, alloca);
         }
         if (local->variable_length || ir_local_bytes(alloca) >= CHIP_VECTOR_BYTES) {
             LLVMSetAlignment(alloca, MAX(LLVMGetAlignment(alloca), CHIP_VECTOR_BYTES));
@@ -166,101 +190,35 @@ GPtrArray *locals_describe(LLVMModuleRef module)
     return locals;
 }
 
-/* The loads and stores of a variable that is used in no other way; else NULL. */
-static GPtrArray *plain_accesses(LLVMValueRef alloca)
+static bool goes_to_another_file(LLVMValueRef address)
 {
-    g_autoptr(GPtrArray) accesses = g_ptr_array_new();
-    IR_EACH_USE (use, alloca) {
+    IR_EACH_USE (use, address) {
         LLVMValueRef user = LLVMGetUser(use);
-        if (LLVMIsABitCastInst(user) && !LLVMGetFirstUse(user)) {
-            continue; /* left over from a lifetime marker */
-        }
-        bool accessed =
-            LLVMIsALoadInst(user) || (LLVMIsAStoreInst(user) && LLVMGetOperand(user, 0) != alloca);
-        if (!accessed || LLVMGetVolatile(user)) {
-            return NULL;
-        }
-        g_ptr_array_add(accesses, user);
-    }
-    return g_steal_pointer(&accesses);
-}
-
-/* The alloca that the debug information names becomes the shadow, and a new one does its work. */
-static void add_shadow(LLVMBuilderRef builder, LLVMValueRef alloca, const GPtrArray *accesses)
-{
-    ir_rename(alloca, SHADOW_NAME);
-    LLVMValueRef working = ir_local(ir_function_of(alloca), LLVMGetAllocatedType(alloca), "");
-    LLVMSetAlignment(working, LLVMGetAlignment(alloca));
-    for (unsigned i = 0; i < accesses->len; i++) {
-        LLVMValueRef access = accesses->pdata[i];
-        LLVMSetOperand(access, LLVMIsAStoreInst(access) ? 1 : 0, working);
-        if (LLVMIsAStoreInst(access)) {
-            LLVMPositionBuilderBefore(builder, access);
-            LLVMValueRef store =
-                ir_store(builder, LLVMGetOperand(access, 0), alloca, LLVMGetAlignment(access));
-            LLVMSetVolatile(store, true);
+        LLVMValueRef callee = ir_callee(user);
+        if (LLVMIsAPtrToIntInst(user) ||
+            (callee && LLVMIsDeclaration(callee) && !LLVMGetIntrinsicID(callee)) ||
+            ((LLVMIsABitCastInst(user) || LLVMIsAGetElementPtrInst(user)) && goes_to_another_file(user))) {
+            return true;
         }
     }
+    return false;
 }
 
-void locals_add_shadows(LLVMModuleRef module, const GPtrArray *locals)
+void locals_clear_small(LLVMModuleRef module, const GPtrArray *locals)
 {
     LLVMBuilderRef builder = LLVMCreateBuilderInContext(LLVMGetModuleContext(module));
     IR_EACH_FUNCTION (function, module) {
         if (LLVMIsDeclaration(function)) {
             continue;
         }
-        IR_EACH_INSTRUCTION (instruction, LLVMGetEntryBasicBlock(function)) {
-            const struct local *local =
-                ir_is_fixed_local(instruction) ? locals_find(locals, instruction) : NULL;
-            g_autoptr(GPtrArray) accesses =
-                local && local->declared && !local->aggregate ? plain_accesses(instruction) : NULL;
-            if (accesses) {
-                add_shadow(builder, instruction, accesses);
-            }
-        }
-    }
-    LLVMDisposeBuilder(builder);
-}
-
-bool locals_is_shadow_store(LLVMValueRef instruction)
-{
-    return LLVMIsAStoreInst(instruction) &&
-           g_str_has_prefix(ir_name(LLVMGetOperand(instruction, 1)), SHADOW_NAME);
-}
-
-void locals_drop_shadows(LLVMModuleRef module)
-{
-    IR_EACH_FUNCTION (function, module) {
-        g_autoptr(GPtrArray) instructions = ir_instructions(function);
-        for (unsigned i = 0; i < instructions->len; i++) {
-            if (locals_is_shadow_store(instructions->pdata[i])) {
-                LLVMInstructionEraseFromParent(instructions->pdata[i]);
-            }
-        }
-    }
-}
-
-void locals_hold_arrays(LLVMModuleRef module)
-{
-    LLVMBuilderRef builder = LLVMCreateBuilderInContext(LLVMGetModuleContext(module));
-    IR_EACH_FUNCTION (function, module) {
-        /* The helpers of swemu's own headers have no debug information. */
-        if (LLVMIsDeclaration(function) || !LLVMGetSubprogram(function)) {
-            continue;
-        }
         ir_position_before(builder, ir_after_locals(function));
         IR_EACH_INSTRUCTION (instruction, LLVMGetEntryBasicBlock(function)) {
-            if (ir_is_fixed_local(instruction) &&
-                LLVMGetTypeKind(LLVMGetAllocatedType(instruction)) == LLVMArrayTypeKind) {
-                ir_call_hook(builder, HOLD_FUNCTION, "vp", &instruction);
+            const struct local *local = locals_find_fixed(locals, instruction);
+            if (local && local->declared && !local->zeroed &&
+                ir_local_bytes(instruction) <= SMALL_AGGREGATE_BYTES && !goes_to_another_file(instruction)) {
+                clear(builder, instruction);
             }
         }
     }
     LLVMDisposeBuilder(builder);
-}
-
-void locals_release_arrays(LLVMModuleRef module)
-{
-    ir_erase_calls(module, HOLD_FUNCTION);
 }

@@ -22,20 +22,18 @@ struct local {
  * clang's lifetime markers, since old programs use an array after its block has ended. */
 GPtrArray *locals_describe(LLVMModuleRef module);
 
-/* For -O0. Each scalar is also stored, but never loaded, where a debugger expects it. */
-void locals_add_shadows(LLVMModuleRef module, const GPtrArray *locals);
-void locals_drop_shadows(LLVMModuleRef module);
-bool locals_is_shadow_store(LLVMValueRef instruction);
+/* The optimiser turns what is computed from an unset value into nothing, or into NaN. So the small arrays and
+ * structs that it may keep in registers start at zero too, except in the checked body, which is to report
+ * them. */
+void locals_clear_small(LLVMModuleRef module, const GPtrArray *locals);
 
 /* NULL for an alloca that a later phase has made. */
 struct local *locals_find(const GPtrArray *locals, LLVMValueRef alloca);
 
+/* The same for any instruction, and NULL unless it is a local of a fixed size. */
+struct local *locals_find_fixed(const GPtrArray *locals, LLVMValueRef instruction);
+
 /* The block or function around a block; NULL around a function. */
 LLVMMetadataRef locals_outer_scope(LLVMContextRef context, LLVMMetadataRef scope);
-
-/* Between these two, SROA leaves the source's arrays in memory, where the checker can see what befalls them.
- */
-void locals_hold_arrays(LLVMModuleRef module);
-void locals_release_arrays(LLVMModuleRef module);
 
 #endif

@@ -7,7 +7,9 @@
 #include "compiler/lower/bodies.h"
 #include "compiler/lower/calls.h"
 #include "compiler/lower/frames.h"
+#include "compiler/lower/holds.h"
 #include "compiler/lower/memory.h"
+#include "compiler/lower/shadows.h"
 #include "compiler/lower/storage.h"
 #include "compiler/lower/subscripts.h"
 #include "compiler/lower/symbols.h"
@@ -27,7 +29,8 @@
 #define SIMPLIFY "thinlto-pre-link<O3>"
 #define VECTORISE                                                                                           \
     "always-inline,globaldce,elim-avail-extern,function(mem2reg,float2int,lower-constant-intrinsics,"       \
-    "loop(loop-rotate,loop-deletion),inject-tli-mappings,loop-vectorize<interleave-forced-only>,loop-load-elim,instcombine,"        \
+    "loop(loop-rotate,loop-deletion),inject-tli-mappings,loop-vectorize<interleave-forced-only>,loop-load-" \
+    "elim,instcombine,"                                                                                     \
     "simplifycfg<forward-switch-cond;switch-to-lookup;no-keep-loops;hoist-common-insts;sink-common-insts>," \
     "slp-vectorizer,vector-combine,instcombine,loop-unroll<O3>,instcombine,loop-mssa(licm),loop-sink,"      \
     "instsimplify,div-rem-pairs,simplifycfg)"
@@ -108,16 +111,16 @@ static bool prepare(struct lowering *lowering)
     }
     lowering->locals = locals_describe(module);
     if (unit->optimisation == 0) {
-        locals_add_shadows(module, lowering->locals);
+        shadows_add(module, lowering->locals);
     }
     lowering->has_helpers = calls_hold_helpers(module) || LLVMGetNamedFunction(module, INSTRUCTION_MARK);
     memory_align_globals(module);
-    locals_hold_arrays(module);
+    holds_add_arrays(module);
     if (!verify(unit, module)) {
         return false;
     }
     target_run_passes(NULL, module, TIDY);
-    locals_release_arrays(module);
+    holds_release(module);
     storage_drop_unused(module);
     if (!storage_lower(unit, module)) {
         return false;
@@ -145,7 +148,10 @@ static void inline_helpers(LLVMModuleRef module)
 static void simplify(const struct lowering *lowering, LLVMModuleRef module)
 {
     memory_allow_misalignment(module);
+    locals_clear_small(module, lowering->locals);
+    holds_add_broadcast_buffers(module);
     target_run_passes(NULL, module, lowering->unit->optimisation > 0 ? SIMPLIFY : "function(sroa)");
+    holds_release(module);
 }
 
 static void finish_observed(const struct lowering *lowering, LLVMModuleRef copy, const char *passes)

@@ -11,7 +11,8 @@ void memory_align_globals(LLVMModuleRef module)
 {
     IR_EACH_GLOBAL (global, module) {
         const char *section = LLVMGetSection(global);
-        bool packed_by_user = section && *section && !g_str_has_prefix(section, "swemu");
+        bool packed_by_user = section && *section && !g_str_has_prefix(section, "swemu") &&
+                              !g_str_has_prefix(section, ".tdata_");
         if (!LLVMIsDeclaration(global) && LLVMGetLinkage(global) != LLVMPrivateLinkage && !packed_by_user &&
             !g_str_has_prefix(ir_name(global), "llvm.") &&
             ir_bytes(module, LLVMGlobalGetValueType(global)) >= CHIP_VECTOR_BYTES) {

@@ -9,14 +9,30 @@
 #include <llvm-c/Target.h>
 #include <string.h>
 
+/* The machine's own sections, which a program may name itself. The first prefix that fits holds. */
+static const struct {
+    const char *prefix;
+    const char *keyword;
+    bool has_group;
+} vendor_sections[] = {
+    {".tdata_local", "ldm", false},
+    {".tdata_kernel_", "ldm.", true},
+    {".tdata_private", "private", false},
+};
+
 /* "ldm", "ldm.GROUP" or "private"; NULL for a variable without a keyword. */
 static const char *keyword_of(LLVMValueRef global)
 {
-    const char *section = LLVMGetSection(global);
-    if (!section || !g_str_has_prefix(section, "swemu.")) {
-        return NULL;
+    const char *section = LLVMGetSection(global) ? LLVMGetSection(global) : "";
+    for (size_t i = 0; i < G_N_ELEMENTS(vendor_sections); i++) {
+        if (g_str_has_prefix(section, vendor_sections[i].prefix)) {
+            const char *group =
+                vendor_sections[i].has_group ? section + strlen(vendor_sections[i].prefix) : "";
+            g_autofree char *keyword = g_strconcat(vendor_sections[i].keyword, group, NULL);
+            return g_intern_string(keyword);
+        }
     }
-    const char *dot = strchr(section + strlen("swemu."), '.');
+    const char *dot = g_str_has_prefix(section, "swemu.") ? strchr(section + strlen("swemu."), '.') : NULL;
     return dot ? g_intern_string(dot + 1) : NULL;
 }
 

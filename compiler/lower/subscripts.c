@@ -1,28 +1,15 @@
 #include "compiler/lower/subscripts.h"
 
-#include "compiler/lower/ir.h"
+#include "compiler/lower/slice.h"
 
 #include <llvm-c/DebugInfo.h>
-
-/* The integers that become subscripts with their whole value. */
-struct slice {
-    GPtrArray *values;
-    GHashTable *seen;
-};
-
-static void follow(const struct slice *slice, LLVMValueRef value)
-{
-    if (g_hash_table_add(slice->seen, value)) {
-        g_ptr_array_add(slice->values, value);
-    }
-}
 
 static void follow_stores(const struct slice *slice, LLVMValueRef variable)
 {
     IR_EACH_USE (use, variable) {
         LLVMValueRef store = LLVMIsAStoreInst(LLVMGetUser(use));
         if (store && LLVMGetOperand(store, 1) == variable) {
-            follow(slice, LLVMGetOperand(store, 0));
+            slice_add(slice, LLVMGetOperand(store, 0));
         }
     }
 }
@@ -32,22 +19,7 @@ static void follow_returns(const struct slice *slice, LLVMValueRef function)
     IR_EACH_BLOCK (block, function) {
         LLVMValueRef terminator = LLVMGetBasicBlockTerminator(block);
         if (LLVMIsAReturnInst(terminator) && LLVMGetNumOperands(terminator) == 1) {
-            follow(slice, LLVMGetOperand(terminator, 0));
-        }
-    }
-}
-
-static void follow_arguments(const struct slice *slice, LLVMValueRef parameter)
-{
-    LLVMValueRef function = LLVMGetParamParent(parameter);
-    unsigned index = 0;
-    while (LLVMGetParam(function, index) != parameter) {
-        index++;
-    }
-    IR_EACH_USE (use, function) {
-        LLVMValueRef call = LLVMGetUser(use);
-        if (ir_callee(call) == function && index < LLVMGetNumArgOperands(call)) {
-            follow(slice, LLVMGetOperand(call, index));
+            slice_add(slice, LLVMGetOperand(terminator, 0));
         }
     }
 }
@@ -61,18 +33,16 @@ static bool is_arithmetic(LLVMValueRef value)
 static void follow_sources(const struct slice *slice, LLVMValueRef value)
 {
     if (is_arithmetic(value) || LLVMIsASExtInst(value) || LLVMIsAPHINode(value)) {
-        for (int i = 0; i < LLVMGetNumOperands(value); i++) {
-            follow(slice, LLVMGetOperand(value, i));
-        }
+        slice_add_operands(slice, value);
     } else if (LLVMIsASelectInst(value)) {
-        follow(slice, LLVMGetOperand(value, 1));
-        follow(slice, LLVMGetOperand(value, 2));
+        slice_add(slice, LLVMGetOperand(value, 1));
+        slice_add(slice, LLVMGetOperand(value, 2));
     } else if (LLVMIsALoadInst(value) && LLVMIsAGlobalVariable(LLVMGetOperand(value, 0))) {
-        follow(slice, LLVMGetOperand(value, 0));
+        slice_add(slice, LLVMGetOperand(value, 0));
     } else if (LLVMIsAGlobalVariable(value)) {
         follow_stores(slice, value);
     } else if (LLVMIsAArgument(value)) {
-        follow_arguments(slice, value);
+        slice_add_arguments(slice, value);
     } else if (ir_callee(value)) {
         follow_returns(slice, ir_callee(value));
     }
@@ -101,7 +71,7 @@ static void follow_subscripts(const struct slice *slice, LLVMValueRef function)
             }
             LLVMSetIsInBounds(instruction, true);
             for (int i = 1; i < LLVMGetNumOperands(instruction); i++) {
-                follow(slice, LLVMGetOperand(instruction, i));
+                slice_add(slice, LLVMGetOperand(instruction, i));
             }
         }
     }
@@ -109,9 +79,8 @@ static void follow_subscripts(const struct slice *slice, LLVMValueRef function)
 
 void subscripts_forbid_wrapping(LLVMModuleRef module)
 {
-    g_autoptr(GPtrArray) values = g_ptr_array_new();
-    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-    struct slice slice = {values, seen};
+    g_auto(Slice) slice = slice_new(); /* the integers that become subscripts with their whole value */
+    const GPtrArray *values = slice.values;
     IR_EACH_FUNCTION (function, module) {
         follow_subscripts(&slice, function);
     }

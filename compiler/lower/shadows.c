@@ -1,0 +1,77 @@
+#include "compiler/lower/shadows.h"
+
+#define SHADOW_NAME "swemu.shadow"
+
+/* The loads and stores of a variable that is used in no other way; else NULL. */
+static GPtrArray *plain_accesses(LLVMValueRef alloca)
+{
+    g_autoptr(GPtrArray) accesses = g_ptr_array_new();
+    IR_EACH_USE (use, alloca) {
+        LLVMValueRef user = LLVMGetUser(use);
+        if (LLVMIsABitCastInst(user) && !LLVMGetFirstUse(user)) {
+            continue; /* left over from a lifetime marker */
+        }
+        bool accessed =
+            LLVMIsALoadInst(user) || (LLVMIsAStoreInst(user) && LLVMGetOperand(user, 0) != alloca);
+        if (!accessed || LLVMGetVolatile(user)) {
+            return NULL;
+        }
+        g_ptr_array_add(accesses, user);
+    }
+    return g_steal_pointer(&accesses);
+}
+
+/* The alloca that the debug information names becomes the shadow, and a new one does its work. */
+static void add_shadow(LLVMBuilderRef builder, LLVMValueRef alloca, const GPtrArray *accesses)
+{
+    ir_rename(alloca, SHADOW_NAME);
+    LLVMValueRef working = ir_local(ir_function_of(alloca), LLVMGetAllocatedType(alloca), "");
+    LLVMSetAlignment(working, LLVMGetAlignment(alloca));
+    for (unsigned i = 0; i < accesses->len; i++) {
+        LLVMValueRef access = accesses->pdata[i];
+        LLVMSetOperand(access, LLVMIsAStoreInst(access) ? 1 : 0, working);
+        if (LLVMIsAStoreInst(access)) {
+            LLVMPositionBuilderBefore(builder, access);
+            LLVMValueRef store =
+                ir_store(builder, LLVMGetOperand(access, 0), alloca, LLVMGetAlignment(access));
+            LLVMSetVolatile(store, true);
+        }
+    }
+}
+
+void shadows_add(LLVMModuleRef module, const GPtrArray *locals)
+{
+    LLVMBuilderRef builder = LLVMCreateBuilderInContext(LLVMGetModuleContext(module));
+    IR_EACH_FUNCTION (function, module) {
+        if (LLVMIsDeclaration(function)) {
+            continue;
+        }
+        IR_EACH_INSTRUCTION (instruction, LLVMGetEntryBasicBlock(function)) {
+            const struct local *local = locals_find_fixed(locals, instruction);
+            g_autoptr(GPtrArray) accesses =
+                local && local->declared && !local->aggregate ? plain_accesses(instruction) : NULL;
+            if (accesses) {
+                add_shadow(builder, instruction, accesses);
+            }
+        }
+    }
+    LLVMDisposeBuilder(builder);
+}
+
+bool shadows_is_store(LLVMValueRef instruction)
+{
+    return LLVMIsAStoreInst(instruction) &&
+           g_str_has_prefix(ir_name(LLVMGetOperand(instruction, 1)), SHADOW_NAME);
+}
+
+void shadows_drop(LLVMModuleRef module)
+{
+    IR_EACH_FUNCTION (function, module) {
+        g_autoptr(GPtrArray) instructions = ir_instructions(function);
+        for (unsigned i = 0; i < instructions->len; i++) {
+            if (shadows_is_store(instructions->pdata[i])) {
+                LLVMInstructionEraseFromParent(instructions->pdata[i]);
+            }
+        }
+    }
+}
