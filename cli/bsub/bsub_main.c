@@ -1,5 +1,6 @@
 /* bsub: runs a job at once, and waits for it. */
 #include "cli/bsub/debugger.h"
+#include "cli/bsub/failure.h"
 #include "cli/bsub/launch.h"
 #include "cli/bsub/openmpi.h"
 #include "cli/bsub/program.h"
@@ -14,7 +15,6 @@
 #include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 static struct output_log open_log(const char *path)
@@ -44,7 +44,7 @@ static int run_alone(const struct launch *launch, struct child *child)
     child->role = CHILD_RANK;
     child->path = launch->path;
     child->arguments = launch->arguments;
-    return child_run(child);
+    return failure_explain_alone(launch->arguments[0], child_run(child));
 }
 
 static int run_through_mpirun(const struct launch *launch, struct child *child, int ranks)
@@ -53,26 +53,10 @@ static int run_through_mpirun(const struct launch *launch, struct child *child, 
     child->role = CHILD_MPIRUN;
     child->arguments = openmpi_prepare_mpirun(ranks);
     child->noise = openmpi_noise();
-    return settings_debugging() ? debugger_run_beside(launch, child) : child_run(child);
-}
-
-static bool was_interrupted(int wait_status)
-{
-    int number = WIFSIGNALED(wait_status) ? WTERMSIG(wait_status) : 0;
-    return number == SIGINT || number == SIGTERM || number == SIGHUP || number == SIGPIPE;
-}
-
-static void explain_failure(const struct request *request, const struct child *child, int wait_status)
-{
-    if (WIFSIGNALED(wait_status)) {
-        int number = WTERMSIG(wait_status);
-        say("%s was killed by signal %d (%s)%s", request->command[0], number, strsignal(number),
-            number == SIGKILL ? ", perhaps for lack of memory" : "");
+    if (settings_debugging()) {
+        return debugger_run_beside(launch, child);
     }
-    if (child->log_only) {
-        say("the job ended with status %d; its output is in %s", exit_status_of(wait_status),
-            request->output);
-    }
+    return failure_explain_mpirun(launch->arguments[0], child_run(child));
 }
 
 int main(int count, char **arguments)
@@ -91,8 +75,7 @@ int main(int count, char **arguments)
 
     signals_hold();
     tell_runtime(&request);
-    /* Scripts read the job's number from this line. Where stdout is the program's, bsub adds nothing to it.
-     */
+    /* Scripts read the job's number from this line. It never mixes with the program's own stdout. */
     if (child.log_only) {
         printf("Job <%d> has been submitted to queue <%s>\n", getpid(), request.queue);
     }
@@ -103,9 +86,9 @@ int main(int count, char **arguments)
     if (was_interrupted(wait_status)) {
         exit_like(wait_status);
     }
-    if (wait_status != 0) {
-        explain_failure(&request, &child, wait_status);
-        return exit_status_of(wait_status);
+    int status = exit_status_of(wait_status);
+    if (status != 0 && child.log_only) {
+        say("the job ended with status %d; its output is in %s", status, request.output);
     }
-    return log.failed ? EXIT_FAILURE : EXIT_SUCCESS;
+    return status == 0 && log.failed ? EXIT_FAILURE : status;
 }

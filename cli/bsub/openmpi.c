@@ -11,13 +11,18 @@ struct setting {
     const char *value;
 };
 
-/* On one host, most of MPI_Init's time would go into probing networks, GPUs and displays. */
+/* On one host, most of MPI_Init's time would go into probing networks, GPUs and displays. Open MPI 5 has
+ * moved its launcher into PRTE and PMIx, and each version ignores the other's names. */
 static const struct setting one_host_settings[] = {
     {"OMPI_MCA_pml", "ob1"},
     {"OMPI_MCA_btl", "self,vader"},
+    {"OMPI_MCA_osc", "^ucx"},
     {"OMPI_MCA_plm", "isolated"},
     {"OMPI_MCA_ras", "^slurm,gridengine"},
     {"OMPI_MCA_oob_tcp_if_include", "127.0.0.0/8"},
+    {"PRTE_MCA_ras", "^slurm,gridengine,pbs"},
+    {"PRTE_MCA_prte_if_include", "127.0.0.0/8"},
+    {"PMIX_MCA_ptl_base_if_include", "127.0.0.0/8"},
     {"OMPI_MCA_btl_vader_single_copy_mechanism", "none"}, /* containers forbid the others */
     {"HWLOC_PLUGINS_PATH", "/dev/null"},
     {NULL, NULL},
@@ -36,8 +41,8 @@ static const struct setting mpirun_settings[] = {
 
 /* These describe one host or one login, or are Open MPI's to forward. */
 static const char *const unforwarded_prefixes[] = {
-    "OMPI_",     "PMIX_", "SLURM",   "SSH_",     "XDG_", "BASH_FUNC_",
-    "HOSTNAME=", "HOST=", "TMPDIR=", "DISPLAY=", "_=",
+    "OMPI_",      "PMIX_",     "PRTE_", "SLURM",   "SSH_",     "XDG_",
+    "BASH_FUNC_", "HOSTNAME=", "HOST=", "TMPDIR=", "DISPLAY=", "_=",
 };
 
 static void apply(const struct setting *settings)
@@ -52,6 +57,7 @@ static void apply_one_host_settings(void)
 {
     apply(one_host_settings);
     g_setenv("OMPI_MCA_orte_tmpdir_base", option_text(OPTION_JOB), FALSE);
+    g_setenv("PRTE_MCA_prte_tmpdir_base", option_text(OPTION_JOB), FALSE);
 }
 
 void openmpi_prepare_singleton(void)

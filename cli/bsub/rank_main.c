@@ -1,6 +1,6 @@
-/* libexec/rank: what mpirun starts for each rank, on any host. It runs the job's program and stays beside it.
- */
+/* libexec/rank: what mpirun starts for each rank, on any host. It runs the program and stays beside it. */
 #include "cli/bsub/debugger.h"
+#include "cli/bsub/failure.h"
 #include "cli/bsub/launch.h"
 #include "cli/bsub/openmpi.h"
 #include "cli/process/child.h"
@@ -18,6 +18,8 @@ int main(void)
     }
     signals_hold();
     launch_raise_stack(&launch, rank);
-    exit_like(
-        child_run(&(struct child){.role = CHILD_RANK, .path = launch.path, .arguments = launch.arguments}));
+    struct child program = {.role = CHILD_RANK, .path = launch.path, .arguments = launch.arguments};
+    int wait_status = child_run(&program);
+    failure_note(rank, wait_status);
+    return exit_status_of(wait_status);
 }

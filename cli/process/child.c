@@ -105,8 +105,7 @@ static void take_signals(struct watch *watch, int signal_fd)
 {
     struct signalfd_siginfo info;
     while (read(signal_fd, &info, sizeof info) == sizeof info) {
-        /* The terminal sends its keys to the child as well. A hang-up may go to the session's leader alone.
-         */
+        /* The terminal's keys reach the child as well. A hang-up may go to the session's leader alone. */
         bool from_terminal = info.ssi_code == SI_KERNEL && info.ssi_signo != SIGHUP;
         switch (info.ssi_signo) {
         case SIGQUIT:
@@ -166,8 +165,11 @@ static int await(struct watch *watch, struct relay relays[STREAMS], int signal_f
 
 int child_run(const struct child *child)
 {
+    /* When the reader of its output has left, Open MPI 5 runs on and hoards it. We get a SIGPIPE, and stop.
+     */
+    bool piped = child->role == CHILD_MPIRUN;
     struct relay relays[STREAMS] = {
-        {.stream = STDOUT_FILENO, .hidden = child->log_only, .log = child->log},
+        {.stream = STDOUT_FILENO, .hidden = child->log_only, .log = child->log, .piped = piped},
         {.stream = STDERR_FILENO, .hidden = child->log_only, .log = child->log, .noise = child->noise},
     };
     relay_open(&relays[0]);

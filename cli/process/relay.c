@@ -15,7 +15,7 @@ enum {
 void relay_open(struct relay *relay)
 {
     int ends[2] = {-1, -1};
-    if (relay->log || relay->noise) {
+    if (relay->piped || relay->log || relay->noise) {
         if (pipe2(ends, O_CLOEXEC) != 0) {
             die(EXIT_FAILURE, "cannot make a pipe: %s", g_strerror(errno));
         }

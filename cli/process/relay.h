@@ -14,6 +14,7 @@ struct output_log {
 struct relay {
     int stream;             /* STDOUT_FILENO or STDERR_FILENO, both the child's and ours */
     bool hidden;            /* it goes to the log alone */
+    bool piped;             /* even with no log and no noise */
     struct output_log *log; /* may be NULL */
     const GRegex *noise;    /* may be NULL; sure to be found only in text that the child writes at once */
     int from;               /* the pipe's ends, or -1 */

@@ -1,17 +1,12 @@
 /* The verbs that run a command, or describe the environment that they would give it. */
+#include "check/report/report.h"
 #include "cli/installation.h"
 #include "cli/message.h"
 #include "cli/process/child.h"
 #include "cli/scratch.h"
 #include "cli/settings.h"
 #include "cli/swemu/verbs.h"
-
-#ifdef HAVE_CHECK
-#include "check/report/report.h"
-#endif
-#ifdef HAVE_PROFILE
 #include "profile/report/report.h"
-#endif
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -60,8 +55,8 @@ int verb_run(char **command)
     exit_like(run_command(command));
 }
 
-static G_GNUC_UNUSED int run_observed(char **command, const char *mode, bool (*prepare)(void),
-                                      int (*conclude)(const char *results_dir, int command_status))
+static int run_observed(char **command, const char *mode, bool (*prepare)(void),
+                        int (*conclude)(const char *results_dir, int command_status))
 {
     enter(mode);
     if (!prepare()) {
@@ -78,22 +73,14 @@ static G_GNUC_UNUSED int run_observed(char **command, const char *mode, bool (*p
     return status;
 }
 
-int verb_check(char **command G_GNUC_UNUSED)
+int verb_check(char **command)
 {
-#ifdef HAVE_CHECK
     return run_observed(command, "check", check_prepare, check_conclude);
-#else
-    die(STATUS_REFUSED, "this build has no checker");
-#endif
 }
 
-int verb_profile(char **command G_GNUC_UNUSED)
+int verb_profile(char **command)
 {
-#ifdef HAVE_PROFILE
     return run_observed(command, "profile", profile_prepare, profile_conclude);
-#else
-    die(STATUS_REFUSED, "this build has no timing model");
-#endif
 }
 
 /* Whether it is an executable that holds the runtime, and not a script or a tool that may start one. */

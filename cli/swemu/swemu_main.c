@@ -1,11 +1,8 @@
 /* swemu: reads the verb and its options. */
+#include "check/report/report.h"
 #include "cli/message.h"
 #include "cli/settings.h"
 #include "cli/swemu/verbs.h"
-
-#ifdef HAVE_CHECK
-#include "check/report/report.h"
-#endif
 
 #include <limits.h>
 #include <stdio.h>
@@ -13,11 +10,7 @@
 
 static int verb_explain(char **arguments)
 {
-#ifdef HAVE_CHECK
     return check_explain(arguments[0]);
-#else
-    die(STATUS_REFUSED, "this build has no checker to explain %s", arguments[0] ? arguments[0] : "findings");
-#endif
 }
 
 static const struct verb {

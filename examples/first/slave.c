@@ -1,5 +1,4 @@
-/* Each of the 64 slave cores fetches one row of two matrices, divides, and sends its row of the result back.
- */
+/* Each of the 64 slave cores fetches one row of two matrices, divides, and sends the result back. */
 #include "slave.h"
 #include "shape.h"
 

@@ -8,14 +8,22 @@ stderr=$TEST_SCRATCH/stderr
 status=0
 last_run=
 
+excerpt() {
+    if [ ! -s "$1" ] || grep -qI '' "$1"; then
+        sed 100q "$1"
+    else
+        echo "($(wc -c <"$1") bytes that are not text)"
+    fi
+}
+
 fail() {
     echo "FAILED: ${BASH_SOURCE[-1]}:${BASH_LINENO[-2]}: $*" >&2
     if [ -n "$last_run" ]; then
         echo "--- last run, with status $status: $last_run"
         echo "--- its stdout"
-        head -n 100 "$stdout"
+        excerpt "$stdout"
         echo "--- its stderr"
-        head -n 100 "$stderr"
+        excerpt "$stderr"
     fi >&2
     exit 1
 }
@@ -72,8 +80,9 @@ eventually() {
     done
 }
 
+# Open MPI 5 leaves empty folders of its own.
 expect_no_temporary_files() {
-    expect_equal "$(find "$TMPDIR" -mindepth 1; find . -name '.swemu-*')" ""
+    expect_equal "$(find "$TMPDIR" -mindepth 1 ! \( -type d -path "$TMPDIR/ompi.*" \); find . -name '.swemu-*')" ""
 }
 
 # on_terminal [TEXT KEYS]... -- COMMAND...: see terminal.py.

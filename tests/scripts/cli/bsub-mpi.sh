@@ -13,12 +13,11 @@ done
 run bsub -I -b -n 3 -cgsp 5 ./program
 expect_equal "$(cat "$stdout")" "3 ranks, 15 cores"
 
-# Open MPI's own diagnoses are not noise.
 run bsub -I -b -n 2 ./program abort
 expect_status 6
-expect_stderr "MPI_ABORT was invoked on rank 1"
+expect_stderr "with status 6"
 
-# The fault of many ranks is printed once, and nothing else is.
+# The fault of many ranks is printed once, without mpirun's banners.
 rm ./*.o
 build_program "$SWEMU_TESTS/data/cli/faulty"
 run bsub -I -b -n 4 ./program 6

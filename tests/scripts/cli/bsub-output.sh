@@ -20,7 +20,7 @@ for ranks in 1 2; do
 
     run bsub -I -n $ranks sh -c 'echo my fault >&2; exit 3'
     expect_status 3
-    expect_equal "$(uniq "$stderr")" "my fault"
+    expect_equal "$(grep -v '^bsub: rank . of sh ended with status 3$' "$stderr" | uniq)" "my fault"
 
     run bsub -I -n $ranks sh -c 'kill -SEGV $$'
     expect_status 139
@@ -31,6 +31,9 @@ for ranks in 1 2; do
     expect_stderr "cannot write to '/dev/full': No space left on device"
     expect_stdout precious
 done
+
+run bsub -n 3 sh -c '[ "$OMPI_COMM_WORLD_RANK" != 2 ] || exit 4'
+expect_equal "$status $(cat "$stderr")" "4 bsub: rank 2 of sh ended with status 4"
 
 run bsub -o nowhere/log touch ran
 expect_status 2

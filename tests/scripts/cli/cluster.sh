@@ -12,9 +12,17 @@ cd /
 exec env -i PATH=/usr/bin:/bin HOME=/ TMPDIR="$TEST_SCRATCH/\$host" TEST_HOST="\$host" sh -c "\$*"
 END
 chmod +x agent
-export OMPI_MCA_plm=rsh OMPI_MCA_plm_rsh_agent=$PWD/agent OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,tcp
-export OMPI_MCA_oob_tcp_if_include=127.0.0.0/8 OMPI_MCA_btl_tcp_if_include=127.0.0.0/8 HWLOC_PLUGINS_PATH=/dev/null
-export OMPI_MCA_rtc_hwloc_vmhole=none
+# Should some Open MPI know none of these names, it must still not reach the real ssh.
+mkdir guard
+ln -s /bin/false guard/ssh
+ln -s /bin/false guard/rsh
+ln -s /bin/false guard/srun
+export PATH=$PWD/guard:$PATH
+export OMPI_MCA_plm=rsh OMPI_MCA_plm_rsh_agent=$PWD/agent OMPI_MCA_oob_tcp_if_include=127.0.0.0/8
+export PRTE_MCA_plm=ssh PRTE_MCA_plm_ssh_agent=$PWD/agent PRTE_MCA_prte_if_include=127.0.0.0/8
+export PMIX_MCA_ptl_base_if_include=127.0.0.0/8
+export OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,tcp OMPI_MCA_btl_tcp_if_include=127.0.0.0/8 OMPI_MCA_osc=^ucx
+export OMPI_MCA_rtc_hwloc_vmhole=none HWLOC_PLUGINS_PATH=/dev/null
 printf '\357\273\277127.0.0.2 slots=2\r\n# a comment\r\n127.0.0.3 slots=2\r\n' >hosts
 
 cat >tell <<'END'
@@ -37,7 +45,7 @@ run env SLURM_JOBID=1 SLURM_NODELIST='127.0.0.[2-3]' SLURM_TASKS_PER_NODE='2(x2)
 expect_status 0
 sort "$stdout" | diff wanted -
 
-run env OMPI_MCA_plm_rsh_agent=false swemu run --hostfile hosts bsub -I -n 4 ./tell
+run env OMPI_MCA_plm_rsh_agent=false PRTE_MCA_plm_ssh_agent=false swemu run --hostfile hosts bsub -I -n 4 ./tell
 expect_failure
 expect_stderr "daemon"
 
@@ -49,6 +57,5 @@ expect_stderr "ranks 0-3"
 
 run swemu profile --hostfile hosts bsub -I -b -n 4 ./program
 expect_status 0
-cat "$stdout" "$stderr" >report
-expect_contains report "4 ranks"
+expect_stderr "kernel hasty: 4 calls"
 expect_no_temporary_files

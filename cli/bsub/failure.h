@@ -1,0 +1,18 @@
+/* Which rank ended a job, and how. mpirun's own account of that is long, and is sometimes lost, so the rank's
+ * starter leaves a note for bsub. */
+#ifndef SWEMU_CLI_BSUB_FAILURE_H
+#define SWEMU_CLI_BSUB_FAILURE_H
+
+#include <stdbool.h>
+
+/* Whether the wait status is that of a job that was told to stop, which is no failure. */
+bool was_interrupted(int wait_status);
+
+/* Leaves the note, unless the rank has succeeded or another has failed before it. */
+void failure_note(int rank, int wait_status);
+
+/* Says why a job has failed, where its status does not, and returns the job's wait status. */
+int failure_explain_alone(const char *program, int wait_status);
+int failure_explain_mpirun(const char *program, int wait_status);
+
+#endif
