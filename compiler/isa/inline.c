@@ -22,7 +22,7 @@ struct inlining {
 static bool check_stack(struct listing *listing, struct inlining *inlining)
 {
     struct stack_use use = inlining->stack = stack_measure(inlining->path);
-    if (use.varies || use.unbalanced || use.reaches_above || use.bytes > CHIP_LDM_BYTES) {
+    if (use.varies || use.unbalanced || use.bytes_above > 0 || use.bytes > CHIP_LDM_BYTES) {
         return listing_fail(listing,
                             "an asm statement may use only stack that it takes and gives back itself, of a "
                             "fixed size up to 64 KB: use an operand, or an assembly file");

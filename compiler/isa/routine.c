@@ -22,6 +22,7 @@ struct routine {
     struct stack_use stack;
     bool issues_dma;
     int64_t room_bytes;     /* on the host, below the $sp of the entry */
+    int64_t above_bytes;    /* and above it */
     LLVMValueRef top;       /* that $sp, as a pointer */
     LLVMValueRef record;    /* the frame's struct swemu_variable */
     LLVMValueRef mark;      /* the runtime's, from before the function; NULL on the master */
@@ -31,30 +32,36 @@ struct routine {
 
 /* ---- The frame ---- */
 
-static void charge_frame(const struct routine *routine, LLVMValueRef bytes)
+/* `bytes` counts down from the $sp of the entry. */
+static void charge_frame(const struct routine *routine, LLVMValueRef bytes, int64_t bytes_above)
 {
     LLVMBuilderRef builder = routine->emitter->builder;
     LLVMValueRef top = LLVMBuildPtrToInt(builder, routine->top, LLVMTypeOf(bytes), "");
     LLVMValueRef bottom = ir_offset(builder, LLVMBuildSub(builder, top, bytes, ""), 0);
+    bytes = LLVMBuildAdd(builder, bytes, ir_int64(routine->emitter->context, bytes_above), "");
     ir_call_hook(builder, "swemu_frame_add", "lplp", (LLVMValueRef[]){bottom, bytes, routine->record});
 }
 
-/* Compiled code reads the padding and the unset fields in its frame, so all of it counts as initialised. */
+/* Compiled code reads the padding and the unset fields in its frame, so all of it counts as initialised. The
+ * arguments that a fixed frame reaches are part of it, since the checker holds a pointer to one object. */
 static void declare_frame(struct routine *routine, const char *function)
 {
     struct emitter *emitter = routine->emitter;
     g_autofree char *name = g_strdup_printf("frame of %s", function);
     g_autofree char *slots_name = g_strdup_printf("arguments of %s", function);
     uint32_t flags = SWEMU_VARIABLE_INITIALISED;
+    bool fixed = !routine->stack.varies && routine->stack.bytes > 0;
+    int64_t joined = fixed ? (int64_t)routine->stack.bytes_above : 0;
     LLVMValueRef arguments[] = {
-        routine->top, ir_int64(emitter->context, SLOT_BYTES),
+        ir_offset(emitter->builder, routine->top, joined),
+        ir_int64(emitter->context, routine->above_bytes - joined),
         ir_variable_record(emitter->module, slots_name, emitter->place, NULL, flags | SWEMU_VARIABLE_FREE)};
     routine->mark = ir_call_hook(emitter->builder, "swemu_frame_add", "lplp", arguments);
     routine->record = ir_variable_record(emitter->module, name, emitter->place, NULL, flags);
     if (routine->stack.varies) {
         routine->slot_mark = ir_call_hook(emitter->builder, "swemu_frame_mark", "l", NULL);
-    } else if (routine->stack.bytes > 0) {
-        charge_frame(routine, ir_int64(emitter->context, (int64_t)routine->stack.bytes));
+    } else if (fixed) {
+        charge_frame(routine, ir_int64(emitter->context, (int64_t)routine->stack.bytes), joined);
     }
 }
 
@@ -63,7 +70,8 @@ static void open_frame(struct routine *routine, const char *function)
     struct emitter *emitter = routine->emitter;
     LLVMContextRef context = emitter->context;
     routine->room_bytes = (int64_t)routine->stack.bytes + (routine->stack.varies ? CHIP_LDM_BYTES : 0);
-    routine->top = stack_reserve(emitter, routine->room_bytes, SLOT_BYTES);
+    routine->above_bytes = (int64_t)routine->stack.bytes_above + SLOT_BYTES;
+    routine->top = stack_reserve(emitter, routine->room_bytes, routine->above_bytes);
     if (emitter->unit->side == SIDE_SLAVE) {
         declare_frame(routine, function);
     }
@@ -106,7 +114,7 @@ static void follow_stack_pointer(void *context)
     LLVMPositionBuilderAtEnd(builder, fits);
     if (routine->mark) {
         ir_call_hook(builder, "swemu_frame_leave", "vl", &routine->slot_mark);
-        charge_frame(routine, bytes);
+        charge_frame(routine, bytes, 0);
     }
 }
 
@@ -232,7 +240,7 @@ void routine_translate(struct emitter *emitter, struct debug *debug, struct list
                        const struct label *entry, const struct path *path)
 {
     struct routine routine = {.emitter = emitter, .debug = debug, .path = path, .stack = stack_measure(path)};
-    if (routine.stack.bytes > LIMIT_FRAME_BYTES) {
+    if (MAX(routine.stack.bytes, routine.stack.bytes_above) > LIMIT_FRAME_BYTES) {
         listing->origin = entry->origin;
         listing_fail(listing, "the frame of '%s' is larger than 1 GB", entry->name);
         return;

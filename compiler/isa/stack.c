@@ -88,7 +88,10 @@ static void step(struct state *state, const struct instruction *instruction, str
     if (operation != OPERATION_INTEGER && instruction->opcode->flow == FLOW_NEXT) {
         struct fact address = address_fact(state, instruction, 0);
         note_depth(use, address);
-        use->reaches_above |= address.kind == ON_STACK && (int64_t)address.value >= 0;
+        if (address.kind == ON_STACK && (int64_t)address.value >= 0) {
+            uint64_t bytes = instruction->opcode->shape <= SHAPE_DOUBLE ? 8 : 32;
+            use->bytes_above = MAX(use->bytes_above, (address.value & -8) + bytes);
+        }
     }
     use->unbalanced |= instruction->opcode->flow == FLOW_END && state->registers[REGISTER_SP].value != 0;
     if (instruction->destination < REGISTER_ZERO) {

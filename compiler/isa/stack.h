@@ -5,10 +5,10 @@
 #include "compiler/isa/flow.h"
 
 struct stack_use {
-    uint64_t bytes;     /* the most that it is known to use below the $sp of its entry */
-    bool varies;        /* $sp also takes values that are known only when it runs */
-    bool reaches_above; /* it loads or stores at the $sp of its entry, or above */
-    bool unbalanced;    /* it can come to the end of its text with another $sp */
+    uint64_t bytes;       /* the most that it is known to use below the $sp of its entry */
+    uint64_t bytes_above; /* and above it, where its arguments are */
+    bool varies;          /* $sp also takes values that are known only when it runs */
+    bool unbalanced;      /* it can come to the end of its text with another $sp */
 };
 
 struct stack_use stack_measure(const struct path *path);

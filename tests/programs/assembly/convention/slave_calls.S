@@ -32,10 +32,10 @@ FUNCTION(mixed)
 FUNCTION(forward)
 	ldih	$gp, 0($27)	!gpdisp!1
 	ldi	$gp, 0($gp)	!gpdisp!1
-	PUSH(32)
-	ldw	$1, 40($sp)
+	PUSH(64)
+	ldw	$1, 72($sp)
 	stl	$1, 0($sp)
-	fldd	$1, 32($sp)
+	fldd	$1, 64($sp)
 	fstd	$1, 8($sp)
 	fsts	$18, 16($sp)
 	mov	$16, $1; mov $17, $16; mov $1, $17
@@ -44,7 +44,7 @@ FUNCTION(forward)
 	ldl	$27, weigh($gp)	!literal!2
 	call	$26, ($27), weigh	!lituse_jsr!2
 	ldgp	$gp, 0($26)
-	RETURN(32)
+	RETURN(64)
 	.end forward
 
 FUNCTION(halve)
