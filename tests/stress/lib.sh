@@ -50,8 +50,8 @@ test_sanitized() {
         -Wl,--no-as-needed "-l$1" -lubsan
     for mode in run check profile; do
         for order in $(size random "default early late random"); do
-            run swemu "$mode" --dma "$order" ./program "$STRESS_SEED" "$(size 2 50)"
-            expect_agreement "$(size 2 50)"
+            run swemu "$mode" --dma "$order" ./program "$STRESS_SEED" "$(size 1 10)" 2
+            expect_agreement "$(size 2 20)"
         done
     done
 }

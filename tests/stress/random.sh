@@ -6,14 +6,18 @@ build_program "$SWEMU_TESTS/data/stress/random"
 kernels=$(size 5 50)
 for workers in $(size "1 2 7 64" "$(seq 64)"); do
     for order in default early late random; do
-        run swemu run --workers "$workers" --dma "$order" --seed "$STRESS_SEED" \
-            bsub -I -b -n 1 -cgsp 64 ./program "$STRESS_SEED" "$kernels"
+        run swemu run --workers "$workers" --dma "$order" --seed "$STRESS_SEED" ./program "$STRESS_SEED" "$kernels"
         expect_agreement "$kernels"
     done
 done
 
-# They have no races, so the checker must find none.
-for workers in 1 3; do
-    run swemu check --workers "$workers" bsub -I -b -n 1 -cgsp 64 ./program "$STRESS_SEED" "$kernels"
-    expect_agreement "$kernels"
+# Four core groups at once. The programs have no races, so the checker must find none.
+for mode in run check profile; do
+    for workers in $(size 2 "1 2 5 64"); do
+        for order in $(size random "default early late random"); do
+            run swemu "$mode" --workers "$workers" --dma "$order" --seed "$STRESS_SEED" \
+                ./program "$STRESS_SEED" "$(size 2 20)" 4
+            expect_agreement "$(size 8 80)"
+        done
+    done
 done

@@ -1,6 +1,6 @@
 /* A random program without races. Every core, and the master's serial model, draws the same steps from the
  * seed; each step moves data between cores, and each core hashes what it receives. */
-enum action { GET, EXCHANGE, BROADCAST, DEAL, RING, ANNOUNCE, SUBSET, COUNT, DAWDLE, ACTIONS };
+enum action { GET, EXCHANGE, BROADCAST, DEAL, RING, ANNOUNCE, SUBSET, COUNT, SPIN, DAWDLE, ACTIONS };
 enum { WORDS = 64, TABLE_WORDS = 4096 };
 
 struct step {
@@ -10,11 +10,10 @@ struct step {
 
 struct job {
     unsigned long seed;
-    int steps;
+    int steps, counter;
+    volatile int arrivals;
+    unsigned long table[TABLE_WORDS], slots[64][WORDS], hashes[64];
 };
-
-extern unsigned long table[TABLE_WORDS], slots[64][WORDS], hashes[64];
-extern int counter;
 
 static unsigned long mix(unsigned long hash, unsigned long word)
 {
@@ -36,6 +35,12 @@ static struct step draw(unsigned long seed, int index)
     step.distance = (bits >> 34) % 7 + 1;
     step.by_row = bits >> 44 & 1;
     return step;
+}
+
+/* Now and then, more messages than any queue holds. */
+static int announcements(struct step step)
+{
+    return step.words * step.blocks * (step.gap < 4 ? 10 : 1);
 }
 
 /* A core's place in its row or column, and the core at another place in it. */

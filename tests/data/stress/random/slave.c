@@ -5,6 +5,7 @@
 
 __thread_local unsigned long buffer[WORDS], hash;
 __thread_local volatile int reply;
+__thread_local int arrivals;
 
 static void absorb(int words)
 {
@@ -36,11 +37,11 @@ static void transfer(dma_mode mode, DMA_OP op, unsigned long *memory, int words,
     dma_wait(&done, 1);
 }
 
-static void perform(struct step s)
+static void perform(struct job *job, struct step s)
 {
     scope line = s.by_row ? ROW_SCOPE : COL_SCOPE;
     int k, me = place(s, _MYID), words = s.words * s.blocks;
-    unsigned long *from = table + s.offset;
+    unsigned long *from = job->table + s.offset;
     reply = 0;
     switch (s.action) {
     case GET:
@@ -57,9 +58,9 @@ static void perform(struct step s)
     case EXCHANGE:
         for (k = 0; k < words; k++)
             buffer[k] = hash + k;
-        transfer(PE_MODE, DMA_PUT, slots[_MYID], words, 0);
+        transfer(PE_MODE, DMA_PUT, job->slots[_MYID], words, 0);
         athread_syn(ARRAY_SCOPE, 0xffff);
-        transfer(PE_MODE, DMA_GET, slots[_MYID ^ s.core], words, 0);
+        transfer(PE_MODE, DMA_GET, job->slots[_MYID ^ s.core], words, 0);
         absorb(words);
         athread_syn(ARRAY_SCOPE, 0xffff);
         break;
@@ -88,7 +89,7 @@ static void perform(struct step s)
         athread_syn(line, 0xff);
         break;
     case ANNOUNCE:
-        for (k = 0; k < words; k++)
+        for (k = 0; k < announcements(s); k++)
             if (me == s.core % 8)
                 send(s, hash + k, 8);
             else
@@ -97,17 +98,25 @@ static void perform(struct step s)
         break;
     case SUBSET:
         if (s.mask >> me & 1) {
-            slots[_MYID][0] = hash;
+            job->slots[_MYID][0] = hash;
             athread_syn(line, s.mask);
-            hash = mix(hash, slots[at(s, _MYID, next_in_mask(s.mask, me))][0]);
+            hash = mix(hash, job->slots[at(s, _MYID, next_in_mask(s.mask, me))][0]);
             athread_syn(line, s.mask);
         }
         athread_syn(line, 0xff);
         break;
     case COUNT:
-        updt_addw(hash & 255, &counter);
+        updt_addw(hash & 255, &job->counter);
         athread_syn(ARRAY_SCOPE, 0xffff);
-        hash = mix(hash, counter);
+        hash = mix(hash, job->counter);
+        athread_syn(ARRAY_SCOPE, 0xffff);
+        break;
+    case SPIN:
+        job->slots[_MYID][0] = hash;
+        updt_addw(1, &job->arrivals);
+        for (arrivals += 64; job->arrivals != arrivals;)
+            ;
+        hash = mix(hash, job->slots[_MYID ^ s.core][0]);
         athread_syn(ARRAY_SCOPE, 0xffff);
         break;
     default:
@@ -119,8 +128,9 @@ static void perform(struct step s)
 void kernel(struct job *job)
 {
     int index;
-    hash = hashes[_MYID];
+    arrivals = 0;
+    hash = job->hashes[_MYID];
     for (index = 0; index < job->steps; index++)
-        perform(draw(job->seed, index));
-    hashes[_MYID] = hash;
+        perform(job, draw(job->seed, index));
+    job->hashes[_MYID] = hash;
 }

@@ -31,6 +31,10 @@ int main(int argc, char **argv)
             for (core = 0; core < 64; core++)
                 while (*(volatile long *)&runs[core] != number)
                     usleep(1);
+        /* A master that spins hands its cores to another thread, and takes them back in the join. */
+        if (number % 101 == 0)
+            while (*(volatile long *)&runs[number % 64] != number)
+                ;
         athread_join();
         for (core = 0; core < 64; core++)
             if (runs[core] != number) {
