@@ -1,9 +1,12 @@
 #include "dma/placement.h"
 
+#include "engine/lock.h"
+
 #include <string.h>
 
 enum {
-    ROW_UNIT_BYTES = 16
+    ROW_UNIT_BYTES = 16,
+    PREFETCH_BYTES = 2048,
 };
 
 static bool is_strided(const struct transfer *transfer)
@@ -89,6 +92,23 @@ static void copy_out(const struct piece *piece, void *unused)
     memcpy(piece->memory, piece->ldm, piece->bytes);
 }
 
+/* The host's prefetcher does not follow a stride across pages, so the blocks ahead are asked for. */
+static inline __attribute__((always_inline)) void copy_blocks(char *memory, ptrdiff_t pitch, char *ldm,
+                                                              size_t block, size_t count, bool is_get)
+{
+    size_t ahead = least(PREFETCH_BYTES / (block + CACHE_LINE_BYTES) + 1, count);
+    for (size_t i = 0; i < count + ahead; i++) {
+        for (size_t at = 0; i < count && at < least(block, PREFETCH_BYTES); at += CACHE_LINE_BYTES) {
+            __builtin_prefetch(memory + (ptrdiff_t)i * pitch + at);
+        }
+        if (i >= ahead) {
+            char *far = memory + (ptrdiff_t)(i - ahead) * pitch;
+            char *near = ldm + (i - ahead) * block;
+            memcpy(is_get ? near : far, is_get ? far : near, block);
+        }
+    }
+}
+
 void transfer_copy(const struct core *issuer, const struct transfer *transfer)
 {
     bool is_get = transfer->op == TRANSFER_GET;
@@ -96,15 +116,22 @@ void transfer_copy(const struct core *issuer, const struct transfer *transfer)
         transfer_visit(issuer, transfer, is_get ? copy_in : copy_out, NULL);
         return;
     }
-    size_t left = (size_t)transfer->bytes;
-    size_t block = is_strided(transfer) ? (size_t)transfer->block_bytes : left;
-    ptrdiff_t pitch = (ptrdiff_t)block + transfer->gap_bytes;
-    char *to = is_get ? transfer->ldm : transfer->memory;
-    const char *from = is_get ? transfer->memory : transfer->ldm;
-    for (; left > block; left -= block) {
-        memcpy(to, from, block);
-        to += is_get ? (ptrdiff_t)block : pitch;
-        from += is_get ? pitch : (ptrdiff_t)block;
+    struct piece rest = {.memory = transfer->memory, .ldm = transfer->ldm, .bytes = (size_t)transfer->bytes};
+    if (is_strided(transfer)) {
+        size_t block = (size_t)transfer->block_bytes;
+        size_t count = (uint32_t)transfer->bytes / (uint32_t)block;
+        ptrdiff_t pitch = (ptrdiff_t)block + transfer->gap_bytes;
+        /* A column of scalars is common, and a call for each would take longer than the copy. */
+        if (block == sizeof(double)) {
+            copy_blocks(rest.memory, pitch, rest.ldm, sizeof(double), count, is_get);
+        } else if (block == sizeof(float)) {
+            copy_blocks(rest.memory, pitch, rest.ldm, sizeof(float), count, is_get);
+        } else {
+            copy_blocks(rest.memory, pitch, rest.ldm, block, count, is_get);
+        }
+        rest.memory += (ptrdiff_t)count * pitch;
+        rest.ldm += count * block;
+        rest.bytes -= count * block;
     }
-    memcpy(to, from, left);
+    (is_get ? copy_in : copy_out)(&rest, NULL);
 }

@@ -21,9 +21,11 @@ static void finish(struct fiber *fiber)
     fiber->has_own_launch = false;
     fiber->runner->idle_turns = 0;
     POKE(fiber->activity.kind, NULL);
-    if (atomic_fetch_sub_explicit(&fiber->lane->unfinished, bit, memory_order_acq_rel) == bit &&
-        atomic_fetch_sub_explicit(&crew->busy_lanes, 1, memory_order_seq_cst) == 1) {
-        runner_ring(&crew->master);
+    if (atomic_fetch_sub_explicit(&fiber->lane->unfinished, bit, memory_order_acq_rel) == bit) {
+        fiber->runner->last_bit = 0;
+        if (atomic_fetch_sub_explicit(&crew->busy_lanes, 1, memory_order_seq_cst) == 1) {
+            runner_ring(&crew->master);
+        }
     }
     fiber_suspend(fiber);
 }

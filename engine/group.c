@@ -12,6 +12,11 @@
 
 #include <pthread.h>
 
+/* In a short program the cores take their turns in rising order, which keeps their output readable. */
+enum {
+    SPAWNS_IN_ORDER = 16
+};
+
 const struct core_services *services;
 _Thread_local struct group *this_group;
 
@@ -161,7 +166,10 @@ void group_start(struct group *group, const struct launch *launch)
         fiber->has_own_launch = true;
     }
     POKE(crew->whole, launch->whole);
-    POKE(crew->launches, PEEK(crew->launches) + 1);
+    unsigned launches = PEEK(crew->launches) + 1;
+    POKE(crew->launches, launches);
+    /* The scratchpads together outgrow a host's cache, and the last to run are the ones still in it. */
+    POKE(crew->runs_backwards, launches > SPAWNS_IN_ORDER && launches % 2 && !listener);
     POKE(crew->master_activity.kind, NULL);
 
     int lanes = 0;

@@ -36,9 +36,17 @@ void cores_wake(struct group *group, uint64_t cores)
     }
 }
 
+/* Core 0 often sets things up for the others, so it begins whichever way the turns go. */
 static inline int next_in_turn(const struct runner *runner, uint64_t ready)
 {
-    uint64_t later = ready & (~UINT64_C(0) << runner->cursor);
+    if (!runner->last_bit && ready & 1) {
+        return 0;
+    }
+    if (PEEK(runner->crew->runs_backwards)) {
+        uint64_t earlier = ready & (runner->last_bit - 1);
+        return CHIP_CORES - 1 - __builtin_clzll(earlier ? earlier : ready);
+    }
+    uint64_t later = ready & ~(2 * runner->last_bit - 1);
     return __builtin_ctzll(later ? later : ready);
 }
 
@@ -49,7 +57,7 @@ static inline struct fiber *claim(struct runner *runner, struct lane *lane)
                                                             : next_in_turn(runner, ready);
         uint64_t bit = core_bit(number);
         if (atomic_fetch_and_explicit(&lane->ready, ~bit, memory_order_acquire) & bit) {
-            runner->cursor = (number + 1) % CHIP_CORES;
+            runner->last_bit = bit;
             POKE(runner->switches, PEEK(runner->switches) + 1);
             return &runner->crew->fibers[number];
         }

@@ -189,8 +189,11 @@ bool place_is_runtime(struct place place)
 {
     static const char *const folders[] = {"engine/", "ldm/",   "dma/",    "slave/",
                                           "master/", "check/", "profile/"};
-    size_t root_bytes = sizeof __FILE__ - sizeof "engine/site.c";
-    if (!place.file || strncmp(place.file, __FILE__, root_bytes) != 0) {
+    /* __FILE__ may be spelt otherwise than the debugging information has it. */
+    const char *own = site_place((char *)place_is_runtime + 1).file;
+    const char *folder = own ? strstr(own, "engine/site.c") : NULL;
+    size_t root_bytes = folder ? (size_t)(folder - own) : 0;
+    if (!place.file || !folder || strncmp(place.file, own, root_bytes) != 0) {
         return false;
     }
     for (size_t i = 0; i < sizeof folders / sizeof *folders; i++) {

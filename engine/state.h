@@ -51,7 +51,7 @@ struct runner {
     _Atomic(struct fiber *) current;
     struct fiber *claimed; /* taken by a fiber that could not switch to it yet */
     atomic_uint switches;
-    unsigned cursor;     /* the search for a ready core starts here */
+    uint64_t last_bit;   /* of the core that it ran last; 0 once their lane has finished */
     unsigned idle_turns; /* turns of spins since a core last did anything else */
     unsigned polls;
     _Alignas(2 * CACHE_LINE_BYTES) atomic_uint asleep;
@@ -73,6 +73,7 @@ struct crew {
     atomic_uint threads_started;
     struct runner master;
     _Alignas(2 * CACHE_LINE_BYTES) struct launch launch; /* of the cores that have none of their own */
+    atomic_bool runs_backwards;
     _Alignas(2 * CACHE_LINE_BYTES) atomic_int busy_lanes;
     _Alignas(2 * CACHE_LINE_BYTES) _Atomic uint64_t started; /* and not yet joined */
     atomic_bool whole;

@@ -26,8 +26,8 @@ struct station station_of(const struct core *core)
     struct channel *channels = group_channels[core->group->number];
     uint8_t row = (uint8_t)(core->number / CHIP_SIDE);
     uint8_t column = (uint8_t)(core->number % CHIP_SIDE);
-    return (struct station){{channels + row * CHIP_SIDE, channels + CHIP_CORES + column * CHIP_SIDE},
-                            {column, row}};
+    return (struct station){.lines = {channels + row * CHIP_SIDE, channels + CHIP_CORES + column * CHIP_SIDE},
+                            .positions = {column, row}};
 }
 
 const char *direction_name(int direction)

@@ -45,11 +45,17 @@ struct channel {
 struct station {
     struct channel *lines[2];
     uint8_t positions[2];
+    unsigned heads[2]; /* of its own, since reading them there would cost a cache miss */
 };
 
 struct station station_of(const struct core *core);
 
 extern _Thread_local struct station station;
+
+static inline struct channel *own_channel(int direction)
+{
+    return &station.lines[direction][station.positions[direction]];
+}
 
 const char *direction_name(int direction);
 

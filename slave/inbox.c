@@ -6,11 +6,6 @@
 
 static _Thread_local struct chunk *open_chunks[2];
 
-static struct channel *own_channel(int direction)
-{
-    return &station.lines[direction][station.positions[direction]];
-}
-
 static bool is_filled(const struct parcel *parcel, unsigned ticket)
 {
     return atomic_load_explicit(&parcel->filled, memory_order_acquire) == ticket + 1;
@@ -24,15 +19,16 @@ static bool is_empty(uint64_t state)
 static const struct parcel *take_parcel(int direction, site_t site)
 {
     struct channel *channel = own_channel(direction);
-    uint64_t state = PEEK(channel->state);
-    unsigned ticket = state_head(state);
-    if (is_empty(state)) {
+    unsigned ticket = station.heads[direction];
+    const struct parcel *parcel = &channel->parcels[ticket % CHANNEL_PARCELS];
+    if (!is_filled(parcel, ticket)) {
         mesh_flush(site);
         if (UNLIKELY(dma_is_pending())) {
             dma_pass_time();
         }
     }
-    state = atomic_fetch_add_explicit(&channel->state, head_change(ticket, ticket + 1), memory_order_acq_rel);
+    uint64_t state =
+        atomic_fetch_add_explicit(&channel->state, head_change(ticket, ticket + 1), memory_order_acq_rel);
     if (UNLIKELY(state & BLOCKED_SENDERS)) {
         uint64_t senders =
             atomic_fetch_and_explicit(&channel->state, ~(uint64_t)BLOCKED_SENDERS, memory_order_acq_rel);
@@ -41,7 +37,7 @@ static const struct parcel *take_parcel(int direction, site_t site)
     if (is_empty(state)) {
         channel_await_message(direction, site);
     }
-    const struct parcel *parcel = &channel->parcels[ticket % CHANNEL_PARCELS];
+    station.heads[direction] = (ticket + 1) & TICKET_MASK;
     for (unsigned turn = 0; UNLIKELY(!is_filled(parcel, ticket)); turn++) {
         relax(turn);
     }

@@ -31,7 +31,7 @@ static inline void mesh_flush(site_t site)
     }
 }
 
-/* Empties the running core's outbox without sending it. */
+/* After a kernel has been abandoned, perhaps in a get: empties the outbox without sending it. */
 void mesh_discard(void);
 
 /* On the watchdog: sends the outbox of a core that has left it for long. */

@@ -19,6 +19,7 @@ enum {
 struct delivery {
     uint8_t direction;
     uint8_t receivers;
+    uint8_t behind; /* those whose receive buffer was full then */
     unsigned tickets[CHIP_SIDE];
 };
 
@@ -66,8 +67,10 @@ void mesh_adopt(void)
 void mesh_discard(void)
 {
     owned_lock_take(&outbox.lock);
-    for (struct swemu_out_port *port = swemu_ports.out; port < swemu_ports.out + DIRECTIONS; port++) {
+    for (int direction = 0; direction < DIRECTIONS; direction++) {
+        struct swemu_out_port *port = &swemu_ports.out[direction];
         port_mark(port, port->unsent, port->unsent);
+        station.heads[direction] = state_head(PEEK(own_channel(direction)->state));
     }
     owned_lock_give(&outbox.lock);
 }
@@ -81,16 +84,20 @@ struct obstacle {
     uint64_t state;
 };
 
+static inline bool is_beyond_buffer(uint64_t state, unsigned ticket)
+{
+    unsigned ahead = tickets_between(state_head(state), ticket);
+    return ahead >= CHIP_RECEIVE_BUFFER_MESSAGES && ahead < CHANNEL_PARCELS;
+}
+
 static inline bool holds_back(const struct sender *sender, unsigned age, struct obstacle *obstacle)
 {
     const struct outbox *box = sender->outbox;
     const struct delivery *delivery = &box->deliveries[(box->delivered - age) % SENDER_PARCELS];
-    for (unsigned rest = delivery->receivers; rest; rest &= rest - 1) {
+    for (unsigned rest = delivery->behind; UNLIKELY(rest); rest &= rest - 1) {
         int position = __builtin_ctz(rest);
         uint64_t state = PEEK(sender->station->lines[delivery->direction][position].state);
-        unsigned ahead = tickets_between(state_head(state), delivery->tickets[position]);
-        unsigned length = tickets_between(state_head(state), state_tail(state));
-        if (UNLIKELY(ahead >= CHIP_RECEIVE_BUFFER_MESSAGES && ahead < length && length <= CHANNEL_PARCELS)) {
+        if (is_beyond_buffer(state, delivery->tickets[position])) {
             *obstacle = (struct obstacle){delivery->direction, position, state};
             return true;
         }
@@ -140,14 +147,19 @@ static inline const struct delivery *draw_tickets(const struct sender *sender, i
     delivery->direction = (uint8_t)direction;
     delivery->receivers = box->receivers[direction];
     unsigned blocked = 0;
+    unsigned behind = 0;
     for (unsigned rest = delivery->receivers; rest; rest &= rest - 1) {
         int position = __builtin_ctz(rest);
         uint64_t state = atomic_fetch_add_explicit(&sender->station->lines[direction][position].state,
                                                    UINT64_C(1) << TAIL_SHIFT, memory_order_acq_rel);
         delivery->tickets[position] = state_tail(state);
         blocked |= (unsigned)receiver_is_blocked(state) << position;
+        behind |= (unsigned)is_beyond_buffer(state, state_tail(state)) << position;
     }
-    *woken |= cores_at(sender->core, direction, blocked);
+    delivery->behind = (uint8_t)behind;
+    if (blocked) {
+        *woken |= cores_at(sender->core, direction, blocked);
+    }
     return delivery;
 }
 
