@@ -42,6 +42,9 @@ enum {
 /* Declaring one address twice, as weak and tentative definitions do, is harmless. */
 void swemu_ldm_declare(void *address, size_t bytes, const struct swemu_variable *variable);
 
+/* The calling core's own counterpart of an address in any core's memory. Other addresses are unchanged. */
+void *swemu_own_address(void *address);
+
 /* A slave function adds each local that stays in memory, and before it returns (or restores the stack after a
  * VLA) leaves with the mark from before those locals. swemu_frame_add returns the mark from before the call.
  */

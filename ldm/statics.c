@@ -25,6 +25,12 @@ void swemu_ldm_declare(void *address, size_t bytes, const struct swemu_variable 
     }
 }
 
+void *swemu_own_address(void *address)
+{
+    const struct core *owner = core_owning(address);
+    return owner ? core_translate(owner, address, this_core) : address;
+}
+
 static bool same_overlay(const char *left, const char *right)
 {
     return left == right || (left && right && strcmp(left, right) == 0);

@@ -10,6 +10,7 @@
 #include "compiler/lower/holds.h"
 #include "compiler/lower/memory.h"
 #include "compiler/lower/shadows.h"
+#include "compiler/lower/shared_pointers.h"
 #include "compiler/lower/storage.h"
 #include "compiler/lower/subscripts.h"
 #include "compiler/lower/symbols.h"
@@ -127,6 +128,7 @@ static bool prepare(struct lowering *lowering)
     }
     waits_insert(unit, module);
     if (unit->side == SIDE_SLAVE) {
+        shared_pointers_localise(module);
         frames_add_variable(module, lowering->locals);
     }
     target_run_passes(NULL, module, "function(mem2reg)");

@@ -5,13 +5,9 @@
 
 /* How the names of calls begin that the machine would not make. */
 static const char *const scaffolding[] = {
-    "swemu_frame_",       "swemu_spin",
-    "swemu_poll",         "swemu.poll",
-    "swemu_illegal",      "llvm.dbg.",
-    "llvm.lifetime.",     "llvm.assume",
-    "llvm.experimental.", "llvm.invariant.",
-    "llvm.stacksave",     "llvm.stackrestore",
-    "llvm.sideeffect",    NULL,
+    "swemu_frame_",   "swemu_spin",        "swemu_poll",      "swemu.poll",         "swemu_illegal",
+    "llvm.dbg.",      "llvm.lifetime.",    "llvm.assume",     "llvm.experimental.", "llvm.invariant.",
+    "llvm.stacksave", "llvm.stackrestore", "llvm.sideeffect", "swemu_own_address",  NULL,
 };
 
 static const char *const math_functions[] = {
