@@ -4,7 +4,7 @@
 #include "profile/report/formats.h"
 #include "profile/report/text.h"
 
-#define MEMORY_BOUND 0.9
+#define MEMORY_BOUND 0.97 /* of the time in which the cores run */
 
 enum {
     DOCUMENT_VERSION = 1
@@ -84,7 +84,7 @@ static json_t *ldm_of(const struct kernel_summary *kernel)
                                text_valid(record_bytes(json_object_get(object, "name"))), "bytes",
                                json_object_get(object, "bytes"), "region", json_object_get(object, "region"),
                                "overlay", text_valid(record_bytes(json_object_get(object, "overlay"))),
-                               "file", text_file(record_bytes(json_object_get(object, "file"))), "line",
+                               "file", text_file(record_place(object).path), "line",
                                json_object_get(object, "line")));
     }
     return json_pack("{sI so}", "peak_bytes", (json_int_t)kernel->ldm_bytes, "objects", objects);

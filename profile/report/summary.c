@@ -36,7 +36,7 @@ static uint64_t member(const json_t *object, const char *name)
     return json_integer_value(json_object_get(object, name));
 }
 
-static struct source_line read_place(const json_t *object)
+struct source_line record_place(const json_t *object)
 {
     const char *path = record_bytes(json_object_get(object, "file"));
     g_autofree char *canonical = g_path_is_absolute(path) ? g_canonicalize_filename(path, NULL) : NULL;
@@ -73,7 +73,7 @@ static struct kernel_summary *kernel_for(struct summary *summary, const char *pr
     struct kernel_summary *kernel = g_new0(struct kernel_summary, 1);
     kernel->program = program;
     kernel->name = name;
-    kernel->spawn = read_place(json_object_get(record, "spawn"));
+    kernel->spawn = record_place(json_object_get(record, "spawn"));
     kernel->shortest = UINT64_MAX;
     kernel->lines = g_ptr_array_new_with_free_func(g_free);
     kernel->ranks = g_array_new(FALSE, FALSE, sizeof(struct rank_time));
@@ -84,7 +84,7 @@ static struct kernel_summary *kernel_for(struct summary *summary, const char *pr
 
 static void merge_line(struct merger *merger, struct kernel_summary *kernel, const json_t *record)
 {
-    struct source_line at = read_place(record);
+    struct source_line at = record_place(record);
     g_autofree char *key = g_strdup_printf("%p %u %s", (void *)kernel, at.number, at.path);
     struct line_summary *line = g_hash_table_lookup(merger->lines, key);
     if (!line) {
@@ -111,7 +111,7 @@ static void merge_timeline(struct merger *merger, struct kernel_summary *kernel,
     g_array_set_size(kernel->timeline_sites, 0);
     const json_t *line;
     RECORD_EACH (line, json_object_get(record, "lines")) {
-        struct source_line at = read_place(line);
+        struct source_line at = record_place(line);
         g_array_append_val(kernel->timeline_sites, at);
     }
 }

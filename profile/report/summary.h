@@ -74,6 +74,7 @@ void summary_free(struct summary *summary);
 /* A record's string as the bytes that it stands for, interned. */
 const char *record_bytes(const json_t *text);
 uint64_t record_number(const json_t *array, size_t index);
+struct source_line record_place(const json_t *object);
 
 /* A record's lists end with a null. */
 #define RECORD_EACH(item, list)                                                                         \

@@ -87,7 +87,7 @@ static void print_kernel(const struct kernel_summary *kernel, bool name_program,
 void terminal_print(const struct summary *summary, FILE *stream)
 {
     if (!summary->kernels->len) {
-        fputs("swemu profile: no kernel was spawned, so there is nothing to report\n", stream);
+        fputs("swemu profile: nothing to report: no kernel was spawned, or the program was killed\n", stream);
         return;
     }
     fprintf(stream, "\nswemu profile: %s in %s, about %s on the SW26010%s\n",

@@ -1,4 +1,4 @@
 /* One row for each slave core. */
-#define COLUMNS 16384
+#define COLUMNS 8192
 
 extern double input[64][COLUMNS], output[64][COLUMNS];

@@ -27,6 +27,6 @@ if (report.kernels.length) {
   addEventListener("hashchange", showKernel);
   showKernel();
 } else {
-  byId("headline").textContent = "No kernel was spawned, so there is nothing to report.";
+  byId("headline").textContent = "Nothing to report: no kernel was spawned, or the program was killed.";
   byId("layout").hidden = true;
 }

@@ -54,7 +54,7 @@ function sampleLane(lane, columns) {
 function drawLane(pen, lane, top, colour) {
   const columns = Math.floor(plotPixels());
   const flightPixels = view.rowPixels > 10 ? 2 : 1;
-  const height = view.rowPixels - 1 - 2 * flightPixels;
+  const height = view.rowPixels - 1;
   const samples = sampleLane(lane, columns);
   const filled = new Float64Array(columns);
   pen.fillStyle = colour("idle");
@@ -75,7 +75,7 @@ function drawLane(pen, lane, top, colour) {
     const left = xOf(Math.max(transfer.start, view.from));
     const width = xOf(Math.min(transfer.end, view.to)) - left;
     pen.fillStyle = colour(transfer.kind);
-    pen.fillRect(left, top + height + (transfer.kind === "put" ? flightPixels : 0), Math.max(width - 1, 0.5), flightPixels);
+    pen.fillRect(left, top + height - (transfer.kind === "put" ? 1 : 2) * flightPixels, Math.max(width - 1, 0.5), flightPixels);
   }
 }
 
