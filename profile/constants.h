@@ -43,6 +43,7 @@ typedef uint64_t ticks_t;
 #define RESIDENT_SPAWN_CYCLES   2000   /* guess: athread_spawn64 and its join */
 #define BARRIER_CYCLES          14     /* recalled: vendor. For a row or a column */
 #define MESSAGE_CYCLES          7      /* recalled: XLM give 10 to 11, with the get */
+#define MESSAGE_GAP_CYCLES      2.33   /* recalled: XLM give 637 GB/s for 32 pairs. Between two arrivals */
 
 /* Compiled code. */
 #define LOOP_BRANCH_CYCLES      1      /* recalled: swDNN's loop of 16 vmad takes 17 cycles */

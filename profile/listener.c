@@ -219,7 +219,8 @@ static void message_put(struct core *core, enum swemu_direction direction, uint6
     ticks_t arrival = *clock->now + TICKS(MESSAGE_CYCLES);
     for (uint64_t rest = receivers; rest;) {
         struct queue_times *queue = &group->clocks[cores_take(&rest)].queues[direction];
-        queue->arrived[queue->put_count++ % QUEUE_SLOTS] = arrival;
+        ticks_t link_free = queue->arrived[(queue->put_count - 1) % QUEUE_SLOTS] + TICKS(MESSAGE_GAP_CYCLES);
+        queue->arrived[queue->put_count++ % QUEUE_SLOTS] = MAX(arrival, link_free);
     }
     clock_wake_pollers(group, receivers, arrival);
 }
