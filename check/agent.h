@@ -57,7 +57,7 @@ static inline struct team *team_of(const struct agent *agent)
 
 static inline bool in_slots(const volatile void *address)
 {
-    return (uintptr_t)address - (uintptr_t)slots.base < slots.bytes;
+    return (uintptr_t)address - (uintptr_t)slots.base < __atomic_load_n(&slots.bytes, __ATOMIC_RELAXED);
 }
 
 static inline bool ranges_overlap(const char *one, size_t one_bytes, const char *other, size_t other_bytes)

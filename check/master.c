@@ -9,7 +9,8 @@ _Thread_local uintptr_t swemu_check_watch;
 void master_watch(const struct team *team)
 {
     /* With the cores at rest, only h2ldm matters. */
-    swemu_check_watch = team->running ? UINTPTR_MAX : (uintptr_t)slots.base + slots.bytes;
+    swemu_check_watch =
+        team->running ? UINTPTR_MAX : (uintptr_t)slots.base + __atomic_load_n(&slots.bytes, __ATOMIC_RELAXED);
 }
 
 void master_log(struct master_entry entry)
