@@ -44,7 +44,7 @@ OPTION(GDB_SCRIPT, "gdb-script", "SWEMU_GDB_SCRIPT", "FILE", VERB_DEBUG,
 OPTION(MODE, NULL, "SWEMU_MODE", "VERB", VERB_ALL,
        "the verb in force: run, check, profile or debug")
 OPTION(RESULTS, NULL, "SWEMU_RESULTS", "DIR", VERB_ALL,
-       "where checked and profiled programs leave their records")
+       "where programs leave their records for check, profile and debug")
 OPTION(JOB, NULL, "SWEMU_JOB", "DIR", VERB_ALL,
        "a folder that the ranks of one job share, so that they report a fault once")
 OPTION(CORES, NULL, "SWEMU_CORES", "N", VERB_ALL,

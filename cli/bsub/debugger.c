@@ -38,8 +38,24 @@ bool debugger_wants(int rank)
     return settings_debugging() && rank == chosen_rank();
 }
 
+static char *mark_of_a_run(void)
+{
+    const char *folder = option_text(OPTION_RESULTS);
+    return folder ? g_build_filename(folder, "gdb-has-run", NULL) : NULL;
+}
+
+bool debugger_has_run(void)
+{
+    g_autofree char *mark = mark_of_a_run();
+    return mark && g_file_test(mark, G_FILE_TEST_EXISTS);
+}
+
 int debugger_run_alone(const struct launch *launch)
 {
+    g_autofree char *mark = mark_of_a_run();
+    if (mark) {
+        g_file_set_contents(mark, "", 0, NULL);
+    }
     g_autofree char *extension = installation_path("gdb/swemu.py");
     GStrvBuilder *command = g_strv_builder_new();
     g_strv_builder_add_many(command, "gdb", "-quiet", "-x", extension, NULL);

@@ -12,6 +12,9 @@ void debugger_vet(int ranks);
 
 bool debugger_wants(int rank);
 
+/* Whether any job of this `swemu debug` has got as far as gdb. */
+bool debugger_has_run(void);
+
 int debugger_run_alone(const struct launch *launch);
 int debugger_run_beside(const struct launch *launch, const struct child *mpirun);
 

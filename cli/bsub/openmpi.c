@@ -12,7 +12,7 @@ struct setting {
 };
 
 /* On one host, most of MPI_Init's time would go into probing networks, GPUs and displays. Open MPI 5 has
- * moved its launcher into PRTE and PMIx, and each version ignores the other's names. */
+ * moved its launcher into PRTE, and each version ignores the other's names. */
 static const struct setting one_host_settings[] = {
     {"OMPI_MCA_pml", "ob1"},
     {"OMPI_MCA_btl", "self,vader"},
@@ -21,8 +21,6 @@ static const struct setting one_host_settings[] = {
     {"OMPI_MCA_ras", "^slurm,gridengine"},
     {"OMPI_MCA_oob_tcp_if_include", "127.0.0.0/8"},
     {"PRTE_MCA_ras", "^slurm,gridengine,pbs"},
-    {"PRTE_MCA_prte_if_include", "127.0.0.0/8"},
-    {"PMIX_MCA_ptl_base_if_include", "127.0.0.0/8"},
     {"OMPI_MCA_btl_vader_single_copy_mechanism", "none"}, /* containers forbid the others */
     {"HWLOC_PLUGINS_PATH", "/dev/null"},
     {NULL, NULL},

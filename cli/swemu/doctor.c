@@ -28,8 +28,8 @@ static const struct need {
      "swemu debug needs it, with Python", true},
 };
 
-static const char *const own_files[] = {"bin/sw5cc",         "bin/mpicc",    "libexec/rank",
-                                        "include/athread.h", "libathread.a", "gdb/swemu.py"};
+static const char *const own_files[] = {"bin/sw5cc",    "bin/mpicc",      "libexec/rank", "include/athread.h",
+                                        "libathread.a", "libalignment.a", "gdb/swemu.py"};
 
 /* The first line that the probe prints, or NULL if the need is not met. */
 static char *probe(const struct need *need)

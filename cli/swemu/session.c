@@ -1,5 +1,6 @@
 /* The verbs that run a command, or describe the environment that they would give it. */
 #include "check/report/report.h"
+#include "cli/bsub/debugger.h"
 #include "cli/installation.h"
 #include "cli/message.h"
 #include "cli/process/child.h"
@@ -111,7 +112,13 @@ int verb_debug(char **command)
     }
     g_strv_builder_addv(builder, (const char **)command);
     signals_hold();
-    exit_like(run_command(g_strv_builder_end(builder)));
+    setting_store(OPTION_RESULTS, scratch_create());
+    int wait_status = run_command(g_strv_builder_end(builder));
+    if (*command && wait_status == 0 && !debugger_has_run()) {
+        say("warning: gdb was not started, since the command submitted no job\n"
+            "help: start the program with bsub, or name the program itself: swemu debug ./a.out");
+    }
+    exit_like(wait_status);
 }
 
 int verb_env(char **arguments G_GNUC_UNUSED)

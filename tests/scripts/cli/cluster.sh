@@ -19,8 +19,7 @@ ln -s /bin/false guard/rsh
 ln -s /bin/false guard/srun
 export PATH=$PWD/guard:$PATH
 export OMPI_MCA_plm=rsh OMPI_MCA_plm_rsh_agent=$PWD/agent OMPI_MCA_oob_tcp_if_include=127.0.0.0/8
-export PRTE_MCA_plm=ssh PRTE_MCA_plm_ssh_agent=$PWD/agent PRTE_MCA_prte_if_include=127.0.0.0/8
-export PMIX_MCA_ptl_base_if_include=127.0.0.0/8
+export PRTE_MCA_plm=ssh PRTE_MCA_plm_ssh_agent=$PWD/agent
 export OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,tcp OMPI_MCA_btl_tcp_if_include=127.0.0.0/8 OMPI_MCA_osc=^ucx
 export OMPI_MCA_rtc_hwloc_vmhole=none HWLOC_PLUGINS_PATH=/dev/null
 printf '\357\273\277127.0.0.2 slots=2\r\n# a comment\r\n127.0.0.3 slots=2\r\n' >hosts

@@ -27,6 +27,8 @@ expect_status 0
 expect_stdout "me 5, 32"
 expect_stdout '"cg0-core63"'
 expect_stdout "tile 21"
+grep -Eq '^group 0, cores? .*: slave.c:17, in fetch' "$stdout" || fail "swemu cores did not list the line"
+expect_lacks "$stderr" "gdb was not started"
 expect_stdout "selected cg0-core9"
 expect_stdout "rank 0 finished"
 cat "$stdout" "$stderr" >all
@@ -58,6 +60,9 @@ echo "print no_such_variable" >wrong
 run swemu debug --gdb-script wrong ./program 32
 expect_status 2
 expect_stderr "wrong:1"
+
+run swemu debug sh -c './program 32'
+expect_stderr "gdb was not started"
 
 run swemu debug --rank 2 bsub -n 2 ./program
 expect_status 2
