@@ -3,26 +3,36 @@
 #include "athread/athread.h"
 #include "engine/fault.h"
 #include "engine/lock.h"
+#include "engine/options.h"
+#include "engine/process.h"
 #include "engine/slot.h"
 #include "ldm/scratchpad.h"
 #include "master/roster.h"
 
-#include <pthread.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 enum {
-    CROSS_ALIGNMENT = 128
+    CROSS_ALIGNMENT = 128,
+    MEETING = 256,
 };
 
 _Thread_local int __cgid;
 _Thread_local int __cgnum;
 
-static int group_count(void)
+static int masters_on_node(void)
 {
-    int count = 0;
-    while (group_numbered(count)) {
-        count++;
+    int ranks_from_here = process_count() - process_rank() / CHIP_GROUPS * CHIP_GROUPS;
+    if (process_count() > 1) {
+        return ranks_from_here < CHIP_GROUPS ? ranks_from_here : CHIP_GROUPS;
     }
-    return count;
+    int groups = 1;
+    while (group_numbered(groups)) {
+        groups++;
+    }
+    return groups;
 }
 
 void *swemu_ldm_window(const volatile void *variable, int core, int chip_group)
@@ -40,7 +50,10 @@ void *swemu_ldm_window(const volatile void *variable, int core, int chip_group)
         fault_raise(KIND_ATHREAD_MISUSE, CALLER_SITE(), "a core is 0 to 63, and a group 0 to 3",
                     "h2ldm of core %d in group %d", core, chip_group);
     }
-    void *window = core_local(group->cores[core], variable);
+    /* The address may also be one that a slave has handed over, such as that of an ldm_malloc block. */
+    const struct core *owner = core_owning(variable);
+    void *window = owner ? core_translate(owner, variable, group->cores[core])
+                         : core_local(group->cores[core], variable);
     if (core_owning(window) != group->cores[core]) {
         fault_raise(
             KIND_ATHREAD_MISUSE, CALLER_SITE(),
@@ -61,29 +74,47 @@ int sys_m_cgid(void)
 int athread_task_info(void)
 {
     __cgid = sys_m_cgid();
-    __cgnum = group_count() > 0 ? group_count() : 1;
+    __cgnum = masters_on_node();
     return 0;
+}
+
+/* Holds the masters that have come in its low byte, and above that the meetings so far. Ranks on one node
+ * share it through a file in their job's folder. */
+static atomic_uint *meeting_word(site_t site)
+{
+    static atomic_uint of_process;
+    if (process_count() == 1) {
+        return &of_process;
+    }
+    if (!option_text(OPTION_JOB) || environment_number("OMPI_COMM_WORLD_LOCAL_SIZE", 0) != process_count()) {
+        fault_raise(KIND_UNSUPPORTED, site, "start the job with bsub on one host, or use MPI_Barrier",
+                    "athread_master_sync between ranks that share no memory");
+    }
+    static _Thread_local atomic_uint *of_node;
+    if (!of_node) {
+        char path[PATH_MAX];
+        snprintf(path, sizeof path, "%s/node-%d", option_text(OPTION_JOB), process_rank() / CHIP_GROUPS);
+        int file = open(path, O_CREAT | O_RDWR | O_CLOEXEC, 0600);
+        if (file < 0 || ftruncate(file, sizeof *of_node) != 0 ||
+            (of_node = mmap(NULL, sizeof *of_node, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0)) ==
+                MAP_FAILED) {
+            host_failure(errno, "cannot share %s between the masters of a node", path);
+        }
+        close(file);
+    }
+    return of_node;
 }
 
 void athread_master_sync(void)
 {
-    static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
-    static int arrived;
-    static atomic_uint meetings;
-    if (process_count() > 1) {
-        fault_raise(KIND_UNSUPPORTED, CALLER_SITE(), "use MPI_Barrier",
-                    "athread_master_sync between MPI ranks: here they share no cross segment");
+    atomic_uint *word = meeting_word(CALLER_SITE());
+    unsigned masters = (unsigned)masters_on_node();
+    unsigned before = atomic_fetch_add_explicit(word, 1, memory_order_acq_rel);
+    if (before % MEETING + 1 >= masters) {
+        atomic_fetch_add_explicit(word, MEETING - before % MEETING - 1, memory_order_acq_rel);
     }
-    pthread_mutex_lock(&mutex);
-    unsigned meeting = PEEK(meetings);
-    if (++arrived >= group_count()) {
-        arrived = 0;
-        atomic_store_explicit(&meetings, meeting + 1, memory_order_release);
-        word_wake(&meetings);
-    }
-    pthread_mutex_unlock(&mutex);
-    while (atomic_load_explicit(&meetings, memory_order_acquire) == meeting) {
-        word_sleep(&meetings, meeting, FOR_EVER);
+    while (atomic_load_explicit(word, memory_order_acquire) / MEETING == before / MEETING) {
+        nap(20 * MICROSECOND);
     }
 }
 

@@ -107,6 +107,9 @@ int slave_athread_dma_barrier(void)
     return request(&(struct transfer){.op = TRANSFER_FENCE, .site = CALLER_SITE()}, ASYNCHRONOUS);
 }
 
+EXPORTED extern __typeof__(slave_athread_dma_barrier) slave_dma_barrier
+    __attribute__((weak, alias("slave_athread_dma_barrier")));
+
 void swemu_dma(uint64_t low, uint64_t high, uintptr_t reply, uintptr_t memory, uintptr_t ldm)
 {
     struct transfer transfer = {.memory = (char *)memory, .ldm = (char *)ldm, .site = CALLER_SITE()};
