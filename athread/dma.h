@@ -30,7 +30,7 @@ void swemu_dma_at_once(uint64_t, uint64_t, uintptr_t, uintptr_t, uintptr_t);
 #pragma GCC visibility pop
 
 /* The setters see a descriptor as four longs, in which no field straddles two. */
-typedef uint64_t swemu_dma_lanes __attribute__((vector_size(32), aligned(4), may_alias));
+typedef uint64_t swemu_dma_lanes __attribute__((vector_size(32), aligned(1), may_alias));
 
 SWEMU_DMA_INLINE void swemu_dma_set(const volatile void *__desc, int __bit, int __width, uint64_t __value)
 {

@@ -62,13 +62,15 @@ __SWEMU_HALF_VECTOR(floatv2, float, 2);
 
 #define simd_loadu(v, p)                                                           \
     __extension__({                                                                \
-        typedef __SWEMU_TYPE(v) __attribute__((__aligned__(4))) __swemu_unaligned; \
-        (v) = *(__swemu_unaligned *)(p);                                           \
+        typedef __SWEMU_TYPE(v) __attribute__((__aligned__(1))) __swemu_unaligned; \
+        __swemu_unaligned *__swemu_at = (__swemu_unaligned *)(p);                  \
+        (v) = *__swemu_at;                                                         \
     })
 #define simd_storeu(v, p)                                                          \
     __extension__({                                                                \
-        typedef __SWEMU_TYPE(v) __attribute__((__aligned__(4))) __swemu_unaligned; \
-        *(__swemu_unaligned *)(p) = (v);                                           \
+        typedef __SWEMU_TYPE(v) __attribute__((__aligned__(1))) __swemu_unaligned; \
+        __swemu_unaligned *__swemu_at = (__swemu_unaligned *)(p);                  \
+        *__swemu_at = (v);                                                         \
     })
 
 /* sw5cc tells the checker the alignment that these promise, and then drops the promise. */

@@ -2,6 +2,7 @@
 #ifndef SWEMU_CHECK_AGENT_H
 #define SWEMU_CHECK_AGENT_H
 
+#include "check/block.h"
 #include "check/claim.h"
 #include "check/flight.h"
 #include "check/history.h"
@@ -21,6 +22,7 @@ struct agent {
     struct claims claims;
     struct inbox inboxes[2];
     struct objects objects;
+    struct block_cache blocks;
 };
 
 struct team {
@@ -43,7 +45,14 @@ struct access {
     bool writes;
     bool transfer;
     site_t site;
+    struct content content;
 };
+
+/* The tag that the base had when the program took it. */
+static inline uint8_t tag_in_flags(unsigned flags)
+{
+    return (uint8_t)(flags >> 8);
+}
 
 static inline struct agent *agent_of(const struct core *core)
 {
@@ -63,6 +72,14 @@ static inline bool in_slots(const volatile void *address)
 static inline bool ranges_overlap(const char *one, size_t one_bytes, const char *other, size_t other_bytes)
 {
     return one < other + other_bytes && other < one + one_bytes;
+}
+
+/* The plain store that frees a lock counts as part of it. */
+static inline void agent_note_atomic(struct agent *agent, const volatile void *word)
+{
+    if (*(const volatile char *)word == 0) {
+        agent->lock = word;
+    }
 }
 
 /* Call it before the agent releases its clock to others. */

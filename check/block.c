@@ -64,11 +64,14 @@ void block_add(const char *address, size_t bytes, site_t site)
     pthread_mutex_unlock(&lock);
 }
 
-void block_remove(const char *address)
+size_t block_remove(const char *address)
 {
     pthread_mutex_lock(&lock);
+    const struct block *block = find(address, 1);
+    size_t bytes = block && block->address == address && block_is_current(block) ? block->bytes : 0;
     remove_overlapping(address, 1);
     pthread_mutex_unlock(&lock);
+    return bytes;
 }
 
 bool block_at(const char *address, struct block *block)
@@ -92,7 +95,22 @@ bool block_is_current(const struct block *block)
     return block->name || header_of(block->address, false) == block->header;
 }
 
-unsigned block_generation(void)
+const struct block *block_cached_at(struct block_cache *cache, const char *address)
 {
-    return atomic_load_explicit(&generation, memory_order_relaxed);
+    unsigned now = atomic_load_explicit(&generation, memory_order_relaxed);
+    if (cache->generation != now) {
+        cache->generation = now;
+        cache->count = 0;
+    }
+    for (unsigned i = 0; i < BLOCKS_CACHED && i < cache->count; i++) {
+        if ((uintptr_t)address - (uintptr_t)cache->blocks[i].address < cache->blocks[i].bytes) {
+            return &cache->blocks[i];
+        }
+    }
+    struct block *block = &cache->blocks[cache->count % BLOCKS_CACHED];
+    if (!block_at(address, block)) {
+        return NULL;
+    }
+    cache->count++;
+    return block;
 }

@@ -5,6 +5,10 @@
 
 #include "engine/site.h"
 
+enum {
+    BLOCKS_CACHED = 8,
+};
+
 struct block {
     const char *address;
     size_t bytes;
@@ -14,13 +18,23 @@ struct block {
 };
 
 void block_add(const char *address, size_t bytes, site_t site);
-void block_remove(const char *address);
+
+/* Returns the bytes that the block had, or 0. */
+size_t block_remove(const char *address);
+
 bool block_at(const char *address, struct block *block);
 
 /* Unobserved code may have freed a block, and its bytes may be part of another by now. */
 bool block_is_current(const struct block *block);
 
-/* Changes whenever a block goes. */
-unsigned block_generation(void);
+/* The blocks that one core has lately asked for. */
+struct block_cache {
+    struct block blocks[BLOCKS_CACHED];
+    unsigned count;
+    unsigned generation;
+};
+
+/* Like block_at. The result is good until the next call. */
+const struct block *block_cached_at(struct block_cache *cache, const char *address);
 
 #endif

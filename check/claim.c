@@ -42,34 +42,38 @@ static void forget(struct claims *claims, int index, bool covered)
 
 static struct finding *open_race(const struct agent *agent, site_t site)
 {
-    struct finding *finding = findings_open(KIND_BROADCAST_RACE, site, agent->core->number);
-    if (finding && agent->blind) {
-        finding->severity = SEVERITY_WARNING;
-    }
-    return finding;
+    return findings_open_as(KIND_BROADCAST_RACE, agent->blind ? SEVERITY_WARNING : SEVERITY_ERROR, NULL, site,
+                            agent->core->number);
 }
 
-static void check_touch(const struct agent *issuer, const struct flight *flight, const struct claim *claim,
-                        int owner, const struct touch *touch)
+/* The same words serve whichever of the two came first in this run. */
+static void report_touch(const struct agent *owner, const struct touch *touch, const struct claim *claim)
 {
-    if (!overlaps(claim, touch->address, touch->bytes) || !(touch->writes || claim->writes) ||
-        touch->epoch <= flight->issued.knowledge->over[owner]) {
-        return;
-    }
-    struct finding *finding = open_race(issuer, claim->site);
+    struct finding *finding = open_race(owner, touch->site);
     if (finding) {
-        finding_note(finding, site_place(touch->site), "core %d %s it here", owner,
-                     touch->writes ? "writes" : "reads");
-        finding_help(finding, "put a barrier between that access and the transfer");
-        findings_file(finding, "%s %s %s, while core %d may still be using it", mode_name(&flight->transfer),
-                      claim->writes ? "into" : "from", wording_object(touch->address).text, owner);
+        finding_note(finding, site_place(claim->site), "core %d issues the transfer here", claim->issuer);
+        finding_help(finding,
+                     "only the issuer's reply word changes: keep the transfer and its wait between two "
+                     "barriers, and this access outside them");
+        findings_file(finding, "%s %s races with a collective transfer %s it",
+                      touch->writes ? "write to" : "read of", wording_object(touch->address).text,
+                      claim->writes ? "into" : "from");
+    }
+}
+
+static void check_touch(const struct agent *owner, const struct flight *flight, const struct claim *claim,
+                        const struct touch *touch)
+{
+    if (overlaps(claim, touch->address, touch->bytes) && (touch->writes || claim->writes) &&
+        !claim->repeats && touch->epoch > flight->issued.knowledge->over[owner->core->number]) {
+        report_touch(owner, touch, claim);
     }
 }
 
 static void check_rival(const struct agent *issuer, const struct flight *flight, const struct claim *claim,
                         const struct claim *rival)
 {
-    if (rival->issuer == claim->issuer || !(claim->writes || rival->writes) ||
+    if (rival->issuer == claim->issuer || !(claim->writes || rival->writes) || claim->repeats ||
         rival->epoch <= flight->issued.knowledge->over[rival->issuer]) {
         return;
     }
@@ -88,6 +92,8 @@ static void add_claim(struct agent *issuer, const struct flight *flight, struct 
     struct claim claim = {
         .address = core_translate(issuer->core, flight->transfer.ldm, owner->core),
         .bytes = flight->ldm_bytes,
+        .memory = flight->transfer.memory,
+        .repeats = flight->repeats,
         .site = flight->transfer.site,
         .serial = flight->serial,
         .issuer = issuer->core->number,
@@ -95,16 +101,15 @@ static void add_claim(struct agent *issuer, const struct flight *flight, struct 
         .writes = transfer_is_get(&flight->transfer),
         .touches_left = TOUCHES_NOTED,
     };
-    int number = owner->core->number;
-    check_touch(issuer, flight, &claim, number, &claims->first_writes[tag_at(claim.address)]);
+    check_touch(owner, flight, &claim, &claims->first_touches[tag_at(claim.address)]);
     struct touch in_flight;
     if (flights_find_touch(owner, claim.address, claim.bytes, &in_flight)) {
-        check_touch(issuer, flight, &claim, number, &in_flight);
+        check_touch(owner, flight, &claim, &in_flight);
     }
     for (int i = claims->count; i-- > 0;) {
         const struct claim *old = &claims->list[i];
         if (overlaps(old, claim.address, claim.bytes)) {
-            check_touch(issuer, flight, &claim, number, &old->touch);
+            check_touch(owner, flight, &claim, &old->touch);
             check_rival(issuer, flight, &claim, old);
             if (old->address >= claim.address && old->address + old->bytes <= claim.address + claim.bytes) {
                 forget(claims, i, true);
@@ -116,6 +121,27 @@ static void add_claim(struct agent *issuer, const struct flight *flight, struct 
     }
     claims->list[claims->count++] = claim;
     marks_change(claim.address, claim.bytes, MARK_CLAIM, claim.writes ? MARK_UNWRITTEN : 0);
+}
+
+bool claims_find_repeat(struct agent *issuer, const struct flight *flight)
+{
+    const struct transfer *transfer = &flight->transfer;
+    bool repeats = false;
+    for (int i = 0; i < issuer->claims.count && transfer_is_get(transfer); i++) {
+        struct claim *claim = &issuer->claims.list[i];
+        if (claim->site == transfer->site && claim->memory == transfer->memory &&
+            claim->address == transfer->ldm && claim->epoch > flight->issued.knowledge->over[claim->issuer]) {
+            repeats = claim->repeats = true;
+        }
+    }
+    struct finding *finding =
+        repeats ? findings_open(KIND_SAME_VALUE_STORE, transfer->site, issuer->core->number) : NULL;
+    if (finding) {
+        finding_help(finding, "let one core issue it, between two barriers");
+        findings_file(finding, "several cores issue this same %s into %s", mode_name(transfer),
+                      wording_object(transfer->ldm).text);
+    }
+    return repeats;
 }
 
 void claims_issue(struct agent *issuer, const struct flight *flight)
@@ -138,19 +164,6 @@ void claims_finish(struct agent *issuer, const struct flight *flight, int32_t ep
     }
 }
 
-static void report_early(const struct agent *agent, const struct access *access, const struct claim *claim)
-{
-    struct finding *finding = open_race(agent, access->site);
-    if (finding) {
-        finding_note(finding, site_place(claim->site), "core %d issues the transfer here", claim->issuer);
-        finding_help(finding,
-                     "only the issuer's reply word changes: keep the transfer and its wait between two "
-                     "barriers, and this access outside them");
-        findings_file(finding, "%s races with a collective transfer %s it", wording_access(access, NULL).text,
-                      claim->writes ? "into" : "from");
-    }
-}
-
 void claims_check(struct agent *agent, const struct access *access)
 {
     struct claims *claims = &agent->claims;
@@ -159,14 +172,15 @@ void claims_check(struct agent *agent, const struct access *access)
         if (!claim->touches_left || !overlaps(claim, access->address, access->bytes)) {
             continue;
         }
+        struct touch touch = {access->address, access->bytes, access->site, clock_stamp(&agent->clock),
+                              access->writes};
         if (claim->epoch > agent->clock.now.knowledge->over[claim->issuer]) {
-            if (claim->writes || access->writes) {
-                report_early(agent, access, claim);
+            if (claim->repeats ? access->writes && !access->transfer : claim->writes || access->writes) {
+                report_touch(agent, &touch, claim);
             }
             continue;
         }
-        claim->touch = (struct touch){access->address, access->bytes, access->site,
-                                      clock_stamp(&agent->clock), access->writes};
+        claim->touch = touch;
         claim->touches_left = access->writes ? 0 : claim->touches_left - 1;
         if (!claim->touches_left) {
             claims->disarmed = true;
@@ -197,8 +211,8 @@ void claims_rearm(struct agent *agent, bool at_barrier)
 void claims_object_created(struct agent *agent, const struct ldm_object *object, uint8_t tag)
 {
     struct claims *claims = &agent->claims;
-    claims->first_writes[tag].bytes = 0;
-    claims->first_writes[tag].address = NULL;
+    claims->first_touches[tag].bytes = 0;
+    claims->first_touches[tag].address = NULL;
     for (int i = 0; i < claims->count; i++) {
         const struct claim *claim = &claims->list[i];
         if (claim->writes && overlaps(claim, object->address, object->bytes)) {

@@ -27,11 +27,13 @@ struct touch {
 struct claim {
     const char *address;
     size_t bytes;
+    const char *memory;
     site_t site;
     uint64_t serial;
     int issuer;
     int32_t epoch; /* in which the issuer saw the reply */
     bool writes;
+    bool repeats;     /* it brings the same bytes as another core's */
     int touches_left; /* 0: the marks are off */
     struct touch touch;
 };
@@ -41,8 +43,11 @@ struct claims {
     bool disarmed;
     int rearmings; /* since the last barrier */
     struct claim list[CLAIMS_KEPT];
-    struct touch first_writes[TAG_NONE + 1]; /* by tag */
+    struct touch first_touches[TAG_NONE + 1]; /* by tag */
 };
+
+/* Whether another core is making the same transfer. */
+bool claims_find_repeat(struct agent *issuer, const struct flight *flight);
 
 void claims_issue(struct agent *issuer, const struct flight *flight);
 void claims_finish(struct agent *issuer, const struct flight *flight, int32_t epoch);

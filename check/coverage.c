@@ -1,5 +1,6 @@
 #include "check/coverage.h"
 
+#include "check/clock.h"
 #include "check/findings.h"
 #include "check/hooks.h"
 
@@ -83,12 +84,46 @@ enum coverage coverage_check(const void *function, site_t site, int agent)
             verdict->coverage = coverage_of(verdict->name);
         }
     }
-    struct finding *finding =
-        verdict->coverage == COVERAGE_NONE ? findings_open(KIND_UNCHECKED, site, agent) : NULL;
+    struct finding *finding = verdict->coverage == COVERAGE_NONE
+                                  ? findings_open_as(KIND_UNCHECKED, SEVERITY_WARNING, function, site, agent)
+                                  : NULL;
     if (finding) {
         finding_help(finding,
                      "its transfers, barriers and messages are checked, but not its loads, stores and waits");
         findings_file(finding, "%s is unchecked: it is Fortran, or sw5cc did not compile it", verdict->name);
     }
     return verdict->coverage;
+}
+
+bool coverage_observes(site_t site)
+{
+    struct symbol symbol;
+    return symbol_at((const char *)site - 1, &symbol) && strstr(symbol.name, SWEMU_CHECKED_SUFFIX);
+}
+
+void coverage_check_master(site_t spawn)
+{
+    static site_t last;
+    if (spawn == last) {
+        return;
+    }
+    last = spawn;
+    struct finding *finding =
+        coverage_observes(spawn) ? NULL : findings_open(KIND_UNCHECKED, spawn, AGENT_MASTER);
+    if (!finding) {
+        return;
+    }
+    struct symbol symbol;
+    if (symbol_at(spawn, &symbol)) {
+        finding_help(
+            finding,
+            "what it reads and writes before the join is not seen, nor the blocks that it allocates");
+        findings_file(finding, "the master's %s is unchecked: it is Fortran, or sw5cc did not compile it",
+                      symbol.name);
+    } else {
+        finding_help(finding, "link it without -s, and do not strip it");
+        findings_file(
+            finding,
+            "the program has no symbols here, so its variables are unchecked, and its races only warn");
+    }
 }

@@ -13,6 +13,12 @@ enum coverage {
 /* Reports a function that is neither observed nor a library's, as called or spawned at the site. */
 enum coverage coverage_check(const void *function, site_t site, int agent);
 
+/* Reports a master that spawns from code that is not observed. */
+void coverage_check_master(site_t spawn);
+
+/* Whether the site is in the checked body of a function. */
+bool coverage_observes(site_t site);
+
 /* Whether the master's code names this LDM variable. */
 bool coverage_is_remote(const char *name);
 

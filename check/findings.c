@@ -1,12 +1,14 @@
 #include "check/findings.h"
 
 #include "check/clock.h"
+#include "check/coverage.h"
 #include "check/record.h"
 #include "check/storage.h"
 #include "engine/core.h"
 #include "engine/options.h"
 
 #include <errno.h>
+#include <execinfo.h>
 #include <fcntl.h>
 #include <inttypes.h>
 #include <limits.h>
@@ -17,20 +19,27 @@
 
 enum {
     BUCKETS = 1024,
+    FRAMES_SEARCHED = 24,
+    CALLERS_NOTED = 3,
+};
+
+struct case_file {
+    struct finding finding;
+    const void *subject;
+    site_t site;
 };
 
 /* One of the call sites that a finding's line was compiled to. */
 struct sighting {
-    enum kind kind;
     site_t site;
-    struct finding *finding;
+    struct case_file *file;
     struct sighting *next;
 };
 
 static struct sighting *sightings[BUCKETS];
-static struct finding **findings;
-static size_t finding_count;
-static size_t finding_capacity;
+static struct case_file **files;
+static size_t file_count;
+static size_t file_capacity;
 static FILE *record;
 static pid_t owner;
 static size_t peak_ldm_bytes;
@@ -103,45 +112,75 @@ void findings_start(void)
     flush_record();
 }
 
-static struct finding *finding_at(enum kind kind, struct place place)
+static bool is_about(const struct case_file *file, enum kind kind, enum severity severity,
+                     const void *subject)
 {
-    for (size_t i = 0; place.file && i < finding_count; i++) {
-        const struct place *other = &findings[i]->place;
-        if (findings[i]->kind == kind && other->line == place.line && other->file &&
-            strcmp(other->file, place.file) == 0) {
-            return findings[i];
+    return file->finding.kind == kind && file->finding.severity == severity && file->subject == subject;
+}
+
+static struct case_file *file_at(enum kind kind, enum severity severity, const void *subject,
+                                 struct place place)
+{
+    for (size_t i = 0; place.file && i < file_count; i++) {
+        const struct place *other = &files[i]->finding.place;
+        if (is_about(files[i], kind, severity, subject) && other->line == place.line &&
+            other->file == place.file) {
+            return files[i];
         }
     }
     return NULL;
 }
 
-struct finding *findings_open(enum kind kind, site_t site, int agent)
+struct finding *findings_open_as(enum kind kind, enum severity severity, const void *subject, site_t site,
+                                 int agent)
 {
     uint64_t cores = agent == AGENT_MASTER ? 0 : core_bit(agent);
     struct sighting **bucket = &sightings[((uintptr_t)site + kind) % BUCKETS];
     for (const struct sighting *seen = *bucket; seen; seen = seen->next) {
-        if (seen->site == site && seen->kind == kind) {
-            seen->finding->cores |= cores;
+        if (seen->site == site && is_about(seen->file, kind, severity, subject)) {
+            seen->file->finding.cores |= cores;
             return NULL;
         }
     }
     struct place place = site_place(site);
-    struct finding *known = finding_at(kind, place);
+    struct case_file *known = file_at(kind, severity, subject, place);
     struct sighting *sighting = storage_zeroed(sizeof *sighting);
-    *sighting = (struct sighting){kind, site, known ? known : storage_zeroed(sizeof *known), *bucket};
+    *sighting = (struct sighting){site, known ? known : storage_zeroed(sizeof *known), *bucket};
     *bucket = sighting;
-    struct finding *finding = sighting->finding;
+    struct finding *finding = &sighting->file->finding;
     finding->cores |= cores;
     if (known) {
         return NULL;
     }
+    sighting->file->subject = subject;
+    sighting->file->site = site;
     finding->kind = kind;
-    finding->severity = kind_rows[kind].severity;
+    finding->severity = severity;
     finding->place = place;
     snprintf(finding->ranks, sizeof finding->ranks, "%d", process_rank());
-    findings = storage_grow(findings, &finding_capacity, finding_count, sizeof *findings);
-    findings[finding_count++] = finding;
+    files = storage_grow(files, &file_capacity, file_count, sizeof(struct case_file *));
+    files[file_count++] = sighting->file;
     return finding;
+}
+
+struct finding *findings_open(enum kind kind, site_t site, int agent)
+{
+    return findings_open_as(kind, kind_rows[kind].severity, NULL, site, agent);
+}
+
+/* A line in a helper says little without its callers. They are known if the site is being executed. */
+static void note_callers(struct finding *finding, site_t site)
+{
+    void *frames[FRAMES_SEARCHED];
+    int count = this_core ? backtrace(frames, FRAMES_SEARCHED) : 0;
+    int at = 0;
+    while (at < count && frames[at] != site) {
+        at++;
+    }
+    for (int noted = 0; noted < CALLERS_NOTED && ++at < count && coverage_observes(frames[at]); noted++) {
+        finding_note(finding, site_place(frames[at]), "%s is called here",
+                     site_place(frames[at - 1]).function ? site_place(frames[at - 1]).function : "it");
+    }
 }
 
 void findings_file(struct finding *finding, const char *format, ...)
@@ -150,6 +189,7 @@ void findings_file(struct finding *finding, const char *format, ...)
     va_start(arguments, format);
     vsnprintf(finding->message, sizeof finding->message, format, arguments);
     va_end(arguments);
+    note_callers(finding, ((struct case_file *)finding)->site);
     if (record) {
         put_finding(finding);
     }
@@ -181,11 +221,11 @@ void findings_note_ldm_use(size_t bytes)
 static void print_findings(void)
 {
     unsigned errors = 0;
-    for (size_t i = 0; i < finding_count; i++) {
-        finding_print(findings[i], stderr, isatty(STDERR_FILENO) && !getenv("NO_COLOR"));
-        errors += findings[i]->severity != SEVERITY_WARNING;
+    for (size_t i = 0; i < file_count; i++) {
+        finding_print(&files[i]->finding, stderr, isatty(STDERR_FILENO) && !getenv("NO_COLOR"));
+        errors += files[i]->finding.severity != SEVERITY_WARNING;
     }
-    unsigned warnings = finding_count - errors;
+    unsigned warnings = file_count - errors;
     fprintf(stderr, SUMMARY_FORMAT, errors, errors == 1 ? "" : "s", warnings, warnings == 1 ? "" : "s", "",
             peak_ldm_bytes, CHIP_LDM_BYTES);
 }
@@ -200,8 +240,8 @@ void findings_finish(void)
         print_findings();
         return;
     }
-    for (size_t i = 0; i < finding_count; i++) {
-        put_finding(findings[i]);
+    for (size_t i = 0; i < file_count; i++) {
+        put_finding(&files[i]->finding);
     }
     put_text(RECORD_FINISHED);
     flush_record();

@@ -10,6 +10,12 @@ void findings_start(void);
 /* Returns a finding to be filled in and then filed, or NULL if its line has one of that kind already. The
  * agent is a core's number, or AGENT_MASTER. */
 struct finding *findings_open(enum kind kind, site_t site, int agent);
+
+/* The same with a severity that is not the kind's own. A line may have a finding for each severity, and for
+ * each `subject`, which is any pointer that lasts. */
+struct finding *findings_open_as(enum kind kind, enum severity severity, const void *subject, site_t site,
+                                 int agent);
+
 void findings_file(struct finding *finding, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
 /* Returns whether the fault is on record, for the swemu command to print. It needs no baton. */

@@ -6,6 +6,7 @@
 enum {
     REQUESTS_KEPT = 4096, /* on one word: a loop that never waits must not fill the memory */
     FLAG_BYTES = 256,     /* a longer transfer is taken for data, unless a loop plainly waits on it */
+    FLAGS_IN_A_ROUND = 8,
 };
 
 static struct flight *free_flights;
@@ -53,7 +54,7 @@ static void find_span(const struct core *core, struct flight *flight)
 static void record_piece(const struct piece *piece, void *context)
 {
     struct visit *visit = context;
-    visit->deed.source = piece->ldm;
+    visit->deed.content = (struct content){CONTENT_COPY, (uintptr_t)piece->ldm};
     history_record(visit->agent->history, &visit->deed, piece->memory, piece->bytes);
 }
 
@@ -173,7 +174,7 @@ static void retire(struct agent *agent, struct flight *flight)
     }
     if (flight->own_ldm) {
         unmark_ldm(agent, flight);
-        agent->claims.first_writes[tag_at(flight->transfer.ldm)] = (struct touch){
+        agent->claims.first_touches[tag_at(flight->transfer.ldm)] = (struct touch){
             flight->transfer.ldm, flight->ldm_bytes, flight->transfer.site, flight->finished, !flight->put};
     }
     if (flight->put) {
@@ -272,12 +273,23 @@ void flights_see_flag(struct agent *agent, const char *address, bool waits)
     }
 }
 
-/* A core that gets the same few bytes twice running is waiting for them to change. */
-static bool repeats_last_get(const struct agent *agent, const struct transfer *transfer)
+/* A core that gets the same few bytes again, and has written nothing meanwhile, is waiting for them to
+ * change. This also records the earlier gets, once they cannot be part of one round of looks. */
+static bool repeats_get(struct agent *agent, const struct transfer *transfer)
 {
-    const struct flight *last = agent->flights.landed;
-    return last && !last->next && last->transfer.site == transfer->site &&
-           last->transfer.memory == transfer->memory && transfer->bytes <= FLAG_BYTES;
+    int count = 0;
+    bool repeats = false;
+    bool may_be_flags = transfer->bytes <= FLAG_BYTES;
+    for (struct flight *old = agent->flights.landed; old && may_be_flags; old = old->next) {
+        may_be_flags = old->transfer.bytes <= FLAG_BYTES && ++count < FLAGS_IN_A_ROUND;
+        if (old->transfer.site == transfer->site && old->transfer.memory == transfer->memory) {
+            repeats = old->polls = true;
+        }
+    }
+    if (repeats || !may_be_flags) {
+        record_landed(agent);
+    }
+    return repeats;
 }
 
 static struct aim take_aim(struct agent *agent, const char *address)
@@ -289,19 +301,19 @@ static struct aim take_aim(struct agent *agent, const char *address)
             return aim;
         }
     }
-    return (struct aim){.address = address};
+    return (struct aim){.address = address, .flags = SWEMU_ACCESS_TAG};
 }
 
 static void begin_in_ldm(struct agent *agent, struct flight *flight, const struct aim *aim)
 {
     const struct transfer *transfer = &flight->transfer;
-    struct access access = {transfer->ldm,
-                            aim->base,
-                            flight->ldm_bytes,
-                            aim->flags & SWEMU_ACCESS_EXACT,
-                            transfer_is_get(transfer),
-                            true,
-                            transfer->site};
+    struct access access = {.address = transfer->ldm,
+                            .base = aim->base,
+                            .bytes = flight->ldm_bytes,
+                            .flags = aim->flags & (SWEMU_ACCESS_EXACT | SWEMU_ACCESS_TAG),
+                            .writes = transfer_is_get(transfer),
+                            .transfer = true,
+                            .site = transfer->site};
     bool inside = objects_check_bounds(agent, &access);
     if (!flight->own_ldm) {
         return;
@@ -316,6 +328,7 @@ static void begin_in_ldm(struct agent *agent, struct flight *flight, const struc
     if (inside && marks & MARK_UNWRITTEN && !access.writes) {
         objects_check_written(agent, &access);
     }
+    agent->objects.fetched[tag_at(access.address)] |= access.writes;
     agent->flights.overlapping =
         marks & MARK_FLIGHT || (agent->flights.overlapping && agent->flights.word_count);
     marks_change(access.address, access.bytes, MARK_FLIGHT, access.writes ? MARK_UNWRITTEN : 0);
@@ -347,13 +360,8 @@ void flights_issued(struct core *core, struct transfer *transfer)
     struct aim ldm_aim = take_aim(agent, transfer->ldm);
     struct aim memory_aim = take_aim(agent, transfer->memory);
     bool get = transfer_is_get(transfer);
-    bool repeats = get && repeats_last_get(agent, transfer);
-    if (repeats) {
-        agent->flights.landed->polls = true;
-    }
-    if (get) {
-        record_landed(agent);
-    } else {
+    bool repeats = get && repeats_get(agent, transfer);
+    if (!get) {
         agent_publish(agent, false);
     }
 
@@ -374,6 +382,7 @@ void flights_issued(struct core *core, struct transfer *transfer)
     };
     knowledge_hold(flight->issued.knowledge);
     transfer->listener_data = flight;
+    flight->repeats = flight->other_cores && claims_find_repeat(agent, flight);
     find_span(core, flight);
     begin_in_ldm(agent, flight, &ldm_aim);
     flights_check_memory(agent, flight, &memory_aim);

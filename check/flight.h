@@ -4,7 +4,6 @@
 #ifndef SWEMU_CHECK_FLIGHT_H
 #define SWEMU_CHECK_FLIGHT_H
 
-#include "check/block.h"
 #include "check/claim.h"
 #include "check/clock.h"
 #include "dma/transfer.h"
@@ -23,7 +22,8 @@ struct flight {
     uint32_t put;   /* its state in the history */
     int holders;    /* the engine until the reply, and the checker */
     bool own_ldm;
-    bool polls; /* a get that looks at a flag */
+    bool polls;   /* a get that looks at a flag */
+    bool repeats; /* as in struct claim */
     bool retired;
     struct flight *next;
 };
@@ -64,11 +64,6 @@ struct flights {
     const char *idle_word;
     site_t idle_site;
     uint64_t idle_serial;
-
-    /* The main-memory objects of the last transfers. */
-    struct block blocks[4];
-    unsigned block_count;
-    unsigned block_generation;
 };
 
 static inline bool transfer_is_get(const struct transfer *transfer)

@@ -192,40 +192,30 @@ void flights_check_store(struct agent *agent, const struct access *access)
                true, false, access->site);
 }
 
-static bool find_block(struct flights *flights, const char *address, struct block *block)
+/* A pointer of unknown history may have been moved out of its array on purpose, as Fortran's habits have it.
+ * So it names the object only if it is its start, or if the transfer reaches that object. */
+static const struct block *block_meant(struct block_cache *cache, const struct flight *flight,
+                                       const struct aim *aim)
 {
-    enum {
-        KEPT = sizeof flights->blocks / sizeof *flights->blocks
-    };
-    if (flights->block_generation != block_generation()) {
-        flights->block_generation = block_generation();
-        flights->block_count = 0;
+    const struct block *block = aim->base ? block_cached_at(cache, aim->base) : NULL;
+    if (block &&
+        (aim->flags & SWEMU_ACCESS_EXACT || (aim->base == block->address && flight->low >= aim->base) ||
+         ranges_overlap(block->address, block->bytes, flight->low, flight->high - flight->low))) {
+        return block;
     }
-    for (unsigned i = 0; i < KEPT && i < flights->block_count; i++) {
-        if (ranges_overlap(flights->blocks[i].address, flights->blocks[i].bytes, address, 1)) {
-            *block = flights->blocks[i];
-            return true;
-        }
-    }
-    if (!block_at(address, block)) {
-        return false;
-    }
-    flights->blocks[flights->block_count++ % KEPT] = *block;
-    return true;
+    block = block_cached_at(cache, flight->transfer.memory);
+    return block ? block : block_cached_at(cache, flight->high - 1);
 }
 
 static void check_memory_bounds(struct agent *agent, const struct flight *flight, const struct aim *aim)
 {
-    struct flights *flights = &agent->flights;
-    struct block block;
-    if (!(aim->flags & SWEMU_ACCESS_EXACT && find_block(flights, aim->base, &block)) &&
-        !find_block(flights, flight->transfer.memory, &block) &&
-        !find_block(flights, flight->high - 1, &block)) {
+    const struct block *block = block_meant(&agent->blocks, flight, aim);
+    if (!block) {
         return;
     }
-    const char *end = block.address + words_in(block.address, block.bytes) * WORD_BYTES;
-    bool before = flight->low < block.address;
-    if ((!before && flight->high <= end) || !block_is_current(&block)) {
+    const char *end = block->address + words_in(block->address, block->bytes) * WORD_BYTES;
+    bool before = flight->low < block->address;
+    if ((!before && flight->high <= end) || !block_is_current(block)) {
         return;
     }
     struct finding *finding =
@@ -233,15 +223,15 @@ static void check_memory_bounds(struct agent *agent, const struct flight *flight
     if (!finding) {
         return;
     }
-    if (!block.name) {
-        finding_note(finding, site_place(block.site), "the block (%zu bytes) was allocated here",
-                     block.bytes);
+    if (!block->name) {
+        finding_note(finding, site_place(block->site), "the block (%zu bytes) was allocated here",
+                     block->bytes);
     }
     findings_file(finding, "%s of %d bytes %s %td bytes %s %s (%zu bytes)",
                   transfer_is_get(&flight->transfer) ? "get" : "put", flight->transfer.bytes,
                   before ? "starts" : "ends",
-                  before ? block.address - flight->low : flight->high - (block.address + block.bytes),
-                  before ? "before" : "past the end of", wording_block(&block).text, block.bytes);
+                  before ? block->address - flight->low : flight->high - (block->address + block->bytes),
+                  before ? "before" : "past the end of", wording_block(block).text, block->bytes);
 }
 
 void flights_check_memory(struct agent *agent, const struct flight *flight, const struct aim *aim)

@@ -1,5 +1,6 @@
 #include "check/history.h"
 
+#include "check/hooks.h"
 #include "check/storage.h"
 
 #include <string.h>
@@ -11,7 +12,6 @@ enum {
     FRUGAL_ABOVE = 1 << 21,
     MOST_READS = 2 * AGENTS,
     FRUGAL_READS = 2,
-    SAMPLE_BYTES = 8,
 };
 
 struct recording {
@@ -177,14 +177,33 @@ static uint32_t after_read(struct history *history, const struct deed *deed, uin
     return add_read(history, state_of(deed), earlier, write);
 }
 
+static bool has_digest(const char *address, size_t bytes, uint64_t wanted)
+{
+    if (bytes < sizeof wanted) {
+        return memcmp(address, &wanted, bytes) == 0;
+    }
+    uint64_t digest = 0;
+    for (size_t at = 0; at + sizeof digest <= bytes; at += sizeof digest) {
+        uint64_t lane;
+        memcpy(&lane, address + at, sizeof lane);
+        digest = digest * SWEMU_DIGEST_FACTOR + lane;
+    }
+    return digest == wanted;
+}
+
 static bool changes_nothing(const struct recording *recording, const char *address, size_t bytes)
 {
-    const struct deed *deed = recording->deed;
-    if (deed->source) {
-        return memcmp(address, deed->source + (address - recording->address), bytes) == 0;
+    struct content content = recording->deed->content;
+    switch (content.form) {
+    case CONTENT_COPY:
+        return memcmp(address, (const char *)content.value + (address - recording->address), bytes) == 0;
+    case CONTENT_FILL:
+        return *address == (char)content.value && memcmp(address, address + 1, bytes - 1) == 0;
+    case CONTENT_DIGEST:
+        return has_digest(recording->address, recording->bytes, content.value);
+    default:
+        return false;
     }
-    size_t compared = recording->bytes < SAMPLE_BYTES ? recording->bytes : SAMPLE_BYTES;
-    return deed->sample && memcmp(recording->address, deed->sample, compared) == 0;
 }
 
 static struct step *known_step(const struct recording *recording, uint32_t from, bool *known)

@@ -31,15 +31,25 @@ struct state {
     uint8_t reads;
 };
 
+/* What a write stores, as far as that is known. */
+struct content {
+    enum {
+        CONTENT_UNKNOWN,
+        CONTENT_COPY,   /* the bytes at the address `value` */
+        CONTENT_FILL,   /* `value` in every byte */
+        CONTENT_DIGEST, /* as for swemu_check_store */
+    } form;
+    uint64_t value;
+};
+
 /* An access that is being made. */
 struct deed {
     site_t site;
     struct moment moment; /* the knowledge with which it began, and the epoch in which it is over */
     unsigned flags;
-    uint32_t put;       /* the state that history_open_put gave, or 0 */
-    uint64_t serial;    /* equal for deeds of one epoch only if their knowledge is */
-    const char *source; /* all the bytes that it writes, or NULL */
-    const char *sample; /* or else the first 8 of them, or NULL */
+    uint32_t put;    /* the state that history_open_put gave, or 0 */
+    uint64_t serial; /* equal for deeds of one epoch only if their knowledge is */
+    struct content content;
 };
 
 /* A step that was worked out before. */

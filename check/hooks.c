@@ -10,7 +10,6 @@
  */
 enum {
     HOOKS_BETWEEN_YIELDS = 1 << 20,
-    HOST_MALLOC_ALIGNMENT = 16,
 };
 
 static bool is_own(const struct agent *agent, const char *address)
@@ -18,22 +17,7 @@ static bool is_own(const struct agent *agent, const char *address)
     return (uintptr_t)address - (uintptr_t)agent->core->slot < slots.stride_bytes;
 }
 
-/* The host's malloc aligns less than the machine's, which is not the program's fault. */
-static void check_alignment(const struct agent *agent, const struct access *access)
-{
-    size_t alignment = in_slots(access->address) ? access->bytes : HOST_MALLOC_ALIGNMENT;
-    size_t excess = (uintptr_t)access->address % alignment;
-    struct finding *finding =
-        excess ? findings_open(KIND_VECTOR_UNALIGNED, access->site, agent->core->number) : NULL;
-    if (finding) {
-        finding_help(finding, "use simd_loadu or simd_storeu, or pad the rows to a multiple of %zu bytes",
-                     access->bytes);
-        findings_file(finding, "vector %s is %zu bytes past a multiple of %zu",
-                      wording_access(access, NULL).text, excess, alignment);
-    }
-}
-
-static void access_shared(struct agent *agent, struct access *access, const char *source, const char *sample)
+static void access_shared(struct agent *agent, struct access *access)
 {
     if (access->writes) {
         agent_publish(agent, false); /* any store may be to a flag */
@@ -41,6 +25,7 @@ static void access_shared(struct agent *agent, struct access *access, const char
             flights_check_store(agent, access);
         }
         if (access->flags & SWEMU_ACCESS_ATOMIC) {
+            agent_note_atomic(agent, access->address);
             master_catch_up(team_of(agent));
             race_update(agent->history, &agent->clock, access);
             return;
@@ -50,7 +35,7 @@ static void access_shared(struct agent *agent, struct access *access, const char
             agent->lock = NULL;
         }
     }
-    race_record(agent->history, &agent->clock, access, source, sample);
+    race_record(agent->history, &agent->clock, access);
 }
 
 /* Whether an access lies in the object that it is meant for, or in one that stray pointers lead to. */
@@ -59,14 +44,14 @@ static inline bool is_surely_inside(const struct agent *agent, const struct acce
     uint8_t tag = tag_at(access->address);
     return tag != TAG_NONE && access->bytes <= CHIP_LDM_BYTES &&
            tag == tag_at(access->address + access->bytes - 1) &&
-           (tag == tag_at(access->base) ||
+           (tag == tag_in_flags(access->flags) ||
             (!(access->flags & SWEMU_ACCESS_EXACT) && (agent->objects.strayed[tag] || !access->base)));
 }
 
-static void note_first_write(struct agent *agent, const char *address, size_t bytes, site_t site)
+static void note_first_touch(struct agent *agent, const char *address, size_t bytes, site_t site, bool writes)
 {
-    touch_extend(&agent->claims.first_writes[tag_at(address)],
-                 (struct touch){address, bytes, site, clock_stamp(&agent->clock), true});
+    touch_extend(&agent->claims.first_touches[tag_at(address)],
+                 (struct touch){address, bytes, site, clock_stamp(&agent->clock), writes});
 }
 
 /* Returns the marks that the access met, or none if it went out of bounds. */
@@ -92,9 +77,11 @@ static unsigned access_ldm(struct agent *agent, struct access *access, int64_t e
     }
     if (marks & MARK_UNWRITTEN && access->writes) {
         marks_set_written(access->address, access->bytes, true);
-        note_first_write(agent, access->address, access->bytes, access->site);
     } else if (marks & MARK_UNWRITTEN) {
         objects_check_written(agent, access);
+    }
+    if (marks & MARK_UNWRITTEN) {
+        note_first_touch(agent, access->address, access->bytes, access->site, access->writes);
     }
     return marks;
 }
@@ -105,30 +92,39 @@ static bool means_ldm(const struct agent *agent, const struct access *access)
            (access->flags & SWEMU_ACCESS_EXACT && is_own(agent, access->base));
 }
 
-__attribute__((noinline)) static unsigned access_any(struct access access, const char *source,
-                                                     const char *sample)
+__attribute__((noinline)) static void access_any(struct access access)
 {
     if (!access.bytes) {
-        return 0;
+        return;
     }
     if (!this_core) {
         master_log((struct master_entry){access.address, access.bytes, access.site,
                                          access.writes ? MASTER_WRITES : MASTER_READS, access.flags});
-        return 0;
+        return;
     }
     struct agent *agent = agent_of(this_core);
-    if (++agent->hooks % HOOKS_BETWEEN_YIELDS == 0) {
+    if (++agent->hooks % HOOKS_BETWEEN_YIELDS == 0 || access.flags & SWEMU_ACCESS_ATOMIC) {
         core_yield();
     }
-    if (access.flags & SWEMU_ACCESS_ALIGNED) {
-        check_alignment(agent, &access);
+    if (access.flags & SWEMU_ACCESS_ALIGNED && (uintptr_t)access.address % access.bytes) {
+        objects_check_alignment(agent, &access);
     }
     bool ldm = means_ldm(agent, &access);
     unsigned marks = ldm ? access_ldm(agent, &access, INT64_MAX) : 0;
     if (!ldm || marks & MARK_SHARED) {
-        access_shared(agent, &access, source, sample);
+        access_shared(agent, &access);
     }
-    return marks;
+}
+
+static struct access load_at(const char *address, const char *base, size_t bytes, unsigned flags, site_t site)
+{
+    return (struct access){.address = address, .base = base, .bytes = bytes, .flags = flags, .site = site};
+}
+
+static struct access store_at(const char *address, const char *base, size_t bytes, unsigned flags,
+                              site_t site, struct content content)
+{
+    return (struct access){address, base, bytes, flags, true, false, site, content};
 }
 
 static inline bool is_ordinary(const char *address, size_t bytes, unsigned flags)
@@ -147,14 +143,13 @@ void swemu_check_load(const char *address, const char *base, size_t bytes, unsig
             return;
         }
     }
-    access_any((struct access){address, base, bytes, flags, false, false, site}, NULL, NULL);
+    access_any(load_at(address, base, bytes, flags, site));
 }
 
 /* The first store to each word of a buffer comes here. */
-static inline bool write_first(struct agent *agent, const char *address, const char *base, size_t bytes,
+static inline bool write_first(struct agent *agent, const char *address, uint8_t tag, size_t bytes,
                                site_t site)
 {
-    uint8_t tag = tag_at(base);
     uint8_t *marks = marks_at(address);
     uint8_t *clean = clean_tag_at(address);
     size_t words = bytes / WORD_BYTES;
@@ -168,49 +163,53 @@ static inline bool write_first(struct agent *agent, const char *address, const c
         marks[i] = 0;
         clean[i] = tag;
     }
-    note_first_write(agent, address, bytes, site);
+    note_first_touch(agent, address, bytes, site, true);
     return true;
+}
+
+/* A copy of unwritten bytes is unwritten too. */
+static void copy(struct access store, const char *source)
+{
+    bool is_unwritten = this_core && is_own(agent_of(this_core), source) && store.bytes <= CHIP_LDM_BYTES &&
+                        marks_in(source, store.bytes) & MARK_UNWRITTEN;
+    access_any(store);
+    if (is_unwritten && !ranges_overlap(store.address, store.bytes, source, store.bytes)) {
+        objects_copy_unwritten(agent_of(this_core), &store, source);
+    }
 }
 
 void swemu_check_store(const char *address, const char *base, size_t bytes, unsigned flags, uint64_t value)
 {
     site_t site = CALLER_SITE();
-    if (is_ordinary(address, bytes, flags)) {
+    const char *source = flags & SWEMU_ACCESS_COPY ? (const char *)value : NULL;
+    if (is_ordinary(address, bytes, flags) && !(in_slots(source) && *marks_at(source) & MARK_UNWRITTEN)) {
         struct agent *agent = agent_of(this_core);
         if (in_slots(address)
-                ? write_first(agent, address, base, bytes, site)
+                ? write_first(agent, address, tag_in_flags(flags), bytes, site)
                 : !agent->flights.word_count && !agent->flights.unpublished && address != agent->lock &&
                       history_record_quickly(agent->history, &agent->clock, site, DEED_WRITES,
                                              (uintptr_t)address, bytes)) {
             return;
         }
     }
-    uint64_t sample = value;
-    access_any((struct access){address, base, bytes, flags, true, false, site}, NULL, (const char *)&sample);
+    copy(store_at(address, base, bytes, flags, site,
+                  (struct content){source ? CONTENT_COPY : CONTENT_DIGEST, value}),
+         source);
 }
 
 void swemu_check_fill(const char *address, const char *base, size_t bytes, unsigned flags, int value)
 {
-    uint64_t sample = (uint8_t)value * (UINT64_MAX / UINT8_MAX);
-    access_any((struct access){address, base, bytes, flags, true, false, CALLER_SITE()}, NULL,
-               (const char *)&sample);
+    access_any(
+        store_at(address, base, bytes, flags, CALLER_SITE(), (struct content){CONTENT_FILL, (uint8_t)value}));
 }
 
 void swemu_check_copy(const char *address, const char *base, size_t bytes, unsigned flags, const char *source,
                       const char *source_base)
 {
     site_t site = CALLER_SITE();
-    unsigned marks = access_any(
-        (struct access){source, source_base, bytes, SWEMU_ACCESS_COPY, false, false, site}, NULL, NULL);
-    access_any((struct access){address, base, bytes, flags, true, false, site}, source, NULL);
-    if (marks & MARK_UNWRITTEN && !ranges_overlap(address, bytes, source, bytes)) {
-        /* The zeros of a static array are only worth a warning, which their copy cannot carry. */
-        const struct ldm_object *object = ldm_object_at(this_core, address);
-        if (object && address + bytes <= object->address + object->bytes &&
-            ldm_region_of(this_core, source) != LDM_STATIC) {
-            marks_copy_unwritten(address, source, bytes);
-        }
-    }
+    access_any(load_at(source, source_base, bytes, SWEMU_ACCESS_COPY | tag_at(source_base) << 8, site));
+    copy(store_at(address, base, bytes, flags, site, (struct content){CONTENT_COPY, (uintptr_t)source}),
+         source);
 }
 
 static void report_bare_wait(const struct agent *agent, const struct access *access)
@@ -261,7 +260,7 @@ void swemu_check_poll(const char *address, const char *base, size_t bytes, unsig
         return;
     }
     struct agent *agent = agent_of(this_core);
-    struct access access = {address, base, bytes, flags, false, false, site};
+    struct access access = load_at(address, base, bytes, flags, site);
     if (means_ldm(agent, &access)) {
         poll_ldm(agent, &access, enough);
     } else {
@@ -321,7 +320,8 @@ void swemu_check_allocated(const char *block, size_t bytes)
 
 void swemu_check_freed(const char *block)
 {
-    if (block) {
-        block_remove(block);
+    size_t bytes = block ? block_remove(block) : 0;
+    if (bytes && !this_core) {
+        master_log((struct master_entry){block, bytes, CALLER_SITE(), MASTER_WRITES, 0});
     }
 }

@@ -11,6 +11,9 @@
 #define SWEMU_CHECKED_SECTION "swemu_checked"
 #define SWEMU_CHECKED_REMOTE '@'
 
+/* Follows a function's name in the symbol of its checked body. */
+#define SWEMU_CHECKED_SUFFIX ".checked"
+
 /* The shadow is two planes, with a byte for every word of the low 4 GB. Each LDM object has a tag, from 1 to
  * 254. The first plane holds the tag where any access is in order, and 0 elsewhere. The second holds the
  * complement of the tag wherever the object lies, and 0 elsewhere. So a slave skips the hook if the first
@@ -18,6 +21,7 @@
 enum {
     SWEMU_SHADOW_WORD_SHIFT = 2,
     SWEMU_SHADOW_PLANE_BYTES = 1 << 30,
+    SWEMU_DIGEST_FACTOR = 1000003,
 };
 
 enum swemu_access_flags {
@@ -25,10 +29,11 @@ enum swemu_access_flags {
     SWEMU_ACCESS_ATOMIC = 2,
     SWEMU_ACCESS_EXACT = 4,    /* the base is a variable, not a pointer of unknown history */
     SWEMU_ACCESS_ELEMENT = 8,  /* the base is an array of what is accessed */
-    SWEMU_ACCESS_COPY = 16,    /* nothing is computed from the loaded value */
+    SWEMU_ACCESS_COPY = 16,    /* a load that nothing is computed from, or the store of a loaded value */
     SWEMU_ACCESS_ALIGNED = 32, /* a vector, whose address must be a multiple of its size */
     SWEMU_ACCESS_WAIT = 64,    /* the value ends a loop that only another agent can end */
     SWEMU_ACCESS_BARE = 128,   /* ...and nothing makes an optimiser load it more than once */
+    SWEMU_ACCESS_TAG = 0xff00, /* what tag the base had when the program took it; 255 if none */
 };
 
 #pragma GCC visibility push(default)
@@ -39,7 +44,8 @@ extern uint8_t *swemu_check_shadow;
 extern _Thread_local uintptr_t swemu_check_watch;
 
 /* `base` is the pointer that the address was derived from, or NULL. These come before the access. `value`
- * holds the first 8 bytes that are stored. */
+ * is what is stored. For a vector it is a digest of the 64-bit lanes, ((l0 * F + l1) * F + l2) * F + l3; and
+ * with SWEMU_ACCESS_COPY, the address that the bytes come from. */
 void swemu_check_load(const char *address, const char *base, size_t bytes, unsigned flags);
 void swemu_check_store(const char *address, const char *base, size_t bytes, unsigned flags, uint64_t value);
 void swemu_check_fill(const char *address, const char *base, size_t bytes, unsigned flags, int value);

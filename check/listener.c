@@ -5,18 +5,40 @@
 #include "check/race.h"
 #include "check/storage.h"
 #include "engine/events.h"
+#include "engine/group.h"
+#include "engine/lock.h"
+#include "engine/wait.h"
+
+#include <stdlib.h>
+#include <unistd.h>
 
 static struct team *teams[CHIP_GROUPS];
-static bool faulted;
+static atomic_bool faulted;
+static bool overflowed; /* the fault is one that a leak may explain */
+static pid_t owner;
+
+/* Cores run only when the master waits, so one that never does would end the program with nothing checked. */
+static void let_kernel_run(void)
+{
+    const struct team *team = this_group && !this_core ? this_group->listener_data : NULL;
+    int64_t deadline = now_nanoseconds() + SECOND;
+    while (team && !team->log.has_waited && getpid() == owner && group_unfinished(this_group) && !faulted &&
+           now_nanoseconds() < deadline) {
+        poll_turn();
+    }
+}
 
 static void start(void)
 {
+    owner = getpid();
     marks_start();
     findings_start();
+    atexit(let_kernel_run);
 }
 
 static bool fault(const struct finding *finding)
 {
+    overflowed = finding->kind == KIND_LDM_OVERFLOW;
     faulted = true;
     return findings_add_fault(finding);
 }
@@ -31,9 +53,13 @@ static void finish(void)
         if (!faulted) {
             master_catch_up(team);
         }
-        for (int i = 0; i < CHIP_CORES && !faulted && !team->running; i++) {
-            message_check_unread(&team->agents[i]);
-            objects_check_leaks(&team->agents[i]);
+        for (int i = 0; i < CHIP_CORES; i++) {
+            if (!faulted && !team->running) {
+                message_check_unread(&team->agents[i]);
+            }
+            if (faulted ? overflowed : !team->running) {
+                objects_check_leaks(&team->agents[i]);
+            }
         }
     }
     findings_finish();
@@ -91,6 +117,8 @@ static void spawn(struct group *group, uint64_t cores, void *kernel, bool reside
     team->running |= cores;
     team->spawns++;
     team->spawn_site = site;
+    team->log.has_waited = false;
+    coverage_check_master(site);
     bool blind = coverage_check(kernel, site, AGENT_MASTER) != COVERAGE_OBSERVED;
     while (cores) {
         struct agent *agent = &team->agents[cores_take(&cores)];
@@ -152,13 +180,16 @@ static void atomic(struct core *core, volatile void *word, int bytes, site_t sit
     }
     struct clock *clock = core ? &agent_of(core)->clock : &team->master;
     if (core) {
+        core_yield(); /* or one core would take every task of a pool, and meet no other */
         agent_publish(agent_of(core), false);
-        if (*(volatile uint32_t *)word == 0) {
-            agent_of(core)->lock = word;
-        }
+        agent_note_atomic(agent_of(core), word);
     }
     master_catch_up(team);
-    struct access access = {(const char *)word, NULL, bytes, SWEMU_ACCESS_ATOMIC, true, false, site};
+    struct access access = {.address = (const char *)word,
+                            .bytes = bytes,
+                            .flags = SWEMU_ACCESS_ATOMIC,
+                            .writes = true,
+                            .site = site};
     race_update(&team->history, clock, &access);
 }
 

@@ -24,6 +24,7 @@ void master_log(struct master_entry entry)
     log->entries[written % MASTER_LOG_ENTRIES] = entry;
     atomic_store_explicit(&log->written, written + 1, memory_order_release);
 
+    log->has_waited |= entry.flags & SWEMU_ACCESS_WAIT;
     /* A wait must learn from the write that it saw, and not from a later one. */
     if (entry.flags & SWEMU_ACCESS_WAIT ||
         written + 1 - atomic_load_explicit(&log->read, memory_order_acquire) == MASTER_LOG_ENTRIES) {
@@ -68,7 +69,7 @@ static void replay(struct team *team, const struct master_entry *entry)
         if (access.flags & SWEMU_ACCESS_ATOMIC) {
             race_update(&team->history, &team->master, &access);
         } else {
-            race_record(&team->history, &team->master, &access, NULL, NULL);
+            race_record(&team->history, &team->master, &access);
         }
     }
 }

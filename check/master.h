@@ -33,6 +33,7 @@ struct master_log {
     struct master_entry *entries;
     atomic_size_t written;
     atomic_size_t read;
+    bool has_waited; /* since the last spawn */
 };
 
 /* On a master, with or without the baton. */

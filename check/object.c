@@ -6,6 +6,10 @@
 #include "check/storage.h"
 #include "check/wording.h"
 
+enum {
+    HOST_MALLOC_ALIGNMENT = 16,
+};
+
 /* Objects share a tag only when a core has more of them than there are tags. */
 static uint8_t take_tag(struct objects *objects)
 {
@@ -13,6 +17,7 @@ static uint8_t take_tag(struct objects *objects)
         objects->last_tag = objects->last_tag + 1 < TAG_PRIVATE ? objects->last_tag + 1 : 1;
         if (!objects->live[objects->last_tag]) {
             objects->strayed[objects->last_tag] = false;
+            objects->fetched[objects->last_tag] = false;
             break;
         }
     }
@@ -56,7 +61,7 @@ void objects_created(struct core *core, const struct ldm_object *object)
         objects->allocations = storage_grow(objects->allocations, &objects->allocation_capacity,
                                             objects->allocation_count, sizeof *objects->allocations);
         objects->allocations[objects->allocation_count++] =
-            (struct allocation){*object, core->kernel, team_of(agent)->spawns, NULL};
+            (struct allocation){*object, core->kernel, team_of(agent)->spawns, tag, NULL};
     }
 }
 
@@ -124,12 +129,14 @@ static void report_bounds(const struct agent *agent, const struct access *access
                   before ? "before the object" : "past the object's end");
 }
 
-static bool report_if_freed(const struct agent *agent, const struct access *access)
+/* Looks at the blocks that had the tag, or at all for TAG_NONE. */
+static bool report_if_freed(const struct agent *agent, const struct access *access, uint8_t tag)
 {
     const struct objects *objects = &agent->objects;
     for (unsigned age = 1; age <= FREED_KEPT && age <= objects->freed_count; age++) {
         const struct allocation *freed = &objects->freed[(objects->freed_count - age) % FREED_KEPT];
-        if (!ranges_overlap(freed->object.address, freed->object.bytes, access->address, 1)) {
+        if (!ranges_overlap(freed->object.address, freed->object.bytes, access->address, 1) ||
+            (tag != TAG_NONE && tag != freed->tag)) {
             continue;
         }
         struct finding *finding = findings_open(KIND_LDM_USE_AFTER_FREE, access->site, agent->core->number);
@@ -146,6 +153,12 @@ static bool report_if_freed(const struct agent *agent, const struct access *acce
 bool objects_check_bounds(struct agent *agent, const struct access *access)
 {
     const struct core *core = agent->core;
+    /* Another block may have taken the place of the one that the pointer was for. */
+    uint8_t tag = tag_in_flags(access->flags);
+    if (tag != TAG_NONE && tag != tag_at(access->base) && access->base &&
+        report_if_freed(agent, access, tag)) {
+        return false;
+    }
     const struct ldm_object *meant =
         tag_at(access->base) == TAG_NONE ? NULL : ldm_object_at(core, access->base);
     if (meant && holds(meant, access)) {
@@ -169,10 +182,16 @@ bool objects_check_bounds(struct agent *agent, const struct access *access)
         }
         return true;
     }
-    if (meant || !report_if_freed(agent, access)) {
+    if (meant || !report_if_freed(agent, access, TAG_NONE)) {
         report_bounds(agent, access, meant);
     }
     return false;
+}
+
+/* A program may count on the zeros of a static array, but hardly on those of a buffer for gets. */
+static bool may_mean_zeros(const struct agent *agent, const struct ldm_object *object)
+{
+    return object->region == LDM_STATIC && !agent->objects.fetched[tag_at(object->address)];
 }
 
 static void check_put_written(const struct agent *agent, const struct access *access)
@@ -205,15 +224,57 @@ void objects_check_written(struct agent *agent, const struct access *access)
     if (!object || (object->region == LDM_STATIC && agent->blind)) {
         return;
     }
-    struct finding *finding = findings_open(KIND_LDM_UNWRITTEN, access->site, agent->core->number);
+    struct finding *finding = findings_open_as(
+        KIND_LDM_UNWRITTEN, may_mean_zeros(agent, object) ? SEVERITY_WARNING : SEVERITY_ERROR, NULL,
+        access->site, agent->core->number);
     if (finding) {
         wording_note_object(finding, object);
         if (object->region == LDM_STATIC) {
-            finding->severity = SEVERITY_WARNING;
             finding_help(finding, "a static array holds zeros only until it is first written, and keeps its "
                                   "values from spawn to spawn; give it the initialiser {0} if that is meant");
         }
         findings_file(finding, "%s, which has never been written", wording_access(access, object).text);
+    }
+}
+
+void objects_copy_unwritten(struct agent *agent, const struct access *store, const char *source)
+{
+    const struct ldm_object *from = ldm_object_at(agent->core, source);
+    const struct ldm_object *to = ldm_object_at(agent->core, store->address);
+    if (!from || may_mean_zeros(agent, from)) {
+        return;
+    }
+    if (to && holds(to, store)) {
+        marks_copy_unwritten(store->address, source, store->bytes);
+    } else if (!in_slots(store->address) && marks_count_unwritten(source, store->bytes) == store->bytes) {
+        struct finding *finding = findings_open(KIND_LDM_UNWRITTEN_PUT, store->site, agent->core->number);
+        if (finding) {
+            wording_note_object(finding, from);
+            findings_file(finding, "%s copies %s, which has never been written",
+                          wording_access(store, NULL).text, wording_address(source).text);
+        }
+    }
+}
+
+/* The host places objects otherwise than the machine, so the offset in the object must be wrong as well. */
+void objects_check_alignment(struct agent *agent, const struct access *access)
+{
+    const struct ldm_object *object = ldm_object_at(agent->core, access->address);
+    const struct block *block =
+        in_slots(access->address) ? NULL : block_cached_at(&agent->blocks, access->address);
+    size_t excess = (uintptr_t)access->address % access->bytes;
+    if (object || (block && block->name)) {
+        excess = (size_t)(access->address - (object ? object->address : block->address)) % access->bytes;
+    } else {
+        excess %= HOST_MALLOC_ALIGNMENT;
+    }
+    struct finding *finding =
+        excess ? findings_open(KIND_VECTOR_UNALIGNED, access->site, agent->core->number) : NULL;
+    if (finding) {
+        finding_help(finding, "use simd_loadu or simd_storeu, or pad the rows to a multiple of %zu bytes",
+                     access->bytes);
+        findings_file(finding, "vector %s is not aligned to %zu bytes", wording_access(access, NULL).text,
+                      access->bytes);
     }
 }
 

@@ -16,6 +16,7 @@ struct allocation {
     struct ldm_object object;
     const void *kernel;
     unsigned spawn;
+    uint8_t tag;
     site_t freed_at;
 };
 
@@ -23,6 +24,7 @@ struct objects {
     /* By tag. */
     unsigned live[TAG_NONE + 1];
     bool strayed[TAG_NONE + 1]; /* a pointer to it that lies outside it has been stored or passed on */
+    bool fetched[TAG_NONE + 1]; /* a get has gone into it */
     uint8_t last_tag;
 
     struct allocation *allocations;
@@ -41,6 +43,12 @@ bool objects_check_bounds(struct agent *agent, const struct access *access);
 
 /* For a load or a put that touches a word with unwritten bytes. */
 void objects_check_written(struct agent *agent, const struct access *access);
+
+/* After a store of bytes that come from LDM which is not all written. */
+void objects_copy_unwritten(struct agent *agent, const struct access *store, const char *source);
+
+/* For a vector whose address is not a multiple of its size. */
+void objects_check_alignment(struct agent *agent, const struct access *access);
 
 void objects_check_leaks(struct agent *agent);
 

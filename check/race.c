@@ -3,8 +3,7 @@
 #include "check/findings.h"
 #include "check/wording.h"
 
-void race_record(struct history *history, struct clock *clock, const struct access *access,
-                 const char *source, const char *sample)
+void race_record(struct history *history, struct clock *clock, const struct access *access)
 {
     unsigned flags = (access->writes ? DEED_WRITES : 0) |
                      (access->flags & SWEMU_ACCESS_VOLATILE ? DEED_VOLATILE : 0) |
@@ -12,7 +11,8 @@ void race_record(struct history *history, struct clock *clock, const struct acce
     if (!history_record_quickly(history, clock, access->site, flags, (uintptr_t)access->address,
                                 access->bytes)) {
         clock_stamp(clock);
-        struct deed deed = {access->site, clock->now, flags, 0, clock->now.knowledge->serial, source, sample};
+        struct deed deed = {access->site,   clock->now, flags, 0, clock->now.knowledge->serial,
+                            access->content};
         history_record(history, &deed, access->address, access->bytes);
     }
     /* Whoever sees a flag learns what came before it, and must not learn what comes after. */
@@ -27,7 +27,7 @@ void race_update(struct history *history, struct clock *clock, const struct acce
     if (history_last_write(history, access->address)->flags & (DEED_ATOMIC | DEED_VOLATILE)) {
         history_learn(history, clock, access->address);
     }
-    race_record(history, clock, access, NULL, NULL);
+    race_record(history, clock, access);
 }
 
 struct party {
@@ -91,7 +91,9 @@ static void report_same_value(struct party now, struct party other, const char *
 static void report_master(const struct team *team, struct party master, struct party core,
                           const char *address)
 {
-    struct finding *finding = findings_open(KIND_MASTER_RACE, master.site, AGENT_MASTER);
+    struct finding *finding =
+        findings_open_as(KIND_MASTER_RACE, team->agents[core.agent].blind ? SEVERITY_WARNING : SEVERITY_ERROR,
+                         NULL, master.site, AGENT_MASTER);
     if (finding) {
         finding_note(finding, site_place(core.site), "the kernel's %s is here", noun_of(core));
         finding_note(finding, site_place(team->spawn_site), "the kernel was spawned here");
@@ -103,12 +105,12 @@ static void report_master(const struct team *team, struct party master, struct p
 
 static void report_cores(const struct team *team, struct party one, struct party other, const char *address)
 {
-    struct finding *finding = findings_open(KIND_RACE, one.site, one.agent);
+    /* Unobserved code may have ordered the two. */
+    bool blind = team->agents[one.agent].blind || team->agents[other.agent].blind;
+    struct finding *finding =
+        findings_open_as(KIND_RACE, blind ? SEVERITY_WARNING : SEVERITY_ERROR, NULL, one.site, one.agent);
     if (!finding) {
         return;
-    }
-    if (team->agents[one.agent].blind || team->agents[other.agent].blind) {
-        finding->severity = SEVERITY_WARNING; /* unobserved code may have ordered the two */
     }
     finding_note(finding, site_place(other.site), "core %d's %s is here", other.agent, noun_of(other));
     if ((one.flags | other.flags) & DEED_DMA) {

@@ -4,9 +4,7 @@
 
 #include "check/agent.h"
 
-/* `source` and `sample` are as in struct deed. */
-void race_record(struct history *history, struct clock *clock, const struct access *access,
-                 const char *source, const char *sample);
+void race_record(struct history *history, struct clock *clock, const struct access *access);
 
 /* An atomic operation follows the last one on its word, but not a plain store that happened to come first. */
 void race_update(struct history *history, struct clock *clock, const struct access *access);

@@ -36,7 +36,9 @@ struct words wording_ldm_object(const struct ldm_object *object)
 
 struct words wording_block(const struct block *block)
 {
-    return block->name ? say("%s", block->name) : allocation("the block allocated", block->site);
+    char name[ADDRESS_NAME_BYTES];
+    return block->name ? say("%s", address_name(NULL, block->address, name))
+                       : allocation("the block allocated", block->site);
 }
 
 /* Leaves `start` at the address itself if no object holds it. */

@@ -130,6 +130,11 @@ void dma_issue(struct transfer *transfer)
     } else {
         RAISE(transfer_issued, core, transfer);
         remember(transfer);
+        /* The machine's cores start together, and programs rely on the receivers being about as far on. The
+         * checker hears first, and so sees what they do meanwhile. */
+        if (transfer->mode != MODE_PE) {
+            core_yield();
+        }
     }
     owned_lock_take(&dma_queue.lock);
     if (PEEK(dma_queue.count) == DMA_QUEUE_DEPTH) {

@@ -17,10 +17,6 @@ static inline int request(struct transfer *transfer, enum timing timing)
     mesh_flush(transfer->site);
     if (transfer->op != TRANSFER_FENCE) {
         transfer_validate(transfer, timing == FROM_FORTRAN);
-        /* The machine's cores start together, and programs rely on the receivers being about as far on. */
-        if (transfer->mode != MODE_PE) {
-            core_yield();
-        }
     }
     dma_issue(transfer);
     if (timing != ASYNCHRONOUS) {

@@ -180,6 +180,21 @@ static void merge(struct verdict *verdict)
     }
 }
 
+/* A core that reads a broadcast too early may find nothing there yet, which is no second bug. */
+static void drop_consequences(GPtrArray *entries)
+{
+    struct place race = {0};
+    for (unsigned i = entries->len; i-- > 0;) {
+        const struct finding *finding = &((struct entry *)entries->pdata[i])->finding;
+        if (finding->kind == KIND_BROADCAST_RACE) {
+            race = finding->place;
+        } else if ((finding->kind == KIND_LDM_UNWRITTEN || finding->kind == KIND_LDM_UNWRITTEN_PUT) &&
+                   race.file && finding->place.file == race.file && finding->place.line == race.line) {
+            g_ptr_array_remove_index(entries, i);
+        }
+    }
+}
+
 /* A command that checks nothing must not look like one that found nothing. */
 static void note_nothing_checked(struct verdict *verdict)
 {
@@ -214,6 +229,7 @@ bool verdict_read(struct verdict *verdict, const char *results_dir)
         return false;
     }
     merge(verdict);
+    drop_consequences(verdict->entries);
     if (!verdict->programs) {
         note_nothing_checked(verdict);
     }

@@ -1,5 +1,6 @@
 #include "compiler/lower/bodies.h"
 
+#include "check/hooks.h"
 #include "compiler/lower/shadows.h"
 #include "compiler/lower/storage.h"
 #include "compiler/lower/target.h"
@@ -13,7 +14,7 @@
 
 static const char *const suffixes[] = {
     [SWEMU_BODY_PLAIN] = ".plain",
-    [SWEMU_BODY_CHECKED] = ".checked",
+    [SWEMU_BODY_CHECKED] = SWEMU_CHECKED_SUFFIX,
     [SWEMU_BODY_TIMED] = ".timed",
 };
 

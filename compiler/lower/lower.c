@@ -95,6 +95,9 @@ static LLVMModuleRef read_input(const struct unit *unit, LLVMContextRef context,
     LLVMModuleRef module = NULL;
     bool failed = LLVMParseBitcodeInContext2(context, buffer, &module);
     LLVMDisposeMemoryBuffer(buffer);
+    if (!failed) {
+        observe_restore_alignment(module);
+    }
     if (!failed && !isa_lower_inline(unit, module)) {
         LLVMDisposeModule(module);
         return NULL;

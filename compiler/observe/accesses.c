@@ -28,6 +28,36 @@ static bool is_element(LLVMValueRef pointer, LLVMTypeRef type)
     return whole && LLVMGetTypeKind(whole) == LLVMArrayTypeKind && LLVMGetElementType(whole) == type;
 }
 
+static bool is_simd_type(LLVMTargetDataRef layout, LLVMTypeRef type)
+{
+    return LLVMGetTypeKind(type) == LLVMVectorTypeKind &&
+           (LLVMStoreSizeOfType(layout, type) == 16 || LLVMStoreSizeOfType(layout, type) == 32);
+}
+
+/* simd_loadu and its kin claim an alignment of 1. */
+static void restore_alignment(LLVMTargetDataRef layout, LLVMValueRef instruction)
+{
+    if (!LLVMIsALoadInst(instruction) && !LLVMIsAStoreInst(instruction)) {
+        return;
+    }
+    LLVMTypeRef type =
+        LLVMTypeOf(LLVMIsALoadInst(instruction) ? instruction : LLVMGetOperand(instruction, 0));
+    if (is_simd_type(layout, type) && LLVMGetAlignment(instruction) > 1) {
+        LLVMSetAlignment(instruction, LLVMStoreSizeOfType(layout, type));
+    }
+}
+
+void observe_restore_alignment(LLVMModuleRef module)
+{
+    IR_EACH_FUNCTION (function, module) {
+        IR_EACH_BLOCK (block, function) {
+            IR_EACH_INSTRUCTION (at, block) {
+                restore_alignment(LLVMGetModuleDataLayout(module), at);
+            }
+        }
+    }
+}
+
 static struct access describe(const struct observer *observer, LLVMValueRef instruction, LLVMValueRef pointer,
                               LLVMTypeRef type)
 {
@@ -46,25 +76,25 @@ static struct access describe(const struct observer *observer, LLVMValueRef inst
     if (LLVMGetVolatile(instruction)) {
         access.flags |= SWEMU_ACCESS_VOLATILE;
     }
-    if (observer->unit->side == SIDE_SLAVE && (bytes == 16 || bytes == 32) &&
-        LLVMGetTypeKind(type) == LLVMVectorTypeKind && LLVMGetAlignment(instruction) >= bytes) {
+    if (observer->unit->side == SIDE_SLAVE && is_simd_type(observer->layout, type) &&
+        LLVMGetAlignment(instruction) >= bytes) {
         access.flags |= SWEMU_ACCESS_ALIGNED;
     }
     return access;
 }
 
 static void observe_poll(struct observer *observer, LLVMValueRef instruction, struct access access,
-                         const struct wait *wait)
+                         const struct look *look)
 {
     access.hook = "swemu_check_poll";
     access.always = true;
     access.after = true;
-    access.flags |= wait ? wait->flags : 0;
+    access.flags |= look ? look->flags : 0;
     access.value = LLVMConstInt(observer->i64, INT64_MAX, false);
-    if (wait && wait->bound) {
+    if (look && look->bound) {
         emit_position(observer, instruction, false);
-        access.value = LLVMBuildAdd(observer->builder, emit_integer(observer, wait->bound),
-                                    LLVMConstInt(observer->i64, wait->bound_excess, false), "");
+        access.value = LLVMBuildAdd(observer->builder, emit_integer(observer, look->bound),
+                                    LLVMConstInt(observer->i64, look->bound_excess, false), "");
     }
     emit_access(observer, instruction, access);
 }
@@ -74,28 +104,31 @@ struct job {
     LLVMValueRef instruction;
     bool steers;
     bool copied;
+    LLVMValueRef original; /* of a store: the address that it copies from, or NULL */
 };
 
 static void observe_load(struct observer *observer, const struct job *job)
 {
     LLVMValueRef load = job->instruction;
     struct access access = describe(observer, load, LLVMGetOperand(load, 0), LLVMTypeOf(load));
-    const struct wait *wait = g_hash_table_lookup(observer->waits, load);
+    const struct look *look = g_hash_table_lookup(observer->waits, load);
     access.flags |= job->copied ? SWEMU_ACCESS_COPY : 0;
-    if (wait || job->steers || access.flags & SWEMU_ACCESS_ATOMIC) {
-        observe_poll(observer, load, access, wait);
+    if (look || job->steers || access.flags & SWEMU_ACCESS_ATOMIC) {
+        observe_poll(observer, load, access, look);
         return;
     }
     access.hook = "swemu_check_load";
     emit_access(observer, load, access);
 }
 
-static void observe_store(struct observer *observer, LLVMValueRef store, LLVMValueRef pointer,
+static void observe_store(struct observer *observer, const struct job *job, LLVMValueRef pointer,
                           LLVMValueRef value)
 {
+    LLVMValueRef store = job->instruction;
     struct access access = describe(observer, store, pointer, LLVMTypeOf(value));
     access.hook = "swemu_check_store";
-    access.value = value;
+    access.value = job->original ? job->original : value;
+    access.flags |= job->original ? SWEMU_ACCESS_COPY : 0;
     emit_access(observer, store, access);
     if (LLVMIsAStoreInst(store)) {
         calls_observe_escape(observer, store, value);
@@ -115,13 +148,12 @@ static void observe_instruction(struct observer *observer, const struct job *job
         break;
     case LLVMStore:
         if (!is_beyond_question(observer, LLVMGetOperand(instruction, 1))) {
-            observe_store(observer, instruction, LLVMGetOperand(instruction, 1),
-                          LLVMGetOperand(instruction, 0));
+            observe_store(observer, job, LLVMGetOperand(instruction, 1), LLVMGetOperand(instruction, 0));
         }
         break;
     case LLVMAtomicRMW:
     case LLVMAtomicCmpXchg:
-        observe_store(observer, instruction, LLVMGetOperand(instruction, 0), LLVMGetOperand(instruction, 1));
+        observe_store(observer, job, LLVMGetOperand(instruction, 0), LLVMGetOperand(instruction, 1));
         break;
     case LLVMRet:
         if (LLVMGetNumOperands(instruction) == 1) {
@@ -144,7 +176,8 @@ static void observe_function(struct observer *observer)
         IR_EACH_INSTRUCTION (at, block) {
             bool loads = LLVMIsALoadInst(at);
             struct job job = {at, loads && LLVMGetVolatile(at) && roles_may_steer(at),
-                              loads && roles_only_copied(at)};
+                              loads && roles_only_copied(at),
+                              LLVMIsAStoreInst(at) ? roles_original(at) : NULL};
             g_array_append_val(jobs, job);
             if (strcmp(ir_callee_name(at), "swemu_frame_add") == 0) {
                 g_hash_table_insert(observer->locals, origin_root(LLVMGetOperand(at, 0)), at);
@@ -215,10 +248,9 @@ void observe_accesses(const struct unit *unit, LLVMModuleRef module)
     IR_EACH_FUNCTION (at, module) {
         if (!LLVMIsDeclaration(at) && !g_str_has_prefix(ir_name(at), "swemu.")) {
             g_ptr_array_add(functions, at);
-            observer.function = at;
-            roles_find_waits(&observer);
         }
     }
+    observer_find_waits(&observer, functions);
     for (unsigned i = 0; i < functions->len; i++) {
         observer.function = functions->pdata[i];
         observe_function(&observer);

@@ -23,7 +23,7 @@ struct observer {
     LLVMValueRef shadow;
     GHashTable *origins; /* root -> struct origin */
     GHashTable *locals;  /* alloca -> the swemu_frame_add that declares it */
-    GHashTable *waits;   /* load -> struct wait */
+    GHashTable *waits;   /* load or get -> struct look */
 };
 
 /* ---- accesses_origin.c: where a pointer comes from ---- */
@@ -31,6 +31,7 @@ struct observer {
 struct origin {
     LLVMValueRef base;
     LLVMValueRef pattern; /* the tag of the base's object, in every byte */
+    LLVMValueRef slot;    /* or a local that holds it */
 };
 
 /* The opcode of an instruction or a constant expression, or else 0. */
@@ -48,16 +49,25 @@ bool origin_same_address(LLVMValueRef one, LLVMValueRef other);
 /* Emits what computes the origin of a root, where the root is defined. It moves the builder. */
 struct origin origin_of(struct observer *observer, LLVMValueRef root);
 
-/* ---- accesses_roles.c: what a loaded value is for ---- */
+/* At the builder's position. */
+LLVMValueRef origin_pattern(struct observer *observer, struct origin origin);
 
-struct wait {
+/* ---- accesses_waits.c: which loads and gets look at a flag ---- */
+
+struct look {
     unsigned flags;
     LLVMValueRef bound; /* a value that ends the wait, or NULL */
     int bound_excess;   /* to add to the bound */
 };
 
-void roles_find_waits(struct observer *observer);
+void observer_find_waits(struct observer *observer, const GPtrArray *functions);
+
+/* ---- accesses_roles.c: what a loaded value is for ---- */
+
 bool roles_only_copied(LLVMValueRef load);
+
+/* The address that a store's value has just been loaded from, and that still holds it; or NULL. */
+LLVMValueRef roles_original(LLVMValueRef store);
 
 /* Whether a volatile load may steer the program, as the load of a flag does. */
 bool roles_may_steer(LLVMValueRef load);
@@ -76,7 +86,7 @@ struct access {
 };
 
 void emit_position(struct observer *observer, LLVMValueRef instruction, bool after);
-LLVMValueRef emit_integer(struct observer *observer, LLVMValueRef value);
+LLVMValueRef emit_integer(struct observer *observer, LLVMValueRef value); /* as for swemu_check_store */
 void emit_call(struct observer *observer, const char *hook, const LLVMValueRef *arguments, unsigned count);
 LLVMValueRef emit_pattern(struct observer *observer, LLVMValueRef base);
 void emit_prologue(struct observer *observer);

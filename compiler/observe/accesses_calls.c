@@ -4,9 +4,10 @@ enum effect {
     EFFECT_COPY,     /* to, from, bytes */
     EFFECT_FILL,     /* to, value, bytes */
     EFFECT_COMPARE,  /* one, other, bytes */
+    EFFECT_READ,     /* of what the first argument points at */
     EFFECT_TRANSFER, /* the last two of those arguments are its addresses */
     EFFECT_ALLOCATE,
-    EFFECT_FREE,
+    EFFECT_ALLOCATE_INTO, /* the first argument receives the block, if the result is 0 */
     EFFECT_NONE,
 };
 
@@ -14,26 +15,48 @@ struct known_call {
     const char *pattern;
     enum effect effect;
     unsigned arguments; /* at least */
-    unsigned size;      /* of an allocation: the set of arguments whose product it is */
+    unsigned size;      /* of an allocation or a read: the set of arguments whose product it is */
     bool frees;
 };
 
 /* The first row that matches counts. */
+/* clang-format off */
 static const struct known_call known_calls[] = {
-    {"llvm.memcpy.*", EFFECT_COPY, 3, 0, false},   {"llvm.memmove.*", EFFECT_COPY, 3, 0, false},
-    {"memcpy", EFFECT_COPY, 3, 0, false},          {"memmove", EFFECT_COPY, 3, 0, false},
-    {"llvm.memset.*", EFFECT_FILL, 3, 0, false},   {"memset", EFFECT_FILL, 3, 0, false},
-    {"memcmp", EFFECT_COMPARE, 3, 0, false},       {"athread_get", EFFECT_TRANSFER, 3, 0, false},
-    {"athread_put", EFFECT_TRANSFER, 3, 0, false}, {"swemu_dma", EFFECT_TRANSFER, 5, 0, false},
-    {"malloc", EFFECT_ALLOCATE, 1, 1, false},      {"valloc", EFFECT_ALLOCATE, 1, 1, false},
-    {"calloc", EFFECT_ALLOCATE, 2, 1 | 2, false},  {"realloc", EFFECT_ALLOCATE, 2, 2, true},
-    {"memalign", EFFECT_ALLOCATE, 2, 2, false},    {"aligned_alloc", EFFECT_ALLOCATE, 2, 2, false},
-    {"_Zn?m", EFFECT_ALLOCATE, 1, 1, false},       {"free", EFFECT_FREE, 1, 0, true},
-    {"_Zd?Pv*", EFFECT_FREE, 1, 0, true},          {"llvm.*", EFFECT_NONE, 0, 0, false},
-    {"swemu.*", EFFECT_NONE, 0, 0, false},         {"swemu_*", EFFECT_NONE, 0, 0, false},
-    {"athread_*", EFFECT_NONE, 0, 0, false},       {"ldm_malloc", EFFECT_NONE, 0, 0, false},
+    {"llvm.memcpy.*", EFFECT_COPY, 3, 0, false},
+    {"llvm.memmove.*", EFFECT_COPY, 3, 0, false},
+    {"memcpy", EFFECT_COPY, 3, 0, false},
+    {"memmove", EFFECT_COPY, 3, 0, false},
+    {"llvm.memset.*", EFFECT_FILL, 3, 0, false},
+    {"memset", EFFECT_FILL, 3, 0, false},
+    {"memcmp", EFFECT_COMPARE, 3, 0, false},
+    {"fwrite", EFFECT_READ, 3, 2 | 4, false},
+    /* An element has at least one byte. */
+    {"MPI_*end", EFFECT_READ, 6, 2, false},
+    {"MPI_Sendrecv", EFFECT_READ, 2, 2, false},
+    {"MPI_*educe", EFFECT_READ, 6, 4, false},
+    {"MPI_*ather", EFFECT_READ, 7, 2, false},
+    {"athread_get", EFFECT_TRANSFER, 3, 0, false},
+    {"athread_put", EFFECT_TRANSFER, 3, 0, false},
+    {"swemu_dma", EFFECT_TRANSFER, 5, 0, false},
+    {"malloc", EFFECT_ALLOCATE, 1, 1, false},
+    {"malloc_cross", EFFECT_ALLOCATE, 1, 1, false},
+    {"valloc", EFFECT_ALLOCATE, 1, 1, false},
+    {"calloc", EFFECT_ALLOCATE, 2, 1 | 2, false},
+    {"realloc", EFFECT_ALLOCATE, 2, 2, true},
+    {"memalign", EFFECT_ALLOCATE, 2, 2, false},
+    {"aligned_alloc", EFFECT_ALLOCATE, 2, 2, false},
+    {"posix_memalign", EFFECT_ALLOCATE_INTO, 3, 4, false},
+    {"_Zn?m", EFFECT_ALLOCATE, 1, 1, false},
+    {"free", EFFECT_NONE, 1, 0, true},
+    {"_Zd?Pv*", EFFECT_NONE, 1, 0, true},
+    {"llvm.*", EFFECT_NONE, 0, 0, false},
+    {"swemu.*", EFFECT_NONE, 0, 0, false},
+    {"swemu_*", EFFECT_NONE, 0, 0, false},
+    {"athread_*", EFFECT_NONE, 0, 0, false},
+    {"ldm_malloc", EFFECT_NONE, 0, 0, false},
     {"ldm_free", EFFECT_NONE, 0, 0, false},
 };
+/* clang-format on */
 
 static const struct known_call *known_call(LLVMValueRef call)
 {
@@ -59,9 +82,22 @@ void calls_observe_escape(struct observer *observer, LLVMValueRef instruction, L
     }
 }
 
-static void observe_allocation(struct observer *observer, LLVMValueRef call, unsigned size)
+static LLVMValueRef emit_size(struct observer *observer, LLVMValueRef call, unsigned factors)
 {
-    if (LLVMGetTypeKind(LLVMTypeOf(call)) != LLVMPointerTypeKind) {
+    LLVMValueRef bytes = LLVMConstInt(observer->i64, 1, false);
+    for (unsigned i = 0; factors >> i; i++) {
+        if (factors >> i & 1) {
+            bytes =
+                LLVMBuildMul(observer->builder, bytes, emit_integer(observer, LLVMGetOperand(call, i)), "");
+        }
+    }
+    return bytes;
+}
+
+static void observe_allocation(struct observer *observer, LLVMValueRef call, const struct known_call *known)
+{
+    bool into = known->effect == EFFECT_ALLOCATE_INTO;
+    if (LLVMGetTypeKind(LLVMTypeOf(call)) != (into ? LLVMIntegerTypeKind : LLVMPointerTypeKind)) {
         return;
     }
     if (LLVMIsAInvokeInst(call)) {
@@ -73,20 +109,19 @@ static void observe_allocation(struct observer *observer, LLVMValueRef call, uns
     } else {
         emit_position(observer, call, true);
     }
-    LLVMValueRef bytes = LLVMConstInt(observer->i64, 1, false);
-    for (unsigned i = 0; size >> i; i++) {
-        if (size >> i & 1) {
-            bytes =
-                LLVMBuildMul(observer->builder, bytes, emit_integer(observer, LLVMGetOperand(call, i)), "");
-        }
-    }
-    emit_call(observer, "swemu_check_allocated", (LLVMValueRef[]){emit_integer(observer, call), bytes}, 2);
+    LLVMBuilderRef builder = observer->builder;
+    LLVMValueRef block = into ? LLVMBuildSelect(builder, LLVMBuildIsNull(builder, call, ""),
+                                                ir_load(builder, observer->i64, LLVMGetOperand(call, 0), 1),
+                                                LLVMConstNull(observer->i64), "")
+                              : emit_integer(observer, call);
+    emit_call(observer, "swemu_check_allocated",
+              (LLVMValueRef[]){block, emit_size(observer, call, known->size)}, 2);
 }
 
 static void observe_known(struct observer *observer, LLVMValueRef call, const struct known_call *known)
 {
     LLVMValueRef arguments[5] = {NULL};
-    for (unsigned i = 0; i < known->arguments; i++) {
+    for (unsigned i = 0; i < MIN(known->arguments, G_N_ELEMENTS(arguments)); i++) {
         arguments[i] = LLVMGetOperand(call, i);
     }
     if (known->frees) {
@@ -113,7 +148,15 @@ static void observe_known(struct observer *observer, LLVMValueRef call, const st
             emit_access(observer, call, access);
         }
         break;
+    case EFFECT_READ:
+        access.hook = "swemu_check_load";
+        access.flags = SWEMU_ACCESS_COPY;
+        emit_position(observer, call, false);
+        access.bytes = emit_size(observer, call, known->size);
+        emit_access(observer, call, access);
+        break;
     case EFFECT_TRANSFER:
+        access.flags = g_hash_table_contains(observer->waits, call) ? SWEMU_ACCESS_WAIT : 0;
         access.hook = "swemu_check_aim";
         access.bytes = LLVMConstNull(observer->i64);
         for (unsigned i = known->arguments - 2; i < known->arguments && observer->unit->side == SIDE_SLAVE;
@@ -123,9 +166,9 @@ static void observe_known(struct observer *observer, LLVMValueRef call, const st
         }
         break;
     case EFFECT_ALLOCATE:
-        observe_allocation(observer, call, known->size);
+    case EFFECT_ALLOCATE_INTO:
+        observe_allocation(observer, call, known);
         break;
-    case EFFECT_FREE:
     case EFFECT_NONE:
         break;
     }

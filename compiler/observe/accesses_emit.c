@@ -17,7 +17,6 @@ void emit_position(struct observer *observer, LLVMValueRef instruction, bool aft
     LLVMSetCurrentDebugLocation2(observer->builder, location);
 }
 
-/* The first 8 bytes of any value. */
 LLVMValueRef emit_integer(struct observer *observer, LLVMValueRef value)
 {
     LLVMBuilderRef builder = observer->builder;
@@ -33,7 +32,13 @@ LLVMValueRef emit_integer(struct observer *observer, LLVMValueRef value)
     unsigned bits = LLVMSizeOfTypeInBits(observer->layout, type);
     if (kind == LLVMVectorTypeKind && bits % 64 == 0) {
         LLVMValueRef lanes = LLVMBuildBitCast(builder, value, LLVMVectorType(observer->i64, bits / 64), "");
-        return LLVMBuildExtractElement(builder, lanes, constant(observer, 0), "");
+        LLVMValueRef digest = LLVMBuildExtractElement(builder, lanes, constant(observer, 0), "");
+        for (unsigned i = 1; i < bits / 64; i++) {
+            digest = LLVMBuildAdd(builder,
+                                  LLVMBuildMul(builder, digest, constant(observer, SWEMU_DIGEST_FACTOR), ""),
+                                  LLVMBuildExtractElement(builder, lanes, constant(observer, i), ""), "");
+        }
+        return digest;
     }
     value = LLVMBuildBitCast(builder, value, LLVMIntTypeInContext(observer->context, bits), "");
     return LLVMBuildIntCast2(builder, value, observer->i64, true, "");
@@ -131,16 +136,17 @@ void emit_access(struct observer *observer, LLVMValueRef instruction, struct acc
     LLVMValueRef next = access.after ? LLVMGetNextInstruction(instruction) : instruction;
     emit_position(observer, instruction, access.after);
     LLVMValueRef address = emit_integer(observer, access.pointer);
+    LLVMValueRef pattern = origin_pattern(observer, origin);
     unsigned words = words_to_test(observer, &access, root);
     if (words) {
         LLVMMetadataRef location = LLVMGetCurrentDebugLocation2(observer->builder);
         ir_if_rarely(observer->builder,
-                     emit_test(observer, address, origin.pattern, words, access.flags & SWEMU_ACCESS_ALIGNED),
-                     next);
+                     emit_test(observer, address, pattern, words, access.flags & SWEMU_ACCESS_ALIGNED), next);
         LLVMSetCurrentDebugLocation2(observer->builder, location);
     }
+    LLVMValueRef tag = LLVMBuildAnd(observer->builder, pattern, constant(observer, SWEMU_ACCESS_TAG), "");
     LLVMValueRef arguments[6] = {address, origin.base, emit_integer(observer, access.bytes),
-                                 constant(observer, access.flags)};
+                                 LLVMBuildOr(observer->builder, tag, constant(observer, access.flags), "")};
     unsigned count = 4;
     if (access.source) {
         arguments[count++] = emit_integer(observer, access.source);

@@ -156,11 +156,13 @@ static struct origin origin_of_phi(struct observer *observer, LLVMValueRef phi)
 {
     LLVMPositionBuilderBefore(observer->builder, phi);
     struct origin merged = {LLVMBuildPhi(observer->builder, observer->i64, ""),
-                            LLVMBuildPhi(observer->builder, observer->i64, "")};
+                            LLVMBuildPhi(observer->builder, observer->i64, ""), NULL};
     remember(observer, phi, merged);
     for (unsigned i = 0; i < LLVMCountIncoming(phi); i++) {
         struct origin incoming = origin_of(observer, origin_root(LLVMGetIncomingValue(phi, i)));
         LLVMBasicBlockRef block = LLVMGetIncomingBlock(phi, i);
+        LLVMPositionBuilderBefore(observer->builder, LLVMGetBasicBlockTerminator(block));
+        incoming.pattern = origin_pattern(observer, incoming);
         LLVMAddIncoming(merged.base, &incoming.base, &block, 1);
         LLVMAddIncoming(merged.pattern, &incoming.pattern, &block, 1);
     }
@@ -173,14 +175,34 @@ static struct origin origin_of_select(struct observer *observer, LLVMValueRef se
     struct origin no = origin_of(observer, origin_root(LLVMGetOperand(select, 2)));
     LLVMValueRef condition = LLVMGetOperand(select, 0);
     emit_position(observer, select, true);
+    yes.pattern = origin_pattern(observer, yes);
+    no.pattern = origin_pattern(observer, no);
     struct origin chosen = {LLVMBuildSelect(observer->builder, condition, yes.base, no.base, ""),
-                            LLVMBuildSelect(observer->builder, condition, yes.pattern, no.pattern, "")};
+                            LLVMBuildSelect(observer->builder, condition, yes.pattern, no.pattern, ""), NULL};
     return remember(observer, select, chosen);
+}
+
+LLVMValueRef origin_pattern(struct observer *observer, struct origin origin)
+{
+    return origin.slot ? LLVMBuildLoad2(observer->builder, observer->i64, origin.slot, "") : origin.pattern;
+}
+
+/* A local gets its tag when it is declared, which a phi that names it need not come after. */
+static struct origin origin_of_local(struct observer *observer, LLVMValueRef local, LLVMValueRef declaration)
+{
+    struct origin origin = {.slot = ir_local(observer->function, observer->i64, "tag")};
+    emit_position(observer, local, true);
+    origin.base = emit_integer(observer, local);
+    emit_position(observer, declaration, true);
+    LLVMBuildStore(observer->builder, emit_pattern(observer, origin.base), origin.slot);
+    ir_position_before(observer->builder, ir_after_locals(observer->function));
+    LLVMBuildStore(observer->builder, LLVMConstAllOnes(observer->i64), origin.slot);
+    return remember(observer, local, origin);
 }
 
 struct origin origin_of(struct observer *observer, LLVMValueRef root)
 {
-    struct origin origin = {LLVMConstNull(observer->i64), LLVMConstAllOnes(observer->i64)};
+    struct origin origin = {LLVMConstNull(observer->i64), LLVMConstAllOnes(observer->i64), NULL};
     if (observer->unit->side == SIDE_MASTER || !is_pointer(root) || LLVMIsUndef(root) ||
         LLVMIsATerminatorInst(root)) {
         return origin;
@@ -195,15 +217,11 @@ struct origin origin_of(struct observer *observer, LLVMValueRef root)
     if (LLVMIsASelectInst(root)) {
         return origin_of_select(observer, root);
     }
-
-    /* A local gets its tag when it is declared. A phi may name it earlier, so only its address can be used
-     * before that; the tag is then read on entry, and is stale, which only sends accesses to the hook. */
-    LLVMValueRef after = LLVMIsAInstruction(root) ? root : observer->shadow;
     LLVMValueRef declaration = g_hash_table_lookup(observer->locals, root);
-    if (declaration && LLVMGetInstructionParent(declaration) == LLVMGetInstructionParent(root)) {
-        after = declaration;
+    if (declaration) {
+        return origin_of_local(observer, root, declaration);
     }
-    emit_position(observer, after, true);
+    emit_position(observer, LLVMIsAInstruction(root) ? root : observer->shadow, true);
     LLVMValueRef address = emit_integer(observer, root);
     origin.pattern = emit_pattern(observer, address);
     if (!is_computed_integer(root)) {

@@ -7,6 +7,10 @@
 
 #include <llvm-c/Types.h>
 
+/* On clang's own output. Where clang knows that `*(doublev4 *)&row[1]` is misaligned, it claims no more than
+ * is true; this restores what the program promised, for observe_accesses to check. */
+void observe_restore_alignment(LLVMModuleRef module);
+
 /* Adds the calls of check/hooks.h, on either side. Scalars are in registers by now, and no optimisation has
  * yet had the chance to delete a faulty access. */
 void observe_accesses(const struct unit *unit, LLVMModuleRef module);
