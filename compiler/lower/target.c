@@ -1,10 +1,9 @@
 #include "compiler/lower/target.h"
 
 #include "compiler/diagnostic.h"
-#include "compiler/lower/ir.h"
+#include "compiler/lower/far_data.h"
 
-#include <elf.h>
-#include <llvm-c/Comdat.h>
+#include <llvm-c/Core.h>
 #include <llvm-c/Transforms/PassBuilder.h>
 #include <llvm/Config/llvm-config.h>
 #include <string.h>
@@ -15,23 +14,17 @@
 #define HOST_IS_X86 false
 #endif
 
-enum {
-    LARGE_DATA_BYTES = 65536 /* GCC's threshold too */
-};
-
 static LLVMTargetMachineRef create_machine(const struct unit *unit, LLVMTargetRef target, const char *triple)
 {
     LLVMCodeGenOptLevel level = unit->optimisation > 0 ? LLVMCodeGenLevelDefault : LLVMCodeGenLevelLess;
-    /* Programs have gigabytes of static arrays. Elsewhere the default model reaches 4 GB, and none more. */
-    LLVMCodeModel model = HOST_IS_X86 ? LLVMCodeModelMedium : LLVMCodeModelDefault;
     if (strcmp(unit->cpu, "native") != 0) {
         return LLVMCreateTargetMachine(target, triple, HOST_IS_X86 ? unit->cpu : "generic", "", level,
-                                       LLVMRelocPIC, model);
+                                       LLVMRelocPIC, LLVMCodeModelDefault);
     }
     char *cpu = LLVMGetHostCPUName();
     char *features = LLVMGetHostCPUFeatures();
     LLVMTargetMachineRef machine =
-        LLVMCreateTargetMachine(target, triple, cpu, features, level, LLVMRelocPIC, model);
+        LLVMCreateTargetMachine(target, triple, cpu, features, level, LLVMRelocPIC, LLVMCodeModelDefault);
     LLVMDisposeMessage(cpu);
     LLVMDisposeMessage(features);
     return machine;
@@ -87,50 +80,10 @@ void target_add_note(LLVMModuleRef module, const char *section, const char *data
     LLVMAppendModuleInlineAsm(module, text->str, text->len);
 }
 
-/* Left in .bss, a huge array would push the libraries' variables out of their code's reach. Newer releases of
- * LLVM see to this themselves. */
-static void move_large_arrays_away(LLVMModuleRef module)
-{
-    bool any = false;
-    IR_EACH_GLOBAL (global, module) {
-        LLVMValueRef value = LLVMGetInitializer(global);
-        const char *section = LLVMGetSection(global);
-        if (value && LLVMIsNull(value) && (!section || !*section) && !LLVMIsThreadLocal(global) &&
-            !LLVMIsGlobalConstant(global) && LLVMGetLinkage(global) != LLVMCommonLinkage &&
-            !LLVMGetComdat(global) && ir_bytes(module, LLVMTypeOf(value)) > LARGE_DATA_BYTES) {
-            LLVMSetSection(global, ".lbss");
-            any = true;
-        }
-    }
-    if (any) {
-        static const char declaration[] = ".pushsection .lbss,\"aw\",@nobits\n.popsection\n";
-        LLVMAppendModuleInlineAsm(module, declaration, strlen(declaration));
-    }
-}
-
-/* LLVM has no way to say the same of a tentative definition, so this says it in the finished object. */
-static void mark_large_commons(char *object)
-{
-    enum {
-        LARGE_COMMON = 0xff02 /* SHN_X86_64_LCOMMON */
-    };
-    const Elf64_Ehdr *header = (const void *)object;
-    const Elf64_Shdr *sections = (const void *)(object + header->e_shoff);
-    size_t count = header->e_shnum ? header->e_shnum : sections[0].sh_size;
-    for (const Elf64_Shdr *section = sections; section < sections + count; section++) {
-        Elf64_Sym *symbols = (void *)(object + section->sh_offset);
-        for (size_t i = 0; section->sh_type == SHT_SYMTAB && i < section->sh_size / sizeof *symbols; i++) {
-            if (symbols[i].st_shndx == SHN_COMMON && symbols[i].st_size > LARGE_DATA_BYTES) {
-                symbols[i].st_shndx = LARGE_COMMON;
-            }
-        }
-    }
-}
-
 GBytes *target_emit(const struct unit *unit, LLVMTargetMachineRef machine, LLVMModuleRef module)
 {
-    if (HOST_IS_X86 && LLVM_VERSION_MAJOR < 18) {
-        move_large_arrays_away(module);
+    if (HOST_IS_X86) {
+        far_data_move(module);
     }
     char *error = NULL;
     LLVMMemoryBufferRef buffer = NULL;
@@ -143,7 +96,7 @@ GBytes *target_emit(const struct unit *unit, LLVMTargetMachineRef machine, LLVMM
     char *object = g_memdup2(LLVMGetBufferStart(buffer), bytes);
     LLVMDisposeMemoryBuffer(buffer);
     if (HOST_IS_X86) {
-        mark_large_commons(object);
+        far_data_mark(object);
     }
     return g_bytes_new_take(object, bytes);
 }

@@ -1,0 +1,16 @@
+/* Each of these must add four doubles at a time. */
+struct grid { int count; double *from, *to; };
+
+__thread_local double a[1024], b[1024], *here, *there;
+__thread_local int count, width, k;
+
+static int cell(int row, int column) { return row * width + column; }
+
+void sweep_statics(void) { int i; for (i = 0; i < count; i++) a[i] += b[i]; }
+void sweep_global_pointers(void) { int i; for (i = 0; i < count; i++) here[i] += there[i]; }
+void sweep_global_counter(double *p) { for (k = 0; k < count; k++) p[k] += 1; }
+void sweep_inclusive(double *p, double *q) { int i; for (i = 1; i <= count; i++) p[i] = q[i - 1] + q[i + 1]; }
+void sweep_fields(struct grid *grid) { int i; for (i = 0; i < grid->count; i++) grid->to[i] += grid->from[i]; }
+void sweep_rows(double **rows, int row) { int j; for (j = 0; j < count; j++) rows[row][j] += 1; }
+void sweep_flat(int i) { int j; for (j = 1; j <= width; j++) a[cell(i, j)] = b[cell(i - 1, j)] + b[cell(i + 1, j)]; }
+void sweep_after_wait(volatile int *reply) { int i; while (*reply != 1); for (i = 0; i < count; i++) a[i] += b[i]; }
