@@ -185,6 +185,7 @@ static void book_call(struct group_clock *group, struct call *call, int group_nu
     kernel->totals[TOTAL_BUSIEST] += call->busiest;
     kernel->totals[TOTAL_MEAN_WORK] += call->work / core_count;
     kernel->totals[TOTAL_CORE_CALLS] += core_count;
+    kernel->totals[TOTAL_UNORDERED] += !group->chooses;
     kernel->shortest = MIN(kernel->shortest, length);
     kernel->longest = MAX(kernel->longest, length);
     if (ledger.call_count < LISTED_CALLS) {

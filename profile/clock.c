@@ -156,6 +156,7 @@ static int next_sleeper(struct group_clock *group, uint64_t sleepers)
 int clock_choose(struct group *engine_group, uint64_t ready)
 {
     struct group_clock *group = engine_group->listener_data;
+    group->chooses = true;
     notice_changes(group);
     uint64_t awake = ready & ~group->asleep;
     if (!awake) {

@@ -58,6 +58,7 @@ struct group_clock {
     ticks_t progress; /* how far the cores had come when they last had nothing to do but wait */
     struct controller controller;
     uint64_t asleep; /* the cores that spin, and have no reason to look again */
+    bool chooses;    /* not if each core has a thread to itself, as under a sanitizer */
     int running;
     int last_woken;
     unsigned switches;

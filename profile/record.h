@@ -54,7 +54,8 @@ enum count {
     X(BUSIEST, "busiest", true)     /* the compute and direct time of the core with most */ \
     X(MEAN_WORK, "mean_work", true) /* and of the average core */                           \
     X(CORE_CALLS, "core_calls", false)                                                      \
-    X(UNJOINED, "unjoined", false)
+    X(UNJOINED, "unjoined", false)                                                          \
+    X(UNORDERED, "unordered", false) /* calls in which the model could not choose the next core */
 
 enum total {
 #define TOTAL_ID(id, ...) TOTAL_##id,

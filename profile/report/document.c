@@ -30,6 +30,10 @@ GPtrArray *kernel_notes(const struct kernel_summary *kernel)
     if ((double)kernel->counts[COUNT_CONTROLLER] > MEMORY_BOUND * (double)running) {
         g_ptr_array_add(remarks, "Main memory is the limit: the transfers keep its controller busy.");
     }
+    if (kernel->totals[TOTAL_UNORDERED]) {
+        g_ptr_array_add(remarks,
+                        "Its times are unreliable: each core ran on its own thread, in the host's order.");
+    }
     if (kernel->totals[TOTAL_UNJOINED]) {
         const char *calls = text_amount(kernel->totals[TOTAL_UNJOINED], "call");
         g_ptr_array_add(remarks, (gpointer)text_format("The program ended without joining %s.", calls));
@@ -79,13 +83,13 @@ static json_t *ldm_of(const struct kernel_summary *kernel)
     json_t *objects = json_array();
     const json_t *object;
     RECORD_EACH (object, kernel->objects) {
-        json_array_append_new(
-            objects, json_pack("{ss sO sO ss ss sO}", "name",
-                               text_valid(record_bytes(json_object_get(object, "name"))), "bytes",
-                               json_object_get(object, "bytes"), "region", json_object_get(object, "region"),
-                               "overlay", text_valid(record_bytes(json_object_get(object, "overlay"))),
-                               "file", text_file(record_place(object).path), "line",
-                               json_object_get(object, "line")));
+        json_array_append_new(objects, json_pack("{ss sO sO ss ss sO}", "name",
+                                                 text_valid(record_bytes(json_object_get(object, "name"))),
+                                                 "bytes", json_object_get(object, "bytes"), "region",
+                                                 json_object_get(object, "region"), "overlay",
+                                                 text_valid(record_bytes(json_object_get(object, "overlay"))),
+                                                 "file", text_file(record_place(object).path), "line",
+                                                 json_object_get(object, "line")));
     }
     return json_pack("{sI so}", "peak_bytes", (json_int_t)kernel->ldm_bytes, "objects", objects);
 }
