@@ -25,13 +25,11 @@ static struct knowledge *knowledge_new(void)
     return knowledge;
 }
 
-void knowledge_drop(struct knowledge *knowledge)
+void knowledge_free(struct knowledge *knowledge)
 {
-    if (knowledge && --knowledge->holders == 0) {
-        knowledge->next_free = free_knowledge;
-        free_knowledge = knowledge;
-        knowledge_count--;
-    }
+    knowledge->next_free = free_knowledge;
+    free_knowledge = knowledge;
+    knowledge_count--;
 }
 
 void clock_start(struct clock *clock, int agent)
@@ -70,14 +68,10 @@ static void adopt(struct clock *clock, struct knowledge *knowledge)
     clock->closed = true;
 }
 
-void clock_acquire(struct clock *clock, struct moment moment)
+void clock_merge(struct clock *clock, struct moment moment)
 {
     const struct knowledge *mine = clock->now.knowledge;
     const struct knowledge *theirs = moment.knowledge ? moment.knowledge : mine;
-    if (mine->over[moment.agent] >= moment.epoch &&
-        (theirs == mine || theirs->serial == clock->serial_seen[moment.agent])) {
-        return;
-    }
     clock->serial_seen[moment.agent] = theirs->serial;
     struct knowledge *merged = knowledge_new();
     bool grown = merge(merged, mine, theirs);

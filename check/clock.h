@@ -40,7 +40,14 @@ struct clock {
 extern size_t knowledge_count;
 
 uint64_t clock_new_serial(void);
-void knowledge_drop(struct knowledge *knowledge);
+void knowledge_free(struct knowledge *knowledge);
+
+static inline void knowledge_drop(struct knowledge *knowledge)
+{
+    if (knowledge && --knowledge->holders == 0) {
+        knowledge_free(knowledge);
+    }
+}
 
 static inline struct knowledge *knowledge_hold(struct knowledge *knowledge)
 {
@@ -68,8 +75,18 @@ static inline struct moment clock_release(struct clock *clock)
     return clock->now;
 }
 
+void clock_merge(struct clock *clock, struct moment moment);
+
 /* The moment's knowledge may be NULL. */
-void clock_acquire(struct clock *clock, struct moment moment);
+static inline void clock_acquire(struct clock *clock, struct moment moment)
+{
+    const struct knowledge *mine = clock->now.knowledge;
+    if (mine->over[moment.agent] < moment.epoch ||
+        (moment.knowledge && moment.knowledge != mine &&
+         moment.knowledge->serial != clock->serial_seen[moment.agent])) {
+        clock_merge(clock, moment);
+    }
+}
 
 /* Everything that any of the agents has done comes before all that they will do. */
 void clock_meet(struct clock *const *clocks, int count);

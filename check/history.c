@@ -2,6 +2,8 @@
 
 #include "check/hooks.h"
 #include "check/storage.h"
+#include "engine/core.h"
+#include "engine/hooks.h"
 
 #include <string.h>
 
@@ -188,12 +190,18 @@ static bool has_digest(const char *address, size_t bytes, uint64_t wanted)
         memcpy(&lane, address + at, sizeof lane);
         digest = digest * SWEMU_DIGEST_FACTOR + lane;
     }
-    return digest == wanted;
+    /* On the machine, a place in LDM has one address on all cores. */
+    return digest == wanted || (bytes == sizeof(void *) && this_core &&
+                                swemu_own_address((void *)digest) == swemu_own_address((void *)wanted));
 }
 
 static bool changes_nothing(const struct recording *recording, const char *address, size_t bytes)
 {
     struct content content = recording->deed->content;
+    if (content.form == CONTENT_COPY && recording->bytes == sizeof content.value) {
+        memcpy(&content.value, (const char *)content.value, sizeof content.value);
+        content.form = CONTENT_DIGEST;
+    }
     switch (content.form) {
     case CONTENT_COPY:
         return memcmp(address, (const char *)content.value + (address - recording->address), bytes) == 0;

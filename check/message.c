@@ -21,12 +21,14 @@ void message_put(struct core *core, enum swemu_direction direction, uint64_t rec
     struct agent *agent = agent_of(core);
     struct agent *agents = team_of(agent)->agents;
     agent_publish(agent, false);
+    struct letter letter = {clock_release(&agent->clock), site};
+    letter.sent.knowledge->holders += __builtin_popcountll(receivers) - 1;
     while (receivers) {
         struct inbox *inbox = &agents[cores_take(&receivers)].inboxes[direction];
         if (inbox->count == inbox->capacity) {
             make_room(inbox);
         }
-        inbox->letters[inbox->count++] = (struct letter){clock_release(&agent->clock), site};
+        inbox->letters[inbox->count++] = letter;
     }
 }
 

@@ -5,7 +5,7 @@
 #ifndef SWEMU_SLAVE_CHANNEL_H
 #define SWEMU_SLAVE_CHANNEL_H
 
-#include "engine/core.h"
+#include "engine/events.h"
 #include "engine/hooks.h"
 #include "engine/lock.h"
 
@@ -78,6 +78,18 @@ static inline unsigned tickets_between(unsigned earlier, unsigned later)
 static inline uint64_t head_change(unsigned from, unsigned to)
 {
     return ((uint64_t)(to & TICKET_MASK) - from) << HEAD_SHIFT;
+}
+
+/* Returns the old state. Under a listener one core runs at a time, and a locked instruction would be most of
+ * a message's cost. */
+static inline uint64_t state_add(_Atomic uint64_t *state, uint64_t change)
+{
+    if (UNLIKELY(listener)) {
+        uint64_t old = PEEK(*state);
+        POKE(*state, old + change);
+        return old;
+    }
+    return atomic_fetch_add_explicit(state, change, memory_order_acq_rel);
 }
 
 /* The receiver has drawn a ticket that no sender has. */

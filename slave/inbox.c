@@ -27,8 +27,7 @@ static const struct parcel *take_parcel(int direction, site_t site)
             dma_pass_time();
         }
     }
-    uint64_t state =
-        atomic_fetch_add_explicit(&channel->state, head_change(ticket, ticket + 1), memory_order_acq_rel);
+    uint64_t state = state_add(&channel->state, head_change(ticket, ticket + 1));
     if (UNLIKELY(state & BLOCKED_SENDERS)) {
         uint64_t senders =
             atomic_fetch_and_explicit(&channel->state, ~(uint64_t)BLOCKED_SENDERS, memory_order_acq_rel);

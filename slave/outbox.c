@@ -150,8 +150,8 @@ static inline const struct delivery *draw_tickets(const struct sender *sender, i
     unsigned behind = 0;
     for (unsigned rest = delivery->receivers; rest; rest &= rest - 1) {
         int position = __builtin_ctz(rest);
-        uint64_t state = atomic_fetch_add_explicit(&sender->station->lines[direction][position].state,
-                                                   UINT64_C(1) << TAIL_SHIFT, memory_order_acq_rel);
+        uint64_t state =
+            state_add(&sender->station->lines[direction][position].state, UINT64_C(1) << TAIL_SHIFT);
         delivery->tickets[position] = state_tail(state);
         blocked |= (unsigned)receiver_is_blocked(state) << position;
         behind |= (unsigned)is_beyond_buffer(state, state_tail(state)) << position;
