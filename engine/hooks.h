@@ -72,6 +72,12 @@ void *swemu_memcpy(void *to, const void *from, size_t bytes);
 void *swemu_memmove(void *to, const void *from, size_t bytes);
 void *swemu_memset(void *to, int value, size_t bytes);
 
+/* ---- The calls of libswperf and swlu ---- */
+
+void swemu_counter_start(void);
+void swemu_counter_read(long *count);
+void swemu_counter_pair(long *instructions, long *cycles);
+
 /* ---- Instructions of both sides ---- */
 
 uint64_t swemu_cycles(void); /* rtc */

@@ -98,6 +98,15 @@ void dialect_add_flags(const struct request *request, enum language language, GP
     }
 }
 
+/* As gnu89, clang lets a `for` declare a variable, but keeps it in scope after the loop. */
+void dialect_suit_text(const char *text, GPtrArray *flags)
+{
+    if (words_contain(flags, "-std=gnu89") &&
+        g_regex_match_simple("\\bfor\\s*\\(\\s*\\w+[\\s*]+\\w", text, G_REGEX_RAW, 0)) {
+        words_add(flags, "-std=gnu99", NULL);
+    }
+}
+
 void dialect_add_macros(const struct request *request, enum side side, GPtrArray *command)
 {
     words_add(command, "-D__SWEMU__", "-D__sw_64__", NULL);
@@ -118,6 +127,8 @@ void dialect_add_preprocessor_flags(const struct request *request, enum side sid
     dialect_add_macros(request, side, command);
     words_add_printf(command, "-O%d", request->optimisation);
     words_add(command, "-U_FORTIFY_SOURCE", "-isystem", headers, "-include", prelude, NULL);
+    /* The machine's MPI still has MPI_Address, MPI_Type_struct and the other calls that MPI 3 removed. */
+    words_add(command, "-DOMPI_OMIT_MPI1_COMPAT_DECLS=0", "-DOMPI_REMOVED_USE_STATIC_ASSERT=0", NULL);
     words_add_list(command, request->preprocessor_flags);
     mpi_add_includes(ROLE_C, "-isystem", command);
     /* Published projects have includes that only the working folder can satisfy. */

@@ -10,6 +10,9 @@ const char *dialect_standard(const struct request *request, enum language langua
 /* Language, target and warning flags, ours and then the user's. */
 void dialect_add_flags(const struct request *request, enum language language, GPtrArray *command);
 
+/* Adjusts those flags to the preprocessed text that they are to compile. */
+void dialect_suit_text(const char *text, GPtrArray *flags);
+
 /* Macros and include folders, ours and the user's. gcc takes them too. */
 void dialect_add_preprocessor_flags(const struct request *request, enum side side, GPtrArray *command);
 

@@ -17,6 +17,7 @@ static const char *const dialect[] = {
     "-fallow-argument-mismatch",
     "-fallow-invalid-boz",
     "-fcray-pointer",
+    "-fdec-format-defaults",
     "-fdollar-ok",
     "-ffree-line-length-none",
     "-fno-range-check",
@@ -36,12 +37,11 @@ static const char *const slave_flags[] = {
     NULL,
 };
 
-/* The vendor's compiler heeds this directive in slave code even without -mp. */
-static bool has_threadprivate(const struct source *source)
+static bool mentions(const struct source *source, const char *pattern)
 {
     g_autofree char *text = NULL;
-    return source->unit.side == SIDE_SLAVE && g_file_get_contents(source->file, &text, NULL, NULL) &&
-           g_regex_match_simple("\\$omp\\s+threadprivate", text, G_REGEX_RAW | G_REGEX_CASELESS, 0);
+    return g_file_get_contents(source->file, &text, NULL, NULL) &&
+           g_regex_match_simple(pattern, text, G_REGEX_RAW | G_REGEX_CASELESS | G_REGEX_MULTILINE, 0);
 }
 
 static GPtrArray *base_command(const struct source *source)
@@ -55,8 +55,13 @@ static GPtrArray *base_command(const struct source *source)
     if (source->unit.side == SIDE_SLAVE) {
         words_add_vector(command, slave_flags);
     }
-    if (request->openmp || has_threadprivate(source)) {
+    /* The vendor's compiler heeds this directive in slave code even without -mp. */
+    if (request->openmp || (source->unit.side == SIDE_SLAVE && mentions(source, "\\$omp\\s+threadprivate"))) {
         words_add(command, "-fopenmp", NULL);
+    }
+    /* Otherwise gfortran would pass over these lines, and compile both branches of an #if. */
+    if (mentions(source, "^#\\s*(if|define|include)")) {
+        words_add(command, "-cpp", NULL);
     }
     dialect_add_macros(request, source->unit.side, command);
     words_add_list(command, request->fortran_flags);
@@ -75,12 +80,16 @@ static bool is_procedure(const struct symbol *symbol)
     return symbol->is_called || (!symbol->is_per_thread && !strstr(symbol->name, "_MOD_"));
 }
 
-static void add_rename(const struct symbol *symbol, void *edits)
+static void add_edit(const struct symbol *symbol, void *edits)
 {
     static const char *const unprefixed[] = {"_GLOBAL_OFFSET_TABLE_", "__tls_get_addr", NULL};
     if (is_procedure(symbol) && !g_str_has_prefix(symbol->name, SLAVE_PREFIX) &&
         !g_strv_contains(unprefixed, symbol->name)) {
         words_add_printf(edits, "--redefine-sym=%s=" SLAVE_PREFIX "%s", symbol->name, symbol->name);
+    }
+    /* A module that is compiled for both sides has one set of variables. */
+    if (symbol->state == SYMBOL_DEFINED && !symbol->is_function) {
+        words_add_printf(edits, "--weaken-symbol=%s", symbol->name);
     }
 }
 
@@ -106,7 +115,7 @@ GBytes *fortran_compile(const struct source *source)
     g_autoptr(GPtrArray) edits = words_new();
     if (source->unit.side == SIDE_SLAVE) {
         object_read(object,
-                    &(struct object_reader){.symbol = add_rename, .wants_calls = true, .context = edits});
+                    &(struct object_reader){.symbol = add_edit, .wants_calls = true, .context = edits});
     }
     return gnu_finish(source, object, edits);
 }

@@ -5,12 +5,13 @@
 #include "compiler/driver/source.h"
 #include "compiler/driver/words.h"
 
+#include <fnmatch.h>
 #include <string.h>
 
 #if defined(__x86_64__)
-#define JUMP "jmp \"%s%s\"@PLT"
+#define JUMP "jmp \"%s\"@PLT"
 #else
-#define JUMP "b \"%s%s\""
+#define JUMP "b \"%s\""
 #endif
 
 static const char *const allocator[] = {
@@ -46,21 +47,45 @@ static GPtrArray *wrapped_names(const struct request *request)
     return names;
 }
 
+/* libswperf has a pair of calls for each of hundreds of events, and the runtime stands in for them all. */
+static const struct {
+    const char *pattern;
+    const char *stand_in;
+} instruments[] = {
+    {"penv_*_ipc_count", "swemu_counter_pair"},
+    {"penv_*_count", "swemu_counter_read"},
+    {"penv_*_init", "swemu_counter_start"},
+    {"swlu_*", "swemu_counter_start"},
+};
+
+/* Where a call of a name that nothing defines should go, or NULL. The caller frees it. */
+static char *stub_target(const char *name, const GPtrArray *wrapped)
+{
+    bool on_slave = g_str_has_prefix(name, SLAVE_PREFIX);
+    const char *plain = on_slave ? name + strlen(SLAVE_PREFIX) : name;
+    g_autofree char *as_in_c = g_strndup(plain, strlen(plain) - g_str_has_suffix(plain, "_"));
+    for (size_t i = 0; i < G_N_ELEMENTS(instruments); i++) {
+        if (fnmatch(instruments[i].pattern, as_in_c, 0) == 0) {
+            return g_strdup(instruments[i].stand_in);
+        }
+    }
+    if (!on_slave || !libraries_have_function(plain)) {
+        return NULL;
+    }
+    return g_strconcat(words_contain(wrapped, plain) ? "__real_" : "", plain, NULL);
+}
+
 /* slave_printf and its like are jumps into the host's libraries. */
 static void add_stubs(const struct survey *survey, const GPtrArray *wrapped, GPtrArray *command)
 {
     g_autoptr(GString) text = g_string_new(NULL);
     for (guint i = 0; i < survey->names->len; i++) {
         const struct name *name = survey->names->pdata[i];
-        if (!survey_is_missing(name) || !g_str_has_prefix(name->text, SLAVE_PREFIX)) {
-            continue;
-        }
-        const char *plain = name->text + strlen(SLAVE_PREFIX);
-        if (libraries_have_function(plain)) {
+        g_autofree char *target = survey_is_missing(name) ? stub_target(name->text, wrapped) : NULL;
+        if (target) {
             g_string_append_printf(text, ".globl \"%1$s\"\n.type \"%1$s\", %%function\n\"%1$s\":\n",
                                    name->text);
-            g_string_append_printf(text, ".cfi_startproc\n" JUMP "\n.cfi_endproc\n",
-                                   words_contain(wrapped, plain) ? "__real_" : "", plain);
+            g_string_append_printf(text, ".cfi_startproc\n" JUMP "\n.cfi_endproc\n", target);
         }
     }
     if (text->len) {

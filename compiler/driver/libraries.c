@@ -77,10 +77,9 @@ char *libraries_find_archive(const struct request *request, const char *name)
 {
     g_autofree char *file = name[0] == ':' ? g_strdup(name + 1) : g_strconcat("lib", name, ".a", NULL);
     const char *more = g_getenv("LIBRARY_PATH");
-    g_auto(GStrv) from_environment = g_strsplit(more ? more : "", ":", -1);
     g_autoptr(GPtrArray) folders = words_new();
     words_add_list(folders, request->library_folders);
-    words_add_vector(folders, (const char *const *)from_environment);
+    words_add_split(folders, more ? more : "", ":");
     for (const char *const *folder = words_vector(folders); *folder; folder++) {
         g_autofree char *path = g_build_filename(*folder, file, NULL);
         if (g_file_test(path, G_FILE_TEST_IS_REGULAR)) {

@@ -5,6 +5,8 @@
 #include "compiler/driver/request.h"
 #include "compiler/driver/survey.h"
 
+#define GPTL_ADVICE "GPTL is not part of swemu; build it from its source with these compilers"
+
 enum library_fate {
     LIBRARY_ORDINARY,
     LIBRARY_BUILT_IN, /* what it holds is linked anyway */

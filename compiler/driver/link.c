@@ -104,7 +104,7 @@ static bool add_program_flags(const struct request *request, struct survey *surv
         tolerate_duplicates(request, survey, command);
     }
     /* Lazy binding would save the vector registers on a slave's stack. */
-    words_add(command, "-pie", "-Wl,-z,now", "-Wl,--no-whole-archive", NULL);
+    words_add(command, "-pie", "-Wl,-z,now", "-Wl,--no-whole-archive", "-Wl,-Bdynamic", NULL);
     return glue_add(request, survey, command) && libraries_add_system(request, survey, command);
 }
 

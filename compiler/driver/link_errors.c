@@ -1,6 +1,7 @@
 #include "compiler/driver/link_errors.h"
 
 #include "compiler/diagnostic.h"
+#include "compiler/driver/libraries.h"
 
 #include <fnmatch.h>
 #include <stdio.h>
@@ -114,6 +115,14 @@ void link_errors_report(const struct survey *survey, const char *messages)
                        g_str_has_prefix(*line, "collect2: error: ld returned");
         if (**line && !is_preamble && !is_echo) {
             fprintf(stderr, "%s\n", *line);
+        }
+        if (strstr(*line, "cannot find -lgptl")) {
+            diagnose_note(NULL, 0, GPTL_ADVICE);
+        }
+        if (strstr(*line, "mismatches non-TLS")) {
+            diagnose_note(NULL, 0,
+                          "this variable is per-core in one file and shared in another; declare it with "
+                          "__thread_local in every slave file, and with __thread on the master");
         }
     }
 }

@@ -1,6 +1,7 @@
 #include "compiler/driver/preprocess.h"
 
 #include "compiler/driver/dialect.h"
+#include "compiler/driver/libraries.h"
 #include "compiler/driver/open_mpi.h"
 #include "compiler/driver/rule.h"
 #include "compiler/driver/substitutes.h"
@@ -22,6 +23,8 @@ static const struct {
     {"crts.h", "it belongs to the SW26010-Pro, which swemu does not emulate"},
     {"openacc.h", "swemu does not support OpenACC"},
     {"swacc_slave.h", "swemu does not support OpenACC"},
+    {"swblas.h", "it is part of a closed library of the vendor's, which swemu does not have"},
+    {"gptl.h", GPTL_ADVICE},
     {"cblas.h",
      "on the machine it is part of xMath, a closed library; install a BLAS such as libopenblas-dev"},
 };

@@ -167,8 +167,7 @@ static void aim_at(struct request *request, enum goal goal)
 static void pass_on(GPtrArray *words, const struct flag *flag, const char *word, const char *value)
 {
     if (flag->detail) {
-        g_auto(GStrv) stand_ins = g_strsplit(flag->detail, " ", -1);
-        words_add_vector(words, (const char *const *)stand_ins);
+        words_add_split(words, flag->detail, " ");
     } else {
         words_add(words, value ? flag->pattern : word, NULL);
     }
@@ -180,8 +179,7 @@ static void add_linker_words(struct request *request, const struct flag *flag, c
 {
     g_autoptr(GPtrArray) words = words_new();
     if (flag->effect == EFFECT_LINKER_LIST) {
-        g_auto(GStrv) parts = g_strsplit(word + strlen("-Wl,"), ",", -1);
-        words_add_vector(words, (const char *const *)parts);
+        words_add_split(words, word + strlen("-Wl,"), ",");
     } else if (flag->effect == EFFECT_LINKER_VALUE) {
         words_add(words, value, NULL);
     } else {

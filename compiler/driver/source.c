@@ -1,6 +1,7 @@
 #include "compiler/driver/source.h"
 
 #include "compiler/diagnostic.h"
+#include "compiler/driver/concessions.h"
 #include "compiler/driver/dialect.h"
 #include "compiler/driver/fortran.h"
 #include "compiler/driver/gnu.h"
@@ -55,11 +56,13 @@ static struct outcome run_clang(const struct source *source, const GPtrArray *di
     return process_run(command, text);
 }
 
-static GBytes *compile_c(const struct source *source)
+/* If it is clang that refuses the source, its messages are left in `complaints`, and not printed. */
+static GBytes *try_clang(const struct source *source, GString *complaints)
 {
     g_auto(Outcome) text = preprocess(source);
     if (!text.succeeded) {
-        return fall_back(source, text.errors->str);
+        g_string_assign(complaints, text.errors->str);
+        return NULL;
     }
     /* The OpenMP library that goes with gfortran and the linker is GCC's. */
     if (source->request->openmp && source->unit.side == SIDE_MASTER &&
@@ -74,17 +77,39 @@ static GBytes *compile_c(const struct source *source)
 
     g_autoptr(GPtrArray) dialect = words_new();
     dialect_add_flags(source->request, source->unit.language, dialect);
+    dialect_suit_text(text.output->str, dialect);
     if (!process_is_rehearsal() && !front_fix(&source->unit, words_vector(dialect), text.output)) {
         return NULL;
     }
     g_auto(Outcome) bitcode = run_clang(source, dialect, text.output);
     g_string_prepend(bitcode.errors, text.errors->str);
     if (!bitcode.succeeded) {
-        return fall_back(source, bitcode.errors->str);
+        g_string_assign(complaints, bitcode.errors->str);
+        return NULL;
     }
     fputs(bitcode.errors->str, stderr);
     g_autoptr(GBytes) module = take_output(&bitcode);
     return lower(source, module);
+}
+
+static GBytes *compile_c(const struct source *source)
+{
+    g_autoptr(GPtrArray) preprocessor_flags = words_new();
+    g_autoptr(GPtrArray) c_flags = words_new();
+    words_add_list(preprocessor_flags, source->request->preprocessor_flags);
+    words_add_list(c_flags, source->request->c_flags);
+    struct request request = *source->request;
+    request.preprocessor_flags = preprocessor_flags;
+    request.c_flags = c_flags;
+    struct source attempt = *source;
+    attempt.request = &request;
+
+    g_autoptr(GString) complaints = g_string_new(NULL);
+    GBytes *object = try_clang(&attempt, complaints);
+    if (concessions_find(source->unit.language, complaints->str, preprocessor_flags, c_flags)) {
+        object = try_clang(&attempt, g_string_truncate(complaints, 0));
+    }
+    return complaints->len ? fall_back(&attempt, complaints->str) : object;
 }
 
 static GBytes *preprocessed_text(const struct source *source)

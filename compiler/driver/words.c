@@ -39,6 +39,12 @@ void words_add_list(GPtrArray *words, const GPtrArray *more)
     }
 }
 
+void words_add_split(GPtrArray *words, const char *text, const char *separator)
+{
+    g_auto(GStrv) parts = g_strsplit(text, separator, -1);
+    words_add_vector(words, (const char *const *)parts);
+}
+
 bool words_contain(const GPtrArray *words, const char *word)
 {
     for (guint i = 0; i < words->len; i++) {

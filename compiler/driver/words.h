@@ -10,6 +10,7 @@ void words_add(GPtrArray *words, ...) G_GNUC_NULL_TERMINATED;
 void words_add_printf(GPtrArray *words, const char *format, ...) G_GNUC_PRINTF(2, 3);
 void words_add_vector(GPtrArray *words, const char *const *vector);
 void words_add_list(GPtrArray *words, const GPtrArray *more);
+void words_add_split(GPtrArray *words, const char *text, const char *separator);
 bool words_contain(const GPtrArray *words, const char *word);
 
 /* The list as a vector, which lives until the list changes. */

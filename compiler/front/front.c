@@ -5,6 +5,7 @@
 #include "compiler/front/conversions.h"
 #include "compiler/front/declarations.h"
 #include "compiler/front/nesting.h"
+#include "compiler/front/spellings.h"
 
 enum {
     LARGEST_SOURCE_MEGABYTES = 256,
@@ -57,6 +58,7 @@ bool front_fix(const struct unit *unit, const char *const *dialect, GString *sou
     tokens_split(&tokens, unit->path, source);
     struct edits *edits = edits_new();
     bool ok = fix_assembly(&tokens, edits);
+    fix_spellings(&tokens, unit->language, edits);
     if (unit->language == LANGUAGE_C) {
         fix_declarations(&tokens, edits);
     }

@@ -33,6 +33,16 @@ echo 'void fill_() {}' >underscore.c
 sw5cc -slave -c underscore.c
 fails_with "underscore.o defines 'slave_fill_'" master.o underscore.o
 
+printf 'extern long square;\nlong peek() { return square; }\n' >plain.c
+sw5cc -slave -c plain.c
+run sw5cc master.o slave.o plain.o
+expect_failure
+expect_stderr "per-core in one file and shared in another"
+
+run sw5cc master.o slave.o -lgptl
+expect_failure
+expect_stderr "GPTL is not part of swemu"
+
 swar rc libkernel.a slave.o
 fails_with "must come later on the link line" -L. -lkernel master.o
 

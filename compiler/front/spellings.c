@@ -1,0 +1,54 @@
+#include "compiler/front/spellings.h"
+
+#include <string.h>
+
+/* `keyword` is a `register`. Stopping at the next one keeps the whole search linear. */
+static bool declares_array(const struct tokens *tokens, unsigned keyword)
+{
+    static const char *const ends[] = {";", ")", "register", "[", NULL};
+    unsigned i = keyword + 1;
+    while (i < tokens->count && !token_is_one_of(tokens, i, ends)) {
+        i = token_skip(tokens, i);
+    }
+    return token_is(tokens, i, "[");
+}
+
+static bool lacks_type(const struct tokens *tokens, unsigned name)
+{
+    static const char *const between_declarations[] = {";", "{", "}", NULL};
+    if (!token_is(tokens, name + 1, "(")) {
+        return false;
+    }
+    if (token_is(tokens, name, "main")) {
+        return (name == 0 || token_is_one_of(tokens, name - 1, between_declarations)) &&
+               token_is(tokens, token_skip(tokens, name + 1), "{");
+    }
+    unsigned keyword = token_at(tokens, name - 1)->kind == TOKEN_STRING ? name - 2 : name - 1;
+    return token_is(tokens, keyword, "extern") &&
+           g_str_has_prefix(tokens->text + token_at(tokens, name)->start, "slave_");
+}
+
+/* clang wants a loop after this pragma, and finds the macros in it unexpanded. */
+static void drop_unroll_pragmas(const char *text, struct edits *edits)
+{
+    for (const char *at = text; (at = strstr(at, "\n#pragma unroll")); at++) {
+        unsigned start = at + 1 - text;
+        edits_replace(edits, start, start + strcspn(at + 1, "\n"), "");
+    }
+}
+
+void fix_spellings(const struct tokens *tokens, enum language language, struct edits *edits)
+{
+    drop_unroll_pragmas(tokens->text, edits);
+    for (unsigned i = 0; i < tokens->count; i++) {
+        const struct token *token = token_at(tokens, i);
+        if (token->kind != TOKEN_WORD || token->system) {
+            continue;
+        }
+        if (token_is(tokens, i, "register") && declares_array(tokens, i)) {
+            edits_replace(edits, token->start, token->end, "        ");
+        } else if (language == LANGUAGE_CXX && lacks_type(tokens, i)) {
+            edits_replace(edits, token->start, token->start, "int ");
+        }
+    }
+}
