@@ -59,7 +59,10 @@ void swemu_mesh_receive(int direction)
 
 bool mesh_is_empty(enum swemu_direction direction, site_t site)
 {
+    if (swemu_ports.in[direction].next != swemu_ports.in[direction].end ||
+        !is_empty(PEEK(own_channel(direction)->state))) {
+        return false;
+    }
     mesh_flush(site);
-    return swemu_ports.in[direction].next == swemu_ports.in[direction].end &&
-           is_empty(PEEK(own_channel(direction)->state));
+    return true;
 }

@@ -1,4 +1,5 @@
 /* The instructions that need the runtime, besides those of DMA, barriers and the mesh. */
+#include "engine/clock.h"
 #include "engine/events.h"
 #include "engine/fault.h"
 #include "engine/group.h"
@@ -36,9 +37,7 @@ uint64_t swemu_cycles(void)
         baton_give();
         return cycles;
     }
-    uint64_t nanoseconds = (uint64_t)now_nanoseconds();
-    return nanoseconds / MICROSECOND * CHIP_CLOCK_MHZ +
-           nanoseconds % MICROSECOND * CHIP_CLOCK_MHZ / MICROSECOND;
+    return clock_cycles();
 }
 
 void swemu_fence(void)

@@ -105,12 +105,18 @@ static inline bool holds_back(const struct sender *sender, unsigned age, struct 
     return false;
 }
 
-static inline bool lacks_room(const struct sender *sender, struct obstacle *obstacle)
+/* Room for that many more parcels; under a listener, for one message in the hardware's buffer. */
+static inline bool lacks_room(const struct sender *sender, unsigned parcels, struct obstacle *obstacle)
 {
     if (UNLIKELY(listener)) {
         return holds_back(sender, CHIP_SEND_BUFFER_MESSAGES, obstacle);
     }
-    return holds_back(sender, SENDER_PARCELS, obstacle) || holds_back(sender, SENDER_PARCELS - 1, obstacle);
+    for (unsigned i = 0; i < parcels; i++) {
+        if (holds_back(sender, SENDER_PARCELS - i, obstacle)) {
+            return true;
+        }
+    }
+    return false;
 }
 
 static void await_room(struct obstacle *obstacle, site_t site)
@@ -130,7 +136,7 @@ static void await_room(struct obstacle *obstacle, site_t site)
 static inline void take_room(site_t site)
 {
     owned_lock_take(&outbox.lock);
-    for (struct obstacle obstacle; UNLIKELY(lacks_room(SELF, &obstacle));) {
+    for (struct obstacle obstacle; UNLIKELY(lacks_room(SELF, DIRECTIONS, &obstacle));) {
         owned_lock_give(&outbox.lock);
         await_room(&obstacle, site);
         owned_lock_take(&outbox.lock);
@@ -234,24 +240,24 @@ void mesh_serve(struct core *core)
     }
     if (has_run && !has_moved && !listener && owned_lock_visit(&sender.outbox->lock)) {
         struct obstacle obstacle;
-        uint64_t woken = lacks_room(&sender, &obstacle) ? 0 : deliver(&sender, false);
+        uint64_t woken = lacks_room(&sender, DIRECTIONS, &obstacle) ? 0 : deliver(&sender, false);
         owned_lock_leave(&sender.outbox->lock);
         cores_wake(core->group, woken);
     }
 }
 
+/* After a "no", neither the next put nor the sending of it may block, and each can send a whole outbox. */
 bool mesh_is_full(site_t site)
 {
     struct obstacle obstacle;
-    for (;;) {
-        owned_lock_take(&outbox.lock);
-        bool is_full = lacks_room(SELF, &obstacle);
-        owned_lock_give(&outbox.lock);
-        if (is_full || !mesh_has_unsent()) {
-            return is_full;
-        }
-        mesh_send_all(site);
+    owned_lock_take(&outbox.lock);
+    bool is_full = lacks_room(SELF, (mesh_has_unsent() ? 2 : 1) * DIRECTIONS, &obstacle);
+    bool can_send = is_full && !lacks_room(SELF, DIRECTIONS, &obstacle);
+    owned_lock_give(&outbox.lock);
+    if (can_send) {
+        mesh_flush(site);
     }
+    return is_full;
 }
 
 /* ---- Opening a port ---- */

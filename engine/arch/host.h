@@ -5,6 +5,7 @@
 
 #include <stdatomic.h>
 #include <stdbool.h>
+#include <stdint.h>
 #include <sys/auxv.h>
 #include <ucontext.h>
 
@@ -20,6 +21,8 @@ void *context_make(void *stack_top, void (*entry)(void));
 
 #if defined(__x86_64__)
 
+#include <cpuid.h>
+
 /* Valgrind clears this bit, as do old kernels. */
 static inline bool host_can_switch(void)
 {
@@ -30,6 +33,21 @@ static inline bool host_can_switch(void)
 static inline void host_pause(void)
 {
     __builtin_ia32_pause();
+}
+
+static inline uint64_t host_ticks(void)
+{
+    return __builtin_ia32_rdtsc();
+}
+
+/* Whether host_ticks keeps one rate through changes of speed and sleep. */
+static inline bool host_ticks_are_steady(void)
+{
+    const unsigned power_leaf = 0x80000007;
+    const unsigned is_invariant = 1U << 8;
+    unsigned unused;
+    unsigned features;
+    return __get_cpuid(power_leaf, &unused, &unused, &unused, &features) && features & is_invariant;
 }
 
 static inline char *host_program_counter(const ucontext_t *state)
@@ -47,6 +65,18 @@ static inline bool host_can_switch(void)
 static inline void host_pause(void)
 {
     __asm__ volatile("yield");
+}
+
+static inline uint64_t host_ticks(void)
+{
+    uint64_t ticks;
+    __asm__ volatile("mrs %0, cntvct_el0" : "=r"(ticks));
+    return ticks;
+}
+
+static inline bool host_ticks_are_steady(void)
+{
+    return true;
 }
 
 static inline char *host_program_counter(const ucontext_t *state)

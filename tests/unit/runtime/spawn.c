@@ -171,6 +171,29 @@ static void the_master_reaches_into_ldm(void **state)
     assert_int_equal(h2ldm(visits, 5, 0), 5001);
 }
 
+static double seconds(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+
+static void the_cycle_counter_rises_at_the_chips_rate(void **state)
+{
+    double before = seconds();
+    uint64_t first = RTC();
+    double start = seconds();
+    uint64_t last = first;
+    double end;
+    do {
+        end = seconds();
+        uint64_t now = RTC();
+        assert_true(now >= last);
+        last = now;
+    } while (end - start < 0.1);
+    assert_in_range(last - first, (end - start) * 1.449e9, (seconds() - before) * 1.451e9);
+}
+
 static void count_group(void)
 {
     athread_syn(ARRAY_SCOPE, 0xffff);
@@ -214,6 +237,7 @@ int main(void)
         cmocka_unit_test_setup(each_task_runs_once, reset),
         cmocka_unit_test_setup(a_handler_learns_the_core_and_the_value, reset),
         cmocka_unit_test_setup(the_master_reaches_into_ldm, reset),
+        cmocka_unit_test(the_cycle_counter_rises_at_the_chips_rate),
         cmocka_unit_test_setup(four_threads_drive_four_groups, reset),
     };
     return cmocka_run_group_tests(tests, start_cores, NULL);
