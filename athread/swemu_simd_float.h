@@ -142,6 +142,12 @@ __SWEMU_INLINE __swemu_longs __swemu_test(doublev4 __a, int __test)
 __SWEMU_FLOAT_INTRINSICS(doublev4, double, __swemu_longs, 52)
 __SWEMU_FLOAT_INTRINSICS(floatv4, float, __swemu_ints, 23)
 
+/* A lane of an integer vector stays in a vector, which keeps its bits on the way back to an integer one. */
+__SWEMU_INLINE doublev4 __swemu_vextf_bits(doublev4 __a, int __lane)
+{
+    return __swemu_set_doublev4(__a[__lane & 3], 0, 0, 0);
+}
+
 #define simd_vabsd(a) __swemu_vabs_doublev4(a)
 #define simd_vabss(a) __swemu_vabs_floatv4(a)
 
@@ -164,7 +170,14 @@ __SWEMU_FLOAT_INTRINSICS(floatv4, float, __swemu_ints, 23)
 #define simd_vinsf1(a, b) __SWEMU_EITHER(vinsf, b)(a, b, 1)
 #define simd_vinsf2(a, b) __SWEMU_EITHER(vinsf, b)(a, b, 2)
 #define simd_vinsf3(a, b) __SWEMU_EITHER(vinsf, b)(a, b, 3)
-#define simd_vextf(a, n) __SWEMU_EITHER(vextf, a)(a, n)
+#define simd_vextf(a, n)                                      \
+    __SWEMU_CHOOSE(a, __swemu_vextf_doublev4, __swemu_floatv4 \
+                   : __swemu_vextf_floatv4, __swemu_intv8     \
+                   : __swemu_vextf_bits, __swemu_uintv8       \
+                   : __swemu_vextf_bits, __swemu_int256       \
+                   : __swemu_vextf_bits, __swemu_uint256      \
+                   : __swemu_vextf_bits)                      \
+    (a, n)
 #define simd_vextf0(a) simd_vextf(a, 0)
 #define simd_vextf1(a) simd_vextf(a, 1)
 #define simd_vextf2(a) simd_vextf(a, 2)

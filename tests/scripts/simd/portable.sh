@@ -20,6 +20,6 @@ done
 
 if [ "$(uname -m)" = x86_64 ]; then
     export SWEMU_ARCH=x86-64
-    build_program "$SWEMU_TESTS/programs/simd/intrinsics"
+    build_program "$SWEMU_TESTS/programs/simd/intrinsics" -O0
     ./program | diff - expected
 fi

@@ -21,6 +21,9 @@ int main(void)
     simd_print_intv8(simd_set_intv8(-1, 1, 2, 3, 4, 5, 6, 7));
     simd_print_uintv8(-1);
     simd_print_int256(-2);
-    simd_fprint_uint256(stdout, 255);
+    simd_print_uint256(255);
+    simd_fprint_doublev4(stdout, 1.5), simd_fprint_floatv4(stdout, 2.5);
+    simd_fprint_intv8(stdout, -3), simd_fprint_uintv8(stdout, 4);
+    simd_fprint_int256(stdout, 5), simd_fprint_uint256(stdout, 6);
     return 0;
 }

@@ -194,6 +194,8 @@ static void test_integers(struct trial *t)
     LONGS(simd_sllow(A.lv, n), bits_from(&A, 64 * k - n % 256))
     LONGS(simd_srlow(A.lv, n), bits_from(&A, 64 * k + n % 256))
     WORD_LANE(0) WORD_LANE(1) WORD_LANE(2) WORD_LANE(3) WORD_LANE(4) WORD_LANE(5) WORD_LANE(6) WORD_LANE(7)
+    LANES(lv, ul, 1, simd_vaddl(A.lv, simd_vextf(A.lv, n & 3)), A.ul[0] + A.ul[n & 3])
+    LONGS(simd_vinsf1(simd_vextf2(A.iv), B.lv), k == 1 ? A.ul[2] : B.ul[k])
     /* A negative difference is a NaN with its sign set. */
     LANES(dv, ul, 4, simd_vsellt(simd_set_int256(-1, 0, 1, -n - 1), B.dv, C.dv), k % 3 ? C.ul[k] : B.ul[k])
     WORDS(simd_loade(C.iv, A.i + n % 8), A.u[n % 8])
