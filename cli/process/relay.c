@@ -9,7 +9,8 @@
 #include <unistd.h>
 
 enum {
-    PIPE_BYTES = 64 * 1024 /* one read takes all that a pipe holds, so it splits no write of the child */
+    PIPE_BYTES = 64 * 1024, /* one read takes all that a pipe holds, so it splits no write of the child */
+    NOISE_PATIENCE_MS = 200,
 };
 
 void relay_open(struct relay *relay)
@@ -73,7 +74,7 @@ static void deliver(struct relay *relay, const char *text, size_t bytes)
 static void deliver_without_noise(struct relay *relay, const char *text, int bytes)
 {
     int done = 0;
-    GMatchInfo *match;
+    g_autoptr(GMatchInfo) match = NULL;
     g_regex_match_full(relay->noise, text, bytes, 0, 0, &match, NULL);
     for (; g_match_info_matches(match); g_match_info_next(match, NULL)) {
         int start, end;
@@ -81,8 +82,29 @@ static void deliver_without_noise(struct relay *relay, const char *text, int byt
         deliver(relay, text + done, start - done);
         done = end;
     }
-    g_match_info_free(match);
     deliver(relay, text + done, bytes - done);
+}
+
+static bool ends_inside_noise(const struct relay *relay, const char *text, ssize_t bytes)
+{
+    g_autoptr(GMatchInfo) match = NULL;
+    g_regex_match_full(relay->noise, text, bytes, 0, G_REGEX_MATCH_PARTIAL_HARD, &match, NULL);
+    while (g_match_info_matches(match)) {
+        g_match_info_next(match, NULL);
+    }
+    return g_match_info_is_partial_match(match);
+}
+
+/* Noise may be written a line at a time. Returns the new length of the text. */
+static ssize_t read_rest_of_noise(const struct relay *relay, char text[PIPE_BYTES], ssize_t bytes)
+{
+    ssize_t more = 1;
+    while (more > 0 && ends_inside_noise(relay, text, bytes) &&
+           poll(&(struct pollfd){.fd = relay->from, .events = POLLIN}, 1, NOISE_PATIENCE_MS) > 0) {
+        more = read(relay->from, text + bytes, PIPE_BYTES - bytes);
+        bytes += MAX(more, 0);
+    }
+    return bytes;
 }
 
 bool relay_pump(struct relay *relay)
@@ -96,7 +118,7 @@ bool relay_pump(struct relay *relay)
         close(relay->from);
         relay->from = -1;
     } else if (bytes > 0 && relay->noise) {
-        deliver_without_noise(relay, text, (int)bytes);
+        deliver_without_noise(relay, text, (int)read_rest_of_noise(relay, text, bytes));
     } else if (bytes > 0) {
         deliver(relay, text, bytes);
     }

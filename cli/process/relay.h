@@ -16,7 +16,7 @@ struct relay {
     bool hidden;            /* it goes to the log alone */
     bool piped;             /* even with no log and no noise */
     struct output_log *log; /* may be NULL */
-    const GRegex *noise;    /* may be NULL; sure to be found only in text that the child writes at once */
+    const GRegex *noise;    /* may be NULL; found unless the child pauses in the middle of it */
     int from;               /* the pipe's ends, or -1 */
     int to;
 };
@@ -26,7 +26,7 @@ void relay_open(struct relay *relay);
 void relay_enter_child(const struct relay *relay);
 void relay_enter_parent(struct relay *relay);
 
-/* Carries what is in the pipe, and returns whether there was anything. It never waits for the child. */
+/* Carries what is in the pipe, and returns whether there was anything. It waits only inside noise. */
 bool relay_pump(struct relay *relay);
 
 #endif

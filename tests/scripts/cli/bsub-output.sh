@@ -46,9 +46,23 @@ run bsub -I -o copy cat bytes
 cmp bytes copy
 cmp bytes "$stdout"
 
+# mpirun's banners are taken out even when they come in pieces, and a program's own rules stay.
+mkdir fake
+cat >fake/mpirun <<'END'
+#!/bin/sh
+rule=--------------------------------------------------
+printf '%s\nmine\n%s\n' $rule $rule >&2
+echo "prterun detected that one or more processes exited with non-zero status," >&2
+printf '%s\n---' $rule >&2
+END
+chmod +x fake/mpirun
+run env PATH="$PWD/fake:$PATH" bsub -n 2 true
+expect_equal "$(tr -s - <"$stderr")" $'-\nmine\n-'
+
 # A reader that leaves ends the job, as in any pipeline.
 for flags in "-n 1" "-n 1 -o /dev/null" "-n 2"; do
     # shellcheck disable=SC2086
-    expect_equal "$({ bsub -I $flags yes 2>/dev/null || true; } | head -n 1)" y
+    expect_equal "$({ env --default-signal=PIPE bsub -I $flags sh -c 'while echo y; do sleep 0.01; done' || true; } |
+        head -n 1)" y
 done
 expect_no_temporary_files
