@@ -9,6 +9,7 @@
 #include <fnmatch.h>
 #include <gnu/lib-names.h>
 #include <link.h>
+#include <string.h>
 
 #define CLOSED "is a closed library of the vendor's, which swemu does not have"
 
@@ -30,6 +31,8 @@ static const struct {
     {"mpichcxx", NULL},
     {"mpichf90", NULL},
     {"fmpich", NULL},
+    {"mpl", NULL},
+    {"opa", NULL},
     {"fortran", NULL},
     {"ffio", NULL},
     {"openmp", NULL},
@@ -71,6 +74,16 @@ enum library_fate libraries_judge(const char *name)
         return LIBRARY_REFUSED;
     }
     return LIBRARY_ORDINARY;
+}
+
+enum library_fate libraries_judge_path(const char *path)
+{
+    g_autofree char *file = g_path_get_basename(path);
+    if (fnmatch("lib*.a", file, 0) != 0) {
+        return LIBRARY_ORDINARY;
+    }
+    file[strlen(file) - strlen(".a")] = '\0';
+    return libraries_judge(file + strlen("lib"));
 }
 
 char *libraries_find_archive(const struct request *request, const char *name)

@@ -16,6 +16,9 @@ enum library_fate {
 /* `name` is what follows -l. */
 enum library_fate libraries_judge(const char *name);
 
+/* The same for a path such as /usr/sw-mpp/lib/libslave.a, at which there is no file. */
+enum library_fate libraries_judge_path(const char *path);
+
 /* The archive for -lNAME in the user's folders, or NULL. The caller frees it. */
 char *libraries_find_archive(const struct request *request, const char *name);
 

@@ -27,24 +27,40 @@ static bool add_source(const struct request *request, const struct input *input,
     return survey_add(survey, path, input->text);
 }
 
+static bool pass_over_absent_file(const struct request *request, const char *path)
+{
+    enum library_fate fate = libraries_judge_path(path);
+    if (fate != LIBRARY_ORDINARY) {
+        return fate == LIBRARY_BUILT_IN;
+    }
+    /* Published Makefiles hold flags that have lost their dash, and the vendor's compiler ignores them. */
+    if (!strchr(path, '=') && strpbrk(path, "./")) {
+        diagnose_error(NULL, 0, "cannot read %s: %s", path, g_strerror(ENOENT));
+        return false;
+    }
+    if (!request->quiet) {
+        diagnose_warning(NULL, 0, "ignoring '%s', which is neither a file nor a flag", path);
+    }
+    return true;
+}
+
 static bool add_file(const struct request *request, const char *path, struct survey *survey,
                      GPtrArray *command)
 {
-    if (access(path, R_OK) == 0 || process_is_rehearsal()) {
-        /* Behind -Xlinker, gcc does not compile a file whose suffix it happens to know. */
-        words_add(command, "-Xlinker", path, NULL);
-        return survey_add(survey, path, path);
-    }
-    /* Published Makefiles hold flags that have lost their dash, and the vendor's compiler passes over them.
-     */
-    if (errno == ENOENT && (strchr(path, '=') || !strpbrk(path, "./"))) {
-        if (!request->quiet) {
-            diagnose_warning(NULL, 0, "ignoring '%s', which is neither a file nor a flag", path);
+    if (access(path, R_OK) != 0 && !process_is_rehearsal()) {
+        if (errno == ENOENT) {
+            return pass_over_absent_file(request, path);
         }
+        diagnose_error(NULL, 0, "cannot read %s: %s", path, g_strerror(errno));
+        return false;
+    }
+    /* A rule that links $^ may bring its headers along. */
+    if (g_str_has_suffix(path, ".h")) {
         return true;
     }
-    diagnose_error(NULL, 0, "cannot read %s: %s", path, g_strerror(errno));
-    return false;
+    /* Behind -Xlinker, gcc does not compile a file whose suffix it happens to know. */
+    words_add(command, "-Xlinker", path, NULL);
+    return survey_add(survey, path, path);
 }
 
 static bool add_library(const struct request *request, const char *name, struct survey *survey,
@@ -121,6 +137,7 @@ static bool link_with_survey(const struct request *request, struct survey *surve
     }
     g_auto(Outcome) outcome = process_run(command, NULL);
     fputs(outcome.output->str, stdout);
+    scratch_hide_paths(outcome.errors);
     link_errors_report(survey, outcome.errors->str);
     if (!outcome.succeeded || process_is_rehearsal()) {
         return outcome.succeeded;

@@ -8,6 +8,7 @@
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -50,6 +51,14 @@ const char *scratch_path(const char *name)
 const char *scratch_folder(void)
 {
     return folder;
+}
+
+void scratch_hide_paths(GString *messages)
+{
+    for (const char *found; folder && (found = strstr(messages->str, folder));) {
+        size_t bytes = strlen(folder) + strspn(found + strlen(folder), "/0123456789");
+        g_string_erase(messages, found - messages->str, (gssize)(bytes + (found[bytes] == '-')));
+    }
 }
 
 static void remove_entries(int directory)

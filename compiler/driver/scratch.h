@@ -15,6 +15,9 @@ const char *scratch_file(const char *name, const void *data, size_t bytes);
 /* The folder of those paths, or NULL while there is none. */
 const char *scratch_folder(void);
 
+/* Shortens each of those paths in another program's messages to the name that it ends in. */
+void scratch_hide_paths(GString *messages);
+
 /* Removes every temporary file. It is safe in a signal handler. */
 void scratch_remove(void);
 

@@ -113,6 +113,7 @@ static bool prepare(struct lowering *lowering)
     if (unit->side == SIDE_MASTER) {
         symbols_mend_main(module);
     }
+    symbols_merge_inlines(module);
     lowering->locals = locals_describe(module);
     if (unit->optimisation == 0) {
         shadows_add(module, lowering->locals);

@@ -48,6 +48,16 @@ void symbols_mend_main(LLVMModuleRef module)
     ir_rename(mended, "main");
 }
 
+void symbols_merge_inlines(LLVMModuleRef module)
+{
+    IR_EACH_FUNCTION (function, module) {
+        if (!LLVMIsDeclaration(function) && LLVMGetLinkage(function) == LLVMExternalLinkage &&
+            ir_has_attribute(function, LLVMAttributeFunctionIndex, "inlinehint")) {
+            LLVMSetLinkage(function, LLVMWeakODRLinkage);
+        }
+    }
+}
+
 static bool keeps_its_name(const char *name)
 {
     static const char *const prefixes[] = {"llvm.", "swemu_", "swemu.", SLAVE_PREFIX};

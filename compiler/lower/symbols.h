@@ -10,6 +10,9 @@
  */
 void symbols_mend_main(LLVMModuleRef module);
 
+/* Lets several files define one inline function, as the rules of C99 do and those of gnu89 do not. */
+void symbols_merge_inlines(LLVMModuleRef module);
+
 /* Adds slave_ to the names of functions. It comes last, or the optimiser would not recognise libm. */
 bool symbols_add_prefix(const struct unit *unit, LLVMModuleRef module);
 

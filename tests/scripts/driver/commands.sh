@@ -27,7 +27,8 @@ sw5gcc -mhybrid master.o -L. -lkernel -o program
 expect_sum
 
 sw5ld -r master.o slave.o -o both.o
-run sw5cc both.o lmfast_slave -o program
+echo 'int unused;' >header.h
+run sw5cc both.o header.h /usr/sw-mpp/lib/libslave.a lmfast_slave -o program
 expect_stderr "ignoring 'lmfast_slave'"
 expect_sum
 
@@ -58,6 +59,7 @@ refused OpenACC swacc master.c
 refused OpenACC swafort master.f90
 refused SW26010-Pro swgcc master.c
 refused "-lxMath_manycore is a closed library" sw5cc both.o -lxMath_manycore
+refused "is a closed library" sw5cc both.o /usr/sw-mpp/lib/libxMath.a
 refused "unknown flag '-hots'" sw5cc -hots -c master.c
 refused "cannot read missing.c" sw5cc -c missing.c
 refused "cannot read missing.o" sw5cc both.o missing.o

@@ -58,9 +58,10 @@ sw5cc -slave -c big.c
 fails_with big master.o big.o
 
 cp slave.o twice.o
-run sw5cc master.o slave.o twice.o
+run sw5cc -slave master.o slave.c twice.o
 expect_failure
 expect_stderr "multiple definition"
+expect_lacks "$stderr" "$TMPDIR"
 run mpicc master.o slave.o twice.o
 expect_status 0
 expect_stderr "twice.o: warning: 'slave_fill' is defined in slave.o too"

@@ -1,3 +1,5 @@
+#include "twice.h"
+
 #include <slave.h>
 
 #define WAYS 4
@@ -14,6 +16,6 @@ void count()
         for (int i = 0; i < WAYS; i++)
             parts[i] = i;
 #pragma unroll
-        total = parts[1] + parts[3] + index + log + i;
+        total = parts[1] + parts[3] + index + log + i + twice(six());
     }
 }

@@ -1,0 +1,6 @@
+#include "twice.h"
+
+int six()
+{
+    return twice(3);
+}

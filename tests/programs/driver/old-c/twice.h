@@ -1,0 +1,4 @@
+inline int twice(int n)
+{
+    return 2 * n;
+}
