@@ -57,12 +57,8 @@ void swemu_mesh_receive(int direction)
     RAISE(message_got, this_core, direction, site);
 }
 
-bool mesh_is_empty(enum swemu_direction direction, site_t site)
+bool mesh_is_empty(enum swemu_direction direction)
 {
-    if (swemu_ports.in[direction].next != swemu_ports.in[direction].end ||
-        !is_empty(PEEK(own_channel(direction)->state))) {
-        return false;
-    }
-    mesh_flush(site);
-    return true;
+    return swemu_ports.in[direction].next == swemu_ports.in[direction].end &&
+           is_empty(PEEK(own_channel(direction)->state));
 }

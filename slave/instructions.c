@@ -20,7 +20,8 @@ enum control_register {
     CSR_TABLES = 4,
 };
 
-/* A core that keeps finding a queue unready is waiting, whatever its loop looks like. */
+/* A core that keeps finding a queue unready, and moves no message, is waiting, whatever its loop looks like.
+ */
 enum {
     REFUSALS_PER_TURN = 8
 };
@@ -61,10 +62,19 @@ int64_t swemu_fetch_add(volatile void *word, int bytes, int64_t amount)
     return old;
 }
 
-static bool queue_status(bool unready)
+static inline bool queue_status(bool unready, site_t site)
 {
     static _Thread_local unsigned refusals;
-    if (unready && ++refusals % REFUSALS_PER_TURN == 0) {
+    static _Thread_local uintptr_t last_progress;
+    uintptr_t progress = 0;
+    for (int direction = SWEMU_ROW; direction <= SWEMU_COLUMN; direction++) {
+        progress += (uintptr_t)swemu_ports.out[direction].next + (uintptr_t)swemu_ports.in[direction].next;
+    }
+    refusals = progress == last_progress ? refusals + unready : 0;
+    last_progress = progress;
+    if (UNLIKELY(refusals == REFUSALS_PER_TURN)) {
+        refusals = 0;
+        mesh_flush(site);
         core_yield();
     }
     return unready;
@@ -98,11 +108,11 @@ uint64_t swemu_read_csr(int number)
     case CSR_CYCLES:
         return swemu_cycles();
     case CSR_ROW_EMPTY:
-        return queue_status(mesh_is_empty(SWEMU_ROW, CALLER_SITE()));
+        return queue_status(mesh_is_empty(SWEMU_ROW), CALLER_SITE());
     case CSR_COLUMN_EMPTY:
-        return queue_status(mesh_is_empty(SWEMU_COLUMN, CALLER_SITE()));
+        return queue_status(mesh_is_empty(SWEMU_COLUMN), CALLER_SITE());
     case CSR_SEND_FULL:
-        return queue_status(mesh_is_full(CALLER_SITE()));
+        return queue_status(mesh_is_full(CALLER_SITE()), CALLER_SITE());
     default:
         if (!is_table(number) && !is_counter(number)) {
             refuse_register("rcsr of", number, CALLER_SITE());

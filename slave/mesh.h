@@ -38,7 +38,7 @@ void mesh_discard(void);
 void mesh_serve(struct core *core);
 
 /* The queues' status, as control registers give it. */
-bool mesh_is_empty(enum swemu_direction direction, site_t site);
+bool mesh_is_empty(enum swemu_direction direction);
 bool mesh_is_full(site_t site);
 
 #endif
