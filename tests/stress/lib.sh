@@ -36,7 +36,7 @@ test_runtime() {
     expect_status 0
 }
 
-# test_sanitized LIBRARY SANITIZERS: the unit tests, and then random programs in each mode. Those have wait
+# test_sanitized LIBRARY SANITIZERS: the unit tests, and then whole programs. Those have wait
 # points, which code from an ordinary compiler lacks.
 test_sanitized() {
     local mode order
@@ -46,8 +46,13 @@ test_sanitized() {
     mkdir lib
     cp -R "$SWEMU_BUILD/lib/swemu" lib
     cp "$SWEMU_BUILD/stress/$1/lib/swemu/libathread.a" lib/swemu
-    PATH=$PWD/lib/swemu/bin:$PATH build_program "$SWEMU_TESTS/data/stress/random" \
-        -Wl,--no-as-needed "-l$1" -lubsan
+    PATH=$PWD/lib/swemu/bin:$PATH
+    build_program "$SWEMU_TESTS/data/stress/slow" -Wl,--no-as-needed "-l$1" -lubsan
+    run ./program 300
+    expect_status 0
+    expect_stdout "64 cores finished"
+
+    build_program "$SWEMU_TESTS/data/stress/random" -Wl,--no-as-needed "-l$1" -lubsan
     for mode in run check profile; do
         for order in $(size random "default early late random"); do
             run swemu "$mode" --dma "$order" ./program "$STRESS_SEED" "$(size 1 10)" 2

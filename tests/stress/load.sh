@@ -7,7 +7,7 @@ mkdir slow random
 (cd random && build_program "$SWEMU_TESTS/data/stress/random")
 
 for workers in $(size 2 "1 2 64"); do
-    run swemu run --workers "$workers" slow/program "$(size 2500 10000)"
+    run swemu run --workers "$workers" slow/program "$(size 1000 10000)"
     expect_status 0
     expect_stdout "64 cores finished"
 done

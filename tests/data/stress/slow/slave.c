@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 extern volatile int go, total;
+__thread_local volatile int reply, copy;
 
 static long now_milliseconds(void)
 {
@@ -20,7 +21,13 @@ void kernel(long milliseconds)
     athread_syn(ARRAY_SCOPE, 0xffff);
     if (_MYID == 0) {
         usleep(1000 * milliseconds);
+        /* These two are left for the watchdog to finish. */
+        reply = 0;
+        athread_get(PE_MODE, (int *)&go, (int *)&copy, sizeof copy, &reply, 0, 0, 0);
         simd_putc(1L, 8);
+        usleep(1000 * milliseconds);
+        while (reply != 1)
+            ;
     }
     if (_COL == 0)
         simd_putr(_ROW ? simd_getc(word) : 1L, 8);
