@@ -26,6 +26,9 @@ foreach(tool check profile)
     target_link_libraries(swemu PRIVATE ${tool}_report)
 endforeach()
 
+configure_file(bsub/bjobs ${SWEMU_BUILD_HOME}/bin/bjobs COPYONLY)
+install(PROGRAMS bsub/bjobs DESTINATION ${SWEMU_HOME}/bin)
+
 file(GLOB_RECURSE data CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} gdb/*.py template/*)
 foreach(file ${data})
     configure_file(${file} ${SWEMU_BUILD_HOME}/${file} COPYONLY)

@@ -101,7 +101,8 @@ static bool is_first_rank(const struct finding *finding)
     return open(path, O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, 0600) >= 0 || errno != EEXIST;
 }
 
-/* A debugger stops here. */
+/* A debugger stops here, and goes to one of these cores. */
+EXPORTED uint64_t swemu_debug_culprits;
 EXPORTED void swemu_debug_fault(void) __attribute__((noinline));
 
 void swemu_debug_fault(void)
@@ -134,6 +135,7 @@ static _Noreturn void conclude(void)
     if (has_baton) {
         process_finish();
     }
+    swemu_debug_culprits = first.cores;
     swemu_debug_fault();
     if (fault_epilogue) {
         fault_epilogue(&first, first_core);

@@ -51,6 +51,14 @@ def selected_core() -> Optional[re.Match]:
     return CORE_NAME.fullmatch(gdb.selected_thread().name or "")
 
 
+def switch_to_core(group: int, core: int) -> None:
+    for thread in gdb.selected_inferior().threads():
+        if thread.name == f"cg{group}-core{core}":
+            thread.switch()
+            return
+    raise gdb.GdbError(f"There is no core {core} in group {group}. Cores exist from athread_init on.")
+
+
 def as_ranges(numbers: list[int]) -> str:
     runs = [[number for _, number in run] for _, run in groupby(enumerate(numbers), lambda at: at[1] - at[0])]
     return ",".join(f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
@@ -110,13 +118,9 @@ GROUP is that of the selected core, or else 0."""
         require_process()
         current = selected_core()
         core, group = int(numbers[1]), int(numbers[2] or (current[1] if current else 0))
-        for thread in gdb.selected_inferior().threads():
-            if thread.name == f"cg{group}-core{core}":
-                thread.switch()
-                print(f"[Switching to {thread.name}, thread {thread.num}]")
-                select_user_frame()
-                return
-        raise gdb.GdbError(f"There is no core {core} in group {group}. Cores exist from athread_init on.")
+        switch_to_core(group, core)
+        print(f"[Switching to {gdb.selected_thread().name}, thread {gdb.selected_thread().num}]")
+        select_user_frame()
 
 
 class Cores(gdb.Command):
@@ -154,13 +158,30 @@ class FaultStop(gdb.Breakpoint):
         self.silent = True
 
 
+def switch_to_culprit() -> None:
+    """A deadlock or a timeout is reported by the watchdog, whose own thread is of no interest."""
+    culprits = int(gdb.parse_and_eval("*(unsigned long long *)&swemu_debug_culprits"))
+    guilty = [(group, core) for (group, _), cores in cores_by_place().items() for core in cores
+              if culprits >> core & 1]
+    if guilty:
+        switch_to_core(*min(guilty))
+    else:
+        min(gdb.selected_inferior().threads(), key=lambda thread: thread.num).switch()
+
+
 def on_stop(event: object) -> None:
     if any(isinstance(hit, FaultStop) for hit in getattr(event, "breakpoints", ())):
         Session.has_faulted = True
-        print(f"\nStopped at a fault, in {gdb.selected_thread().name}.")
+        if user_frame() is None and not selected_core():
+            switch_to_culprit()
+        print(f"\nStopped at a fault, in {gdb.selected_thread().name if selected_core() else 'the master'}.")
         select_user_frame()
     elif getattr(event, "stop_signal", None) in FATAL_SIGNALS:
         Session.has_faulted = True
+        if user_frame() not in (None, gdb.newest_frame()):
+            select_user_frame()
+        if selected_core():
+            print("'continue' prints swemu's account of this fault, and stops here again.")
 
 
 def on_exit(event: object) -> None:

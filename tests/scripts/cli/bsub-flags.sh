@@ -41,6 +41,9 @@ done
 expect_equal "$(echo typed | bsub cat)" typed
 expect_equal "$(echo typed | bsub -n 2 cat)" typed
 
+run bjobs -w
+expect_equal "$status $(wc -c <"$stdout")" "0 0"
+
 # refused STATUS TEXT ARGUMENT...
 refused() {
     run bsub "${@:3}"

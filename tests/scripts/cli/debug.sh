@@ -43,15 +43,29 @@ expect_stdout "Stopped at a fault, in cg0-core"
 expect_stdout "at slave.c:13"
 expect_stdout "= 6"
 
+# The core to blame is selected, whichever thread has noticed.
+printf 'run\nprint me\n' >blame
+run swemu debug --gdb-script blame ./program 16
+expect_status 1
+expect_stderr "[deadlock]"
+expect_stdout "Stopped at a fault, in cg0-core9"
+expect_stdout "= 9"
+
+printf 'run\ncontinue\nprint me\n' >crash
+run swemu debug --gdb-script crash ./program 8
+expect_status 1
+expect_stderr "slave.c:19: error: abort called"
+expect_stdout "= 3"
+
 # One rank of several, which still takes part in MPI.
-printf 'break master.c:21\nrun\nprintf "gdb sees rank %%d and [%%s]\\n", rank, argv[2]\ncontinue\n' >rank
+printf 'break master.c:22\nrun\nprintf "gdb sees rank %%d and [%%s]\\n", rank, argv[2]\ncontinue\n' >rank
 run swemu debug --rank 2 --gdb-script rank env bsub -I -b -n 3 ./program 32 "a  \$b *"
 expect_status 0
 expect_stdout "gdb sees rank 2 and [a  \$b *]"
 expect_equal "$(grep -c 'rank . finished' "$stdout")" 3
 
 # Leaving gdb ends the job, though the other ranks wait for this one.
-printf 'break master.c:21\nrun\n' >leave
+printf 'break master.c:22\nrun\n' >leave
 run swemu debug --rank 1 --gdb-script leave bsub -I -b -n 2 ./program 32
 expect_status 0
 expect_lacks "$stdout" finished

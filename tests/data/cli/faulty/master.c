@@ -1,4 +1,5 @@
-/* Each core fetches as many bytes as the first argument says: 32 is right, and 6 is a fault. */
+/* Each core fetches as many bytes as the first argument says: 32 is right, and 6 is a fault. With 16, core 9
+ * hangs; with 8, core 3 aborts. */
 #include <athread.h>
 #include <mpi.h>
 #include <stdio.h>
