@@ -182,6 +182,10 @@ void swemu_call_return(int result, int float_row)
 {
     swemu_call.result_is_sunway = result == RESULT_FOR_ASSEMBLY;
     narrow(result, host_result(result), get_sunway(CALL_RESULT, result, float_row));
+    if (result == SIGNATURE_LONG) {
+        /* A caller that publishes no signature, such as Fortran, may be expecting a double. */
+        *host_result(SIGNATURE_DOUBLE) = *get_sunway(CALL_RESULT, SIGNATURE_DOUBLE, float_row);
+    }
 }
 
 int swemu_call_prepare(const void *function, const char *signature, const uint64_t *slots, int float_row)

@@ -131,6 +131,16 @@ static bool in_system_header(const char *file)
     return (g_str_has_prefix(file, "/usr/") || g_str_has_prefix(file, "/opt/")) && strstr(file, "/include/");
 }
 
+/* Portable code sees the host's predefined macros, and so may choose the host's fence or counter. */
+static bool starts_like_the_hosts(const char *text)
+{
+    static const char *const mnemonics[] = {"lock",  "rep",  "pause", "mfence", "lfence", "sfence",
+                                            "bswap", "xchg", "xchgl", "xchgq",  "yield",  "dmb",
+                                            "dsb",   "isb",  "mrs",   NULL};
+    g_autofree char *first = syntax_name(&text);
+    return first && g_strv_contains(mnemonics, first) && !syntax_accept(&text, ":");
+}
+
 /* An empty statement is there to hold the optimiser back. It can stay, if the host has registers for it. */
 static bool suits_the_host(const struct emitter *emitter, LLVMValueRef call, const struct template *template)
 {
@@ -140,7 +150,7 @@ static bool suits_the_host(const struct emitter *emitter, LLVMValueRef call, con
         suits = ir_bytes(emitter->module, operand_type(emitter, call, template_binding(template, i))) <=
                 sizeof(int64_t);
     }
-    return suits || template->for_the_host;
+    return suits || template->for_the_host || starts_like_the_hosts(text);
 }
 
 static bool lower_statement(struct emitter *emitter, LLVMValueRef call, unsigned serial)
@@ -165,12 +175,33 @@ static bool is_assembly(LLVMValueRef instruction)
     return (opcode == LLVMCall || opcode == LLVMCallBr) && LLVMIsAInlineAsm(LLVMGetCalledValue(instruction));
 }
 
+/* Text outside functions goes to the host's assembler, which suits the directives that C libraries put there.
+ */
+static bool check_file_scope(const struct unit *unit, LLVMModuleRef module)
+{
+    size_t bytes = 0;
+    const char *text = LLVMGetModuleInlineAsm(module, &bytes);
+    struct listing *listing = listing_new(unit->side, true, (struct origin){unit->path, 0});
+    listing_parse(listing, bytes ? text : "", bytes);
+    bool names_registers = false;
+    for (size_t i = 0; i < listing->code->len; i++) {
+        names_registers |= instruction_reads(listing_instruction(listing, i)) != 0;
+    }
+    listing_free(listing);
+    if (names_registers) {
+        diagnose_error(
+            unit->path, 0,
+            "Sunway instructions in an asm outside any function are not supported: move them to a .S file");
+    }
+    return !names_registers;
+}
+
 bool isa_lower_inline(const struct unit *unit, LLVMModuleRef module)
 {
     LLVMContextRef context = LLVMGetModuleContext(module);
     struct emitter emitter = {
         .unit = unit, .context = context, .module = module, .builder = LLVMCreateBuilderInContext(context)};
-    bool done = true;
+    bool done = check_file_scope(unit, module);
     unsigned serial = 0;
     signatures_publish(unit, module);
     IR_EACH_FUNCTION (function, module) {

@@ -11,6 +11,7 @@
 enum {
     SLOT_BYTES = CALL_SLOTS * sizeof(uint64_t),
     LIMIT_FRAME_BYTES = 1 << 30,
+    NEAR_BYTES = 16 << 20,
     MAX_KEPT_HALVES = 32,
     CALLER_ADDRESS = 2, /* the return address at entry, which is no instruction's */
 };
@@ -91,7 +92,8 @@ static void stop(struct emitter *emitter, const char *why)
     LLVMBuildUnreachable(emitter->builder);
 }
 
-/* Charges a frame of varying size anew whenever $sp changes. */
+/* Charges a frame of varying size anew whenever $sp changes. A value far from the frame is taken as data,
+ * since a kernel that is short of registers may put $sp aside for a while. */
 static void follow_stack_pointer(void *context)
 {
     const struct routine *routine = context;
@@ -103,19 +105,22 @@ static void follow_stack_pointer(void *context)
     LLVMValueRef pointer = emitter_read(emitter, REGISTER_SP, SHAPE_LONG);
     LLVMValueRef bytes =
         LLVMBuildSub(builder, LLVMBuildPtrToInt(builder, routine->top, LLVMTypeOf(pointer), ""), pointer, "");
-    LLVMValueRef outside =
-        LLVMBuildICmp(builder, LLVMIntUGT, bytes, ir_int64(emitter->context, routine->room_bytes), "");
-    LLVMBasicBlockRef fails = emitter_block(emitter);
-    LLVMBasicBlockRef fits = emitter_block(emitter);
-    ir_weigh_rarely(LLVMBuildCondBr(builder, outside, fails, fits));
-    LLVMPositionBuilderAtEnd(builder, fails);
-    stop(emitter,
-         "a value for $sp that is above its value at entry, or that makes the frame grow by over 64 KB");
-    LLVMPositionBuilderAtEnd(builder, fits);
+    LLVMValueRef near = LLVMBuildICmp(builder, LLVMIntULE, bytes,
+                                      ir_int64(emitter->context, routine->room_bytes + NEAR_BYTES), "");
+    LLVMBasicBlockRef moves = emitter_block(emitter);
+    LLVMBasicBlockRef done = emitter_block(emitter);
+    LLVMBuildCondBr(builder, near, moves, done);
+    LLVMPositionBuilderAtEnd(builder, moves);
     if (routine->mark) {
         ir_call_hook(builder, "swemu_frame_leave", "vl", &routine->slot_mark);
         charge_frame(routine, bytes, 0);
     }
+    emitter_require(
+        emitter,
+        LLVMBuildICmp(builder, LLVMIntULE, bytes, ir_int64(emitter->context, routine->room_bytes), ""),
+        "a frame that grows by more than 64 KB as it runs");
+    LLVMBuildBr(builder, done);
+    LLVMPositionBuilderAtEnd(builder, done);
 }
 
 /* ---- Instructions ---- */

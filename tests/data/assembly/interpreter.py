@@ -1,6 +1,6 @@
 """A plain interpreter for the Sunway instructions that need no other core. A register is one 256-bit integer.
 
-It shares nothing with the translator. Where a result is not defined, such as a NaN's bits, it raises Undefined.
+It shares nothing with the translator. Where a result is not defined, such as a NaN, it raises Undefined.
 """
 import math
 import operator
@@ -150,10 +150,12 @@ def add_scalars():
         ("sll", "rs", lambda a, b: a << b % 64), ("sra", "rs", lambda a, b: a >> b % 64),
         ("srl", "rs", lambda a, b: (a & LONG) >> b % 64),
         ("zap", "rs", lambda a, b: a & ~byte_mask(b)), ("zapnot", "rs", lambda a, b: a & byte_mask(b)),
-        ("ctpop", "r", lambda a: bin(a & LONG).count("1")), ("ctlz", "r", lambda a: 64 - (a & LONG).bit_length()),
+        ("ctpop", "r", lambda a: bin(a & LONG).count("1")),
+        ("ctlz", "r", lambda a: 64 - (a & LONG).bit_length()),
         ("cttz", "r", lambda a: (a & -a).bit_length() - 1 if a else 64),
         ("cmpeq", "rs", operator.eq), ("cmplt", "rs", operator.lt), ("cmple", "rs", operator.le),
-        ("cmpult", "rs", lambda a, b: a & LONG < b & LONG), ("cmpule", "rs", lambda a, b: a & LONG <= b & LONG),
+        ("cmpult", "rs", lambda a, b: a & LONG < b & LONG),
+        ("cmpule", "rs", lambda a, b: a & LONG <= b & LONG),
     ]:
         scalar(name, operands, meaning)
 
@@ -245,9 +247,10 @@ def add_integer_vectors():
             def saturated(a, b, meaning=meaning, bits=bits):
                 return max(-2**(bits - 1), min(2**(bits - 1) - 1, meaning(signed(a, bits), signed(b, bits))))
             VECTOR["vuc" + name + suffix] = "rr", per_lane(saturated, bits)
-    for name, shift in {"vsllw": operator.lshift, "vsrlw": operator.rshift, "vsraw": lambda a, n: signed(a, 32) >> n,
+    for name, shift in {"vsllw": operator.lshift, "vsrlw": operator.rshift,
+                        "vsraw": lambda a, n: signed(a, 32) >> n,
                         "vrolw": lambda a, n: a << n | a >> 32 - n}.items():
-        VECTOR[name] = "rs", lambda a, n, shift=shift: join([shift(lane, n % 32) for lane in split(a, 32)], 32)
+        VECTOR[name] = "rs", lambda a, n, shift=shift: join([shift(x, n % 32) for x in split(a, 32)], 32)
     for name, holds in {"eq": operator.eq, "ult": operator.lt, "ule": operator.le,
                         "lt": lambda a, b: signed(a, 32) < signed(b, 32),
                         "le": lambda a, b: signed(a, 32) <= signed(b, 32)}.items():
@@ -300,8 +303,8 @@ def define(fused):
 
 
 class Machine:
-    """An instruction is a tuple of its name and operands: "$n" for a register, an int for a literal or an offset
-    into the memory, and for a branch the index of its target."""
+    """An instruction is a tuple of its name and operands: "$n" for a register, an int for a literal or an
+    offset into the memory, and for a branch the index of its target."""
 
     def __init__(self, memory, registers=()):
         self.memory = bytearray(memory)
@@ -317,7 +320,8 @@ class Machine:
     def step(self, name, *operands):
         if name in LOADS:
             size, whole, meaning = LOADS[name]
-            self.write(operands[0], meaning(int.from_bytes(self.memory[operands[1]:][:size], "little")), whole)
+            value = int.from_bytes(self.memory[operands[1]:][:size], "little")
+            self.write(operands[0], meaning(value), whole)
         elif name in STORES:
             size, meaning = STORES[name]
             value = meaning(self.read(operands[0])) % 256**size

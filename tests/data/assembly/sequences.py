@@ -1,7 +1,8 @@
-"""sequences.py SEED COUNT on|off: writes random instruction sequences, and what the interpreter makes of them.
+"""sequences.py SEED COUNT on|off: writes random instruction sequences, and their results.
 
-The last argument says whether multiply-add is fused. Three sequences in four go to slave_file.S, and the others to
-asm statements in slave_inline.c. `input` holds two memory images for each, and `expected` their final bytes.
+The last argument says whether multiply-add is fused. Three sequences in four go to slave_file.S, and the
+others to asm statements in slave_inline.c. `input` holds two memory images for each, and `expected` what the
+interpreter makes of them.
 """
 import random
 import struct
@@ -41,8 +42,9 @@ def instruction(name):
         size = (isa.LOADS.get(name) or isa.STORES[name])[0]
         return name, register(), random.randrange(0, MEMORY_BYTES, size)
     kinds = (isa.VECTOR.get(name) or isa.SCALAR[name])[0]
-    sources = [random.randrange(8 if kind == "n" else 256) if kind == "n" or (kind == "s" and random.random() < 0.5)
-               else register() for kind in kinds]
+    choices = {"r": register, "n": lambda: random.randrange(8),
+               "s": lambda: random.choice([register(), random.randrange(256)])}
+    sources = [choices[kind]() for kind in kinds]
     # Kernels mostly insert in place, which the translator treats apart.
     return name, *sources, sources[1] if name.startswith("vins") and random.random() < 0.7 else register()
 
@@ -57,9 +59,11 @@ def piece(name, names):
         code.insert(0, instruction("vldd"))
     if random.random() < 0.5 and name not in isa.STORES:
         # Keeps the result from being overwritten unseen.
-        code.append(("vstd", code[-1][-1 if name in isa.VECTOR or name in isa.SCALAR else 1], instruction("vstd")[2]))
+        destination = code[-1][-1 if name in isa.VECTOR or name in isa.SCALAR else 1]
+        code.append(("vstd", destination, random.randrange(0, MEMORY_BYTES, 32)))
     if random.random() < 0.1:
-        return [("ldi", COUNTER, 3, "$31")] + code + others + [("subl", COUNTER, 1, COUNTER), ("bgt", COUNTER, 1)]
+        return [("ldi", COUNTER, 3, "$31"), *code, *others, ("subl", COUNTER, 1, COUNTER),
+                ("bgt", COUNTER, 1)]
     return code
 
 

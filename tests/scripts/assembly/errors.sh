@@ -69,6 +69,11 @@ done <<'END'
 -slave|asm goto("nop" : : : : out)|'asm goto' is not supported
 END
 
+echo 'asm("f: ret $31, ($26), 1");' >bad.c
+run sw5cc -slave -c bad.c
+expect_status 1
+expect_stderr "outside any function"
+
 # Other line ends, a byte order mark, and no text at all.
 printf '\xef\xbb\xbf.globl f\r\nf:\r\nfrobnicate\r\n' >bad.s
 refused -slave bad.s "'frobnicate'"

@@ -13,6 +13,7 @@ long factorial(long n);
 long tail(long x);
 long pick(long which);
 long sum_to(long n);
+long borrow_sp(long n);
 
 double weigh(int a, double b, long c, float d, double e, unsigned char f, int g, double h, float i)
 {
@@ -46,6 +47,7 @@ void kernel(void)
     divisions(-47, 5, results);
     printf("divisions: %ld %ld %ld %ld\n", results[0], results[1], results[2], results[3]);
     printf("library: %g\n", library(2));
+    printf("borrowed $sp: %ld\n", borrow_sp(5));
     printf("undeclared: %d\n", undeclared(2.5, 4));
     printf("factorial %ld, tail %ld, table %ld %ld, varying frame %ld\n", factorial(10), tail(7), pick(0),
            pick(1), sum_to(100));

@@ -169,3 +169,15 @@ FUNCTION(sum_to)
 	beq	$2, 2b
 	ret
 	.end sum_to
+
+# 3 * n, counted in $sp.
+FUNCTION(borrow_sp)
+	vinsf	$sp, $1, 3, $1
+	mov	$16, $sp
+	clr	$0
+1:	addl	$0, 3, $0
+	subl	$sp, 1, $sp
+	bgt	$sp, 1b
+	vextf	$1, 3, $sp
+	ret
+	.end borrow_sp

@@ -16,14 +16,7 @@ static void count_under_lock(void)
     asm("memb; faaw $31, 0(%0); faal $31, 0(%1)" : : "r"(&serving), "r"(&arrivals));
 }
 
-#define COPY_UNALIGNED(kind, bytes, to, from)                                          \
-    asm("vld" kind "_ul $1, 0(%1); vld" kind "_uh $2, " bytes "(%1); vbis $1, $2, $1;" \
-        "vst" kind "_ul $1, 0(%0); vst" kind "_uh $1, " bytes "(%0)"                   \
-        :                                                                              \
-        : "r"(to), "r"(from)                                                           \
-        : "memory")
-
-#define COUNT_WRONG(type, kind, bytes, lanes)                                             \
+#define COUNT_WRONG(type, lanes, copying)                                                 \
     for (from = 0; from < lanes; from++) {                                                \
         for (to = 0; to < lanes; to++) {                                                  \
             type source[16], copy[16];                                                    \
@@ -31,7 +24,7 @@ static void count_under_lock(void)
                 source[i] = i + 1;                                                        \
                 copy[i] = -1;                                                             \
             }                                                                             \
-            COPY_UNALIGNED(kind, bytes, copy + to, source + from);                        \
+            asm(copying : : "r"(copy + to), "r"(source + from));                          \
             for (i = 0; i < 16; i++)                                                      \
                 wrong += copy[i] != (i >= to && i < to + lanes ? i - to + from + 1 : -1); \
         }                                                                                 \
@@ -40,9 +33,15 @@ static void count_under_lock(void)
 static void unaligned(void)
 {
     int from, to, i, wrong = 0;
-    COUNT_WRONG(int, "w", "32", 8)
-    COUNT_WRONG(double, "d", "32", 4)
-    COUNT_WRONG(float, "s", "16", 4)
+    COUNT_WRONG(int, 8,
+                "vldw_ul $1, 0(%1); vldw_uh $2, 32(%1); vbis $1, $2, $1;"
+                "vstw_ul $1, 0(%0); vstw_uh $1, 32(%0)");
+    COUNT_WRONG(double, 4,
+                "vldd_ul $1, 0(%1); vldd_uh $2, 32(%1); vbis $1, $2, $1;"
+                "vstd_ul $1, 0(%0); vstd_uh $1, 32(%0)");
+    COUNT_WRONG(float, 4,
+                "vlds_ul $1, 0(%1); vlds_uh $2, 16(%1); vbis $1, $2, $1;"
+                "vsts_ul $1, 0(%0); vsts_uh $1, 16(%0)");
     printf("unaligned: %d wrong\n", wrong);
 }
 

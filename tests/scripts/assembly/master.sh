@@ -1,0 +1,51 @@
+#!/bin/bash
+# Assembly files on the master, which has separate registers for floats, called from C, C++ and Fortran.
+. "$SWEMU_TESTS/harness/lib.sh"
+
+cat >routines.s <<'END'
+	.section .rodata
+format:	.string "%ld times %g\n"
+	.text
+	.globl product, square_
+product:
+	ldi	$sp, -16($sp)
+	stl	$26, 0($sp)
+	itofd	$16, $f1
+	fcvtld	$f1, $f1
+	fmuld	$f1, $f17, $f1
+	fstd	$f1, 8($sp)
+	fmov	$f17, $f18
+	mov	$16, $17
+	ldl	$16, format($gp)	!literal
+	ldl	$27, printf($gp)	!literal
+	call	$26, ($27)
+	fldd	$f0, 8($sp)
+	ldl	$26, 0($sp)
+	ldi	$sp, 16($sp)
+	ret
+square_:
+	fldd	$f0, 0($16)
+	fmuld	$f0, $f0, $f0
+	ret
+END
+cat >main.c <<'END'
+#include <stdio.h>
+#ifdef __cplusplus
+extern "C"
+#endif
+double product(int, double);
+int main(void) { printf("is %g\n", product(-3, 1.5)); return 0; }
+END
+cp main.c main.cpp
+printf '%s\n' 'real(8), external :: square' 'print "(f4.2)", square(1.5d0)' end >main.f90
+
+sw5cc -host -c routines.s
+for step in "sw5cc main.c" "sw5CC main.cpp"; do
+    read -r compiler source <<<"$step"
+    "$compiler" -host -c "$source"
+    "$compiler" -hybrid main.o routines.o -o program
+    expect_equal "$(./program)" $'-3 times 1.5\nis -4.5'
+done
+sw5f90 -host -c main.f90
+sw5f90 -hybrid main.o routines.o -o program
+expect_equal "$(./program)" 2.25
