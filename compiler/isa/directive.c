@@ -120,8 +120,8 @@ static bool reserve(struct listing *listing, int64_t bytes, int64_t fill)
         return listing_fail(listing, "cannot reserve %" G_GINT64_FORMAT " bytes", bytes);
     }
     if (fill && bytes) {
-        g_autofree void *filled = memset(g_malloc(bytes), (int)fill, bytes);
-        return append(listing, filled, bytes);
+        g_autoptr(GByteArray) filled = g_byte_array_set_size(g_byte_array_new(), bytes);
+        return append(listing, memset(filled->data, (int)fill, bytes), bytes);
     }
     listing->section->bytes += bytes;
     return holds_data(listing);

@@ -211,12 +211,13 @@ static void call_macro(struct reader *reader, const char *name, const struct mac
         listing_fail(reader->listing, "macro '%s' takes at most %u arguments", name, count);
         return;
     }
-    g_autofree char **values = g_new(char *, count + 1);
+    g_autoptr(GPtrArray) values = g_ptr_array_new();
     for (unsigned i = 0; i < count; i++) {
         char *given = i < arguments->len ? arguments->pdata[i] : "";
-        values[i] = *given ? given : macro->defaults->pdata[i];
+        g_ptr_array_add(values, *given ? given : macro->defaults->pdata[i]);
     }
-    expand(reader, (const struct statement *)macro->body->data, macro->body->len, macro->parameters, values);
+    expand(reader, (const struct statement *)macro->body->data, macro->body->len, macro->parameters,
+           (char *const *)values->pdata);
 }
 
 static void repeat(struct reader *reader, const char *word, const char *cursor, const struct statement *body,

@@ -39,6 +39,14 @@ static const char *string_end(const char *quote, const char *end)
     return at < end && *at == '"' ? at + 1 : at;
 }
 
+/* A no-break or ideographic space, as editors and web pages leave them; or 0. */
+static size_t wide_blank_bytes(const char *at, const char *end)
+{
+    gunichar character = g_utf8_get_char_validated(at, end - at);
+    bool blank = character >= 0x80 && g_unichar_validate(character) && g_unichar_isspace(character);
+    return blank ? g_unichar_to_utf8(character, NULL) : 0;
+}
+
 static void end_statement(struct listing *listing, GString *text, GArray *statements)
 {
     const char *start = text->str;
@@ -76,6 +84,9 @@ GArray *syntax_statements(struct listing *listing, const char *start, const char
             for (next += 2; at < next; at++) {
                 listing->origin.line += *at == '\n' ? step : 0;
             }
+            g_string_append_c(text, ' ');
+        } else if (wide_blank_bytes(at, end) > 0) {
+            next = at + wide_blank_bytes(at, end);
             g_string_append_c(text, ' ');
         } else {
             next = *at == '"' ? string_end(at, end) : next;

@@ -74,9 +74,10 @@ run sw5cc -slave -c bad.c
 expect_status 1
 expect_stderr "outside any function"
 
-# Other line ends, a byte order mark, and no text at all.
-printf '\xef\xbb\xbf.globl f\r\nf:\r\nfrobnicate\r\n' >bad.s
+# Other line ends and blanks, a byte order mark, and no text at all.
+printf '\xef\xbb\xbf.globl\xc2\xa0f\r\n\xe3\x80\x80f:\r\nfrobnicate\r\n' >bad.s
 refused -slave bad.s "'frobnicate'"
+expect_equal "$(grep -c ': error: ' "$stderr")" 1
 : >empty.s
 sw5cc -slave -c empty.s
 printf 'n\0o\0p\0' >wide.s
