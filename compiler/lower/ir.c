@@ -3,6 +3,7 @@
 
 #include <llvm-c/DebugInfo.h>
 #include <llvm-c/Target.h>
+#include <llvm/Config/llvm-config.h>
 #include <string.h>
 
 LLVMContextRef ir_context_of(LLVMValueRef value)
@@ -183,6 +184,18 @@ void ir_remove_attribute(LLVMValueRef function_or_call, LLVMAttributeIndex index
         LLVMRemoveEnumAttributeAtIndex(function_or_call, index, attribute_kind(name));
     } else {
         LLVMRemoveCallSiteEnumAttribute(function_or_call, index, attribute_kind(name));
+    }
+}
+
+void ir_declare_pure(LLVMValueRef function_or_call)
+{
+    const char *const promises[] = {LLVM_VERSION_MAJOR < 16 ? "readnone" : "memory", "willreturn",
+                                    "nounwind"};
+    for (size_t i = 0; i < G_N_ELEMENTS(promises); i++) {
+        ir_add_attribute(function_or_call, LLVMAttributeFunctionIndex, promises[i]);
+    }
+    if (LLVMIsAFunction(function_or_call)) {
+        ir_add_attribute(function_or_call, LLVMAttributeFunctionIndex, "speculatable");
     }
 }
 

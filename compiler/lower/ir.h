@@ -65,6 +65,7 @@ bool ir_has_attribute(LLVMValueRef function_or_call, LLVMAttributeIndex index, c
 void ir_add_attribute(LLVMValueRef function_or_call, LLVMAttributeIndex index, const char *name);
 void ir_remove_attribute(LLVMValueRef function_or_call, LLVMAttributeIndex index, const char *name);
 
+void ir_declare_pure(LLVMValueRef function_or_call); /* it touches no memory, and always returns */
 void ir_copy_attributes(LLVMValueRef function, LLVMValueRef function_or_call, LLVMAttributeIndex index);
 void ir_set_option(LLVMValueRef function, const char *key, const char *value); /* "key"="value" */
 

@@ -6,6 +6,7 @@
 #include "compiler/lower/aliasing.h"
 #include "compiler/lower/bodies.h"
 #include "compiler/lower/calls.h"
+#include "compiler/lower/divisors.h"
 #include "compiler/lower/frames.h"
 #include "compiler/lower/holds.h"
 #include "compiler/lower/memory.h"
@@ -23,8 +24,9 @@
 #include <llvm-c/BitReader.h>
 #include <string.h>
 
-/* Puts scalars in registers and shows the shape of loops, but moves and merges no access. */
-#define TIDY "always-inline,function(lower-expect,sroa,instsimplify,simplifycfg,adce,simplifycfg)"
+/* These put scalars in registers and show the shape of loops, but move and merge no access. */
+#define PROMOTE "always-inline,function(lower-expect,sroa)"
+#define TIDY "function(instsimplify,simplifycfg,adce,simplifycfg)"
 
 /* LLVM's -O3 in two halves, since frames and the timed body need what lies between them. */
 #define SIMPLIFY "thinlto-pre-link<O3>"
@@ -56,7 +58,8 @@ const char *const *lower_clang_flags(const struct unit *unit)
     /* clang at -O0 would forbid inlining, and leave out what tells blocks apart. */
 #define COMMON_FLAGS                                                                         \
     "-O2", "-g", "-gdwarf-4", "-Xclang", "-disable-llvm-passes", "-fno-discard-value-names", \
-        "-fno-finite-loops", "-fno-strict-return", "-fno-stack-protector", "-Wno-section"
+        "-fno-finite-loops", "-fno-strict-return", "-fno-delete-null-pointer-checks",        \
+        "-fno-stack-protector", "-Wno-section"
     static const char *const fused[] = {COMMON_FLAGS, "-ffp-contract=on", NULL};
     static const char *const separate[] = {COMMON_FLAGS, "-ffp-contract=off", NULL};
     return unit->fused ? fused : separate;
@@ -124,6 +127,8 @@ static bool prepare(struct lowering *lowering)
     if (!verify(unit, module)) {
         return false;
     }
+    target_run_passes(NULL, module, PROMOTE);
+    divisors_hide_zeros(module);
     target_run_passes(NULL, module, TIDY);
     holds_release(module);
     storage_drop_unused(module);

@@ -2,8 +2,6 @@
 
 #include "compiler/lower/ir.h"
 
-#include <llvm/Config/llvm-config.h>
-
 #define HOOK "swemu_own_address"
 
 enum {
@@ -82,14 +80,6 @@ static void localise(LLVMBuilderRef builder, LLVMValueRef load)
     LLVMInstructionEraseFromParent(load);
 }
 
-/* So that the call leaves a loop wherever its load can. */
-static void declare_pure(LLVMValueRef hook)
-{
-    ir_add_attribute(hook, LLVMAttributeFunctionIndex, LLVM_VERSION_MAJOR < 16 ? "readnone" : "memory");
-    ir_add_attribute(hook, LLVMAttributeFunctionIndex, "willreturn");
-    ir_add_attribute(hook, LLVMAttributeFunctionIndex, "speculatable");
-}
-
 void shared_pointers_localise(LLVMModuleRef module)
 {
     g_autoptr(GPtrArray) accesses = g_ptr_array_new();
@@ -112,6 +102,6 @@ void shared_pointers_localise(LLVMModuleRef module)
     LLVMDisposeBuilder(builder);
     LLVMValueRef hook = LLVMGetNamedFunction(module, HOOK);
     if (hook) {
-        declare_pure(hook);
+        ir_declare_pure(hook); /* so that the call leaves a loop wherever its load can */
     }
 }
