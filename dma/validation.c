@@ -156,6 +156,31 @@ static inline bool is_ordinary(const struct transfer *transfer)
            (uintptr_t)transfer->memory - (uintptr_t)this_core->slot >= slots.stride_bytes;
 }
 
+/* The machine lets a get run past a local into its neighbours, and so does a plain run. But here a return
+ * address is among them, and a crash that follows leaves no trace of its cause. */
+static _Thread_local struct {
+    site_t site;
+    size_t bytes;
+    struct ldm_object local;
+} overrun;
+
+static inline void watch_local(const struct transfer *transfer)
+{
+    const struct ldm_part *stack = &scratchpad.stack;
+    for (size_t i = stack->count; i-- > 0;) {
+        const struct ldm_object *local = &stack->objects[i];
+        size_t offset = (uintptr_t)transfer->ldm - (uintptr_t)local->address;
+        if (offset < local->bytes) {
+            if (UNLIKELY(offset + (size_t)transfer->bytes > local->bytes) && transfer->mode <= MODE_BCAST) {
+                overrun.site = transfer->site;
+                overrun.bytes = (size_t)transfer->bytes;
+                overrun.local = *local;
+            }
+            return;
+        }
+    }
+}
+
 void transfer_validate(struct transfer *transfer, bool lenient)
 {
     if (UNLIKELY(!is_ordinary(transfer))) {
@@ -163,6 +188,22 @@ void transfer_validate(struct transfer *transfer, bool lenient)
         check_sizes(transfer);
         check_addresses(transfer, lenient);
     }
+    if (transfer->op == TRANSFER_GET && transfer->ldm < scratchpad.stack.end) {
+        watch_local(transfer);
+    }
+}
+
+void transfer_blame_overrun(site_t site)
+{
+    if (!overrun.site || site_place(site).file) {
+        return;
+    }
+    struct finding *finding =
+        fault_begin(KIND_CRASH, overrun.site,
+                    "the kernel has crashed after a DMA get of %zu bytes into %s, which has %zu",
+                    overrun.bytes, overrun.local.variable->name, overrun.local.bytes);
+    finding_help(finding, "the length counts bytes, and must fit the buffer");
+    fault_end(finding);
 }
 
 void transfer_unmapped(struct core *issuer, const struct transfer *transfer, const void *address)

@@ -60,6 +60,17 @@ static void add_backtrace(struct finding *finding, site_t site)
     }
 }
 
+void crash_end(struct finding *finding, site_t site)
+{
+    add_backtrace(finding, site);
+    if (!finding->place.file && this_core) {
+        finding->place = site_place((char *)this_core->kernel + 1);
+        finding_note(finding, (struct place){0},
+                     "the line is the kernel's first, since the stack has been overwritten");
+    }
+    fault_end(finding);
+}
+
 /* MPI and Fortran libraries install handlers that only print addresses, which ours can better. */
 static bool is_programs_handler(const struct sigaction *action)
 {
@@ -98,8 +109,7 @@ static void on_signal(int number, siginfo_t *info, void *state)
                                                         causes[cause].what, (unsigned long)(uintptr_t)address)
                                           : fault_begin(KIND_CRASH, site, "%s", causes[cause].what);
     finding_help(finding, "%s", causes[cause].help);
-    add_backtrace(finding, site);
-    fault_end(finding);
+    crash_end(finding, site);
 }
 
 void crash_handlers_install(void)

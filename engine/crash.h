@@ -3,6 +3,11 @@
 #ifndef SWEMU_ENGINE_CRASH_H
 #define SWEMU_ENGINE_CRASH_H
 
+#include "engine/finding.h"
+
 void crash_handlers_install(void);
+
+/* In the handler: adds the backtrace from `site` to a fault that has been begun, and ends it. */
+_Noreturn void crash_end(struct finding *finding, site_t site);
 
 #endif

@@ -1,11 +1,8 @@
 #include "engine/deadlock.h"
 
 #include "engine/fault.h"
+#include "engine/outsiders.h"
 #include "engine/status.h"
-#include "engine/thread.h"
-
-#include <stdlib.h>
-#include <string.h>
 
 enum {
     MASTER = CHIP_CORES,
@@ -37,28 +34,7 @@ static struct glance glance_at(struct activity *activity, struct core *core)
     return glance;
 }
 
-static bool is_shared_with_another_process(const volatile void *word)
-{
-    FILE *maps = fopen("/proc/self/maps", "re");
-    bool shared = !maps;
-    char *line = NULL;
-    size_t room = 0;
-    while (maps && getline(&line, &room, maps) > 0) {
-        char *rest;
-        uintptr_t start = strtoul(line, &rest, 16);
-        uintptr_t end = strtoul(rest + 1, &rest, 16);
-        bool holds = !word || ((uintptr_t)word >= start && (uintptr_t)word < end);
-        shared |= holds && strncmp(rest, " rw-s", 5) == 0;
-    }
-    free(line);
-    if (maps) {
-        fclose(maps);
-    }
-    return shared;
-}
-
-/* Whether something besides the group and its master could still write a word of main memory. */
-static bool has_other_writers(struct crew *crew, struct activity *activity)
+static bool others_are_running(const struct crew *crew)
 {
     struct group *group;
     for (int number = 0; (group = group_numbered(number)); number++) {
@@ -66,7 +42,25 @@ static bool has_other_writers(struct crew *crew, struct activity *activity)
             return true;
         }
     }
-    return thread_count_foreign() > 1 || is_shared_with_another_process(PEEK(activity->word));
+    return outsiders_include_threads();
+}
+
+/* Whether something besides the group and its master could still end one of the first agents' waits. */
+static bool has_other_writers(struct crew *crew, const struct look *look, int agents)
+{
+    const volatile void *cleared = crew; /* the last word found to have none */
+    for (int agent = 0; agent < agents; agent++) {
+        struct activity *activity = agent == MASTER ? &crew->master_activity : &crew->fibers[agent].activity;
+        const volatile void *word = PEEK(activity->word);
+        if (look->agents[agent].reach != REACH_ANY_THREAD || word == cleared) {
+            continue;
+        }
+        if ((cleared == crew && others_are_running(crew)) || outsiders_share(word)) {
+            return true;
+        }
+        cleared = word;
+    }
+    return false;
 }
 
 enum verdict {
@@ -100,15 +94,8 @@ static enum verdict judge(struct crew *crew, const struct look *before, const st
         enum verdict own = compare(&before->agents[MASTER], &now->agents[MASTER]);
         verdict = own < verdict ? own : verdict;
     }
-    const volatile void *cleared = crew;
-    for (int agent = 0; agent < (master_matters ? AGENTS : CHIP_CORES) && verdict == STUCK; agent++) {
-        struct activity *activity = agent == MASTER ? &crew->master_activity : &crew->fibers[agent].activity;
-        if (now->agents[agent].reach == REACH_ANY_THREAD && PEEK(activity->word) != cleared) {
-            verdict = has_other_writers(crew, activity) ? MOVED : STUCK;
-            cleared = PEEK(activity->word);
-        }
-    }
-    return verdict;
+    return verdict == STUCK && has_other_writers(crew, now, master_matters ? AGENTS : CHIP_CORES) ? MOVED
+                                                                                                  : verdict;
 }
 
 static _Noreturn void report(struct crew *crew)

@@ -3,8 +3,6 @@
 #include "engine/lock.h"
 #include "engine/slot.h"
 
-#include <dirent.h>
-#include <limits.h>
 #include <pthread.h>
 #include <signal.h>
 #include <sys/mman.h>
@@ -74,17 +72,7 @@ void thread_prepare_for_crash(void)
     sigaltstack(&(stack_t){.ss_sp = memory, .ss_size = SIGNAL_STACK_BYTES}, NULL);
 }
 
-int thread_count_foreign(void)
+int thread_count_own(void)
 {
-    int own = PEEK(own_threads);
-    DIR *tasks = opendir("/proc/self/task");
-    if (!tasks) {
-        return INT_MAX;
-    }
-    int count = 0;
-    for (const struct dirent *task; (task = readdir(tasks));) {
-        count += task->d_name[0] != '.';
-    }
-    closedir(tasks);
-    return count - own;
+    return PEEK(own_threads);
 }

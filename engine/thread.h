@@ -8,7 +8,6 @@ int thread_start(const char *name, void *(*body)(void *), void *argument, void *
 /* Gives the calling thread a stack for signal handlers, unless it has one. */
 void thread_prepare_for_crash(void);
 
-/* How many of the process's threads are the program's, or its libraries'. Large if that cannot be known. */
-int thread_count_foreign(void);
+int thread_count_own(void);
 
 #endif

@@ -77,6 +77,9 @@ void ldm_blame_refusal(const volatile void *address, site_t site);
 /* Declares the statics of every object file, and charges them. */
 void statics_declare_all(void);
 
+/* Stops the program if the address is in the guard that follows the statics. */
+void statics_blame_overrun(const volatile void *address, site_t site);
+
 /* Forgets the locals from `mark` on. */
 void locals_drop(size_t mark, site_t site);
 

@@ -1,15 +1,19 @@
+#include "engine/crash.h"
 #include "engine/events.h"
 #include "engine/fault.h"
 #include "ldm/scratchpad.h"
 
 #include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 /* On the machine, what follows the last static is the unused heap, and programs get away with overrunning
  * into it. Here the runtime's own variables would follow, but for this; the library is linked after the
- * user's objects. */
-static _Thread_local char overrun_room[16 * 1024]
+ * user's objects. Its last whole page is a guard, which stops a longer overrun. */
+static _Thread_local char overrun_room[24 * 1024]
     __attribute__((section(SWEMU_LDM_SECTION), aligned(32), used));
 
+extern void __asan_init(void) __attribute__((weak));
 extern _Thread_local char __start_swemu_ldm[];
 extern _Thread_local char __stop_swemu_ldm[];
 extern void (*const __start_swemu_units[])(void) __attribute__((weak));
@@ -65,6 +69,33 @@ static char *later(char *left, char *right)
     return left > right ? left : right;
 }
 
+/* Returns where the part of the section that may be touched ends. */
+static char *guard_overrun_room(void)
+{
+    uintptr_t page_bytes = (uintptr_t)sysconf(_SC_PAGESIZE);
+    char *end = overrun_room + sizeof overrun_room;
+    char *guard = end - (uintptr_t)end % page_bytes - page_bytes;
+    /* The leak checker reads all thread-local storage. */
+    bool is_guarded = guard > overrun_room && !__asan_init && mprotect(guard, page_bytes, PROT_NONE) == 0;
+    /* The page falls differently in each core's slot, and the answer must not. */
+    return is_guarded && end == __stop_swemu_ldm ? later(overrun_room, end - 2 * page_bytes)
+                                                 : __stop_swemu_ldm;
+}
+
+void statics_blame_overrun(const volatile void *address, site_t site)
+{
+    const struct ldm_part *statics = &scratchpad.statics;
+    if ((uintptr_t)address - (uintptr_t)overrun_room >= sizeof overrun_room || statics->count == 0) {
+        return;
+    }
+    const struct ldm_object *last = &statics->objects[statics->count - 1];
+    struct finding *finding =
+        fault_begin(KIND_CRASH, site, "access %zu bytes past the last LDM static, which is %s",
+                    (size_t)((const char *)address - last->address) - last->bytes, last->variable->name);
+    finding_help(finding, "check the index; swemu check names the array that was left");
+    crash_end(finding, site);
+}
+
 void statics_declare_all(void)
 {
     struct ldm_part *statics = &scratchpad.statics;
@@ -91,5 +122,6 @@ void statics_declare_all(void)
         RAISE(object_created, this_core, &statics->objects[i]);
     }
     char *limit = later(used_end, statics->start + CHIP_LDM_BYTES);
-    statics->limit = limit < statics->end ? limit : statics->end;
+    char *room_end = guard_overrun_room();
+    statics->limit = limit < room_end ? limit : room_end;
 }

@@ -1,6 +1,7 @@
 /* What a core does around a kernel, and who it is. */
 #include "athread/slave.h"
 #include "dma/queue.h"
+#include "dma/validation.h"
 #include "engine/group.h"
 #include "engine/slot.h"
 #include "ldm/scratchpad.h"
@@ -109,6 +110,8 @@ static void explain_crash(const void *address, bool stack_overflow, site_t site)
     dma_explain_crash(address);
     if (this_core) {
         ldm_blame_refusal(address, site);
+        statics_blame_overrun(address, site);
+        transfer_blame_overrun(site);
     }
 }
 

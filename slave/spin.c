@@ -80,6 +80,9 @@ static void spin_advise(struct core *core, const struct wait *wait, struct findi
         note_transfers(core, NULL, finding);
         finding_help(finding, "no transfer is in flight, and no recent one has this reply word");
     } else {
+        if (core && !wait->word) {
+            note_transfers(core, NULL, finding);
+        }
         finding_help(finding, "nothing that is still running can end this loop");
     }
 }

@@ -74,3 +74,18 @@ void wild_store(void)
 void wild_memcpy(void) { memcpy((void *)(long)zero, table, 1000 + zero); }
 void divide(void) { field[_MYID][0] = _MYID / zero; }
 void failed_assert(void) { assert(_MYID != 7); }
+
+void long_overrun(void)
+{
+    int i;
+    for (i = 0; i < 100000 + zero; i++) table[i] = i; /* long_overrun */
+}
+
+void smashed(void)
+{
+    double small[8];
+    volatile int reply = 0;
+    athread_get(PE_MODE, field, small, 1024, &reply, 0, 0, 0); /* smashed */
+    athread_syn(ROW_SCOPE, 0xff);
+    use(small);
+}

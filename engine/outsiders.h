@@ -1,0 +1,14 @@
+/* Who could write main memory besides a group and its master. Where the host does not say, the answer is yes,
+ * so that no deadlock is ever claimed on a guess. */
+#ifndef SWEMU_ENGINE_OUTSIDERS_H
+#define SWEMU_ENGINE_OUTSIDERS_H
+
+#include <stdbool.h>
+
+/* Whether the program has more than one thread, leaving out the runtime's and Open MPI's idle ones. */
+bool outsiders_include_threads(void);
+
+/* Whether another process can write the word; or, if that is NULL, any of the program's data. */
+bool outsiders_share(const volatile void *word);
+
+#endif
