@@ -206,6 +206,18 @@ static bool fix_variable(struct fixer *fixer, unsigned keyword, int number)
     return true;
 }
 
+/* Whether a run of strings holds a register. As a first operand, $1 could be an immediate of x86. */
+static bool names_register(const struct tokens *tokens, unsigned index)
+{
+    for (; token_at(tokens, index)->kind == TOKEN_STRING; index++) {
+        g_autofree char *text = token_spelling(tokens, index);
+        if (g_regex_match_simple("[,(]\\s*\\$(f?[0-9]+|sp)\\b", text, 0, 0)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static bool fix_keyword(struct fixer *fixer, unsigned keyword)
 {
     static const char *const qualifiers[] = {"volatile", "__volatile", "__volatile__", "inline",
@@ -224,6 +236,12 @@ static bool fix_keyword(struct fixer *fixer, unsigned keyword)
     int number = register_in_string(tokens, keyword + 2);
     if (follows_name && number != REGISTER_NONE && token_is(tokens, keyword + 3, ")")) {
         return fix_variable(fixer, keyword, number);
+    }
+    if (fixer->blocks->len == 0 && names_register(tokens, open + 1)) {
+        diagnose_error(
+            token_at(tokens, keyword)->file, token_at(tokens, keyword)->line,
+            "swemu does not support Sunway instructions outside any function; move them to a .S file");
+        return false;
     }
     fix_statement(fixer, open);
     return true;

@@ -122,7 +122,7 @@ static bool divide(struct emitter *emitter, const struct label *target)
         ALPHA_LINK = 23,
         ALPHA_OPERANDS = 24
     };
-    const char *name = target->name + (g_str_has_prefix(target->name, "slave_") ? strlen("slave_") : 0);
+    const char *name = signature_plain_name(target->name);
     bool helper = target->kind == LABEL_UNDEFINED &&
                   (g_str_has_prefix(name, "__div") || g_str_has_prefix(name, "__rem"));
     struct instruction division = {0};

@@ -1,5 +1,4 @@
 /* Replaces each asm statement by the IR of its instructions. */
-#include "compiler/diagnostic.h"
 #include "compiler/isa/flow.h"
 #include "compiler/isa/isa.h"
 #include "compiler/isa/operands.h"
@@ -175,33 +174,12 @@ static bool is_assembly(LLVMValueRef instruction)
     return (opcode == LLVMCall || opcode == LLVMCallBr) && LLVMIsAInlineAsm(LLVMGetCalledValue(instruction));
 }
 
-/* Text outside functions goes to the host's assembler, which suits the directives that C libraries put there.
- */
-static bool check_file_scope(const struct unit *unit, LLVMModuleRef module)
-{
-    size_t bytes = 0;
-    const char *text = LLVMGetModuleInlineAsm(module, &bytes);
-    struct listing *listing = listing_new(unit->side, true, (struct origin){unit->path, 0});
-    listing_parse(listing, bytes ? text : "", bytes);
-    bool names_registers = false;
-    for (size_t i = 0; i < listing->code->len; i++) {
-        names_registers |= instruction_reads(listing_instruction(listing, i)) != 0;
-    }
-    listing_free(listing);
-    if (names_registers) {
-        diagnose_error(
-            unit->path, 0,
-            "Sunway instructions in an asm outside any function are not supported: move them to a .S file");
-    }
-    return !names_registers;
-}
-
 bool isa_lower_inline(const struct unit *unit, LLVMModuleRef module)
 {
     LLVMContextRef context = LLVMGetModuleContext(module);
     struct emitter emitter = {
         .unit = unit, .context = context, .module = module, .builder = LLVMCreateBuilderInContext(context)};
-    bool done = check_file_scope(unit, module);
+    bool done = true;
     unsigned serial = 0;
     signatures_publish(unit, module);
     IR_EACH_FUNCTION (function, module) {

@@ -30,14 +30,14 @@ static const struct {
      " rand sscanf strcmp strncmp "},
 };
 
-static const char *plain_name(const char *name)
+const char *signature_plain_name(const char *name)
 {
-    return g_str_has_prefix(name, "slave_") ? name + strlen("slave_") : name;
+    return strncmp(name, "slave_", strlen("slave_")) == 0 ? name + strlen("slave_") : name;
 }
 
 static char *library_letters(const char *name)
 {
-    g_autofree char *whole = g_strdup_printf(" %s ", plain_name(name));
+    g_autofree char *whole = g_strdup_printf(" %s ", signature_plain_name(name));
     g_autofree char *stem = g_strdup_printf("%.*s ", (int)strlen(whole) - 2, whole);
     for (size_t i = 0; i < G_N_ELEMENTS(library); i++) {
         if (strstr(library[i].names, whole)) {
@@ -65,7 +65,8 @@ bool host_has_wide_registers(const struct unit *unit)
 static char *symbol_name(const struct unit *unit, const char *kind, const char *name)
 {
     bool slave = unit->side == SIDE_SLAVE;
-    return g_strdup_printf("swemu_%s.%s%s", kind, slave ? "slave_" : "", slave ? plain_name(name) : name);
+    return g_strdup_printf("swemu_%s.%s%s", kind, slave ? "slave_" : "",
+                           slave ? signature_plain_name(name) : name);
 }
 
 /* ---- Looking up ---- */
@@ -209,7 +210,8 @@ static void list_by_address(LLVMValueRef function, const char *letters)
 static bool may_meet_assembly(const struct unit *unit, LLVMValueRef function)
 {
     const char *name = ir_name(function);
-    bool across = unit->side == SIDE_MASTER && LLVMIsDeclaration(function) && name != plain_name(name);
+    bool across =
+        unit->side == SIDE_MASTER && LLVMIsDeclaration(function) && name != signature_plain_name(name);
     return !across && !LLVMGetIntrinsicID(function) && !g_str_has_prefix(name, "_Z") &&
            !g_str_has_prefix(name, "__gxx") && !g_str_has_prefix(name, "swemu") &&
            LLVMGetLinkage(function) != LLVMAvailableExternallyLinkage;

@@ -15,6 +15,7 @@ LLVMValueRef signature_given(const struct unit *unit, LLVMBuilderRef builder, co
 /* And what does this function of C, or of a library, take? */
 LLVMValueRef signature_taken(const struct unit *unit, LLVMBuilderRef builder, const char *name);
 
+const char *signature_plain_name(const char *name); /* without slave_ */
 bool signature_has_format(const char *name);
 
 /* Whether the host passes a vector of 256 bits in one register. */

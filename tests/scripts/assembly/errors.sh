@@ -69,10 +69,8 @@ done <<'END'
 -slave|asm goto("nop" : : : : out)|'asm goto' is not supported
 END
 
-echo 'asm("f: ret $31, ($26), 1");' >bad.c
-run sw5cc -slave -c bad.c
-expect_status 1
-expect_stderr "outside any function"
+printf '\n\n%s\n' 'asm("f: ret $31, ($26), 1");' >bad.c
+refused -slave bad.c "outside any function"
 
 # Other line ends and blanks, a byte order mark, and no text at all.
 printf '\xef\xbb\xbf.globl\xc2\xa0f\r\n\xe3\x80\x80f:\r\nfrobnicate\r\n' >bad.s
