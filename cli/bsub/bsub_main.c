@@ -26,6 +26,14 @@ static struct output_log open_log(const char *path)
     return (struct output_log){.path = path, .fd = fd};
 }
 
+/* A batch job has no input. mpirun would use up that of the script around it, such as a `while read` loop. */
+static void drop_input(void)
+{
+    if (!freopen("/dev/null", "r", stdin)) {
+        die(EXIT_FAILURE, "cannot open /dev/null: %s", g_strerror(errno));
+    }
+}
+
 static void tell_runtime(const struct request *request)
 {
     g_autofree char *cores = g_strdup_printf("%d", request->cores ? request->cores : CHIP_CORES);
@@ -66,6 +74,8 @@ int main(int count, char **arguments)
     settings_validate();
     if (settings_debugging()) {
         debugger_vet(request.ranks);
+    } else if (!request.interactive) {
+        drop_input();
     }
     g_autofree char *path = program_locate(request.command[0]);
     struct launch launch = {request.stack_mb, request.first_stack_mb, path, request.command};

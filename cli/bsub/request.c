@@ -23,7 +23,7 @@ static const struct flag {
     int *number;
     int least, most;
 } flags[] = {
-    {"-I", .help = "show the output, even with -o", .is_set = &request.interactive},
+    {"-I", .help = "give rank 0 the input, and show the output even with -o", .is_set = &request.interactive},
     {"-b", .help = "put the slaves' stacks in LDM", .is_set = &request.ldm_stack},
     {"-n", "RANKS", "MPI ranks, one for each core group (default: 1)", .number = &request.ranks, 1,
      MOST_NODES *CHIP_GROUPS},

@@ -59,6 +59,11 @@ static _Noreturn void become(const struct child *child)
     if (child->role != CHILD_INTERACTIVE) {
         signal(SIGQUIT, SIG_IGN);
     }
+    /* After Ctrl-Z, mpirun runs on and tries to read what is typed for the shell. That read must fail, or it
+     * would block mpirun when the job is resumed. */
+    if (child->role == CHILD_MPIRUN) {
+        signal(SIGTTIN, SIG_IGN);
+    }
     sigprocmask(SIG_SETMASK, &original_mask, NULL);
     const char *path = child->path ? child->path : child->arguments[0];
     execvp(path, child->arguments);

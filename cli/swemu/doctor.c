@@ -24,6 +24,8 @@ static const struct need {
     {"make", "make --version", NULL, "make", "runs Makefiles", true},
     {"g++", "g++ --version", NULL, "g++", "C++ masters need it", true},
     {"gfortran", "gfortran --version", NULL, "gfortran", "compiles Fortran", true},
+    {"cmocka", "gcc -print-file-name=libcmocka.so", "/libcmocka.so", "libcmocka-dev",
+     "the kernel test of swemu new needs it", true},
     {"gdb", "gdb -nx -batch -ex 'python print(\"gdb\", gdb.VERSION, \"with Python\")'", "Python", "gdb",
      "swemu debug needs it, with Python", true},
 };

@@ -38,8 +38,9 @@ for rank in alone 0 1; do
     cmp wanted "got-$rank"
 done
 
-expect_equal "$(echo typed | bsub cat)" typed
-expect_equal "$(echo typed | bsub -n 2 cat)" typed
+expect_equal "$(echo typed | bsub -I cat)" typed
+expect_equal "$(echo typed | bsub -I -n 2 cat)" typed
+expect_equal "$(printf 'a\nb\n' | while read -r line; do bsub -n 2 echo "$line"; done | xargs)" "a a b b"
 
 run bjobs -w
 expect_equal "$status $(wc -c <"$stdout")" "0 0"

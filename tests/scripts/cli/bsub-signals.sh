@@ -48,6 +48,12 @@ for ranks in 1 3; do
     expect_nothing_left
 done
 
+# Ctrl-Z, a command at the prompt, and fg.
+echo 'echo waiting; until [ -e resume ]; do sleep 0.05; done' >waiter
+run on_terminal "ready>" $'bsub -I -n 2 sh waiter\n' waiting $'\032' Stopped $'touch resume; fg; exit\n' -- \
+    env TERM=dumb PS1='ready>' bash --norc
+expect_status 0
+
 cat >answer.py <<'END'
 import os, signal, sys
 signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGQUIT])
