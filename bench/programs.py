@@ -23,7 +23,7 @@ def output_of(*command: Word) -> str:
     words = [str(word) for word in command]
     done = subprocess.run(words, capture_output=True, text=True, check=False)
     if done.returncode != 0:
-        sys.exit(f"bench: {' '.join(words)} failed with status {done.returncode}:\n{done.stdout}{done.stderr}")
+        sys.exit(f"bench: {' '.join(words)} ended with {done.returncode}:\n{done.stdout}{done.stderr}")
     return done.stdout
 
 
@@ -52,8 +52,8 @@ class Workshop:
     def native(self, kernel: str, way: str) -> Path:
         program = self.folder / f"{kernel}-{way}"
         output_of("gcc", "-O3", "-march=native", "-fno-strict-aliasing", "-DNO_MESH", "-fopenmp", "-pthread",
-                  "-I", BENCH / "native", BENCH / "master.c", source_of(kernel), BENCH / "native" / f"{way}.c",
-                  "-o", program)
+                  "-I", BENCH / "native", BENCH / "master.c", source_of(kernel),
+                  BENCH / "native" / f"{way}.c", "-o", program)
         return program
 
 

@@ -1,4 +1,4 @@
-#!/usr/bin/env python3
+#!/usr/bin/env -S python3 -B
 """Measures swemu against native builds of the same kernels. Every figure is a ratio within this run."""
 import argparse
 import subprocess
@@ -8,8 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Callable
 
-sys.dont_write_bytecode = True
-from programs import BENCH, Word, Workshop, alternately, output_of, result_of, seconds_of, source_of  # noqa: E402
+from programs import BENCH, Word, Workshop, alternately, output_of, result_of, seconds_of, source_of
 
 
 @dataclass
@@ -81,9 +80,8 @@ def scale(shop: Workshop, _: list[Kernel], repeats: int) -> None:
         row(name, *(at_most(seconds / one, 1.5) for seconds in many))
     row("ten times the", "times as long", "more runtime KB")
     empty, triad = shop.emulated("empty"), shop.emulated("triad")
-    cases: list[tuple[str, Path, int, int, int, int]] = [("spawns", empty, 64, 64, 100000, 1000000),
-                                                        ("data", triad, 4 << 20, 40 << 20, 10, 10)]
-    for name, program, count, more_count, spawns, more_spawns in cases:
+    for name, program, count, more_count, spawns, more_spawns in [
+            ("spawns", empty, 64, 64, 100000, 1000000), ("data", triad, 4 << 20, 40 << 20, 10, 10)]:
         small = result_of(program, count, 0, spawns)
         large = result_of(program, more_count, 0, more_spawns)
         data_kilobytes = (more_count - count) * 3 * 8 // 1024
@@ -99,7 +97,8 @@ def wall_clock(*command: Word) -> Callable[[], float]:
 
 
 def latency(shop: Workshop, _: list[Kernel], repeats: int) -> None:
-    job, = alternately([wall_clock("bsub", "-I", "-b", "-n", 1, shop.emulated("empty"), 64, 0, 1)], 3 * repeats)
+    command = wall_clock("bsub", "-I", "-b", "-n", 1, shop.emulated("empty"), 64, 0, 1)
+    job, = alternately([command], 3 * repeats)
     row("a one-rank job, ms", at_most(job * 1000, 50))
     kilobytes, cpu_seconds = output_of(shop.emulated("empty", master="idle")).split()
     row("an idle runtime, MB", at_most(int(kilobytes) / 1024, 32))
@@ -113,22 +112,23 @@ def latency(shop: Workshop, _: list[Kernel], repeats: int) -> None:
 
 def main() -> None:
     parts = {part.__name__: part for part in (engine, tools, scale, latency)}
-    scripts = {script.parent.name: script for script in sorted(BENCH.glob("*/run"))}
+    scripts = {script.parent.name: script for script in sorted(BENCH.glob("*/run*"))}
     parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
     parser.add_argument("build", type=Path, help=argparse.SUPPRESS)
-    parser.add_argument("parts", nargs="*", metavar="PART", help=f"of {', '.join([*parts, *scripts])} (default: all)")
-    parser.add_argument("--kernel", action="append", choices=KERNELS, help="only this kernel, in engine and tools")
-    parser.add_argument("--repeats", type=int, default=7, help="runs of which to take the median (default: 7)")
+    parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join([*parts, *scripts])}")
+    parser.add_argument("--kernel", action="append", choices=KERNELS, help="only this, in engine and tools")
+    parser.add_argument("--repeats", type=int, default=7, help="runs to take the median of (default: 7)")
     options = parser.parse_intermixed_args()
     for name in set(options.parts) - {*parts, *scripts}:
         parser.error(f"there is no part named {name}")
     if options.repeats < 1:
         parser.error("--repeats must be at least 1")
     build = options.build.resolve()
+    kernels = [KERNELS[kernel] for kernel in options.kernel or KERNELS]
     for name in options.parts or [*parts, *scripts]:
         print(f"\n== {name}", flush=True)
         if name in parts:
-            parts[name](Workshop(build), [KERNELS[kernel] for kernel in options.kernel or KERNELS], options.repeats)
+            parts[name](Workshop(build), kernels, options.repeats)
         elif subprocess.run([scripts[name], build], check=False).returncode != 0:
             sys.exit(f"bench: {name} failed")
 
