@@ -91,7 +91,8 @@ static void report_undefined(const struct survey *survey, const char *place, con
         shown = file + strlen(folder) + 1;
     }
     g_autofree char *explanation = explain(survey, name);
-    diagnose_error(*shown ? shown : NULL, line ? strtoul(line, NULL, 10) : 0, "%s", explanation);
+    diagnose_error(*shown && *shown != '(' ? shown : NULL, line ? strtoul(line, NULL, 10) : 0, "%s",
+                   explanation);
 }
 
 void link_errors_report(const struct survey *survey, const char *messages)

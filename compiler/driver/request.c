@@ -1,14 +1,11 @@
 #include "compiler/driver/request.h"
 
 #include "compiler/diagnostic.h"
+#include "compiler/driver/response_files.h"
 #include "compiler/driver/words.h"
 
 #include <fnmatch.h>
 #include <string.h>
-
-enum {
-    MAX_RESPONSE_FILES = 256
-};
 
 enum takes {
     TAKES_NOTHING,
@@ -357,46 +354,6 @@ static bool read_words(struct reader *reader, const char *const *words)
     return true;
 }
 
-static bool read_response_file(const char *path, char ***words)
-{
-    g_autofree char *text = NULL;
-    g_autoptr(GError) error = NULL;
-    if (!g_file_get_contents(path, &text, NULL, &error) ||
-        (!g_shell_parse_argv(g_strdelimit(text, "\r", ' '), NULL, words, &error) &&
-         !g_error_matches(error, G_SHELL_ERROR, G_SHELL_ERROR_EMPTY_STRING))) {
-        diagnose_error(path, 0, "cannot read this response file: %s", error->message);
-        return false;
-    }
-    return true;
-}
-
-/* Replaces each @file that exists by the words in it, which may name more. */
-static bool expand_response_files(GPtrArray *words)
-{
-    unsigned files = 0;
-    for (guint i = 0; i < words->len;) {
-        const char *word = words->pdata[i];
-        if (word[0] != '@' || !g_file_test(word + 1, G_FILE_TEST_IS_REGULAR)) {
-            i++;
-            continue;
-        }
-        if (++files > MAX_RESPONSE_FILES) {
-            diagnose_error(word + 1, 0, "more than %d response files: does one name itself?",
-                           MAX_RESPONSE_FILES);
-            return false;
-        }
-        g_auto(GStrv) inner = NULL;
-        if (!read_response_file(word + 1, &inner)) {
-            return false;
-        }
-        g_ptr_array_remove_index(words, i);
-        for (guint k = 0; inner && inner[k]; k++) {
-            g_ptr_array_insert(words, (int)(i + k), g_strdup(inner[k]));
-        }
-    }
-    return true;
-}
-
 bool request_read(struct request *request, const struct tool *tool, const char *const *arguments)
 {
     *request = (struct request){
@@ -416,7 +373,7 @@ bool request_read(struct request *request, const struct tool *tool, const char *
     g_autoptr(GPtrArray) words = words_new();
     words_add_vector(words, arguments);
     struct reader reader = {.request = request};
-    if (!expand_response_files(words) || !read_words(&reader, words_vector(words))) {
+    if (!response_files_expand(words) || !read_words(&reader, words_vector(words))) {
         return false;
     }
     if (reader.debug && !reader.optimisation_given) {

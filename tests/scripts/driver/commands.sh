@@ -32,7 +32,7 @@ run sw5cc both.o header.h /usr/sw-mpp/lib/libslave.a lmfast_slave -o program
 expect_stderr "ignoring 'lmfast_slave'"
 expect_sum
 
-echo "'master.c' slave.o -o program" >arguments
+printf '\xef\xbb\xbf-o program\r\n"master.c" slave.o\r\n' >arguments
 mpicc @arguments
 readelf -d program >needed
 expect_lacks needed libmpi

@@ -57,6 +57,26 @@ for signal in INT TERM; do
     expect_untouched
 done
 
+# Ctrl-C on a terminal, once both links of a parallel make are under way.
+cat >Makefile <<'END'
+all: one two ready
+one two:
+	sw5cc master.o slave.o -o $@
+ready:
+	until [ "$$(wc -l <children)" = 2 ]; do sleep 0.05; done; printf 'both %s\n' started
+END
+sed -i 's/>started/>>children/' tools/gcc
+: >children
+PATH=$PWD/tools:$PATH run on_terminal "both started" $'\x03' -- make -j3
+expect_status 130
+while read -r child; do
+    [ ! -e "/proc/$child" ] || fail "gcc outlived make"
+done <children
+if [ -e one ] || [ -e two ]; then
+    fail "an interrupted link wrote a program"
+fi
+expect_untouched
+
 commands=$(dirname "$(command -v sw5cc)")
 echo end >empty.f90
 run env PATH="$commands" sw5f90 -c empty.f90
@@ -72,5 +92,13 @@ if unshare --map-root-user --mount true 2>/dev/null; then
     run unshare --map-root-user --mount sh -c "mount -t tmpfs none '${clang%/*}' && sw5cc -c master.c"
     expect_failure
     expect_stderr "cannot run $clang: No such file or directory; install the package clang-"
+
+    mkdir small
+    for command in "sw5cc master.o slave.o -o small/program" "TMPDIR=small sw5cc master.o slave.o -o program"; do
+        run unshare --map-root-user --mount sh -c "mount -t tmpfs -o size=32k none small && ! $command && ls -A small"
+        expect_status 0
+        expect_stderr "No space left on device"
+        expect_equal "$(cat "$stdout")" ""
+    done
 fi
 expect_untouched
