@@ -142,6 +142,13 @@ static void hide_homonyms(const struct survey *survey, GPtrArray *command)
     }
 }
 
+/* As __send is for send: a way for the runtime to reach the C library past a program's own `send`. */
+static bool has_reserved_alias(const char *name)
+{
+    g_autofree char *alias = g_strconcat("__", name, NULL);
+    return libraries_have_function(alias);
+}
+
 /* The runtime is one object, where the vendor's library has many. So that a program may still bring its own
  * version of one of those functions, ours becomes weak. */
 static bool add_runtime(const struct survey *survey, const GPtrArray *wrapped, GPtrArray *command)
@@ -155,6 +162,8 @@ static bool add_runtime(const struct survey *survey, const GPtrArray *wrapped, G
             words_add_printf(edit, "--weaken-symbol=%s", name->text);
         } else if (name->is_used_by_runtime && words_contain(wrapped, name->text)) {
             words_add_printf(edit, "--redefine-sym=%s=__real_%s", name->text, name->text);
+        } else if (name->is_used_by_runtime && name->definer && has_reserved_alias(name->text)) {
+            words_add_printf(edit, "--redefine-sym=%s=__%s", name->text, name->text);
         }
     }
     if (edit->len == 1) {
@@ -188,9 +197,12 @@ bool glue_add(const struct request *request, const struct survey *survey, GPtrAr
     g_autoptr(GPtrArray) wrapped = wrapped_names(request);
     add_stubs(survey, wrapped, command);
     hide_homonyms(survey, command);
+    /* These two archives need each other, and a serial program needs only the second. */
+    words_add(command, "-Wl,--start-group", NULL);
     if (!add_ldm_commons(request, survey, command) || !add_runtime(survey, wrapped, command)) {
         return false;
     }
     add_alignment(survey, command);
+    words_add(command, "-Wl,--end-group", NULL);
     return true;
 }

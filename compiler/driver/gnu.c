@@ -61,7 +61,10 @@ static GPtrArray *base_command(const struct source *source)
               NULL);
     words_add(command, "-w", "-fpermissive", "-fno-strict-aliasing", "-fwrapv", "-fno-math-errno",
               "-fsigned-char", NULL);
-    if (!is_cxx) {
+    if (is_cxx) {
+        /* Only with these does g++ return from a function that ends without its `return`. */
+        words_add(command, "-fsanitize=unreachable", "-fsanitize-undefined-trap-on-error", NULL);
+    } else {
         words_add(command, "-fcommon", "-fgnu89-inline", NULL);
     }
     if (request->openmp) {
