@@ -99,13 +99,33 @@ static unsigned effects_of_call(GHashTable *known, LLVMValueRef call)
     return LLVMIsAIntrinsicInst(call) ? EFFECT_CHANGES : EFFECT_CHANGES | EFFECT_UNKNOWN;
 }
 
+/* Old code makes counts and ids volatile, but no other agent can change a local whose address is not taken.
+ */
+static bool is_private_local(LLVMValueRef address)
+{
+    if (!LLVMIsAAllocaInst(address)) {
+        return false;
+    }
+    IR_EACH_USE (use, address) {
+        LLVMValueRef user = LLVMGetUser(use);
+        if (!LLVMIsALoadInst(user) && !(LLVMIsAStoreInst(user) && LLVMGetOperand(user, 0) != address)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static unsigned effects_of_load(LLVMValueRef load)
+{
+    bool watched = LLVMGetVolatile(load) || LLVMGetOrdering(load) != LLVMAtomicOrderingNotAtomic;
+    return watched && !is_private_local(LLVMGetOperand(load, 0)) ? EFFECT_VOLATILE : EFFECT_READS;
+}
+
 unsigned effects_of(GHashTable *known, LLVMValueRef instruction)
 {
     switch (LLVMGetInstructionOpcode(instruction)) {
     case LLVMLoad:
-        return LLVMGetVolatile(instruction) || LLVMGetOrdering(instruction) != LLVMAtomicOrderingNotAtomic
-                   ? EFFECT_VOLATILE
-                   : EFFECT_READS;
+        return effects_of_load(instruction);
     case LLVMStore:
         return shadows_is_store(instruction) ? 0 : EFFECT_CHANGES;
     case LLVMVAArg:

@@ -155,12 +155,13 @@ static void describe_function(LLVMValueRef function, GPtrArray *locals, LLVMBuil
             continue;
         }
         struct local *local = describe(alloca, g_hash_table_lookup(declarations, alloca));
+        bool is_parameter = g_str_has_suffix(ir_name(alloca), ".addr");
         g_autofree char *name = g_strdup_printf("%s%c%u.", local->name, NUMBER_SIGN, locals->len);
         ir_rename(alloca, name);
         g_ptr_array_add(locals, local);
 
         local->zeroed = starts_at_zero(local, alloca);
-        if (local->zeroed) {
+        if (local->zeroed && !is_parameter) {
             clear(builder, alloca);
         }
         if (local->variable_length || ir_local_bytes(alloca) >= CHIP_VECTOR_BYTES) {

@@ -1,5 +1,7 @@
 /* Tells the loops that wait from those that work. */
 #include "compiler/lower/effects.h"
+#include "compiler/lower/shadows.h"
+#include "compiler/lower/slice.h"
 #include "compiler/lower/waits.h"
 
 enum {
@@ -48,49 +50,47 @@ static void survey_block(struct survey *survey, LLVMBasicBlockRef block)
 
 /* ---- What values depend on ---- */
 
-static void follow(const struct loop *loop, GPtrArray *slice, GHashTable *seen, LLVMValueRef value)
+static void follow(const struct loop *loop, const struct slice *slice, LLVMValueRef value)
 {
-    if (value && loop_computes(loop, value) && g_hash_table_add(seen, value)) {
-        g_ptr_array_add(slice, value);
+    if (value && loop_computes(loop, value)) {
+        slice_add(slice, value);
     }
 }
 
 /* A phi also depends on the branches that lead to it. The nearest ones are enough for `a && b` and for flags.
  */
-static void follow_choice(const struct loop *loop, GPtrArray *slice, GHashTable *seen,
-                          LLVMBasicBlockRef block)
+static void follow_choice(const struct loop *loop, const struct slice *slice, LLVMBasicBlockRef block)
 {
     if (!loop_has_block(loop, block)) {
         return;
     }
-    follow(loop, slice, seen, block_condition(block));
+    follow(loop, slice, block_condition(block));
     g_autoptr(GPtrArray) predecessors = block_predecessors(block);
     if (predecessors->len == 1) {
-        follow(loop, slice, seen, block_condition(predecessors->pdata[0]));
+        follow(loop, slice, block_condition(predecessors->pdata[0]));
     }
 }
 
 /* The instructions of the loop that go into a value, in this turn and, if `earlier`, in those before. */
 static GPtrArray *slice_of(const struct loop *loop, LLVMValueRef value, bool earlier)
 {
-    GPtrArray *slice = g_ptr_array_new();
-    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-    follow(loop, slice, seen, value);
-    for (unsigned i = 0; i < slice->len; i++) {
-        LLVMValueRef instruction = slice->pdata[i];
+    g_auto(Slice) slice = slice_new();
+    follow(loop, &slice, value);
+    for (unsigned i = 0; i < slice.values->len; i++) {
+        LLVMValueRef instruction = slice.values->pdata[i];
         LLVMValueRef next = loop_next_value(loop, instruction);
         if (next) {
-            follow(loop, slice, seen, earlier ? next : NULL);
+            follow(loop, &slice, earlier ? next : NULL);
             continue;
         }
         for (int j = 0; j < LLVMGetNumOperands(instruction); j++) {
-            follow(loop, slice, seen, LLVMGetOperand(instruction, j));
+            follow(loop, &slice, LLVMGetOperand(instruction, j));
             if (LLVMIsAPHINode(instruction)) {
-                follow_choice(loop, slice, seen, LLVMGetIncomingBlock(instruction, j));
+                follow_choice(loop, &slice, LLVMGetIncomingBlock(instruction, j));
             }
         }
     }
-    return slice;
+    return g_ptr_array_ref(slice.values);
 }
 
 static bool is_changing_phi(const struct loop *loop, LLVMValueRef value)
@@ -259,6 +259,27 @@ static LLVMValueRef wanted_value(const struct survey *survey, const struct wait 
     return NULL;
 }
 
+/* Whether a value goes only into arithmetic, as a count of the turns does, and so cannot help to end the
+ * loop. */
+static bool is_tally(const struct loop *loop, LLVMValueRef value)
+{
+    g_auto(Slice) derived = slice_new();
+    slice_add(&derived, value);
+    for (unsigned i = 0; i < derived.values->len; i++) {
+        IR_EACH_USE (use, derived.values->pdata[i]) {
+            LLVMValueRef user = LLVMGetUser(use);
+            if (!loop_computes(loop, user) || shadows_is_store(user)) {
+                continue;
+            }
+            if (!LLVMIsABinaryOperator(user) && !LLVMIsACastInst(user) && !LLVMIsAPHINode(user)) {
+                return false;
+            }
+            slice_add(&derived, user);
+        }
+    }
+    return true;
+}
+
 /* The call must come after the test and before the next load, or the runtime would be told of a wait that is
  * over. If the header tests what the last turn loaded, that is not the back edge. */
 static bool choose_spin_edge(const struct survey *survey, struct wait *wait)
@@ -267,6 +288,9 @@ static bool choose_spin_edge(const struct survey *survey, struct wait *wait)
     bool carries = false;
     for (LLVMValueRef phi = LLVMGetFirstInstruction(loop->header); LLVMIsAPHINode(phi);
          phi = LLVMGetNextInstruction(phi)) {
+        if (is_tally(loop, phi)) {
+            continue;
+        }
         if (is_state(loop, phi)) {
             return false;
         }
@@ -349,7 +373,7 @@ static void mark_bare_loads(const struct survey *survey)
     for (unsigned i = 0; i < survey->exits->len; i++) {
         g_autoptr(GPtrArray) slice = slice_of(survey->loop, survey->exits->pdata[i], true);
         for (unsigned j = 0; j < slice->len; j++) {
-            if (LLVMIsALoadInst(slice->pdata[j])) {
+            if (LLVMIsALoadInst(slice->pdata[j]) && !LLVMGetVolatile(slice->pdata[j])) {
                 ir_mark(slice->pdata[j], BARE_WAIT_MARK);
             }
         }

@@ -22,14 +22,15 @@ void spin_goto(void) { again: if (reply != 1) goto again; }
 void spin_two(void) { while (reply != 1 || long_reply != 1); }
 void spin_helper(void) { while (!ready(&reply)); }
 void spin_unused_count(void) { int n = 0; while (reply != 1) n++; }
+int spin_counting(void) { int n = 0; while (reply != 1) n++; return n; }
+int spin_bare_counting(void) { int n = 0; while (bare != 1) n++; return n; }
 void spin_memb(void) { while (bare != 1) asm volatile("memb" ::: "memory"); }
 void spin_status(void) { long empty; do asm("rcsr %0, 0x34" : "=r"(empty)); while (empty); }
 void spin_asm_load(int *word, int ticket) { int now; do asm("ldw %0, 0(%1)" : "=r"(now) : "r"(word)); while (now != ticket); }
 void spin_for_ever(void) { for (;;); }
 void spin_all_flags(void) { int i, n; do for (i = n = 0; i < 64; i++) n += flags[i]; while (n < 64); }
 
-int poll_counting(void) { int n = 0; while (reply != 1) n++; return n; }
-int poll_bare_counting(void) { int n = 0; while (bare != 1) n++; return n; }
+void poll_backing_off(void) { int n = 0; while (reply != 1) if (++n % 100 == 0) elsewhere(); }
 void poll_bare_storing(void) { while (bare != 1) turns++; }
 int poll_time_limit(void) { int i; for (i = 0; i < 1000000; i++) if (reply) break; return i; }
 void poll_each_flag(void) { int i = 0; while (i < 64) if (flags[i]) i++; }
@@ -50,4 +51,5 @@ void none_asm_loads(int n, long *p) { int i; long x; for (i = 0; i < n; i++) { a
 int none_string(const char *s) { int n = 0; while (s[n] != ' ') n++; return n; }
 int none_list(void) { int n = 0; struct node *p; for (p = list; p; p = p->next) n++; return n; }
 double none_converging(double x) { while (x > 1e-9) x = x * x; return x; }
+double none_volatile_tolerance(double x) { volatile double least = 1e-9; while (x > least) x = x * x; return x; }
 void none_shrinking(void) { while (limit > 1) limit = limit & 1 ? 3 * limit + 1 : limit / 2; }

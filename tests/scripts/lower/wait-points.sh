@@ -14,7 +14,5 @@ for level in -O0 -O2; do
             if (!index(kind[name], call)) kind[name] = kind[name] call
         }
         END { for (name in kind) print name, kind[name] ? kind[name] : "none" }' | sort >found
-    # At -O0 a debugger can see the count, so that loop does change something.
-    [ "$level" = -O2 ] || sed -i "s/^spin_unused_count poll/spin_unused_count spin/" found
     diff expected found || fail "wrong wait points at $level"
 done
