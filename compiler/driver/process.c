@@ -11,6 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -26,16 +27,35 @@ static const struct {
 };
 
 static enum echo echo_mode;
-static volatile sig_atomic_t running_child;
+
+struct child {
+    volatile sig_atomic_t id; /* 0 once it has been waited for */
+    int failure;              /* an errno value */
+    int streams[3];
+};
+
+static struct child running;
+
+/* One that was started ahead of time, and waits for its input at a socket. */
+static struct child early;
+static GPtrArray *early_command;
+static int early_input;
+
+static void end_child(struct child *child)
+{
+    if (child->id > 0) {
+        /* The whole group, since gcc does not pass a signal on to its own children. */
+        kill(-child->id, SIGKILL);
+        waitpid(child->id, NULL, 0);
+        child->id = 0;
+    }
+}
 
 static void end_on_signal(int number)
 {
     static const char crash[] = "sw5cc: internal error: swemu's compiler crashed, which is a bug in swemu\n";
-    if (running_child > 0) {
-        /* The whole group, since gcc does not pass a signal on to its own children. */
-        kill(-running_child, SIGKILL);
-        waitpid(running_child, NULL, 0);
-    }
+    end_child(&running);
+    end_child(&early);
     scratch_remove();
     if (number == SIGSEGV || number == SIGABRT || number == SIGBUS || number == SIGILL) {
         (void)!write(STDERR_FILENO, crash, sizeof crash - 1);
@@ -128,13 +148,12 @@ static char **child_environment(void)
     return scratch_folder() ? g_environ_setenv(environment, "TMPDIR", scratch_folder(), true) : environment;
 }
 
-/* Returns an errno value. */
-static int spawn_and_wait(GPtrArray *command, const int streams[3], int *status)
+static void spawn(struct child *child, GPtrArray *command)
 {
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     for (int i = 0; i < 3; i++) {
-        posix_spawn_file_actions_adddup2(&actions, streams[i], i);
+        posix_spawn_file_actions_adddup2(&actions, child->streams[i], i);
     }
     sigset_t all;
     sigset_t before;
@@ -147,17 +166,13 @@ static int spawn_and_wait(GPtrArray *command, const int streams[3], int *status)
 
     g_auto(GStrv) environment = child_environment();
     char *const *vector = (char *const *)words_vector(command);
-    pid_t child = 0;
-    int failure = posix_spawnp(&child, vector[0], &actions, &attributes, vector, environment);
-    running_child = failure ? 0 : child;
+    pid_t id = 0;
+    child->failure = posix_spawnp(&id, vector[0], &actions, &attributes, vector, environment);
+    child->id = child->failure ? 0 : id;
     sigprocmask(SIG_SETMASK, &before, NULL);
-    while (!failure && waitpid(child, status, 0) < 0) {
-        failure = errno == EINTR ? 0 : errno;
-    }
-    running_child = 0;
+    close(child->streams[0]);
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);
-    return failure;
 }
 
 static void explain_failure(GString *errors, const char *program, int failure)
@@ -172,13 +187,16 @@ static void explain_failure(GString *errors, const char *program, int failure)
     g_string_append_c(errors, '\n');
 }
 
-static struct outcome run(GPtrArray *command, const GString *input)
+static struct outcome finish(struct child *child, const GPtrArray *command)
 {
-    int streams[3] = {memory_file(input), memory_file(NULL), memory_file(NULL)};
     int status = 0;
-    int failure = spawn_and_wait(command, streams, &status);
-    close(streams[0]);
-    struct outcome outcome = {!failure && status == 0, read_back(streams[1]), read_back(streams[2])};
+    int failure = child->failure;
+    while (!failure && waitpid(child->id, &status, 0) < 0) {
+        failure = errno == EINTR ? 0 : errno;
+    }
+    child->id = 0;
+    struct outcome outcome = {!failure && status == 0, read_back(child->streams[1]),
+                              read_back(child->streams[2])};
     if (failure) {
         explain_failure(outcome.errors, command->pdata[0], failure);
     } else if (WIFSIGNALED(status)) {
@@ -189,6 +207,52 @@ static struct outcome run(GPtrArray *command, const GString *input)
     return outcome;
 }
 
+static struct outcome run(GPtrArray *command, const GString *input)
+{
+    running = (struct child){.streams = {memory_file(input), memory_file(NULL), memory_file(NULL)}};
+    spawn(&running, command);
+    return finish(&running, command);
+}
+
+void process_anticipate(GPtrArray *command)
+{
+    int ends[2];
+    if (echo_mode == ECHO_ONLY || early_command ||
+        socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) {
+        return;
+    }
+    early = (struct child){.streams = {ends[0], memory_file(NULL), memory_file(NULL)}};
+    early_input = ends[1];
+    early_command = g_ptr_array_ref(command);
+    spawn(&early, command);
+}
+
+void process_abandon(void)
+{
+    if (early_command) {
+        end_child(&early);
+        close(early_input);
+        close(early.streams[1]);
+        close(early.streams[2]);
+        g_clear_pointer(&early_command, g_ptr_array_unref);
+    }
+}
+
+/* A child that stops reading has failed, and says why itself. */
+static struct outcome feed_early(const GString *input)
+{
+    for (size_t done = 0; done < input->len;) {
+        ssize_t sent = send(early_input, input->str + done, input->len - done, MSG_NOSIGNAL);
+        if (sent < 0 && errno != EINTR) {
+            break;
+        }
+        done += MAX(sent, 0);
+    }
+    close(early_input);
+    g_autoptr(GPtrArray) command = g_steal_pointer(&early_command);
+    return finish(&early, command);
+}
+
 struct outcome process_run(GPtrArray *command, const GString *input)
 {
     if (echo_mode != ECHO_NOTHING) {
@@ -197,7 +261,9 @@ struct outcome process_run(GPtrArray *command, const GString *input)
     if (echo_mode == ECHO_ONLY) {
         return (struct outcome){true, g_string_new(NULL), g_string_new(NULL)};
     }
-    return run(command, input);
+    bool was_anticipated =
+        input && early_command && g_strv_equal(words_vector(command), words_vector(early_command));
+    return was_anticipated ? feed_early(input) : run(command, input);
 }
 
 struct outcome process_query(GPtrArray *command)

@@ -1,4 +1,4 @@
-/* Runs clang, gcc and the binary utilities, one at a time and through no shell. Their input and output pass
+/* Runs clang, gcc and the binary utilities, through no shell. Their input and output pass
  * through memory. */
 #ifndef SWEMU_COMPILER_DRIVER_PROCESS_H
 #define SWEMU_COMPILER_DRIVER_PROCESS_H
@@ -28,6 +28,11 @@ bool process_is_rehearsal(void);
 
 /* `input` may be NULL. */
 struct outcome process_run(GPtrArray *command, const GString *input);
+
+/* Starts a command that will probably be run with an input, so that it loads its libraries in the meantime.
+ * Call process_abandon once it is too late for that run. */
+void process_anticipate(GPtrArray *command);
+void process_abandon(void);
 
 /* A question to the system, which is asked even under -###, and never shown. */
 struct outcome process_query(GPtrArray *command);

@@ -45,15 +45,24 @@ static GBytes *fall_back(const struct source *source, const char *complaints)
     return object;
 }
 
-static struct outcome run_clang(const struct source *source, const GPtrArray *dialect, const GString *text)
+static GPtrArray *clang_command(const struct source *source, const GPtrArray *dialect)
 {
-    g_autoptr(GPtrArray) command = words_new();
+    GPtrArray *command = words_new();
     words_add(command, SWEMU_CLANG, NULL);
     words_add_list(command, dialect);
     words_add_vector(command, lower_clang_flags(&source->unit));
     words_add(command, "-g", "-undef", "-emit-llvm", "-c", "-o", "-", "-x",
               source->unit.language == LANGUAGE_CXX ? "c++-cpp-output" : "cpp-output", "-", NULL);
-    return process_run(command, text);
+    return command;
+}
+
+/* Starting clang takes as long as preprocessing does, so the two overlap. */
+static void anticipate_clang(const struct source *source)
+{
+    g_autoptr(GPtrArray) dialect = words_new();
+    dialect_add_flags(source->request, source->unit.language, dialect);
+    g_autoptr(GPtrArray) command = clang_command(source, dialect);
+    process_anticipate(command);
 }
 
 /* If it is clang that refuses the source, its messages are left in `complaints`, and not printed. */
@@ -81,7 +90,8 @@ static GBytes *try_clang(const struct source *source, GString *complaints)
     if (!process_is_rehearsal() && !front_fix(&source->unit, words_vector(dialect), text.output)) {
         return NULL;
     }
-    g_auto(Outcome) bitcode = run_clang(source, dialect, text.output);
+    g_autoptr(GPtrArray) command = clang_command(source, dialect);
+    g_auto(Outcome) bitcode = process_run(command, text.output);
     g_string_prepend(bitcode.errors, text.errors->str);
     if (!bitcode.succeeded) {
         g_string_assign(complaints, bitcode.errors->str);
@@ -105,7 +115,9 @@ static GBytes *compile_c(const struct source *source)
     attempt.request = &request;
 
     g_autoptr(GString) complaints = g_string_new(NULL);
+    anticipate_clang(&attempt);
     GBytes *object = try_clang(&attempt, complaints);
+    process_abandon();
     if (concessions_find(source->unit.language, complaints->str, preprocessor_flags, c_flags)) {
         object = try_clang(&attempt, g_string_truncate(complaints, 0));
     }
