@@ -17,7 +17,7 @@ class Session:
 
 
 def user_frame() -> Optional[gdb.Frame]:
-    """The selected thread's innermost frame whose source is the program's own, not the runtime's or libc's."""
+    """The selected thread's innermost frame whose source is the program's own."""
     frame: Optional[gdb.Frame] = gdb.newest_frame()
     while frame is not None:
         table = frame.find_sal().symtab

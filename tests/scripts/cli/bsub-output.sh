@@ -32,7 +32,7 @@ for ranks in 1 2; do
     expect_stdout precious
 done
 
-run bsub -n 3 sh -c '[ "$OMPI_COMM_WORLD_RANK" != 2 ] || exit 4'
+run bsub -n 3 sh -c 'printenv OMPI_COMM_WORLD_RANK | grep -qv 2 || exit 4'
 expect_equal "$status $(cat "$stderr")" "4 bsub: rank 2 of sh ended with status 4"
 
 run bsub -o nowhere/log touch ran
