@@ -8,6 +8,7 @@
 
 enum {
     HOST_MALLOC_ALIGNMENT = 16,
+    TAIL_BYTES = 4 * CHIP_VECTOR_BYTES,
 };
 
 /* Objects share a tag only when a core has more of them than there are tags. */
@@ -209,6 +210,15 @@ static void check_put_written(const struct agent *agent, const struct access *ac
     }
 }
 
+/* A loop that takes a few vectors at a time runs past the end of what a get has brought. */
+static bool is_vector_tail(const struct agent *agent, const struct access *access, const struct ldm_object *object)
+{
+    size_t offset = access->address - object->address;
+    size_t before = offset < TAIL_BYTES ? offset : TAIL_BYTES;
+    return access->bytes > sizeof(double) && agent->objects.fetched[tag_at(object->address)] &&
+           marks_count_unwritten(access->address - before, before) < before;
+}
+
 void objects_check_written(struct agent *agent, const struct access *access)
 {
     if (access->transfer) {
@@ -224,12 +234,15 @@ void objects_check_written(struct agent *agent, const struct access *access)
     if (!object || (object->region == LDM_STATIC && agent->blind)) {
         return;
     }
+    bool is_tail = is_vector_tail(agent, access, object);
     struct finding *finding = findings_open_as(
-        KIND_LDM_UNWRITTEN, may_mean_zeros(agent, object) ? SEVERITY_WARNING : SEVERITY_ERROR, NULL,
+        KIND_LDM_UNWRITTEN, is_tail || may_mean_zeros(agent, object) ? SEVERITY_WARNING : SEVERITY_ERROR, NULL,
         access->site, agent->core->number);
     if (finding) {
         wording_note_object(finding, object);
-        if (object->region == LDM_STATIC) {
+        if (is_tail) {
+            finding_help(finding, "this does no harm if the lanes past the data are masked or dropped");
+        } else if (object->region == LDM_STATIC) {
             finding_help(finding, "a static array holds zeros only until it is first written, and keeps its "
                                   "values from spawn to spawn; give it the initialiser {0} if that is meant");
         }

@@ -55,7 +55,7 @@ KIND(LDM_USE_AFTER_FREE, "ldm-use-after-free", ERROR, NULL,
 KIND(LDM_LEAK, "ldm-leak", ERROR, NULL,
      "The LDM heap outlives a spawn, so a kernel that allocates in every spawn must free as well.")
 KIND(LDM_UNWRITTEN, "ldm-unwritten", ERROR, NULL,
-     "LDM must be written before it is computed with. For a static array, which starts as zeros, this warns.")
+     "LDM must be written before it is computed with. The zeros of a static array, and a vector tail, only warn.")
 KIND(LDM_UNWRITTEN_PUT, "ldm-unwritten-put", WARNING, NULL,
      "A put should send only bytes that have been written, though padding does no harm.")
 KIND(VECTOR_UNALIGNED, "vector-unaligned", ERROR, "Unaligned exception",

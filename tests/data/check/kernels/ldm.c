@@ -200,6 +200,15 @@ KERNEL(get_too_short)
     EACH(i, N) after[i] = 2 * in[i]; // error ldm-unwritten in[32]
 }
 
+KERNEL(vector_tail)
+{
+    double points[8][3];
+    doublev4 x, sum = 0;
+    FETCH(a[ID], points, (MENDED ? 8 : 5) * sizeof *points);
+    EACH(i, 6) sum += simd_load(x, &points[0][4 * i]); // warning ldm-unwritten byte 128 of points
+    b[ID][0] = sum;
+}
+
 KERNEL(block_unwritten)
 {
     doublev4 *sums = ldm_malloc(64);
