@@ -30,10 +30,12 @@
 
 /* LLVM's -O3 in two halves, since frames and the timed body need what lies between them. */
 #define SIMPLIFY "thinlto-pre-link<O3>"
+
+/* Loops over LDM are short, and interleaving would leave much of them to the scalar remainder. */
 #define VECTORISE                                                                                           \
     "always-inline,globaldce,elim-avail-extern,function(mem2reg,float2int,lower-constant-intrinsics,"       \
-    "loop(loop-rotate,loop-deletion),inject-tli-mappings,loop-vectorize<interleave-forced-only>,loop-load-" \
-    "elim,instcombine,"                                                                                     \
+    "loop(loop-rotate,loop-deletion),inject-tli-mappings,loop-vectorize<interleave-forced-only>,"           \
+    "loop-load-elim,instcombine,"                                                                           \
     "simplifycfg<forward-switch-cond;switch-to-lookup;no-keep-loops;hoist-common-insts;sink-common-insts>," \
     "slp-vectorizer,vector-combine,instcombine,loop-unroll<O3>,instcombine,loop-mssa(licm),loop-sink,"      \
     "instsimplify,div-rem-pairs,simplifycfg)"
@@ -221,7 +223,7 @@ static void make_bodies(const struct lowering *lowering)
         frames_add_fixed(plain, lowering->locals, FRAME_NEEDED);
     }
     calls_release_helpers(plain, NULL);
-    target_run_passes(lowering->machine, plain, lowering->unit->optimisation > 0 ? VECTORISE : UNOPTIMISED);
+    target_vectorise(lowering->machine, plain, lowering->unit->optimisation > 0 ? VECTORISE : UNOPTIMISED);
     calls_keep_returns(plain);
     make_checked(lowering, checked);
 

@@ -2,8 +2,8 @@
 
 #include "compiler/diagnostic.h"
 #include "compiler/lower/far_data.h"
+#include "compiler/lower/ir.h"
 
-#include <llvm-c/Core.h>
 #include <llvm-c/Transforms/PassBuilder.h>
 #include <llvm/Config/llvm-config.h>
 #include <string.h>
@@ -67,6 +67,34 @@ void target_run_passes(LLVMTargetMachineRef machine, LLVMModuleRef module, const
     if (error) {
         g_error("swemu does not know this release of LLVM: %s", LLVMGetErrorMessage(error));
     }
+}
+
+static void edit_features(LLVMModuleRef module, const char *suffix, bool present)
+{
+    static const char key[] = "target-features";
+    IR_EACH_FUNCTION (function, module) {
+        LLVMAttributeRef old =
+            LLVMGetStringAttributeAtIndex(function, LLVMAttributeFunctionIndex, key, strlen(key));
+        if (!old || LLVMIsDeclaration(function)) {
+            continue;
+        }
+        unsigned length = 0;
+        const char *text = LLVMGetStringAttributeValue(old, &length);
+        g_autoptr(GString) features = g_string_new_len(text, length);
+        g_string_replace(features, suffix, "", 0);
+        ir_set_option(function, key, g_string_append(features, present ? suffix : "")->str);
+    }
+}
+
+void target_vectorise(LLVMTargetMachineRef machine, LLVMModuleRef module, const char *passes)
+{
+    /* Gathers and scatters are no faster than scalar code on any x86, and on many several times slower. The
+     * vectoriser takes them whenever there is AVX-512, whose registers the code generator should still have.
+     */
+    static const char without_gathers[] = ",-avx512f,-fast-gather";
+    edit_features(module, without_gathers, HOST_IS_X86);
+    target_run_passes(machine, module, passes);
+    edit_features(module, without_gathers, false);
 }
 
 void target_add_note(LLVMModuleRef module, const char *section, const char *data, size_t bytes)

@@ -13,6 +13,9 @@ LLVMTargetMachineRef target_create(const struct unit *unit, LLVMModuleRef module
 /* `passes` is written as for opt. Without a machine, the result does not depend on the host's CPU. */
 void target_run_passes(LLVMTargetMachineRef machine, LLVMModuleRef module, const char *passes);
 
+/* The same for passes that include the vectorisers. */
+void target_vectorise(LLVMTargetMachineRef machine, LLVMModuleRef module, const char *passes);
+
 /* Appends to a section that is not loaded. The linker concatenates those of all its inputs. */
 void target_add_note(LLVMModuleRef module, const char *section, const char *data, size_t bytes);
 
