@@ -184,6 +184,15 @@ def on_stop(event: object) -> None:
             print("'continue' prints swemu's account of this fault, and stops here again.")
 
 
+def on_breakpoint(breakpoint: gdb.Breakpoint) -> None:
+    """A function's name also names the stub that chooses its body, where there is no line to stop at."""
+    locations = getattr(breakpoint, "locations", ())  # from gdb 13 on
+    if any(location.source for location in locations):
+        for location in locations:
+            if location.enabled and not location.source:
+                location.enabled = False
+
+
 def on_exit(event: object) -> None:
     Session.exit_status = getattr(event, "exit_code", None)
     if Session.exit_status == 0:  # bsub lets the other ranks run on only then
@@ -206,6 +215,8 @@ def start() -> None:
     for command in (Prefix, Core, Cores, Transfers):
         command()
     gdb.events.stop.connect(on_stop)
+    gdb.events.breakpoint_created.connect(on_breakpoint)
+    gdb.events.breakpoint_modified.connect(on_breakpoint)  # as when the program is loaded
     gdb.events.exited.connect(on_exit)
     gdb.execute("set print thread-events off")
     gdb.execute("set print inferior-events off")

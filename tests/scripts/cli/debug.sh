@@ -65,10 +65,13 @@ expect_stdout "gdb sees rank 2 and [a  \$b *]"
 expect_equal "$(grep -c 'rank . finished' "$stdout")" 3
 
 # Leaving gdb ends the job, though the other ranks wait for this one.
-printf 'break master.c:22\nrun\n' >leave
+printf 'break main\nrun\nadvance 22\n' >leave
 run swemu debug --rank 1 --gdb-script leave bsub -I -b -n 2 ./program 32
 expect_status 0
 expect_lacks "$stdout" finished
+if gdb -nx -batch -ex 'python gdb.BreakpointLocation' 2>/dev/null; then
+    expect_lacks "$stdout" "in main ()"
+fi
 
 echo "print no_such_variable" >wrong
 run swemu debug --gdb-script wrong ./program 32
