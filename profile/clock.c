@@ -83,9 +83,9 @@ static uint32_t value_at(const volatile void *word)
     return __atomic_load_n((const volatile uint32_t *)word, __ATOMIC_RELAXED);
 }
 
-void clock_sleep(struct clock *clock, const volatile void *word, site_t site)
+void clock_sleep(struct clock *clock, const volatile void *word, int64_t wanted, site_t site)
 {
-    clock->watch = (struct watch){word, word ? value_at(word) : 0, site};
+    clock->watch = (struct watch){word, word ? value_at(word) : 0, wanted, site, 0};
     clock->group->asleep |= core_bit(clock->core->number);
 }
 
@@ -103,8 +103,10 @@ void clock_wake_watchers(struct group_clock *group, const volatile void *start, 
 {
     for (uint64_t sleepers = group->asleep; sleepers;) {
         struct clock *sleeper = &group->clocks[cores_take(&sleepers)];
-        if (!sleeper->watch.word || (uintptr_t)sleeper->watch.word - (uintptr_t)start < bytes) {
+        if (!sleeper->watch.word) {
             wake(sleeper, when);
+        } else if ((uintptr_t)sleeper->watch.word - (uintptr_t)start < bytes) {
+            sleeper->watch.written = when;
         }
     }
 }
@@ -119,14 +121,25 @@ void clock_wake_pollers(struct group_clock *group, uint64_t receivers, ticks_t w
     }
 }
 
+/* The word's size is not known, so its low byte must do. */
+static bool may_be_over(const struct watch *watch)
+{
+    uint32_t value = value_at(watch->word);
+    if (watch->wanted == SWEMU_ANY_VALUE) {
+        return value != watch->value || watch->written;
+    }
+    return (value != watch->value || watch->written) && (uint8_t)value == (uint8_t)watch->wanted;
+}
+
 /* An ordinary store raises no event, so its time is taken to be that of the last core to run. */
 static void notice_changes(struct group_clock *group)
 {
     bool by_core = !(group->asleep & core_bit(group->running));
+    ticks_t otherwise = by_core ? group->nows[group->running] : group->progress;
     for (uint64_t sleepers = group->asleep; sleepers;) {
         struct clock *sleeper = &group->clocks[cores_take(&sleepers)];
-        if (sleeper->watch.word && value_at(sleeper->watch.word) != sleeper->watch.value) {
-            wake(sleeper, by_core ? group->nows[group->running] : group->progress);
+        if (sleeper->watch.word && may_be_over(&sleeper->watch)) {
+            wake(sleeper, sleeper->watch.written ? sleeper->watch.written : otherwise);
         }
     }
 }

@@ -21,7 +21,9 @@ struct late_reply {
 struct watch {
     const volatile void *word; /* NULL if that is not known */
     uint32_t value;
+    int64_t wanted; /* or SWEMU_ANY_VALUE */
     site_t site;
+    ticks_t written; /* when the word last changed, or 0 if no event has said */
 };
 
 struct queue_times {
@@ -86,7 +88,7 @@ void clock_take_turn(struct clock *clock);
 
 int clock_choose(struct group *group, uint64_t ready);
 
-void clock_sleep(struct clock *clock, const volatile void *word, site_t site);
+void clock_sleep(struct clock *clock, const volatile void *word, int64_t wanted, site_t site);
 
 /* These bytes change at that time. */
 void clock_wake_watchers(struct group_clock *group, const volatile void *start, size_t bytes, ticks_t when);

@@ -145,7 +145,6 @@ static void waited(struct core *core, const volatile void *word, int64_t wanted,
 
 static void wait_point(struct core *core, const volatile void *word, int64_t wanted, site_t site)
 {
-    (void)wanted;
     if (!core || !clock_of(core)->kernel) {
         return;
     }
@@ -154,7 +153,7 @@ static void wait_point(struct core *core, const volatile void *word, int64_t wan
         word || clock->meter->ticks < TICKS(MEMORY_LATENCY_CYCLES); /* a countdown takes far longer */
     if (spins && !clock->transfers_pending) {
         clock_catch_up(clock);
-        clock_sleep(clock, word, site);
+        clock_sleep(clock, word, wanted, site);
     } else {
         clock_settle(clock);
     }

@@ -226,7 +226,10 @@ static void write_access(struct writer *writer, const struct stretch *stretch, L
     bool store = LLVMIsAStoreInst(access);
     LLVMValueRef address = LLVMGetOperand(access, store);
     LLVMValueRef value = store ? LLVMGetOperand(access, 0) : access;
-    bool signals = LLVMGetVolatile(access) || LLVMGetOrdering(access) != LLVMAtomicOrderingNotAtomic ||
+    bool is_data = has_kind(value, LLVMDoubleTypeKind) || has_kind(value, LLVMFloatTypeKind) ||
+                   has_kind(value, LLVMVectorTypeKind);
+    bool signals = (LLVMGetVolatile(access) && !is_data) ||
+                   LLVMGetOrdering(access) != LLVMAtomicOrderingNotAtomic ||
                    g_hash_table_contains(writer->awaited, without_casts(address));
     LLVMSetMetadata(access, writer->alias_kind, writer->program_tag);
     if (signals) {
