@@ -10,7 +10,7 @@ list:
 $(STEPS): %: %/program
 	bsub -I -b -q q_sw_expr -n $(RANKS) -cgsp 64 -host_stack 256 -share_size 4096 ./$<
 
-%/program: %/master.c %/slave.c %/data.h verdict.h transfer.h
+%/program: %/master.c %/slave.c %/data.h $(wildcard *.h)
 	mpicc -host $(CFLAGS) -c $*/master.c -o $*/master.o
 	sw5cc -slave $(CFLAGS) -c $*/slave.c -o $*/slave.o
 	mpicc $*/master.o $*/slave.o -lm -lm_slave -o $@

@@ -44,18 +44,19 @@ static void enter_process(struct tracer *tracer, const struct kernel_summary *ke
     }
 }
 
-/* Whole nanoseconds, so that a slice ends exactly where the next begins. */
-static double microseconds(ticks_t ticks)
+static int64_t nanoseconds(ticks_t ticks)
 {
-    return (double)(uint64_t)(ticks_to_seconds((double)ticks) * 1e9) / 1000;
+    return (int64_t)(ticks_to_seconds((double)ticks) * 1e9);
 }
 
+/* A slice ends a nanosecond early, or a reader that rounds down could see it overlap the next. */
 static void emit_slice(struct tracer *tracer, int thread, const char *name, ticks_t start, ticks_t end,
                        json_t *args)
 {
+    int64_t length = MAX(nanoseconds(end) - nanoseconds(start) - 1, 0);
     emit(tracer, json_pack("{ss ss si si sf sf so*}", "ph", "X", "name", name, "pid", tracer->process, "tid",
-                           tracer->process + thread, "ts", microseconds(start), "dur",
-                           microseconds(end) - microseconds(start), "args", args));
+                           tracer->process + thread, "ts", (double)nanoseconds(start) / 1000, "dur",
+                           (double)length / 1000, "args", args));
 }
 
 static json_t *site_arguments(const struct kernel_summary *kernel, uint64_t site)

@@ -1,19 +1,15 @@
 /* Step 1: the slaves square a matrix, one row each. */
 #include "data.h"
-#include "verdict.h"
+#include "rows.h"
 
-double input[64][COLUMNS] __attribute__((aligned(128)));
-double output[64][COLUMNS] __attribute__((aligned(128)));
-static double expected[64][COLUMNS];
+static double formula(double x)
+{
+    return x * x;
+}
 
 int main(void)
 {
-    for (int row = 0; row < 64; row++) {
-        for (int i = 0; i < COLUMNS; i++) {
-            double x = input[row][i] = (row + i % 61 + 1) / 128.0;
-            expected[row][i] = x * x;
-        }
-    }
+    make_rows(formula);
     athread_init();
     TRY(square, output, expected);
     athread_halt();

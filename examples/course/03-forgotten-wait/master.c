@@ -1,19 +1,15 @@
 /* Step 3: this program is wrong on purpose. */
 #include "data.h"
-#include "verdict.h"
+#include "rows.h"
 
-double input[64][COLUMNS] __attribute__((aligned(128)));
-double output[64][COLUMNS] __attribute__((aligned(128)));
-static double expected[64][COLUMNS];
+static double formula(double x)
+{
+    return 3 * x;
+}
 
 int main(void)
 {
-    for (int row = 0; row < 64; row++) {
-        for (int i = 0; i < COLUMNS; i++) {
-            double x = input[row][i] = (row + i % 61 + 1) / 128.0;
-            expected[row][i] = 3 * x;
-        }
-    }
+    make_rows(formula);
     athread_init();
     TRY(triple, output, expected);
     athread_halt();

@@ -1,19 +1,15 @@
 /* Step 5: one buffer or two, for cores that run freely and for cores that keep in step. */
 #include "data.h"
-#include "verdict.h"
+#include "rows.h"
 
-double input[64][COLUMNS] __attribute__((aligned(128)));
-double output[64][COLUMNS] __attribute__((aligned(128)));
-static double expected[64][COLUMNS];
+static double formula(double x)
+{
+    return sqrt(x) / (1 + x);
+}
 
 int main(void)
 {
-    for (int row = 0; row < 64; row++) {
-        for (int i = 0; i < COLUMNS; i++) {
-            double x = input[row][i] = (row + i % 61 + 1) / 128.0;
-            expected[row][i] = sqrt(x) / (1 + x);
-        }
-    }
+    make_rows(formula);
     athread_init();
     TRY(one_buffer, output, expected);
     TRY(two_buffers, output, expected);

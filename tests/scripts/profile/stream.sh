@@ -4,4 +4,4 @@
 
 run "$SWEMU_SOURCE/bench/model/run" "$SWEMU_BUILD" --quick
 expect_status 0
-expect_stdout "pe mode, held out"
+expect_stdout "PE mode, held out"
