@@ -17,7 +17,7 @@ unsigned result_of(const struct plan *plan, LLVMValueRef value)
     return GPOINTER_TO_UINT(g_hash_table_lookup(plan->results, value));
 }
 
-static unsigned bind(struct plan *plan, LLVMValueRef value, unsigned result)
+static unsigned bind_result(struct plan *plan, LLVMValueRef value, unsigned result)
 {
     g_hash_table_insert(plan->results, value, GUINT_TO_POINTER(result));
     return result;
@@ -76,7 +76,7 @@ static void describe_instruction(struct describer *describer, LLVMValueRef instr
         for (int i = 0; i < LLVMGetNumOperands(instruction); i++) {
             latest = MAX(latest, result_of(plan, LLVMGetOperand(instruction, i)));
         }
-        bind(plan, instruction, latest);
+        bind_result(plan, instruction, latest);
         return;
     }
     if (is_shared_by_copies(describer, instruction)) {
@@ -93,7 +93,7 @@ static void describe_instruction(struct describer *describer, LLVMValueRef instr
     if (fused_product(instruction)) {
         add_operands(plan, &step, fused_product(instruction));
     }
-    step.output = bind(plan, instruction, plan->result_count++);
+    step.output = bind_result(plan, instruction, plan->result_count++);
     if (LLVMIsAStoreInst(instruction)) {
         LLVMValueRef address = without_casts(LLVMGetOperand(instruction, 1));
         g_hash_table_insert(describer->stored, address, GUINT_TO_POINTER(step.output));
@@ -216,7 +216,7 @@ static void begin_next_copy(struct describer *describer)
         results[i] = value->split ? value->result : result_of(describer->plan, next);
     }
     for (unsigned i = 0; i < values->len; i++) {
-        bind(describer->plan, g_array_index(values, struct entry_value, i).phi, results[i]);
+        bind_result(describer->plan, g_array_index(values, struct entry_value, i).phi, results[i]);
     }
     GHashTableIter iterator;
     gpointer address;
@@ -246,7 +246,7 @@ static void describe_compiled(struct plan *plan, struct stretch *stretch, const 
             if (!LLVMIsAPHINode(instruction)) {
                 describe_instruction(&describer, instruction);
             } else if (!describer.copy) {
-                struct entry_value value = {instruction, bind(plan, instruction, plan->result_count++),
+                struct entry_value value = {instruction, bind_result(plan, instruction, plan->result_count++),
                                             splits_sums && is_sum(stretch, instruction)};
                 g_array_append_val(stretch->entry_values, value);
             }

@@ -86,8 +86,12 @@ function drawAxis(pen) {
   const power = 10 ** Math.floor(Math.log10(rough));
   const step = [1, 2, 5, 10].find((factor) => factor * power >= rough) * power * cyclesPerMicrosecond;
   for (let mark = Math.ceil(view.from / step); mark * step <= view.to; mark++) {
-    pen.fillRect(xOf(mark * step), 6, 1, MARGIN.top - 8);
-    pen.fillText(mark ? timeText(mark * step, 9) : "0", xOf(mark * step) + 4, 14);
+    const x = xOf(mark * step);
+    const label = mark ? timeText(mark * step, 9) : "0";
+    if (x + pen.measureText(label).width < xOf(view.to)) {
+      pen.fillRect(x, 6, 1, MARGIN.top - 8);
+      pen.fillText(label, x + 4, 14);
+    }
   }
 }
 
