@@ -10,8 +10,10 @@
 
 #if defined(__x86_64__)
 #define JUMP "jmp \"%s\"@PLT"
+#define LAST_COMMON ".largecomm"
 #else
 #define JUMP "b \"%s\""
+#define LAST_COMMON ".comm"
 #endif
 
 static const char *const allocator[] = {
@@ -88,10 +90,10 @@ static void add_stubs(const struct survey *survey, const GPtrArray *wrapped, GPt
             g_string_append_printf(text, ".cfi_startproc\n" JUMP "\n.cfi_endproc\n", target);
         }
     }
-    if (text->len) {
-        g_string_append(text, ".section .note.GNU-stack, \"\", %progbits\n");
-        words_add(command, scratch_file("stubs.s", text->str, text->len), NULL);
-    }
+    /* On the machine, mapped memory follows the last static array, and programs read into it. */
+    g_string_append(text, LAST_COMMON " swemu_margin, 1048576, 32\n");
+    g_string_append(text, ".section .note.GNU-stack, \"\", %progbits\n");
+    words_add(command, scratch_file("stubs.s", text->str, text->len), NULL);
 }
 
 /* gfortran leaves a threadprivate block as a common symbol, which this definition in LDM overrides. */

@@ -9,8 +9,8 @@
 #define WRAPS(name) __asm__("__wrap_" #name) __attribute__((weak))
 #define ORIGINAL(name) __asm__("__real_" #name)
 
-/* Under profile, a block that begins on a line, or lies within one. NULL in other modes, or without memory.
- */
+/* Under profile, a block that begins on a line, or lies within one. In other modes a large block begins on a
+ * vector, as programs expect of the machine's malloc, and a small one is NULL. So is any without memory. */
 void *swemu_aligned_block(size_t bytes);
 
 #endif

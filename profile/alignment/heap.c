@@ -1,14 +1,17 @@
+#include "engine/chip.h"
 #include "engine/hooks.h"
 #include "profile/alignment/alignment.h"
 #include "profile/constants.h"
 
+#include <stddef.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
 enum {
-    LAZY_BYTES = 1 << 20
+    SMALL_BYTES = 1024, /* below this, malloc is much quicker than posix_memalign */
+    LAZY_BYTES = 1 << 20,
 };
 
 void *wrap_malloc(size_t bytes) WRAPS(malloc);
@@ -27,11 +30,29 @@ static size_t alignment_for(size_t bytes)
     return alignment;
 }
 
+/* posix_memalign cannot reuse the hole that its own last block left, so by itself it makes a heap grow
+ * without end. malloc can; and with its header the block is a whole number of units, so the next hole is
+ * aligned too. */
+static void *allocate_aligned(size_t alignment, size_t bytes)
+{
+    bytes = (bytes + sizeof(size_t) + alignment - 1) / alignment * alignment - sizeof(size_t);
+    void *block = original_malloc(bytes);
+    if ((uintptr_t)block % alignment == 0) {
+        return block;
+    }
+    free(block);
+    return posix_memalign(&block, alignment, bytes) == 0 ? block : NULL;
+}
+
 void *swemu_aligned_block(size_t bytes)
 {
-    void *block;
-    return swemu_body == SWEMU_BODY_TIMED && posix_memalign(&block, alignment_for(bytes), bytes) == 0 ? block
-                                                                                                      : NULL;
+    if (bytes > PTRDIFF_MAX) {
+        return NULL;
+    }
+    if (swemu_body == SWEMU_BODY_TIMED) {
+        return allocate_aligned(alignment_for(bytes), bytes);
+    }
+    return bytes < SMALL_BYTES ? NULL : allocate_aligned(CHIP_VECTOR_BYTES, bytes);
 }
 
 void *wrap_malloc(size_t bytes)

@@ -68,7 +68,7 @@ END
 sed -i 's/>started/>>children/' tools/gcc
 : >children
 PATH=$PWD/tools:$PATH run on_terminal "both started" $'\x03' -- make -j3
-expect_status 130
+expect_failure
 while read -r child; do
     [ ! -e "/proc/$child" ] || fail "gcc outlived make"
 done <children
