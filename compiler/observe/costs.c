@@ -290,7 +290,7 @@ static void write_stretch(struct writer *writer, const struct plan *plan, const 
 static LLVMValueRef write_table(struct writer *writer)
 {
     LLVMTypeRef half = LLVMInt32TypeInContext(writer->context);
-    g_autofree LLVMValueRef *rows = g_new(LLVMValueRef, writer->rows->len + 1);
+    LLVMValueRef *rows = g_new(LLVMValueRef, writer->rows->len + 1);
     for (unsigned i = 0; i < writer->rows->len; i++) {
         const struct swemu_cost *row = &g_array_index(writer->rows, struct swemu_cost, i);
         LLVMValueRef file = g_hash_table_lookup(writer->files, row->file);
@@ -307,6 +307,7 @@ static LLVMValueRef write_table(struct writer *writer)
         rows[i] = LLVMConstStructInContext(writer->context, fields, G_N_ELEMENTS(fields), false);
     }
     LLVMValueRef array = LLVMConstStructInContext(writer->context, rows, writer->rows->len, false);
+    g_free(rows);
     LLVMValueRef fields[] = {ir_constant(writer->module, array), LLVMConstInt(half, writer->rows->len, false),
                              LLVMConstInt(half, writer->counter_count, false),
                              LLVMConstNull(writer->pointer)};

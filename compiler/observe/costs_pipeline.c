@@ -75,10 +75,11 @@ static void share_time(struct stretch *stretch, GArray *taken)
         step->ticks =
             ticks / (*pipes_at(taken, step->cycle) == PIPE_ANY ? 2 : 1) + step->stall_cycles * ticks;
     }
-    g_autofree struct step **culprits = find_culprits(stretch);
+    struct step **culprits = find_culprits(stretch);
     for (unsigned cycle = 0; cycle < stretch->cycles; cycle++) {
         culprits[cycle]->ticks += *pipes_at(taken, cycle) ? 0 : ticks;
     }
+    g_free(culprits);
 }
 
 void pipeline_place(struct stretch *stretch, unsigned *ready, bool as_written)

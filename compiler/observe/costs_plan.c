@@ -145,7 +145,7 @@ static GPtrArray *find_sources(struct plan *plan)
 {
     GPtrArray *sources = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
     g_autoptr(GHashTable) numbers = g_hash_table_new(NULL, NULL);
-    g_autofree bool *heads_loop = g_new0(bool, plan->stretches->len);
+    bool *heads_loop = g_new0(bool, plan->stretches->len);
     for (unsigned i = 0; i < plan->stretches->len; i++) {
         const struct stretch *stretch = plan->stretches->pdata[i];
         g_hash_table_insert(numbers, stretch->blocks->pdata[0], GUINT_TO_POINTER(i));
@@ -165,6 +165,7 @@ static GPtrArray *find_sources(struct plan *plan)
             }
         }
     }
+    g_free(heads_loop);
     return sources;
 }
 

@@ -209,7 +209,7 @@ static bool is_sum(const struct stretch *stretch, LLVMValueRef phi)
 static void begin_next_copy(struct describer *describer)
 {
     const GArray *values = describer->stretch->entry_values;
-    g_autofree unsigned *results = g_new(unsigned, values->len + 1);
+    unsigned *results = g_new(unsigned, values->len + 1);
     for (unsigned i = 0; i < values->len; i++) {
         const struct entry_value *value = &g_array_index(values, struct entry_value, i);
         LLVMValueRef next = carried_value(describer->stretch, value->phi);
@@ -218,6 +218,7 @@ static void begin_next_copy(struct describer *describer)
     for (unsigned i = 0; i < values->len; i++) {
         bind_result(describer->plan, g_array_index(values, struct entry_value, i).phi, results[i]);
     }
+    g_free(results);
     GHashTableIter iterator;
     gpointer address;
     g_hash_table_iter_init(&iterator, describer->stored);
