@@ -75,6 +75,9 @@ enum coverage coverage_check(const void *function, site_t site, int agent)
         const char *name;
         enum coverage coverage;
     } verdicts[VERDICTS];
+    if (!function) {
+        return COVERAGE_LIBRARY;
+    }
     struct verdict *verdict = &verdicts[((uintptr_t)function >> 3) % VERDICTS];
     if (verdict->function != function) {
         struct symbol symbol;

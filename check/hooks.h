@@ -62,7 +62,8 @@ void swemu_check_escape(const char *pointer, const char *base);
 /* The next transfer has an address that was derived from this base. */
 void swemu_check_aim(const char *address, const char *base, size_t unused, unsigned flags);
 
-/* A function of another file is about to be called: once for each pointer argument, or else with NULL. */
+/* A function of another file is about to be called: once for each pointer argument, or else with NULL. A NULL
+ * function is one of the compiler's own. */
 void swemu_check_call(const void *function, const char *argument);
 
 void swemu_check_allocated(const char *block, size_t bytes);

@@ -211,7 +211,8 @@ static void check_put_written(const struct agent *agent, const struct access *ac
 }
 
 /* A loop that takes a few vectors at a time runs past the end of what a get has brought. */
-static bool is_vector_tail(const struct agent *agent, const struct access *access, const struct ldm_object *object)
+static bool is_vector_tail(const struct agent *agent, const struct access *access,
+                           const struct ldm_object *object)
 {
     size_t offset = access->address - object->address;
     size_t before = offset < TAIL_BYTES ? offset : TAIL_BYTES;
@@ -236,8 +237,8 @@ void objects_check_written(struct agent *agent, const struct access *access)
     }
     bool is_tail = is_vector_tail(agent, access, object);
     struct finding *finding = findings_open_as(
-        KIND_LDM_UNWRITTEN, is_tail || may_mean_zeros(agent, object) ? SEVERITY_WARNING : SEVERITY_ERROR, NULL,
-        access->site, agent->core->number);
+        KIND_LDM_UNWRITTEN, is_tail || may_mean_zeros(agent, object) ? SEVERITY_WARNING : SEVERITY_ERROR,
+        NULL, access->site, agent->core->number);
     if (finding) {
         wording_note_object(finding, object);
         if (is_tail) {

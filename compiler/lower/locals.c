@@ -134,12 +134,12 @@ static void clear(LLVMBuilderRef builder, LLVMValueRef alloca)
 {
     LLVMContextRef context = ir_context_of(alloca);
     LLVMTypeRef type = LLVMGetAllocatedType(alloca);
-    if (ir_is_aggregate(type)) {
-        LLVMBuildMemSet(builder, alloca, LLVMConstNull(LLVMInt8TypeInContext(context)),
-                        ir_int64(context, ir_local_bytes(alloca)), LLVMGetAlignment(alloca));
-    } else {
-        ir_store(builder, LLVMConstNull(type), alloca, LLVMGetAlignment(alloca));
-    }
+    LLVMValueRef clearing =
+        ir_is_aggregate(type)
+            ? LLVMBuildMemSet(builder, alloca, LLVMConstNull(LLVMInt8TypeInContext(context)),
+                              ir_int64(context, ir_local_bytes(alloca)), LLVMGetAlignment(alloca))
+            : ir_store(builder, LLVMConstNull(type), alloca, LLVMGetAlignment(alloca));
+    ir_mark(clearing, CLEARING_MARK);
 }
 
 static void describe_function(LLVMValueRef function, GPtrArray *locals, LLVMBuilderRef builder)

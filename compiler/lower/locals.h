@@ -5,6 +5,9 @@
 
 #include "compiler/lower/ir.h"
 
+/* On a store that starts a local at zero, and is not the program's own. */
+#define CLEARING_MARK "swemu.clearing"
+
 struct local {
     const char *name;
     const char *function;

@@ -110,6 +110,18 @@ static LLVMModuleRef read_input(const struct unit *unit, LLVMContextRef context,
     return module;
 }
 
+/* The checker must not see a load that the program would have skipped. LLVM has the same care for its own. */
+static void run_without_speculation(LLVMModuleRef module, const char *passes)
+{
+    IR_EACH_FUNCTION (function, module) {
+        ir_add_attribute(function, LLVMAttributeFunctionIndex, "sanitize_thread");
+    }
+    target_run_passes(NULL, module, passes);
+    IR_EACH_FUNCTION (function, module) {
+        ir_remove_attribute(function, LLVMAttributeFunctionIndex, "sanitize_thread");
+    }
+}
+
 /* What all bodies have in common. */
 static bool prepare(struct lowering *lowering)
 {
@@ -131,7 +143,7 @@ static bool prepare(struct lowering *lowering)
     }
     target_run_passes(NULL, module, PROMOTE);
     divisors_hide_zeros(module);
-    target_run_passes(NULL, module, TIDY);
+    run_without_speculation(module, TIDY);
     holds_release(module);
     storage_drop_unused(module);
     if (!storage_lower(unit, module)) {
@@ -179,7 +191,7 @@ static void finish_observed(const struct lowering *lowering, LLVMModuleRef copy,
 static void make_checked(const struct lowering *lowering, LLVMModuleRef checked)
 {
     if (lowering->unit->language == LANGUAGE_CXX) {
-        target_run_passes(NULL, checked, "cgscc(inline,function(sroa,simplifycfg)),globaldce");
+        run_without_speculation(checked, "cgscc(inline,function(sroa,simplifycfg)),globaldce");
     }
     if (lowering->unit->side == SIDE_SLAVE) {
         frames_add_fixed(checked, lowering->locals, FRAME_ALL);

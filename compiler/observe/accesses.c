@@ -1,4 +1,5 @@
 #include "compiler/observe/accesses.h"
+#include "compiler/lower/locals.h"
 #include "compiler/observe/observe.h"
 
 #include <string.h>
@@ -140,6 +141,9 @@ static void observe_store(struct observer *observer, const struct job *job, LLVM
 static void observe_instruction(struct observer *observer, const struct job *job)
 {
     LLVMValueRef instruction = job->instruction;
+    if (ir_is_marked(instruction, CLEARING_MARK)) {
+        return;
+    }
     switch (LLVMGetInstructionOpcode(instruction)) {
     case LLVMLoad:
         if (!is_beyond_question(observer, LLVMGetOperand(instruction, 0))) {

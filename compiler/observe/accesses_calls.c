@@ -8,6 +8,7 @@ enum effect {
     EFFECT_TRANSFER, /* the last two of those arguments are its addresses */
     EFFECT_ALLOCATE,
     EFFECT_ALLOCATE_INTO, /* the first argument receives the block, if the result is 0 */
+    EFFECT_FOREIGN,       /* as a library's function, on its first argument */
     EFFECT_NONE,
 };
 
@@ -28,6 +29,8 @@ static const struct known_call known_calls[] = {
     {"memmove", EFFECT_COPY, 3, 0, false},
     {"llvm.memset.*", EFFECT_FILL, 3, 0, false},
     {"memset", EFFECT_FILL, 3, 0, false},
+    {"llvm.va_start*", EFFECT_FOREIGN, 1, 0, false},
+    {"llvm.va_copy*", EFFECT_FOREIGN, 2, 0, false},
     {"memcmp", EFFECT_COMPARE, 3, 0, false},
     {"fwrite", EFFECT_READ, 3, 2 | 4, false},
     /* An element has at least one byte. */
@@ -168,6 +171,11 @@ static void observe_known(struct observer *observer, LLVMValueRef call, const st
     case EFFECT_ALLOCATE:
     case EFFECT_ALLOCATE_INTO:
         observe_allocation(observer, call, known);
+        break;
+    case EFFECT_FOREIGN:
+        emit_position(observer, call, false);
+        emit_call(observer, "swemu_check_call",
+                  (LLVMValueRef[]){LLVMConstNull(observer->i64), emit_integer(observer, arguments[0])}, 2);
         break;
     case EFFECT_NONE:
         break;

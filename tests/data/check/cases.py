@@ -1,5 +1,8 @@
-"""cases.py FILE [CASE...]: checks the faulty and the mended build of each case in FILE. See cases.h."""
+"""cases.py FILE [CASE...]: checks the faulty and the mended build of each case in FILE. See cases.h.
+
+CASE_FLAGS holds more flags for the compiler."""
 import json
+import os
 import re
 import subprocess
 import sys
@@ -10,7 +13,7 @@ HERE = Path(__file__).resolve().parent
 
 
 def build(source, program, *flags):
-    flags = ["-std=gnu99", "-msimd", "-w", "-I", HERE, *flags]
+    flags = ["-std=gnu99", "-msimd", "-w", "-I", HERE, *os.environ.get("CASE_FLAGS", "").split(), *flags]
     if not Path("main.o").exists():
         subprocess.run(["sw5cc", "-host", *flags, "-c", HERE / "main.c"], check=True)
     objects = ["main.o"]

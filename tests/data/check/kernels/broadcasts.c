@@ -51,6 +51,20 @@ KERNEL(no_barrier_before)
     b[ID][0] = sum;
 }
 
+KERNEL(arguments_at_the_start)
+{
+    struct job copy;
+    int n;
+    doublev4 weights;
+    if (ID == 0) {
+        BROADCAST(&job->n, &n, sizeof n, 0xff);
+        BROADCAST(job, &copy, sizeof copy, 0xff);
+        BROADCAST(a, &weights, sizeof weights, 0xff);
+    }
+    BARRIER();
+    copy.b[ID * n] = (double)weights + 1;
+}
+
 KERNEL(rows_with_two_buffers)
 {
     double sum = 0, halves[2][N / 2];

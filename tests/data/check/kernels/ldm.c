@@ -1,5 +1,7 @@
 #include "cases.h"
 
+#include <stdarg.h>
+
 #ifdef __SWEMU_SLAVE__
 __thread_local double before[N];
 __thread_local double in[N];
@@ -263,6 +265,34 @@ KERNEL(padding_and_library_calls)
     sprintf(text, "%d", ID);
     sscanf(text, "%d", &number);
     b[ID][0] = many[ID % 4].value + many[1].kind + many[2].low + text[0] + number;
+}
+
+static double sum_of(int count, ...)
+{
+    va_list arguments;
+    double sum = 0;
+    va_start(arguments, count);
+    while (count--) sum += va_arg(arguments, double);
+    va_end(arguments);
+    return sum;
+}
+
+struct big {
+    double values[6];
+};
+
+static struct big doubled(struct big big)
+{
+    EACH(i, 6) big.values[i] *= 2;
+    return big;
+}
+
+KERNEL(arguments_in_memory)
+{
+    struct big big;
+    FETCH(a[ID], &big, sizeof big);
+    big = doubled(doubled(big));
+    b[ID][0] = sum_of(10, 1., 2., 3., 4., 5., 6., 7., 8., 9., big.values[ID % 6]);
 }
 
 KERNEL(vector_unaligned)

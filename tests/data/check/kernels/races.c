@@ -117,6 +117,31 @@ KERNEL(barrier_too_narrow)
     out[0] = b[(ID + 8) % CORES][0] + 1; // error race b
 }
 
+/* An optimiser would load these on every core, and then choose. */
+KERNEL(guarded_loads)
+{
+    double mine = 0, edge[2];
+    if (ID == 0) total = 3;
+    if (ID == 0) mine = total;
+    if (ID == 1) FETCH(a, edge, sizeof edge);
+    out[0] = ID == 1 ? edge[1] : mine;
+    out[1] = out[0] + (ID == 0 ? total : 1);
+}
+
+KERNEL(sense_reversing_barrier)
+{
+    EACH(step, 4) {
+        int sense = serving;
+        b[ID][step] = step + ID;
+        if (atomic_inc1_w(&tickets) == CORES - 1) {
+            tickets = 0;
+            serving = !sense;
+        }
+        while (serving == sense);
+        out[step] = b[CORES - 1 - ID][step] + 1;
+    }
+}
+
 KERNEL(same_value)
 {
     if (!MENDED || ID == 0) shared_index = job->n; // warning same-value-store shared_index
