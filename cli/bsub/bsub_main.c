@@ -100,5 +100,5 @@ int main(int count, char **arguments)
     if (status != 0 && child.log_only) {
         say("the job ended with status %d; its output is in %s", status, request.output);
     }
-    return status == 0 && log.failed ? EXIT_FAILURE : status;
+    return status == 0 && relay_has_failed() ? EXIT_FAILURE : status;
 }

@@ -37,6 +37,12 @@ static char *search(const char *name)
 char *program_locate(const char *name)
 {
     char *path = search(name);
+    /* A job script with the line ends of Windows leaves one on its last word. */
+    if (g_str_has_suffix(name, "\r") && !g_file_test(path, G_FILE_TEST_EXISTS)) {
+        g_autofree char *plain = g_strndup(name, strlen(name) - 1);
+        g_free(path);
+        return program_locate(plain);
+    }
     struct stat status;
     if (stat(path, &status) != 0) {
         die(STATUS_NOT_FOUND, "cannot run '%s': %s", name, g_strerror(errno));

@@ -53,6 +53,23 @@ static bool is_job(enum child_role role)
     return role == CHILD_RANK || role == CHILD_MPIRUN;
 }
 
+static _Noreturn void refuse_to_run(const char *path, int error)
+{
+    bool is_here = g_file_test(path, G_FILE_TEST_IS_REGULAR);
+    if (error == ENOENT && !strchr(path, '/')) {
+        die(STATUS_NOT_FOUND, "there is no command named '%s' on PATH%s", path,
+            is_here ? "\nhelp: for the file in this folder, put ./ before its name" : "");
+    }
+    if (error == ENOENT && is_here) {
+        die(STATUS_NOT_RUNNABLE,
+            "cannot run '%s': the interpreter that it names is missing\n"
+            "help: look at its #! line, which must not end in a carriage return",
+            path);
+    }
+    die(error == ENOENT ? STATUS_NOT_FOUND : STATUS_NOT_RUNNABLE, "cannot run '%s': %s%s", path,
+        g_strerror(error), error == EACCES && is_here ? "\nhelp: chmod +x it, or run a script with sh" : "");
+}
+
 static _Noreturn void become(const struct child *child)
 {
     prctl(PR_SET_PDEATHSIG, child->role == CHILD_RANK ? SIGKILL : SIGTERM);
@@ -67,11 +84,7 @@ static _Noreturn void become(const struct child *child)
     sigprocmask(SIG_SETMASK, &original_mask, NULL);
     const char *path = child->path ? child->path : child->arguments[0];
     execvp(path, child->arguments);
-    if (errno == ENOENT && !strchr(path, '/')) {
-        die(STATUS_NOT_FOUND, "there is no command named '%s' on PATH", path);
-    }
-    die(errno == ENOENT ? STATUS_NOT_FOUND : STATUS_NOT_RUNNABLE, "cannot run '%s': %s", path,
-        g_strerror(errno));
+    refuse_to_run(path, errno);
 }
 
 static void pass_on_quit(const struct watch *watch, bool from_terminal)

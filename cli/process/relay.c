@@ -13,6 +13,8 @@ enum {
     NOISE_PATIENCE_MS = 200,
 };
 
+static bool has_failed;
+
 void relay_open(struct relay *relay)
 {
     int ends[2] = {-1, -1};
@@ -64,11 +66,18 @@ static void deliver(struct relay *relay, const char *text, size_t bytes)
     if (log && !log->failed && !write_all(log->fd, text, bytes)) {
         say("error: cannot write to '%s': %s; the rest of the output follows here", log->path,
             g_strerror(errno));
-        log->failed = true;
+        log->failed = has_failed = true;
     }
-    if (!relay->hidden || (log && log->failed)) {
-        write_all(relay->stream, text, bytes);
+    bool is_shown = !relay->hidden || (log && log->failed);
+    if (is_shown && !write_all(relay->stream, text, bytes) && errno != EPIPE && !has_failed) {
+        say("error: cannot write the job's output: %s", g_strerror(errno));
+        has_failed = true;
     }
+}
+
+bool relay_has_failed(void)
+{
+    return has_failed;
 }
 
 static void deliver_without_noise(struct relay *relay, const char *text, int bytes)

@@ -29,4 +29,7 @@ void relay_enter_parent(struct relay *relay);
 /* Carries what is in the pipe, and returns whether there was anything. It waits only inside noise. */
 bool relay_pump(struct relay *relay);
 
+/* Whether some output has not got to where it should. The user has been told. */
+bool relay_has_failed(void);
+
 #endif

@@ -80,6 +80,14 @@ eventually() {
     done
 }
 
+# has_ended PID...: a zombie has.
+has_ended() {
+    local id
+    for id; do
+        [[ $(ps -o stat= -p "$id" || true) != [A-Y]* ]] || return 1
+    done
+}
+
 # Open MPI 5 leaves empty folders of its own.
 expect_no_temporary_files() {
     expect_equal "$(find "$TMPDIR" -mindepth 1 ! \( -type d -path "$TMPDIR/ompi.*" \); find . -name '.swemu-*')" ""

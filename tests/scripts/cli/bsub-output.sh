@@ -35,6 +35,10 @@ done
 run bsub -n 3 sh -c 'printenv OMPI_COMM_WORLD_RANK | grep -qv 2 || exit 4'
 expect_equal "$status $(cat "$stderr")" "4 bsub: rank 2 of sh ended with status 4"
 
+run sh -c 'bsub -n 2 echo precious >/dev/full'
+expect_status 1
+expect_stderr "cannot write the job's output: No space left on device"
+
 run bsub -o nowhere/log touch ran
 expect_status 2
 expect_stderr "cannot write to 'nowhere/log': No such file"

@@ -16,15 +16,10 @@ exec sleep 100
 END
 chmod +x linger
 
-are_gone() {
-    local id
-    for id in $(xargs <<<"$(cat pids.*)"); do
-        [[ $(ps -o stat= -p "$id" || true) != [A-Y]* ]] || return 1
-    done
-}
-
 expect_nothing_left() {
-    are_gone || fail "a process of the job lives on"
+    local ids
+    read -ra ids < <(cat pids.* | xargs)
+    has_ended "${ids[@]}" || fail "a process of the job lives on"
     rm pids.*
     expect_no_temporary_files
 }

@@ -44,6 +44,19 @@ run env SLURM_JOBID=1 SLURM_NODELIST='127.0.0.[2-3]' SLURM_TASKS_PER_NODE='2(x2)
 expect_status 0
 sort "$stdout" | diff wanted -
 
+# A rank that fails on one host ends those on the other.
+cat >fail <<'END'
+#!/bin/sh
+echo $$ >"pid.$OMPI_COMM_WORLD_RANK"
+[ "$OMPI_COMM_WORLD_RANK" -eq 3 ] || exec sleep 100
+until [ -s pid.0 ]; do sleep 0.05; done
+exit 4
+END
+run swemu run --hostfile hosts bsub -I -n 4 sh fail
+expect_status 4
+expect_stderr "rank 3 of sh ended with status 4"
+eventually has_ended "$(cat pid.0)"
+
 run env OMPI_MCA_plm_rsh_agent=false PRTE_MCA_plm_ssh_agent=false swemu run --hostfile hosts bsub -I -n 4 ./tell
 expect_failure
 expect_stderr "daemon"

@@ -41,6 +41,17 @@ SWEMU_TIMEOUT=soon refused "SWEMU_TIMEOUT" run touch ran
 run swemu run no-such-command
 expect_status 127
 expect_stderr "no command named 'no-such-command'"
+printf '#!/bin/sh\r\nbsub -n 1 echo\r\n' >job.sh
+run swemu run job.sh
+expect_stderr "put ./ before its name"
+run swemu run ./job.sh
+expect_status 126
+expect_stderr "chmod +x"
+chmod +x job.sh
+run swemu run ./job.sh
+expect_status 126
+expect_stderr "carriage return"
+swemu run sh job.sh
 run swemu run sh -c 'exit 7'
 expect_status 7
 
