@@ -273,23 +273,33 @@ void flights_see_flag(struct agent *agent, const char *address, bool waits)
     }
 }
 
-/* A core that gets the same few bytes again, and has written nothing meanwhile, is waiting for them to
- * change. This also records the earlier gets, once they cannot be part of one round of looks. */
+/* A core that gets the same few bytes again, and has written nothing meanwhile, is waiting for a change: in
+ * those, or in the others of that round. */
 static bool repeats_get(struct agent *agent, const struct transfer *transfer)
 {
+    struct flight *same = agent->flights.landed;
+    while (same && (same->transfer.site != transfer->site || same->transfer.memory != transfer->memory)) {
+        same = same->next;
+    }
+    if (!same || transfer->bytes > FLAG_BYTES) {
+        return false;
+    }
+    for (struct flight *look = agent->flights.landed; look != same->next; look = look->next) {
+        look->polls |= look->transfer.bytes <= FLAG_BYTES;
+    }
+    return true;
+}
+
+/* Whether the gets that have landed, and one more, may be one round of looks at flags. */
+static bool may_be_round(const struct agent *agent, const struct transfer *transfer)
+{
     int count = 0;
-    bool repeats = false;
-    bool may_be_flags = transfer->bytes <= FLAG_BYTES;
-    for (struct flight *old = agent->flights.landed; old && may_be_flags; old = old->next) {
-        may_be_flags = old->transfer.bytes <= FLAG_BYTES && ++count < FLAGS_IN_A_ROUND;
-        if (old->transfer.site == transfer->site && old->transfer.memory == transfer->memory) {
-            repeats = old->polls = true;
+    for (const struct flight *look = agent->flights.landed; look; look = look->next) {
+        if (look->transfer.bytes > FLAG_BYTES || ++count == FLAGS_IN_A_ROUND) {
+            return false;
         }
     }
-    if (repeats || !may_be_flags) {
-        record_landed(agent);
-    }
-    return repeats;
+    return transfer->bytes <= FLAG_BYTES;
 }
 
 static struct aim take_aim(struct agent *agent, const char *address)
@@ -363,6 +373,8 @@ void flights_issued(struct core *core, struct transfer *transfer)
     bool repeats = get && repeats_get(agent, transfer);
     if (!get) {
         agent_publish(agent, false);
+    } else if (!may_be_round(agent, transfer)) {
+        record_landed(agent);
     }
 
     struct flight *flight = free_flights ? free_flights : storage_zeroed(sizeof *flight);

@@ -214,7 +214,10 @@ void swemu_check_copy(const char *address, const char *base, size_t bytes, unsig
 
 static void report_bare_wait(const struct agent *agent, const struct access *access)
 {
-    struct finding *finding = findings_open(KIND_DMA_WAIT_NOT_VOLATILE, access->site, agent->core->number);
+    bool works = access->flags & SWEMU_ACCESS_UNOPTIMISED;
+    struct finding *finding =
+        findings_open_as(KIND_DMA_WAIT_NOT_VOLATILE, works ? SEVERITY_WARNING : SEVERITY_ERROR, NULL,
+                         access->site, agent->core->number);
     if (finding) {
         struct words name = wording_object(access->address);
         const struct ldm_object *object = ldm_object_at(agent->core, access->address);
@@ -222,9 +225,8 @@ static void report_bare_wait(const struct agent *agent, const struct access *acc
             wording_note_object(finding, object);
         }
         finding_help(finding, "declare it volatile, or wait with dma_wait");
-        findings_file(finding,
-                      "this loop waits on %s, which is not volatile: the machine's compiler reads it once",
-                      name.text);
+        findings_file(finding, "this loop waits on %s, which is not volatile: %s", name.text,
+                      works ? "it works only without optimisation" : "the machine's compiler reads it once");
     }
 }
 

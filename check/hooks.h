@@ -34,6 +34,7 @@ enum swemu_access_flags {
     SWEMU_ACCESS_WAIT = 64,    /* the value ends a loop that only another agent can end */
     SWEMU_ACCESS_BARE = 128,   /* ...and nothing makes an optimiser load it more than once */
     SWEMU_ACCESS_TAG = 0xff00, /* what tag the base had when the program took it; 255 if none */
+    SWEMU_ACCESS_UNOPTIMISED = 0x10000, /* a bare wait, in a file that the machine would not optimise */
 };
 
 #pragma GCC visibility push(default)

@@ -45,7 +45,7 @@ KIND(DMA_REPLY_CLEARED, "dma-reply-cleared", ERROR, NULL,
 KIND(DMA_NEVER_WAITED, "dma-never-waited", ERROR, NULL,
      "Each transfer must be waited for before its kernel ends, and while its buffer and reply word exist.")
 KIND(DMA_WAIT_NOT_VOLATILE, "dma-wait-not-volatile", ERROR, NULL,
-     "A reply word that a bare loop waits on must be volatile, or the optimiser reads it once and hangs.")
+     "A reply word that a bare loop waits on must be volatile, or the optimiser reads it once. At -O0 this warns.")
 KIND(DMA_OUT_OF_BOUNDS, "dma-out-of-bounds", ERROR, NULL,
      "Each side of a transfer must stay inside one variable or one allocated block.")
 KIND(LDM_OUT_OF_BOUNDS, "ldm-out-of-bounds", ERROR, NULL,

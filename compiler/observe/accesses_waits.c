@@ -180,7 +180,8 @@ static void study_test(const struct survey *loop, LLVMValueRef test, bool stays,
             continue;
         }
         if (loop->bare && loop_computes(loop->shape, load) && ir_is_marked(load, BARE_WAIT_MARK)) {
-            look->flags |= SWEMU_ACCESS_BARE;
+            look->flags |=
+                SWEMU_ACCESS_BARE | (loop->observer->unit->optimisation ? 0 : SWEMU_ACCESS_UNOPTIMISED);
         }
         if (whole) {
             find_bound(loop, test, stays, load, look);
@@ -326,7 +327,7 @@ static void study_loops(struct observer *observer, void (*study)(const struct su
     g_autoptr(GPtrArray) loops = loops_find(observer->function);
     for (unsigned i = 0; i < loops->len; i++) {
         g_autoptr(GPtrArray) stores = g_ptr_array_new();
-        struct survey loop = {observer, loops->pdata[i], stores, observer->unit->optimisation > 0};
+        struct survey loop = {observer, loops->pdata[i], stores, true};
         for (unsigned j = 0; j < loop.shape->blocks->len; j++) {
             survey_block(&loop, loop.shape->blocks->pdata[j]);
         }
