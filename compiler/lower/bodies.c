@@ -272,7 +272,7 @@ void bodies_join(LLVMModuleRef plain, LLVMModuleRef copy, enum swemu_body body)
 static void build_jump(LLVMBuilderRef builder, LLVMValueRef stub, LLVMValueRef body)
 {
     unsigned count = LLVMCountParams(stub);
-    g_autofree LLVMValueRef *arguments = g_new(LLVMValueRef, count + 1);
+    LLVMValueRef *arguments = g_newa(LLVMValueRef, count + 1);
     LLVMGetParams(stub, arguments);
     LLVMTypeRef type = LLVMGlobalGetValueType(stub);
     LLVMValueRef call =

@@ -6,7 +6,8 @@
 
 #include "compiler/lower/locals.h"
 
-/* Adds VLAs and alloca() blocks. It must run while each restoring of the stack still names its saving. */
+/* Adds VLAs and alloca() blocks, and ends the frames that a longjmp leaves. It must run while each restoring
+ * of the stack still names its saving. */
 void frames_add_variable(LLVMModuleRef module, const GPtrArray *locals);
 
 /* Decides from the simplified plain body which locals the budget is charged for, in every body. */

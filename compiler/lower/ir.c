@@ -202,7 +202,7 @@ void ir_declare_pure(LLVMValueRef function_or_call)
 void ir_copy_attributes(LLVMValueRef function, LLVMValueRef function_or_call, LLVMAttributeIndex index)
 {
     unsigned count = LLVMGetAttributeCountAtIndex(function, index);
-    g_autofree LLVMAttributeRef *attributes = g_new(LLVMAttributeRef, count + 1);
+    LLVMAttributeRef *attributes = g_newa(LLVMAttributeRef, count + 1);
     LLVMGetAttributesAtIndex(function, index, attributes);
     for (unsigned i = 0; i < count; i++) {
         if (LLVMIsAFunction(function_or_call)) {

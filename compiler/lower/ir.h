@@ -11,18 +11,19 @@
 
 /* ---- Walking ---- */
 
-#define IR_EACH_FUNCTION(function, module)                               \
-    for (LLVMValueRef function = LLVMGetFirstFunction(module); function; \
-         function = LLVMGetNextFunction(function))
+#define IR_EACH_FUNCTION(function, module)                                 \
+    for (LLVMValueRef function = LLVMGetFirstFunction(module); (function); \
+         (function) = LLVMGetNextFunction(function))
 #define IR_EACH_GLOBAL(global, module) \
-    for (LLVMValueRef global = LLVMGetFirstGlobal(module); global; global = LLVMGetNextGlobal(global))
-#define IR_EACH_BLOCK(block, function)                                      \
-    for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block; \
-         block = LLVMGetNextBasicBlock(block))
-#define IR_EACH_INSTRUCTION(instruction, block)                                  \
-    for (LLVMValueRef instruction = LLVMGetFirstInstruction(block); instruction; \
-         instruction = LLVMGetNextInstruction(instruction))
-#define IR_EACH_USE(use, value) for (LLVMUseRef use = LLVMGetFirstUse(value); use; use = LLVMGetNextUse(use))
+    for (LLVMValueRef global = LLVMGetFirstGlobal(module); (global); (global) = LLVMGetNextGlobal(global))
+#define IR_EACH_BLOCK(block, function)                                        \
+    for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); (block); \
+         (block) = LLVMGetNextBasicBlock(block))
+#define IR_EACH_INSTRUCTION(instruction, block)                                    \
+    for (LLVMValueRef instruction = LLVMGetFirstInstruction(block); (instruction); \
+         (instruction) = LLVMGetNextInstruction(instruction))
+#define IR_EACH_USE(use, value) \
+    for (LLVMUseRef use = LLVMGetFirstUse(value); (use); (use) = LLVMGetNextUse(use))
 
 /* A function's instructions in order, for a loop that erases or inserts some, or splits blocks. */
 GPtrArray *ir_instructions(LLVMValueRef function);

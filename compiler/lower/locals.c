@@ -16,7 +16,7 @@ enum {
 static LLVMValueRef second_operand(LLVMContextRef context, LLVMMetadataRef node)
 {
     LLVMValueRef value = LLVMMetadataAsValue(context, node);
-    g_autofree LLVMValueRef *operands = g_new(LLVMValueRef, LLVMGetMDNodeNumOperands(value));
+    LLVMValueRef *operands = g_newa(LLVMValueRef, LLVMGetMDNodeNumOperands(value));
     LLVMGetMDNodeOperands(value, operands);
     return operands[1];
 }

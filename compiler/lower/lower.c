@@ -6,7 +6,6 @@
 #include "compiler/lower/aliasing.h"
 #include "compiler/lower/bodies.h"
 #include "compiler/lower/calls.h"
-#include "compiler/lower/divisors.h"
 #include "compiler/lower/frames.h"
 #include "compiler/lower/holds.h"
 #include "compiler/lower/memory.h"
@@ -16,6 +15,7 @@
 #include "compiler/lower/subscripts.h"
 #include "compiler/lower/symbols.h"
 #include "compiler/lower/target.h"
+#include "compiler/lower/undefined.h"
 #include "compiler/lower/waits.h"
 #include "compiler/observe/observe.h"
 #include "profile/operation.h"
@@ -142,7 +142,7 @@ static bool prepare(struct lowering *lowering)
         return false;
     }
     target_run_passes(NULL, module, PROMOTE);
-    divisors_hide_zeros(module);
+    undefined_settle(module);
     run_without_speculation(module, TIDY);
     holds_release(module);
     storage_drop_unused(module);

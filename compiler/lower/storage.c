@@ -171,14 +171,16 @@ static LLVMValueRef defer_addresses(LLVMBuilderRef builder, LLVMValueRef value, 
     LLVMModuleRef module = ir_module_of(builder);
     bool array = LLVMGetTypeKind(type) == LLVMArrayTypeKind;
     unsigned count = LLVMGetNumOperands(value);
-    g_autofree LLVMValueRef *members = g_new(LLVMValueRef, count);
+    LLVMValueRef *members = g_new(LLVMValueRef, count);
     for (unsigned i = 0; i < count; i++) {
         uint64_t offset = array ? i * ir_bytes(module, LLVMGetElementType(type))
                                 : LLVMOffsetOfElement(LLVMGetModuleDataLayout(module), type, i);
         members[i] = defer_addresses(builder, LLVMGetOperand(value, i), ir_offset(builder, address, offset));
     }
-    return array ? LLVMConstArray(LLVMGetElementType(type), members, count)
-                 : LLVMConstNamedStruct(type, members, count);
+    LLVMValueRef rest = array ? LLVMConstArray(LLVMGetElementType(type), members, count)
+                              : LLVMConstNamedStruct(type, members, count);
+    g_free(members);
+    return rest;
 }
 
 static bool initialise_per_core(const struct unit *unit, LLVMBuilderRef builder, LLVMValueRef global)

@@ -23,7 +23,7 @@ void symbols_mend_main(LLVMModuleRef module)
         return;
     }
     unsigned count = LLVMCountParams(old);
-    g_autofree LLVMTypeRef *parameters = g_new(LLVMTypeRef, count + 1);
+    LLVMTypeRef *parameters = g_newa(LLVMTypeRef, count + 1);
     LLVMGetParamTypes(LLVMGlobalGetValueType(old), parameters);
     LLVMValueRef mended = LLVMAddFunction(
         module, "", LLVMFunctionType(LLVMInt32TypeInContext(context), parameters, count, false));

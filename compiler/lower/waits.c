@@ -205,11 +205,12 @@ void waits_insert(const struct unit *unit, LLVMModuleRef module)
             continue;
         }
         g_autoptr(GPtrArray) loops = loops_find(function);
-        g_autofree struct plan *plans = g_new0(struct plan, loops->len);
+        struct plan *plans = g_new0(struct plan, loops->len);
         for (unsigned i = 0; i < loops->len; i++) {
             plans[i].wait = wait_classify(loops->pdata[i], unit->side, known);
         }
         insert_plans(builder, function, loops, plans);
+        g_free(plans);
         make_bare_loads_volatile(function);
     }
     LLVMDisposeBuilder(builder);

@@ -88,7 +88,9 @@ double never_set(int count)
         force[1] += i;
         point.y += i;
     }
-    return sum + force[1] + point.y;
+    force[2] += count;
+    point.x += count;
+    return sum + force[1] + force[2] + point.x + point.y;
 }
 
 void kernel(long eight)

@@ -1,4 +1,4 @@
-#include "compiler/lower/divisors.h"
+#include "compiler/lower/undefined.h"
 
 #include "compiler/lower/ir.h"
 
@@ -39,12 +39,24 @@ static void hide(LLVMBuilderRef builder, LLVMValueRef division)
     LLVMSetOperand(division, 1, hidden);
 }
 
-void divisors_hide_zeros(LLVMModuleRef module)
+static void zero_unset_operands(LLVMValueRef instruction)
+{
+    for (int i = 0; i < LLVMGetNumOperands(instruction); i++) {
+        LLVMValueRef operand = LLVMGetOperand(instruction, i);
+        LLVMTypeRef type = LLVMTypeOf(operand);
+        if (LLVMIsUndef(operand) && !ir_is_aggregate(type) && LLVMGetTypeKind(type) != LLVMVectorTypeKind) {
+            LLVMSetOperand(instruction, i, LLVMConstNull(type));
+        }
+    }
+}
+
+void undefined_settle(LLVMModuleRef module)
 {
     LLVMBuilderRef builder = LLVMCreateBuilderInContext(LLVMGetModuleContext(module));
     IR_EACH_FUNCTION (function, module) {
         IR_EACH_BLOCK (block, function) {
             IR_EACH_INSTRUCTION (instruction, block) {
+                zero_unset_operands(instruction);
                 if (is_division(instruction) && LLVMGetIntTypeWidth(LLVMTypeOf(instruction)) <= 64 &&
                     is_visibly_zero(LLVMGetOperand(instruction, 1))) {
                     hide(builder, instruction);

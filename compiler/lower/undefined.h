@@ -1,0 +1,12 @@
+/* What C leaves undefined and programs still do. The optimiser would delete a division whose divisor it can
+ * see to be zero, and turn a sum with an unset member of a struct into NaN. */
+#ifndef SWEMU_COMPILER_LOWER_UNDEFINED_H
+#define SWEMU_COMPILER_LOWER_UNDEFINED_H
+
+#include <llvm-c/Types.h>
+
+/* Makes the division fault, and the unset number zero. Scalars must be in registers, and nothing folded yet.
+ */
+void undefined_settle(LLVMModuleRef module);
+
+#endif
