@@ -7,7 +7,9 @@
 #include <string.h>
 #include <sys/stat.h>
 
-enum { MAX_QUOTED_BYTES = 400 };
+enum {
+    MAX_QUOTED_BYTES = 400
+};
 
 /* A line marker can name any file, and reading a pipe or a device might never end. */
 static FILE *open_regular(const char *file)
