@@ -56,6 +56,8 @@ function(swemu_add_executable name)
     # A library of its own, so that one source can be compiled for both sides.
     add_library(${name}_slave OBJECT ${arg_SLAVE})
     _swemu_use_sunway_compilers(${name}_slave -slave)
+    set_target_properties(${name}_slave PROPERTIES
+        Fortran_MODULE_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/${name}_slave_modules")
     target_include_directories(${name}_slave PRIVATE "$<TARGET_PROPERTY:${name},INCLUDE_DIRECTORIES>")
     target_compile_definitions(${name}_slave PRIVATE "$<TARGET_PROPERTY:${name},COMPILE_DEFINITIONS>")
     target_compile_options(${name}_slave
