@@ -211,7 +211,7 @@ static bool names_register(const struct tokens *tokens, unsigned index)
 {
     for (; token_at(tokens, index)->kind == TOKEN_STRING; index++) {
         g_autofree char *text = token_spelling(tokens, index);
-        if (g_regex_match_simple("[,(]\\s*\\$(f?[0-9]+|sp)\\b", text, 0, 0)) {
+        if (g_regex_match_simple("[,(]\\s*\\$(f?[0-9]+|sp)\\b", text, G_REGEX_RAW, 0)) {
             return true;
         }
     }
