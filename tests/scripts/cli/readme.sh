@@ -40,7 +40,7 @@ expect_stdout "the results agree"
 
 # The finding that the README shows.
 sed -i '/while (fetched != 2)/,+1d' first/slave.c
-run prefix/bin/swemu check make -C first run
+run env -C first "$PWD/prefix/bin/swemu" check make run
 expect_failure
 for readme in README.md README.zh-CN.md; do
     block_lines text $readme | sed '/^swemu check: /q' >finding
