@@ -28,12 +28,17 @@ static GBytes *lower(const struct source *source, GBytes *input)
     return process_is_rehearsal() ? g_bytes_new(NULL, 0) : lower_unit(&source->unit, input);
 }
 
-/* clang has refused the source. Its messages are the ones to show, unless gcc takes it. */
-static GBytes *fall_back(const struct source *source, const char *complaints)
+/* clang has refused the source. Its messages are the ones to show, unless gcc takes it: as it is, or
+ * else as `conceded`, which may be NULL. */
+static GBytes *fall_back(const struct source *source, const struct source *conceded, const char *complaints)
 {
     const char *first = strstr(complaints, "error: ");
     bool was_run = !strstr(complaints, "cannot run " SWEMU_CLANG);
-    GBytes *object = first && was_run && source->unit.side == SIDE_MASTER ? gnu_compile(source) : NULL;
+    GBytes *object = NULL;
+    if (first && was_run && source->unit.side == SIDE_MASTER) {
+        object = gnu_compile(source);
+        object = !object && conceded ? gnu_compile(conceded) : object;
+    }
     if (!object) {
         fputs(complaints, stderr);
     } else if (!source->request->quiet) {
@@ -118,10 +123,11 @@ static GBytes *compile_c(const struct source *source)
     anticipate_clang(&attempt);
     GBytes *object = try_clang(&attempt, complaints);
     process_abandon();
-    if (concessions_find(source->unit.language, complaints->str, preprocessor_flags, c_flags)) {
+    bool has_conceded = concessions_find(source->unit.language, complaints->str, preprocessor_flags, c_flags);
+    if (has_conceded) {
         object = try_clang(&attempt, g_string_truncate(complaints, 0));
     }
-    return complaints->len ? fall_back(&attempt, complaints->str) : object;
+    return complaints->len ? fall_back(source, has_conceded ? &attempt : NULL, complaints->str) : object;
 }
 
 static GBytes *preprocessed_text(const struct source *source)

@@ -79,7 +79,6 @@ static void visit_symbol(const struct symbol *symbol, void *context)
     }
     if (symbol->state > name->state) {
         name->state = symbol->state;
-        name->is_function = symbol->is_function;
         name->is_per_thread = symbol->is_per_thread;
         name->definer = visit->object;
     }

@@ -12,7 +12,6 @@ struct name {
     const char *text;
     enum symbol_state state; /* the strongest seen */
     size_t bytes;
-    bool is_function;
     bool is_per_thread;
     const char *definer;
     const char *second_definer; /* another object, outside archives, with a strong definition */

@@ -2,6 +2,19 @@
 #include <cstdio>
 #include <cstdlib>
 
+// clang stumbles over later(), and the headers that might have cured that would clash with link.
+int link = 2;
+
+template <class T> T scaled(T n)
+{
+    return n * later();
+}
+
+int later()
+{
+    return 1;
+}
+
 int count(int *steps, int limit)
 {
     for (int i = 0; i < limit; i++)
@@ -11,7 +24,7 @@ int count(int *steps, int limit)
 int main()
 {
     int *steps = std::calloc(1, sizeof(int));
-    count(steps, 2);
+    count(steps, scaled(link));
     std::printf("done\n");
     std::free(steps);
 }
