@@ -100,8 +100,9 @@ static void overwrite(const struct tokens *tokens, char *copy, unsigned first, u
     for (unsigned i = first; i < end; i++) {
         memset(copy + tokens->list[i].start, ' ', tokens->list[i].end - tokens->list[i].start);
     }
-    unsigned start = tokens->list[first].start;
-    memcpy(copy + start, text, MIN(strlen(text), tokens->list[end - 1].end - start));
+    for (unsigned at = tokens->list[first].start; *text && at < tokens->list[end - 1].end; at++) {
+        copy[at] = *text++;
+    }
 }
 
 static void define_stand_in(const struct tokens *tokens, char *copy, unsigned from, enum shape shape)

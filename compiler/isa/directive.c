@@ -115,9 +115,11 @@ static bool append(struct listing *listing, const void *data, size_t bytes)
 
 static bool reserve(struct listing *listing, int64_t bytes, int64_t fill)
 {
-    if (bytes < 0 || bytes > max_reserved_bytes - (int64_t)listing->section->bytes ||
-        (fill && bytes > LIMIT_SECTION_BYTES)) {
+    if (bytes < 0 || bytes > max_reserved_bytes - (int64_t)listing->section->bytes) {
         return listing_fail(listing, "cannot reserve %" G_GINT64_FORMAT " bytes", bytes);
+    }
+    if (fill && bytes > LIMIT_SECTION_BYTES) {
+        return listing_fail(listing, "a fill can be at most %d MB", LIMIT_SECTION_BYTES >> 20);
     }
     if (fill && bytes) {
         g_autoptr(GByteArray) filled = g_byte_array_set_size(g_byte_array_new(), bytes);

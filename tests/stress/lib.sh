@@ -28,7 +28,8 @@ expect_agreement() {
 test_runtime() {
     local tree=$SWEMU_BUILD/stress/$1
     shift
-    run cmake -S "$SWEMU_SOURCE" -B "$tree" -G Ninja -DSWEMU_TOOLS=OFF "$@"
+    run cmake -S "$SWEMU_SOURCE" -B "$tree" -G Ninja -DSWEMU_TOOLS=OFF "$@" \
+        "-DCMAKE_C_FLAGS_RELWITHDEBINFO=$(size "-Og -g1" "-O2 -g")"
     expect_status 0
     run cmake --build "$tree" -j "$(nproc)"
     expect_status 0
@@ -40,8 +41,7 @@ test_runtime() {
 # points, which code from an ordinary compiler lacks.
 test_sanitized() {
     local mode order
-    test_runtime "$1" "-DCMAKE_C_FLAGS=-fsanitize=$2 -fno-sanitize-recover=all" \
-        "-DCMAKE_C_FLAGS_RELWITHDEBINFO=-O1 -g1"
+    test_runtime "$1" "-DCMAKE_C_FLAGS=-fsanitize=$2 -fno-sanitize-recover=all"
 
     mkdir lib
     cp -R "$SWEMU_BUILD/lib/swemu" lib

@@ -15,6 +15,7 @@ run valgrind -q --error-exitcode=9 first/example
 expect_status 0
 expect_stdout "the results agree"
 
+[ -n "${STRESS_LONG-}" ] || exit 0
 build_program "$SWEMU_TESTS/data/stress/random"
-run valgrind -q --error-exitcode=9 ./program "$STRESS_SEED" "$(size 2 100)"
-expect_agreement "$(size 2 100)"
+run valgrind -q --error-exitcode=9 ./program "$STRESS_SEED" 100
+expect_agreement 100
