@@ -19,6 +19,7 @@ static void finish(struct fiber *fiber)
     struct crew *crew = crew_of(fiber->core.group);
     uint64_t bit = core_bit(fiber->core.number);
     fiber->has_own_launch = false;
+    POKE(fiber->is_in_kernel, false);
     fiber->runner->idle_turns = 0;
     POKE(fiber->activity.kind, NULL);
     if (atomic_fetch_sub_explicit(&fiber->lane->unfinished, bit, memory_order_acq_rel) == bit) {
@@ -36,6 +37,7 @@ static _Noreturn __attribute__((noinline)) void run_kernels(struct fiber *fiber)
     for (;;) {
         const struct launch *launch = fiber->has_own_launch ? &fiber->own_launch : &crew->launch;
         fiber->core.kernel = launch->kernel;
+        POKE(fiber->is_in_kernel, true);
         services->run(launch);
         services->end(false);
         finish(fiber);

@@ -28,6 +28,8 @@ struct fiber {
     struct runner *runner;
     struct lane *lane;
     struct activity activity;
+    atomic_bool is_in_kernel;
+    atomic_uint granted_stretch; /* of computing, in which it has had its head start */
     atomic_bool cancelled;
     bool has_own_launch;
     char *stack_top;

@@ -13,6 +13,10 @@ enum {
     LONGEST_NAP_NANOSECONDS = MILLISECOND,
 };
 
+enum {
+    HEAD_START_NANOSECONDS = 20 * MILLISECOND
+};
+
 static inline void suspend(struct fiber *fiber)
 {
     fiber_suspend(fiber);
@@ -105,10 +109,50 @@ void poll_turn(void)
     struct fiber *fiber = fiber_of(this_core);
     struct runner *runner = fiber->runner;
     runner->idle_turns = 0;
-    POKE(fiber->activity.kind, NULL);
+    activity_begin(&fiber->activity, NULL, NULL, 0);
     if (runner->crew->on_own_threads || ++runner->polls % CHIP_CORES == 0) {
         sched_yield();
     }
     cores_wake(fiber->core.group, core_bit(fiber->core.number));
     suspend(fiber);
+}
+
+enum pace {
+    OWED_A_TURN,
+    COMPUTING,
+    WAITING, /* or finished, or past a spin */
+};
+
+static enum pace pace_of(struct fiber *fiber)
+{
+    struct wait wait = activity_wait(&fiber->activity);
+    if (wait.kind) {
+        bool is_woken =
+            PEEK(fiber->activity.turns) == 0 && wait.kind->reach(&fiber->core, &wait) == REACH_ENDED;
+        return is_woken ? OWED_A_TURN : WAITING;
+    }
+    if (PEEK(fiber->is_in_kernel)) {
+        return COMPUTING;
+    }
+    return PEEK(fiber->lane->unfinished) & core_bit(fiber->core.number) ? OWED_A_TURN : WAITING;
+}
+
+void core_catch_up(struct core *core)
+{
+    struct fiber *fiber = fiber_of(core);
+    unsigned waits = PEEK(fiber->activity.waits);
+    unsigned stretch = waits + PEEK(crew_of(core->group)->launches);
+    if (this_core || listener || stretch == PEEK(fiber->granted_stretch)) {
+        return;
+    }
+    int64_t limit = 0;
+    for (enum pace pace; (pace = pace_of(fiber)) != WAITING && PEEK(fiber->activity.waits) == waits;) {
+        if (pace == OWED_A_TURN || !limit) {
+            limit = now_nanoseconds() + HEAD_START_NANOSECONDS;
+        } else if (now_nanoseconds() > limit) {
+            POKE(fiber->granted_stretch, stretch);
+            return;
+        }
+        poll_turn();
+    }
 }

@@ -47,4 +47,9 @@ void spin_turn(const struct wait *wait, bool again);
 /* One turn of any other loop that may be waiting, on a core or a master. */
 void poll_turn(void);
 
+/* On a master. The machine's cores leave a spawn or a barrier together, before their master can react, and
+ * programs rely on that. This gives the core a head start: to its next wait, unless that takes long.
+ */
+void core_catch_up(struct core *core);
+
 #endif

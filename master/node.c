@@ -6,6 +6,7 @@
 #include "engine/options.h"
 #include "engine/process.h"
 #include "engine/slot.h"
+#include "engine/wait.h"
 #include "ldm/scratchpad.h"
 #include "master/roster.h"
 
@@ -60,6 +61,7 @@ void *swemu_ldm_window(const volatile void *variable, int core, int chip_group)
             "define it __thread_local in the slave's code, and declare it extern __thread in the master's",
             "h2ldm of a variable that is not in LDM");
     }
+    core_catch_up(group->cores[core]);
     if (!PEEK(ldm_window_is_used)) {
         POKE(ldm_window_is_used, true);
     }
