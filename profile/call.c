@@ -110,6 +110,7 @@ void call_spawn(struct group *engine_group, uint64_t cores, void *function, bool
         clock->call = call;
         *clock->now = call->end;
         clock->lane = call->timeline ? &call->timeline->lanes[number] : NULL;
+        clock->lane_due = 0;
         if (clock->lane) {
             lane_clear(clock->lane);
         }
@@ -132,6 +133,7 @@ void call_kernel_begin(struct core *core)
 static void book_core(struct clock *clock)
 {
     struct call *call = clock->call;
+    clock_draw(clock, NULL);
     ticks_t work = clock->spent[STATE_COMPUTE] + clock->spent[STATE_DIRECT];
     call->work += work;
     call->busiest = MAX(call->busiest, work);

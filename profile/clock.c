@@ -11,21 +11,9 @@ enum {
     SWITCHES_PER_LOOK = 1024,
 };
 
-static void spend(struct clock *clock, enum state state, ticks_t ticks, site_t site)
+void clock_draw(struct clock *clock, site_t site)
 {
-    *clock->now += ticks;
-    clock->spent[state] += ticks;
-    if (clock->lane && ticks) {
-        lane_add(clock->lane, state, ticks, site);
-    }
-}
-
-void clock_wait(struct clock *clock, enum state state, ticks_t until, site_t site)
-{
-    if (until > *clock->now && clock->kernel) {
-        ledger_site(clock->kernel, site)[state] += until - *clock->now;
-        spend(clock, state, until - *clock->now, site);
-    }
+    clock->lane_due = clock->lane ? *clock->now + lane_extend(clock->lane, clock->spent, site) : UINT64_MAX;
 }
 
 /* Takes one of so many equal parts off the meter. */
@@ -41,8 +29,8 @@ static void spend_metered(struct clock *clock, uint64_t parts)
     ticks_t direct =
         loads + stores ? memory_direct(&clock->group->controller, loads, stores, *clock->now, compute) : 0;
     clock->kernel->metered_direct += direct;
-    spend(clock, STATE_DIRECT, direct, NULL);
-    spend(clock, STATE_COMPUTE, compute, NULL);
+    clock_spend(clock, STATE_DIRECT, direct, NULL);
+    clock_spend(clock, STATE_COMPUTE, compute, NULL);
 }
 
 void clock_catch_up(struct clock *clock)
@@ -52,17 +40,9 @@ void clock_catch_up(struct clock *clock)
     }
 }
 
-void clock_settle(struct clock *clock)
+void clock_settle_direct(struct clock *clock)
 {
-    if (!clock->kernel) {
-        return;
-    }
     uint64_t accesses = clock->meter->loads + clock->meter->stores;
-    if (!accesses) {
-        spend(clock, STATE_COMPUTE, clock->meter->ticks, NULL);
-        clock->meter->ticks = 0;
-        return;
-    }
     for (uint64_t slices = MIN(howmany(accesses, SLICE_ACCESSES), MOST_SLICES); slices; slices--) {
         core_yield();
         spend_metered(clock, slices);
@@ -144,18 +124,16 @@ static void notice_changes(struct group_clock *group)
     }
 }
 
+/* With the number in the key's low bits, the search has no branch to mispredict. */
 static int earliest(const struct group_clock *group, uint64_t cores)
 {
-    int best = cores_take(&cores);
-    ticks_t best_now = group->nows[best];
+    uint64_t best = UINT64_MAX;
     while (cores) {
         int number = cores_take(&cores);
-        if (group->nows[number] < best_now) {
-            best = number;
-            best_now = group->nows[number];
-        }
+        uint64_t key = group->nows[number] * CHIP_CORES + number;
+        best = MIN(best, key);
     }
-    return best;
+    return (int)(best % CHIP_CORES);
 }
 
 static int next_sleeper(struct group_clock *group, uint64_t sleepers)

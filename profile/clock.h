@@ -8,7 +8,7 @@
 
 enum {
     LATE_WORDS = 16,
-    QUEUE_SLOTS = 32, /* a power of two, above the messages that can be on their way to one queue */
+    QUEUE_SLOTS = 64, /* a power of two, above the messages that can be on their way to one queue */
 };
 
 /* The engine has delivered a reply that in modelled time is still to come. */
@@ -27,10 +27,10 @@ struct watch {
 };
 
 struct queue_times {
-    uint64_t put_count;
-    uint64_t got_count;
-    ticks_t arrived[QUEUE_SLOTS];
-    ticks_t got[QUEUE_SLOTS];
+    unsigned put_count;
+    unsigned got_count;
+    ticks_t link_free;
+    ticks_t slots[QUEUE_SLOTS]; /* when each message arrives; once it has been got, when that was */
 };
 
 struct clock {
@@ -39,9 +39,10 @@ struct clock {
     struct group_clock *group;
     struct swemu_meter *meter;
     struct kernel *kernel; /* NULL between kernels */
+    ticks_t lane_due;
+    ticks_t spent[STATE_COUNT];
     struct call *call;
     struct lane *lane; /* NULL if the call has no timeline */
-    ticks_t spent[STATE_COUNT];
 
     ticks_t port_free;
     ticks_t transfers_done;
@@ -52,7 +53,6 @@ struct clock {
     struct watch watch;
     site_t barrier_site;
     struct object_list objects;
-    struct queue_times queues[2];
 };
 
 struct group_clock {
@@ -67,6 +67,7 @@ struct group_clock {
     struct call *calls;
     struct timeline *spare_timeline;
     ticks_t nows[CHIP_CORES];
+    struct queue_times queues[2][CHIP_CORES];
     struct clock clocks[CHIP_CORES];
 };
 
@@ -75,12 +76,45 @@ static inline struct clock *clock_of(const struct core *core)
     return core->listener_data;
 }
 
+/* Brings the core's row of the timeline up to date. */
+void clock_draw(struct clock *clock, site_t site);
+
+static inline void clock_spend(struct clock *clock, enum state state, ticks_t ticks, site_t site)
+{
+    clock->spent[state] += ticks;
+    if ((*clock->now += ticks) >= clock->lane_due) {
+        clock_draw(clock, site);
+    }
+}
+
 /* Moves the clock on to that time, unless it is there already, and books the wait to the site. */
-void clock_wait(struct clock *clock, enum state state, ticks_t until, site_t site);
+static inline void clock_wait(struct clock *clock, enum state state, ticks_t until, site_t site)
+{
+    if (until > *clock->now && clock->kernel) {
+        ledger_site(clock->kernel, site)[state] += until - *clock->now;
+        clock_spend(clock, state, until - *clock->now, site);
+    }
+}
+
+void clock_settle_direct(struct clock *clock);
 
 /* Adds what the core's code has metered since the last call. If that includes direct accesses, the running
- * core takes turns with the others; clock_catch_up never yields, and is fit for any core. */
-void clock_settle(struct clock *clock);
+ * core takes turns with the others. */
+static inline void clock_settle(struct clock *clock)
+{
+    if (!clock->kernel) {
+        return;
+    }
+    if (clock->meter->loads | clock->meter->stores) {
+        clock_settle_direct(clock);
+        return;
+    }
+    ticks_t ticks = clock->meter->ticks;
+    clock->meter->ticks = 0;
+    clock_spend(clock, STATE_COMPUTE, ticks, NULL);
+}
+
+/* The same without yielding, so it is fit for any core. */
 void clock_catch_up(struct clock *clock);
 
 /* Settles, and yields until no core that can run is earlier. */

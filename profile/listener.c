@@ -196,41 +196,59 @@ static void barrier_met(struct group *engine_group, uint64_t cores)
 
 /* ---- Register messages ---- */
 
-static void message_offered(struct core *core, site_t site)
+/* These are the commonest events, so they leave compute on the meter unless the core must wait. */
+
+static void settle_direct(struct core *core, site_t site)
 {
     (void)site;
-    clock_settle(clock_of(core));
+    if (swemu_meter.loads | swemu_meter.stores) {
+        clock_settle(clock_of(core));
+    }
+}
+
+/* Returns the running core's time afterwards. */
+static inline ticks_t await_mesh(struct clock *clock, ticks_t until, site_t site)
+{
+    ticks_t now = *clock->now + swemu_meter.ticks;
+    if (until <= now) {
+        return now;
+    }
+    clock_settle(clock);
+    clock_wait(clock, STATE_SYNC, until, site);
+    return until;
 }
 
 static void message_put(struct core *core, enum swemu_direction direction, uint64_t receivers, site_t site)
 {
     struct clock *clock = clock_of(core);
     struct group_clock *group = clock->group;
+    struct queue_times *queues = group->queues[direction];
     ticks_t room = 0;
     for (uint64_t rest = receivers; rest;) {
-        const struct queue_times *queue = &group->clocks[cores_take(&rest)].queues[direction];
-        if (queue->put_count >= CHIP_MESSAGE_DEPTH) {
-            room = MAX(room, queue->got[(queue->put_count - CHIP_MESSAGE_DEPTH) % QUEUE_SLOTS]);
-        }
+        const struct queue_times *queue = &queues[cores_take(&rest)];
+        room = MAX(room, queue->slots[(queue->put_count - CHIP_MESSAGE_DEPTH) % QUEUE_SLOTS]);
     }
-    clock_wait(clock, STATE_SYNC, room, site);
+    ticks_t arrival = await_mesh(clock, room, site) + TICKS(MESSAGE_CYCLES);
     count(clock, COUNT_MESSAGES, site);
-    ticks_t arrival = *clock->now + TICKS(MESSAGE_CYCLES);
     for (uint64_t rest = receivers; rest;) {
-        struct queue_times *queue = &group->clocks[cores_take(&rest)].queues[direction];
-        ticks_t link_free = queue->arrived[(queue->put_count - 1) % QUEUE_SLOTS] + TICKS(MESSAGE_GAP_CYCLES);
-        queue->arrived[queue->put_count++ % QUEUE_SLOTS] = MAX(arrival, link_free);
+        struct queue_times *queue = &queues[cores_take(&rest)];
+        ticks_t delivered = MAX(arrival, queue->link_free);
+        queue->slots[queue->put_count++ % QUEUE_SLOTS] = delivered;
+        queue->link_free = delivered + TICKS(MESSAGE_GAP_CYCLES);
     }
-    clock_wake_pollers(group, receivers, arrival);
+    if (group->asleep & receivers) {
+        clock_wake_pollers(group, receivers, arrival);
+    }
 }
 
 static void message_got(struct core *core, enum swemu_direction direction, site_t site)
 {
     struct clock *clock = clock_of(core);
-    struct queue_times *queue = &clock->queues[direction];
-    clock_settle(clock);
-    clock_wait(clock, STATE_SYNC, queue->arrived[queue->got_count % QUEUE_SLOTS], site);
-    queue->got[queue->got_count++ % QUEUE_SLOTS] = *clock->now;
+    settle_direct(core, site);
+    struct queue_times *queue = &clock->group->queues[direction][core->number];
+    ticks_t *slot = &queue->slots[queue->got_count % QUEUE_SLOTS];
+    *slot = await_mesh(clock, *slot, site);
+    queue->got_count++;
 }
 
 /* ---- Hooks ---- */
@@ -293,7 +311,7 @@ __attribute__((constructor(LISTENER_PRIORITY))) static void offer(void)
         .waited = waited,
         .barrier_arrived = barrier_arrived,
         .barrier_met = barrier_met,
-        .message_offered = message_offered,
+        .message_offered = settle_direct,
         .message_put = message_put,
         .message_got = message_got,
         .atomic = atomic,

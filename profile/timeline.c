@@ -1,5 +1,7 @@
 #include "profile/timeline.h"
 
+#include <string.h>
+
 static ticks_t span_length(const struct span *span)
 {
     ticks_t length = 0;
@@ -9,8 +11,16 @@ static ticks_t span_length(const struct span *span)
     return length;
 }
 
+static void add_span(struct span *sum, const struct span *more)
+{
+    for (int state = 0; state < STATE_COUNT; state++) {
+        sum->spent[state] += more->spent[state];
+    }
+}
+
 void lane_clear(struct lane *lane)
 {
+    memset(lane->spent, 0, sizeof lane->spent);
     lane->span_count = 0;
     lane->coarse_ticks = 0;
     lane->transfer_count = 0;
@@ -22,9 +32,8 @@ static void halve(struct lane *lane)
     ticks_t length = 0;
     for (int i = 0; i < COARSE_SPANS / 2; i++) {
         struct span pair = {0};
-        for (int state = 0; state < STATE_COUNT; state++) {
-            pair.spent[state] = coarse[2 * i].spent[state] + coarse[2 * i + 1].spent[state];
-        }
+        add_span(&pair, &coarse[2 * i]);
+        add_span(&pair, &coarse[2 * i + 1]);
         coarse[i] = pair;
         length += span_length(&pair);
     }
@@ -32,23 +41,34 @@ static void halve(struct lane *lane)
     lane->coarse_ticks = length / (COARSE_SPANS / 2);
 }
 
-void lane_add(struct lane *lane, enum state state, ticks_t ticks, site_t site)
+static bool continues(const struct span *last, const struct span *next)
 {
-    if (lane->span_count) {
-        struct span *last = &lane->spans[lane->span_count - 1];
-        bool joins = lane->coarse_ticks ? span_length(last) < lane->coarse_ticks
-                                        : last->spent[state] && last->site == site;
-        if (joins) {
-            last->spent[state] += ticks;
-            return;
-        }
+    bool same = last->site == next->site;
+    for (int state = 0; state < STATE_COUNT; state++) {
+        same &= !last->spent[state] == !next->spent[state];
+    }
+    return same;
+}
+
+ticks_t lane_extend(struct lane *lane, const ticks_t spent[STATE_COUNT], site_t site)
+{
+    struct span next = {.site = lane->coarse_ticks ? NULL : site};
+    for (int state = 0; state < STATE_COUNT; state++) {
+        next.spent[state] = spent[state] - lane->spent[state];
+        lane->spent[state] = spent[state];
+    }
+    if (!span_length(&next)) {
+        return lane->coarse_ticks;
+    }
+    if (lane->span_count && !lane->coarse_ticks && continues(&lane->spans[lane->span_count - 1], &next)) {
+        add_span(&lane->spans[lane->span_count - 1], &next);
+        return 0;
     }
     if (lane->span_count == EXACT_SPANS + COARSE_SPANS) {
         halve(lane);
     }
-    struct span *span = &lane->spans[lane->span_count++];
-    *span = (struct span){.site = lane->coarse_ticks ? NULL : site};
-    span->spent[state] = ticks;
+    lane->spans[lane->span_count++] = next;
+    return lane->coarse_ticks;
 }
 
 void lane_add_flight(struct lane *lane, struct flight flight)

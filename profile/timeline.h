@@ -24,7 +24,8 @@ struct flight {
 
 struct lane {
     unsigned span_count;
-    ticks_t coarse_ticks; /* the length at which a coarse span is full */
+    ticks_t coarse_ticks;       /* the length at which a coarse span is full */
+    ticks_t spent[STATE_COUNT]; /* in all its spans */
     uint64_t transfer_count;
     struct span spans[EXACT_SPANS + COARSE_SPANS];
     struct flight flights[LISTED_TRANSFERS];
@@ -40,7 +41,11 @@ struct timeline {
 };
 
 void lane_clear(struct lane *lane);
-void lane_add(struct lane *lane, enum state state, ticks_t ticks, site_t site);
+
+/* Brings the lane up to what its core has spent in the call. Returns how long the core may run before it
+ * calls again. */
+ticks_t lane_extend(struct lane *lane, const ticks_t spent[STATE_COUNT], site_t site);
+
 void lane_add_flight(struct lane *lane, struct flight flight);
 
 #endif
