@@ -9,6 +9,8 @@ enum {
     SLICE_ACCESSES = 32,
     /* A sleeper may wait for a change that we cannot see, so one has a look now and then. */
     SWITCHES_PER_LOOK = 1024,
+    /* How far ahead of the earliest core one may be, and still run out of turn. */
+    LEAD_CYCLES = 256,
 };
 
 void clock_draw(struct clock *clock, site_t site)
@@ -136,12 +138,33 @@ static int earliest(const struct group_clock *group, uint64_t cores)
     return (int)(best % CHIP_CORES);
 }
 
+static int next_after(int number, uint64_t cores)
+{
+    uint64_t later = cores & ~(2 * core_bit(number) - 1);
+    return __builtin_ctzll(later ? later : cores);
+}
+
 static int next_sleeper(struct group_clock *group, uint64_t sleepers)
 {
-    uint64_t later = sleepers & ~(2 * core_bit(group->last_woken) - 1);
-    group->last_woken = __builtin_ctzll(later ? later : sleepers);
+    group->last_woken = next_after(group->last_woken, sleepers);
     group->asleep &= ~core_bit(group->last_woken);
     return group->last_woken;
+}
+
+/* A core that has yielded must be the earliest when it goes on. One that has been blocked will yield before
+ * it does anything whose order matters, so those take turns, which lets them pass more messages at a time. */
+static int next_awake(struct group_clock *group, uint64_t awake)
+{
+    uint64_t unblocked = awake & ~group->yielded;
+    if (unblocked) {
+        int number = next_after(group->running, unblocked);
+        if (group->nows[number] < group->horizon) {
+            return number;
+        }
+    }
+    int number = earliest(group, awake);
+    group->horizon = group->nows[number] + TICKS(LEAD_CYCLES);
+    return number;
 }
 
 int clock_choose(struct group *engine_group, uint64_t ready)
@@ -156,6 +179,8 @@ int clock_choose(struct group *engine_group, uint64_t ready)
         }
     }
     bool look = !awake || (ready != awake && ++group->switches % SWITCHES_PER_LOOK == 0);
-    group->running = look ? next_sleeper(group, ready & ~awake) : earliest(group, awake);
+    group->yielded |= ready & core_bit(group->running);
+    group->running = look ? next_sleeper(group, ready & ~awake) : next_awake(group, awake);
+    group->yielded &= ~core_bit(group->running);
     return group->running;
 }

@@ -1,5 +1,5 @@
-/* The modelled clock of each core, and the order in which cores run: always the one whose clock is earliest.
- * Callers hold the baton. */
+/* The modelled clock of each core, and the order in which cores run: one that has yielded goes on only when
+ * its clock is the earliest. Callers hold the baton. */
 #ifndef SWEMU_PROFILE_CLOCK_H
 #define SWEMU_PROFILE_CLOCK_H
 
@@ -8,7 +8,6 @@
 
 enum {
     LATE_WORDS = 16,
-    QUEUE_SLOTS = 64, /* a power of two, above the messages that can be on their way to one queue */
 };
 
 /* The engine has delivered a reply that in modelled time is still to come. */
@@ -24,13 +23,6 @@ struct watch {
     int64_t wanted; /* or SWEMU_ANY_VALUE */
     site_t site;
     ticks_t written; /* when the word last changed, or 0 if no event has said */
-};
-
-struct queue_times {
-    unsigned put_count;
-    unsigned got_count;
-    ticks_t link_free;
-    ticks_t slots[QUEUE_SLOTS]; /* when each message arrives; once it has been got, when that was */
 };
 
 struct clock {
@@ -61,19 +53,27 @@ struct group_clock {
     struct controller controller;
     uint64_t asleep; /* the cores that spin, and have no reason to look again */
     bool chooses;    /* not if each core has a thread to itself, as under a sanitizer */
+    uint64_t yielded;
+    ticks_t horizon;
     int running;
     int last_woken;
     unsigned switches;
     struct call *calls;
     struct timeline *spare_timeline;
     ticks_t nows[CHIP_CORES];
-    struct queue_times queues[2][CHIP_CORES];
     struct clock clocks[CHIP_CORES];
 };
 
 static inline struct clock *clock_of(const struct core *core)
 {
     return core->listener_data;
+}
+
+static inline void clock_count(const struct clock *clock, enum count what, site_t site)
+{
+    if (clock->kernel) {
+        ledger_site(clock->kernel, site)[what]++;
+    }
 }
 
 /* Brings the core's row of the timeline up to date. */

@@ -4,16 +4,16 @@
  * arrive on the machine, and holds a core's clock back to no earlier than that when the core looks at it. */
 #include "engine/events.h"
 #include "profile/call.h"
+#include "profile/mesh.h"
 
 #include <sys/param.h>
 
 _Thread_local struct swemu_meter swemu_meter;
 
-static void count(const struct clock *clock, enum count what, site_t site)
+static void kernel_begin(struct core *core)
 {
-    if (clock->kernel) {
-        ledger_site(clock->kernel, site)[what]++;
-    }
+    call_kernel_begin(core);
+    mesh_time_begin(core);
 }
 
 /* ---- LDM ---- */
@@ -166,7 +166,7 @@ static void atomic(struct core *core, volatile void *word, int bytes, site_t sit
     }
     struct clock *clock = clock_of(core);
     clock_take_turn(clock);
-    count(clock, COUNT_ATOMICS, site);
+    clock_count(clock, COUNT_ATOMICS, site);
     ticks_t done = *clock->now + memory_atomic(&clock->group->controller, *clock->now);
     clock_wait(clock, STATE_SYNC, done, site);
     clock_wake_watchers(clock->group, word, bytes, done);
@@ -177,7 +177,7 @@ static void barrier_arrived(struct core *core, site_t site)
     struct clock *clock = clock_of(core);
     clock_settle(clock);
     clock->barrier_site = site;
-    count(clock, COUNT_BARRIERS, site);
+    clock_count(clock, COUNT_BARRIERS, site);
 }
 
 static void barrier_met(struct group *engine_group, uint64_t cores)
@@ -192,63 +192,6 @@ static void barrier_met(struct group *engine_group, uint64_t cores)
         struct clock *clock = &group->clocks[cores_take(&cores)];
         clock_wait(clock, STATE_SYNC, latest + TICKS(BARRIER_CYCLES), clock->barrier_site);
     }
-}
-
-/* ---- Register messages ---- */
-
-/* These are the commonest events, so they leave compute on the meter unless the core must wait. */
-
-static void settle_direct(struct core *core, site_t site)
-{
-    (void)site;
-    if (swemu_meter.loads | swemu_meter.stores) {
-        clock_settle(clock_of(core));
-    }
-}
-
-/* Returns the running core's time afterwards. */
-static inline ticks_t await_mesh(struct clock *clock, ticks_t until, site_t site)
-{
-    ticks_t now = *clock->now + swemu_meter.ticks;
-    if (until <= now) {
-        return now;
-    }
-    clock_settle(clock);
-    clock_wait(clock, STATE_SYNC, until, site);
-    return until;
-}
-
-static void message_put(struct core *core, enum swemu_direction direction, uint64_t receivers, site_t site)
-{
-    struct clock *clock = clock_of(core);
-    struct group_clock *group = clock->group;
-    struct queue_times *queues = group->queues[direction];
-    ticks_t room = 0;
-    for (uint64_t rest = receivers; rest;) {
-        const struct queue_times *queue = &queues[cores_take(&rest)];
-        room = MAX(room, queue->slots[(queue->put_count - CHIP_MESSAGE_DEPTH) % QUEUE_SLOTS]);
-    }
-    ticks_t arrival = await_mesh(clock, room, site) + TICKS(MESSAGE_CYCLES);
-    count(clock, COUNT_MESSAGES, site);
-    for (uint64_t rest = receivers; rest;) {
-        struct queue_times *queue = &queues[cores_take(&rest)];
-        ticks_t delivered = MAX(arrival, queue->link_free);
-        queue->slots[queue->put_count++ % QUEUE_SLOTS] = delivered;
-        queue->link_free = delivered + TICKS(MESSAGE_GAP_CYCLES);
-    }
-    if (group->asleep & receivers) {
-        clock_wake_pollers(group, receivers, arrival);
-    }
-}
-
-static void message_got(struct core *core, enum swemu_direction direction, site_t site)
-{
-    struct clock *clock = clock_of(core);
-    settle_direct(core, site);
-    struct queue_times *queue = &clock->group->queues[direction][core->number];
-    ticks_t *slot = &queue->slots[queue->got_count % QUEUE_SLOTS];
-    *slot = await_mesh(clock, *slot, site);
-    queue->got_count++;
 }
 
 /* ---- Hooks ---- */
@@ -300,7 +243,7 @@ __attribute__((constructor(LISTENER_PRIORITY))) static void offer(void)
         .join = call_join,
         .choose = clock_choose,
         .cycles = call_cycles,
-        .kernel_begin = call_kernel_begin,
+        .kernel_begin = kernel_begin,
         .kernel_end = call_kernel_end,
         .object_created = object_created,
         .object_destroyed = object_destroyed,
@@ -311,9 +254,9 @@ __attribute__((constructor(LISTENER_PRIORITY))) static void offer(void)
         .waited = waited,
         .barrier_arrived = barrier_arrived,
         .barrier_met = barrier_met,
-        .message_offered = settle_direct,
-        .message_put = message_put,
-        .message_got = message_got,
+        .message_offered = mesh_time_offer,
+        .message_put = mesh_time_put,
+        .message_got = mesh_time_get,
         .atomic = atomic,
     };
     listener_offer(&model);

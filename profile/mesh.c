@@ -1,0 +1,79 @@
+#include "profile/mesh.h"
+
+#include <sys/param.h>
+
+enum {
+    QUEUE_SLOTS = 64, /* a power of two, above the messages that can be on their way to one queue */
+};
+
+struct queue {
+    unsigned put_count;
+    ticks_t link_free;
+    ticks_t slots[QUEUE_SLOTS]; /* when each message arrives; once it has been got, when that was */
+};
+
+static struct queue queues[CHIP_GROUPS][2][CHIP_CORES];
+
+/* What a core would otherwise find by following four pointers for each message. */
+static _Thread_local struct {
+    const ticks_t *now;
+    struct queue *queues[2];
+    unsigned got_counts[2];
+} own;
+
+void mesh_time_begin(struct core *core)
+{
+    own.now = clock_of(core)->now;
+    for (int direction = 0; direction < 2; direction++) {
+        own.queues[direction] = &queues[core->group->number][direction][core->number];
+    }
+}
+
+void mesh_time_offer(struct core *core, site_t site)
+{
+    (void)site;
+    if (swemu_meter.loads | swemu_meter.stores) {
+        clock_settle(clock_of(core));
+    }
+}
+
+/* Returns the core's time afterwards. */
+static inline ticks_t await(struct core *core, ticks_t until, site_t site)
+{
+    ticks_t now = *own.now + swemu_meter.ticks;
+    if (until <= now) {
+        return now;
+    }
+    clock_settle(clock_of(core));
+    clock_wait(clock_of(core), STATE_SYNC, until, site);
+    return until;
+}
+
+void mesh_time_put(struct core *core, enum swemu_direction direction, uint64_t receivers, site_t site)
+{
+    struct queue *all = own.queues[direction] - core->number;
+    ticks_t room = 0;
+    for (uint64_t rest = receivers; rest;) {
+        const struct queue *queue = &all[cores_take(&rest)];
+        room = MAX(room, queue->slots[(queue->put_count - CHIP_MESSAGE_DEPTH) % QUEUE_SLOTS]);
+    }
+    ticks_t arrival = await(core, room, site) + TICKS(MESSAGE_CYCLES);
+    for (uint64_t rest = receivers; rest;) {
+        struct queue *queue = &all[cores_take(&rest)];
+        ticks_t delivered = MAX(arrival, queue->link_free);
+        queue->slots[queue->put_count++ % QUEUE_SLOTS] = delivered;
+        queue->link_free = delivered + TICKS(MESSAGE_GAP_CYCLES);
+    }
+    struct clock *clock = clock_of(core);
+    clock_count(clock, COUNT_MESSAGES, site);
+    if (clock->group->asleep & receivers) {
+        clock_wake_pollers(clock->group, receivers, arrival);
+    }
+}
+
+void mesh_time_get(struct core *core, enum swemu_direction direction, site_t site)
+{
+    mesh_time_offer(core, site);
+    ticks_t *slot = &own.queues[direction]->slots[own.got_counts[direction]++ % QUEUE_SLOTS];
+    *slot = await(core, *slot, site);
+}
