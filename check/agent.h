@@ -51,7 +51,7 @@ struct access {
 /* The tag that the base had when the program took it. */
 static inline uint8_t tag_in_flags(unsigned flags)
 {
-    return (uint8_t)(flags >> 8);
+    return (uint8_t)(flags >> SWEMU_ACCESS_TAG_SHIFT);
 }
 
 static inline struct agent *agent_of(const struct core *core)

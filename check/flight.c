@@ -20,97 +20,13 @@ static void let_go(struct flight *flight)
     }
 }
 
-bool transfer_is_strided(const struct transfer *transfer)
-{
-    return transfer->gap_bytes && transfer->block_bytes && transfer->block_bytes < transfer->bytes;
-}
-
-struct visit {
-    struct agent *agent;
-    struct flight *flight;
-    struct deed deed;
-};
-
-static void widen_span(const struct piece *piece, void *context)
-{
-    struct flight *flight = context;
-    flight->low = piece->memory < flight->low ? piece->memory : flight->low;
-    flight->high = piece->memory + piece->bytes > flight->high ? piece->memory + piece->bytes : flight->high;
-}
-
-static void find_span(const struct core *core, struct flight *flight)
-{
-    const struct transfer *transfer = &flight->transfer;
-    flight->low = transfer->memory;
-    flight->high = transfer->memory + transfer->bytes;
-    if (transfer_is_strided(transfer) && transfer->mode == MODE_PE && transfer->gap_bytes > 0) {
-        flight->high += (ptrdiff_t)((transfer->bytes - 1) / transfer->block_bytes) * transfer->gap_bytes;
-    } else if (transfer_is_strided(transfer)) {
-        flight->high = flight->low;
-        transfer_visit(core, transfer, widen_span, flight);
-    }
-}
-
-static void record_piece(const struct piece *piece, void *context)
-{
-    struct visit *visit = context;
-    visit->deed.content = (struct content){CONTENT_COPY, (uintptr_t)piece->ldm};
-    history_record(visit->agent->history, &visit->deed, piece->memory, piece->bytes);
-}
-
-static void learn_piece(const struct piece *piece, void *context)
-{
-    const struct visit *visit = context;
-    for (size_t i = 0; i < piece->bytes; i += WORD_BYTES) {
-        history_learn(visit->agent->history, &visit->agent->clock, piece->memory + i);
-    }
-}
-
-static void share_piece(const struct piece *piece, void *context)
-{
-    const struct visit *visit = context;
-    history_share_put(visit->agent->history, visit->flight->put, piece->memory, piece->bytes);
-}
-
-/* Visits a get's main memory once, however many cores receive it. */
-static void visit_get(struct visit *visit, void (*visit_piece)(const struct piece *piece, void *context))
-{
-    struct transfer transfer = visit->flight->transfer;
-    if (!transfer_is_strided(&transfer)) {
-        visit_piece(&(struct piece){.memory = transfer.memory, .bytes = transfer.bytes}, visit);
-        return;
-    }
-    transfer.mode = transfer.mode == MODE_BCAST  ? MODE_PE
-                    : transfer.mode == MODE_BROW ? MODE_ROW
-                                                 : transfer.mode;
-    transfer_visit(visit->agent->core, &transfer, visit_piece, visit);
-}
-
-static void record_get(struct agent *agent, struct flight *flight)
-{
-    struct knowledge *knowledge = flight->issued.knowledge;
-    struct visit visit = {agent, flight,
-                          .deed = {.site = flight->transfer.site,
-                                   .moment = {knowledge, flight->finished, agent->core->number},
-                                   .flags = DEED_DMA,
-                                   .serial = knowledge->serial}};
-    visit_get(&visit, record_piece);
-}
-
-static void take_for_poll(struct agent *agent, struct flight *flight)
-{
-    flight->polls = true;
-    master_catch_up(team_of(agent));
-    visit_get(&(struct visit){.agent = agent, .flight = flight}, learn_piece);
-}
-
 static void record_landed(struct agent *agent)
 {
     while (agent->flights.landed) {
         struct flight *flight = agent->flights.landed;
         agent->flights.landed = flight->next;
         if (!flight->polls) {
-            record_get(agent, flight);
+            footprint_record_get(agent, flight);
         }
         let_go(flight);
     }
@@ -131,7 +47,7 @@ static void finish_early(struct agent *agent, struct flight *flight)
     if (!flight->finished) {
         finish(agent, flight);
         if (!flight->put && !flight->polls) {
-            record_get(agent, flight);
+            footprint_record_get(agent, flight);
         }
     }
 }
@@ -179,8 +95,7 @@ static void retire(struct agent *agent, struct flight *flight)
     }
     if (flight->put) {
         if (agent->history->frugal && flight->transfer.bytes <= FLAG_BYTES) {
-            transfer_visit(agent->core, &flight->transfer, share_piece,
-                           &(struct visit){.agent = agent, .flight = flight});
+            footprint_share_put(agent, flight);
         }
         history_drop_put(agent->history, flight->put);
     }
@@ -189,7 +104,7 @@ static void retire(struct agent *agent, struct flight *flight)
         return;
     }
     if (flight->polls) {
-        take_for_poll(agent, flight);
+        footprint_take_for_poll(agent, flight);
     }
     flight->next = agent->flights.landed;
     agent->flights.landed = flight;
@@ -268,7 +183,7 @@ void flights_see_flag(struct agent *agent, const char *address, bool waits)
     for (struct flight *flight = agent->flights.landed; flight; flight = flight->next) {
         if (!flight->polls && (waits || flight->transfer.bytes <= FLAG_BYTES) &&
             ranges_overlap(flight->transfer.ldm, flight->ldm_bytes, address, 1)) {
-            take_for_poll(agent, flight);
+            footprint_take_for_poll(agent, flight);
         }
     }
 }
@@ -395,7 +310,7 @@ void flights_issued(struct core *core, struct transfer *transfer)
     knowledge_hold(flight->issued.knowledge);
     transfer->listener_data = flight;
     flight->repeats = flight->other_cores && claims_find_repeat(agent, flight);
-    find_span(core, flight);
+    footprint_find_span(core, flight);
     begin_in_ldm(agent, flight, &ldm_aim);
     flights_check_memory(agent, flight, &memory_aim);
     claims_issue(agent, flight);
@@ -409,20 +324,6 @@ void flights_issued(struct core *core, struct transfer *transfer)
         agent->clock.closed = !agent->history->frugal;
     }
     enlist(agent, flight);
-}
-
-void flights_moving(struct core *core, struct transfer *transfer)
-{
-    struct flight *flight = transfer->listener_data;
-    if (flight && flight->put && !flight->retired) {
-        struct visit visit = {agent_of(core), flight,
-                              .deed = {.site = transfer->site,
-                                       .moment = flight->issued,
-                                       .flags = DEED_WRITES | DEED_DMA,
-                                       .put = flight->put,
-                                       .serial = flight->serial}};
-        transfer_visit(core, transfer, record_piece, &visit);
-    }
 }
 
 void flights_replied(struct core *core, struct transfer *transfer, enum reply_cause cause)

@@ -73,10 +73,7 @@ static inline bool transfer_is_get(const struct transfer *transfer)
 
 /* ---- flight.c: the life of a transfer ---- */
 
-bool transfer_is_strided(const struct transfer *transfer);
-
 void flights_issued(struct core *core, struct transfer *transfer);
-void flights_moving(struct core *core, struct transfer *transfer);
 void flights_replied(struct core *core, struct transfer *transfer, enum reply_cause cause);
 void flights_fence(struct core *core, site_t site);
 
@@ -96,6 +93,20 @@ void flights_retire_replied(struct agent *agent);
 void flights_see_flag(struct agent *agent, const char *address, bool waits);
 
 void flights_publish(struct agent *agent);
+
+/* ---- footprint.c: what it does to main memory ---- */
+
+bool transfer_is_strided(const struct transfer *transfer);
+void footprint_find_span(const struct core *core, struct flight *flight);
+
+/* A put is recorded as its data is about to move, and a get once it is over, unless it is a look at a flag.
+ */
+void footprint_record_put(struct core *core, struct transfer *transfer);
+void footprint_record_get(struct agent *agent, struct flight *flight);
+void footprint_take_for_poll(struct agent *agent, struct flight *flight);
+
+/* See history_share_put. */
+void footprint_share_put(struct agent *agent, struct flight *flight);
 
 /* ---- hazard.c: what must not be done meanwhile ---- */
 

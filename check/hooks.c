@@ -207,7 +207,8 @@ void swemu_check_copy(const char *address, const char *base, size_t bytes, unsig
                       const char *source_base)
 {
     site_t site = CALLER_SITE();
-    access_any(load_at(source, source_base, bytes, SWEMU_ACCESS_COPY | tag_at(source_base) << 8, site));
+    access_any(load_at(source, source_base, bytes,
+                       SWEMU_ACCESS_COPY | tag_at(source_base) << SWEMU_ACCESS_TAG_SHIFT, site));
     copy(store_at(address, base, bytes, flags, site, (struct content){CONTENT_COPY, (uintptr_t)source}),
          source);
 }

@@ -56,9 +56,17 @@ static enum verdict judge_computation(LLVMValueRef load, LLVMValueRef value, LLV
     }
 }
 
+/* clang passes a small struct as two values, which it loads through a struct type without a name. */
+static bool is_half_of_argument(LLVMValueRef load)
+{
+    LLVMValueRef field = LLVMIsAGetElementPtrInst(LLVMGetOperand(load, 0));
+    LLVMTypeRef whole = field ? LLVMGetGEPSourceElementType(field) : NULL;
+    return whole && LLVMGetTypeKind(whole) == LLVMStructTypeKind && LLVMIsLiteralStruct(whole);
+}
+
 bool roles_only_copied(LLVMValueRef load)
 {
-    return !any_use(load, judge_computation);
+    return is_half_of_argument(load) || !any_use(load, judge_computation);
 }
 
 LLVMValueRef roles_original(LLVMValueRef store)

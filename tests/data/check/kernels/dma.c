@@ -268,6 +268,38 @@ KERNEL(plain_word_with_compiler_barrier)
     b[ID][0] = in[0] + out[0] + pair[1][1];
 }
 
+KERNEL(wait_in_assembly)
+{
+    int reply = 0, seen;
+    GET(a[ID], in, ROW, &reply);
+    asm volatile("1: ldw %0, 0(%1)\n beq %0, 1b" : "=&r"(seen) : "r"(&reply) : "memory");
+    GET(a[ID], out, ROW, &reply);
+    do asm volatile("ldw %0, 0(%1)" : "=r"(seen) : "r"(&reply));
+    while (seen != 2);
+    b[ID][0] = in[0] + out[0];
+}
+
+struct channel {
+    volatile int replies;
+    int requests;
+};
+
+static void drain(struct channel *channel)
+{
+    while (channel->replies != channel->requests);
+    channel->replies = channel->requests = 0;
+}
+
+KERNEL(counted_requests)
+{
+    struct channel channel = {0, 0};
+    EACH(round, 3) {
+        EACH(part, ID % 4) GET(&a[ID][8 * part], in + 8 * part, 64, &channel.replies), channel.requests++;
+        drain(&channel);
+        EACH(i, ID % 4 * 8) out[i] = in[i] + round;
+    }
+}
+
 KERNEL(descriptors)
 {
     dma_desc get = 0, put = 0;

@@ -253,6 +253,27 @@ struct padded {
     unsigned low : 3, high : 9;
 };
 
+struct range {
+    long first, last;
+};
+
+static long first_of(struct range range)
+{
+    return range.first;
+}
+
+static void set_first(struct range *range)
+{
+    range->first = ID;
+}
+
+KERNEL(half_set_argument)
+{
+    struct range range;
+    set_first(&range);
+    counts[ID] = first_of(range);
+}
+
 KERNEL(padding_and_library_calls)
 {
     struct padded one, many[4];

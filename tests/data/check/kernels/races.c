@@ -142,6 +142,33 @@ KERNEL(sense_reversing_barrier)
     }
 }
 
+KERNEL(shared_loop_index)
+{
+    int own_index, *i = MENDED ? &own_index : &shared_index;
+    for (*i = 0; *i < 8; ++*i) out[*i] = ID; // error race shared_index
+}
+
+KERNEL(histogram)
+{
+    FETCH(a[ID], in, ROW);
+    EACH(i, N) {
+        if (MENDED) updt_addw(1, &counts[(int)in[i] % 16]);
+        else counts[(int)in[i] % 16]++; // error race counts
+    }
+}
+
+KERNEL(accumulator_by_dma)
+{
+    EACH(turn, MENDED ? CORES : 1) {
+        if (!MENDED || turn == ID) {
+            FETCH(&total, in, 8); // error race total
+            in[0] += ID + 1;
+            STORE(in, &total, 8); // error race total
+        }
+        BARRIER();
+    }
+}
+
 KERNEL(same_value)
 {
     if (!MENDED || ID == 0) shared_index = job->n; // warning same-value-store shared_index
