@@ -69,11 +69,13 @@ void core_abandon(void)
 void core_cancel(struct core *core, bool wanted)
 {
     struct fiber *fiber = fiber_of(core);
+    baton_take();
     struct wait wait = activity_wait(&fiber->activity);
     POKE(fiber->cancelled, wanted);
     if (wanted && wait.kind && wait.kind->withdraw && wait.kind->withdraw(core, &wait)) {
         cores_wake(core->group, core_bit(core->number));
     }
+    baton_give();
 }
 
 static void *core_thread(void *argument)

@@ -92,17 +92,6 @@ static inline uint64_t state_add(_Atomic uint64_t *state, uint64_t change)
     return atomic_fetch_add_explicit(state, change, memory_order_acq_rel);
 }
 
-/* Returns the state before. Under a listener the baton makes this atomic already. */
-static inline uint64_t channel_draw(struct channel *channel, uint64_t change)
-{
-    if (UNLIKELY(listener)) {
-        uint64_t state = PEEK(channel->state);
-        POKE(channel->state, state + change);
-        return state;
-    }
-    return atomic_fetch_add_explicit(&channel->state, change, memory_order_acq_rel);
-}
-
 /* The receiver has drawn a ticket that no sender has. */
 static inline bool receiver_is_blocked(uint64_t state)
 {
