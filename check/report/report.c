@@ -3,11 +3,11 @@
 #include "check/report/format.h"
 #include "check/report/suppression.h"
 #include "cli/message.h"
+#include "cli/output.h"
 #include "engine/options.h"
 
 #include <errno.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 enum {
     STATUS_FINDINGS = 1,
@@ -38,20 +38,15 @@ static bool read_suppressions(const char *path)
     return suppressions != NULL;
 }
 
-/* Returns why not, or NULL. It leaves the file as it is. */
 static const char *why_unwritable(const char *path)
 {
     struct stat file;
-    if (stat(path, &file) != 0) {
-        g_autofree char *folder = errno == ENOENT ? g_path_get_dirname(path) : NULL;
-        return folder && access(folder, W_OK | X_OK) == 0 ? NULL : g_strerror(errno);
-    }
     struct stat input;
-    if (suppressions && stat(option_text(OPTION_SUPPRESSIONS), &input) == 0 && S_ISREG(file.st_mode) &&
-        input.st_dev == file.st_dev && input.st_ino == file.st_ino) {
+    if (suppressions && stat(path, &file) == 0 && stat(option_text(OPTION_SUPPRESSIONS), &input) == 0 &&
+        S_ISREG(file.st_mode) && input.st_dev == file.st_dev && input.st_ino == file.st_ino) {
         return "it is the suppression file";
     }
-    return S_ISDIR(file.st_mode) ? g_strerror(EISDIR) : access(path, W_OK) == 0 ? NULL : g_strerror(errno);
+    return output_refusal(path);
 }
 
 bool check_prepare(void)
@@ -97,24 +92,37 @@ static void note_unused_suppressions(void)
     }
 }
 
+/* These two return why they failed, or NULL. */
+static const char *print_report(const struct verdict *verdict)
+{
+    if (chosen_writer == write_text) {
+        return NULL;
+    }
+    chosen_writer(verdict, stdout);
+    return fflush(stdout) == 0 && !ferror(stdout) ? NULL : g_strerror(errno);
+}
+
+static const char *save_report(const struct verdict *verdict, const char *path)
+{
+    g_autofree char *text = NULL;
+    size_t bytes = 0;
+    FILE *memory = open_memstream(&text, &bytes);
+    if (!memory) {
+        return g_strerror(errno);
+    }
+    chosen_writer(verdict, memory);
+    bool whole = !ferror(memory);
+    return fclose(memory) == 0 && whole ? output_write(path, text) : g_strerror(ENOMEM);
+}
+
 static bool write_report(const struct verdict *verdict)
 {
     const char *path = option_text(OPTION_OUTPUT);
-    if (!path && chosen_writer == write_text) {
-        return true;
+    const char *reason = path ? save_report(verdict, path) : print_report(verdict);
+    if (reason) {
+        say("error: cannot write the report to %s: %s", path ? path : "the standard output", reason);
     }
-    FILE *stream = path ? fopen(path, "we") : stdout;
-    bool written = false;
-    if (stream) {
-        chosen_writer(verdict, stream);
-        written = !ferror(stream);
-        written &= (path ? fclose(stream) : fflush(stream)) == 0;
-    }
-    if (!written) {
-        say("error: cannot write the report to %s: %s", path ? path : "the standard output",
-            g_strerror(errno));
-    }
-    return written;
+    return !reason;
 }
 
 int check_conclude(const char *results_dir, int command_status)

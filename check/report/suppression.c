@@ -1,11 +1,11 @@
 #include "check/report/suppression.h"
 
 #include "check/report/verdict.h"
+#include "cli/lines.h"
 
 #include <limits.h>
 #include <string.h>
 
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 #define FUNCTION_PREFIX "function:"
 
 static void clear_suppression(void *data)
@@ -85,22 +85,18 @@ GArray *suppressions_parse(const char *text, size_t bytes, char **problem)
 {
     g_autoptr(GArray) suppressions = g_array_new(false, false, sizeof(struct suppression));
     g_array_set_clear_func(suppressions, clear_suppression);
-    size_t mark_bytes = strlen(BYTE_ORDER_MARK);
-    size_t start = bytes >= mark_bytes && memcmp(text, BYTE_ORDER_MARK, mark_bytes) == 0 ? mark_bytes : 0;
-    for (unsigned number = 1; start < bytes; number++) {
-        size_t end = start;
-        while (end < bytes && text[end] != '\n' && text[end] != '\r') {
-            end++;
-        }
-        g_autofree char *line = g_strndup(text + start, end - start);
-        g_autofree char *fault = strlen(line) < end - start
+    struct lines lines = lines_of(text, bytes);
+    const char *start;
+    size_t line_bytes;
+    for (unsigned number = 1; lines_take(&lines, &start, &line_bytes); number++) {
+        g_autofree char *line = g_strndup(start, line_bytes);
+        g_autofree char *fault = strlen(line) < line_bytes
                                      ? g_strdup("this line holds a NUL byte: save the file as UTF-8")
                                      : parse_line(line, number, suppressions);
         if (fault) {
             *problem = g_strdup_printf("%u: %s", number, fault);
             return NULL;
         }
-        start = end + 1 + (end + 1 < bytes && text[end] == '\r' && text[end + 1] == '\n');
     }
     return g_steal_pointer(&suppressions);
 }

@@ -1,6 +1,7 @@
 #include "cli/bsub/openmpi.h"
 
 #include "cli/installation.h"
+#include "cli/lines.h"
 #include "cli/message.h"
 #include "cli/settings.h"
 
@@ -90,16 +91,19 @@ static void add_environment(GStrvBuilder *command)
 /* Open MPI is given a copy, since it cannot read the line ends and the byte order mark of Windows. */
 static void add_hostfile(GStrvBuilder *command)
 {
-    static const char byte_order_mark[] = "\xef\xbb\xbf";
     g_autofree char *text = NULL;
+    gsize bytes = 0;
     g_autofree char *copy = g_build_filename(option_text(OPTION_JOB), "bsub-hostfile", NULL);
     GError *error = NULL;
-    if (g_file_get_contents(option_text(OPTION_HOSTFILE), &text, NULL, &error)) {
-        char *start = text + (g_str_has_prefix(text, byte_order_mark) ? strlen(byte_order_mark) : 0);
-        for (char *end = strchr(start, '\r'); end; end = strchr(end, '\r')) {
-            *end = end[1] == '\n' ? ' ' : '\n';
+    if (g_file_get_contents(option_text(OPTION_HOSTFILE), &text, &bytes, &error)) {
+        g_autoptr(GString) hosts = g_string_new(NULL);
+        struct lines lines = lines_of(text, bytes);
+        const char *line;
+        size_t line_bytes;
+        while (lines_take(&lines, &line, &line_bytes)) {
+            g_string_append_printf(hosts, "%.*s\n", (int)line_bytes, line);
         }
-        g_file_set_contents(copy, start, -1, &error);
+        g_file_set_contents(copy, hosts->str, -1, &error);
     }
     if (error) {
         die(EXIT_FAILURE, "--hostfile: %s", error->message);

@@ -5,4 +5,4 @@ add_library(profile_report STATIC ${sources} embedded.S)
 set_source_files_properties(embedded.S PROPERTIES
     OBJECT_DEPENDS "${page_files}"
     INCLUDE_DIRECTORIES ${CMAKE_CURRENT_SOURCE_DIR}/page)
-target_link_libraries(profile_report PRIVATE strict PUBLIC PkgConfig::GLIB PkgConfig::JANSSON m)
+target_link_libraries(profile_report PUBLIC cli PkgConfig::JANSSON m)

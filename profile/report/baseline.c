@@ -1,5 +1,6 @@
 #include "profile/report/baseline.h"
 
+#include "cli/lines.h"
 #include "profile/report/figures.h"
 #include "profile/report/formats.h"
 #include "profile/report/text.h"
@@ -98,9 +99,9 @@ json_t *baseline_read(const char *path)
         text_error("cannot use the baseline %s: it is in UTF-16; save it as UTF-8", path);
         return NULL;
     }
-    size_t mark_bytes = g_str_has_prefix(contents, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0;
+    struct lines text = lines_of(contents, bytes);
     json_error_t error;
-    json_t *baseline = json_loadb(contents + mark_bytes, bytes - mark_bytes, JSON_REJECT_DUPLICATES, &error);
+    json_t *baseline = json_loadb(text.next, (size_t)(text.end - text.next), JSON_REJECT_DUPLICATES, &error);
     const char *flaw =
         baseline ? find_flaw(baseline) : text_format("line %d is not JSON: %s", error.line, error.text);
     if (flaw) {
@@ -170,8 +171,7 @@ bool baseline_holds(const json_t *baseline, const struct summary *summary, doubl
     }
     if (json_integer_value(json_object_get(baseline, "model")) != MODEL_REVISION) {
         fputs("swemu profile: the baseline was saved with another revision of the model, so cycles may "
-              "differ for "
-              "that reason alone\n",
+              "differ for that reason alone\n",
               stderr);
     }
     if (holds) {

@@ -1,19 +1,17 @@
 #include "profile/report/report.h"
 
+#include "cli/message.h"
+#include "cli/output.h"
 #include "engine/options.h"
 #include "profile/report/baseline.h"
 #include "profile/report/formats.h"
 #include "profile/report/text.h"
 
-#include <errno.h>
 #include <math.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 enum {
     STATUS_GROWN = 1,
-    STATUS_TROUBLE = 2,
 };
 
 static const struct {
@@ -37,15 +35,8 @@ static bool refuse_output(enum option_id option, const char *reason)
 
 static bool can_write(enum option_id option)
 {
-    const char *path = option_text(option);
-    g_autofree char *folder = g_path_get_dirname(path);
-    if (g_file_test(path, G_FILE_TEST_IS_DIR)) {
-        return refuse_output(option, strerror(EISDIR));
-    }
-    if (access(path, W_OK) != 0 && (errno != ENOENT || access(folder, W_OK | X_OK) != 0)) {
-        return refuse_output(option, strerror(errno));
-    }
-    return true;
+    const char *reason = output_refusal(option_text(option));
+    return !reason || refuse_output(option, reason);
 }
 
 static bool are_apart(enum option_id one, enum option_id other)
@@ -105,22 +96,10 @@ bool profile_prepare(void)
     return baseline || !path;
 }
 
-/* A plain file is replaced whole or not at all. A link or a device, such as /dev/stdout, is written through.
- */
 static bool write_output(enum option_id option, const char *text)
 {
-    const char *path = option_text(option);
-    struct stat status;
-    if (lstat(path, &status) != 0 || S_ISREG(status.st_mode)) {
-        g_autoptr(GError) error = NULL;
-        return g_file_set_contents(path, text, -1, &error) || refuse_output(option, error->message);
-    }
-    FILE *stream = fopen(path, "w");
-    if (!stream) {
-        return refuse_output(option, strerror(errno));
-    }
-    bool written = fputs(text, stream) != EOF;
-    return (fclose(stream) == 0 && written) || refuse_output(option, strerror(errno));
+    const char *reason = output_write(option_text(option), text);
+    return !reason || refuse_output(option, reason);
 }
 
 /* Returns why the run must not become the baseline, or NULL. */
@@ -136,7 +115,7 @@ int profile_conclude(const char *results_dir, int command_status)
 {
     struct summary *summary = summary_read(results_dir);
     terminal_print(summary, stderr);
-    int status = command_status ? command_status : summary->unreadable ? STATUS_TROUBLE : 0;
+    int status = command_status ? command_status : summary->unreadable ? STATUS_REFUSED : 0;
     if (baseline && !status && !baseline_holds(baseline, summary, tolerance_percent)) {
         status = STATUS_GROWN;
     }
@@ -152,5 +131,5 @@ int profile_conclude(const char *results_dir, int command_status)
     }
     summary_free(summary);
     g_clear_pointer(&baseline, json_decref);
-    return status || written ? status : STATUS_TROUBLE;
+    return status || written ? status : STATUS_REFUSED;
 }

@@ -1,5 +1,7 @@
 #include "profile/report/text.h"
 
+#include "cli/lines.h"
+#include "cli/message.h"
 #include "profile/report/figures.h"
 
 #include <inttypes.h>
@@ -90,15 +92,12 @@ static GPtrArray *read_lines(const char *path)
         !g_file_get_contents(path, &contents, &bytes, NULL)) {
         return lines;
     }
-    const char *at = contents + (g_str_has_prefix(contents, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0);
-    while (at < contents + bytes) {
-        const char *end = at;
-        while (end < contents + bytes && *end != '\n' && *end != '\r') {
-            end++;
-        }
-        g_autofree char *line = g_strndup(at, MIN(end - at, LONGEST_LINE_BYTES));
+    struct lines rest = lines_of(contents, bytes);
+    const char *start;
+    size_t line_bytes;
+    while (lines_take(&rest, &start, &line_bytes)) {
+        g_autofree char *line = g_strndup(start, MIN(line_bytes, LONGEST_LINE_BYTES));
         g_ptr_array_add(lines, (gpointer)text_valid(line));
-        at = end + (g_str_has_prefix(end, "\r\n") ? 2 : 1);
     }
     return lines;
 }
@@ -121,5 +120,5 @@ void text_error(const char *format, ...)
     va_start(arguments, format);
     g_autofree char *message = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    fprintf(stderr, "swemu: error: %s\n", text_harmless(message));
+    say("error: %s", text_harmless(message));
 }

@@ -4,8 +4,6 @@
 
 #include "profile/report/summary.h"
 
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
-
 /* Any bytes as UTF-8. What is not UTF-8 already is tried as GB18030, in which many Sunway sources are. */
 const char *text_valid(const char *bytes);
 

@@ -66,6 +66,18 @@ for options in "--format yaml" "--output missing/report" "--output ."; do
     [ ! -e ran ] || fail "the command ran"
 done
 
+# A report goes through a link, and a file that it replaces stays private.
+echo old | tee private linked >/dev/null
+chmod 600 private
+ln linked hard
+ln -s private soft
+for name in private hard soft; do
+    swemu check --output "$name" ./program nothing
+    expect_contains "$name" "0 errors"
+done
+expect_contains linked "0 errors"
+expect_equal "$(stat -c %a private) $(readlink soft)" "600 private"
+
 run swemu check --format json --output /dev/full ./program nothing
 expect_status 2
 expect_stderr "cannot write the report to /dev/full"
