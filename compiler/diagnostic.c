@@ -1,5 +1,7 @@
 #include "compiler/diagnostic.h"
 
+#include "compiler/byte_order_mark.h"
+
 #include <errno.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -24,7 +26,7 @@ static FILE *open_regular(const char *file)
 static void append_printable(GString *message, const char *text)
 {
     g_autofree char *valid = g_utf8_make_valid(text, MIN(strcspn(text, "\r\n"), MAX_QUOTED_BYTES));
-    for (const char *at = g_str_has_prefix(valid, "\xef\xbb\xbf") ? valid + 3 : valid; *at; at++) {
+    for (const char *at = valid + byte_order_mark_bytes(valid, strlen(valid)); *at; at++) {
         g_string_append_c(message, g_ascii_iscntrl(*at) && *at != '\t' ? ' ' : *at);
     }
 }

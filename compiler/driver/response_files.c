@@ -1,10 +1,9 @@
 #include "compiler/driver/response_files.h"
 
+#include "compiler/byte_order_mark.h"
 #include "compiler/diagnostic.h"
 
 #include <string.h>
-
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 enum {
     MAX_RESPONSE_FILES = 256
@@ -15,7 +14,7 @@ static bool read_response_file(const char *path, char ***words)
     g_autofree char *text = NULL;
     g_autoptr(GError) error = NULL;
     if (g_file_get_contents(path, &text, NULL, &error)) {
-        char *start = g_str_has_prefix(text, BYTE_ORDER_MARK) ? text + strlen(BYTE_ORDER_MARK) : text;
+        char *start = text + byte_order_mark_bytes(text, strlen(text));
         g_shell_parse_argv(g_strdelimit(start, "\r", '\n'), NULL, words, &error);
     }
     if (error && !g_error_matches(error, G_SHELL_ERROR, G_SHELL_ERROR_EMPTY_STRING)) {

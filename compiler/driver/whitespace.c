@@ -1,5 +1,7 @@
 #include "compiler/driver/whitespace.h"
 
+#include "compiler/byte_order_mark.h"
+
 #include <string.h>
 
 static bool convert_utf16(GString *text)
@@ -52,7 +54,7 @@ static size_t character_bytes(const char *at, size_t left, bool *is_odd_space)
 bool whitespace_clean(GString *text)
 {
     bool changed = convert_utf16(text);
-    size_t at = g_str_has_prefix(text->str, "\xef\xbb\xbf") ? 3 : 0;
+    size_t at = byte_order_mark_bytes(text->str, text->len);
     while (at < text->len) {
         size_t bytes = protected_bytes(text->str + at, text->len - at);
         bool is_odd_space = false;

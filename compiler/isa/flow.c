@@ -12,7 +12,8 @@ const struct label *flow_local_target(const struct instruction *instruction)
     return flow == FLOW_CALL && target->function ? NULL : target;
 }
 
-int flow_link(const struct instruction *call)
+/* The register in which a call leaves its return address. */
+static int link_register(const struct instruction *call)
 {
     return call->destination == REGISTER_ZERO ? REGISTER_RETURN : call->destination;
 }
@@ -188,7 +189,7 @@ static void emit_branch(const struct path *path, struct emitter *emitter, size_t
         LLVMBuildCondBr(emitter->builder, taken, target, path_block(path, emitter, index + 1));
         return;
     }
-    int link = instruction->opcode->flow == FLOW_CALL ? flow_link(instruction) : instruction->destination;
+    int link = instruction->opcode->flow == FLOW_CALL ? link_register(instruction) : instruction->destination;
     emitter_write(emitter, link, ir_int64(emitter->context, code_address(index + 1)));
     LLVMBuildBr(emitter->builder, target);
 }

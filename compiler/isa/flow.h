@@ -34,9 +34,6 @@ static inline size_t path_index(const struct path *path, size_t position)
 /* The label in the same function to which an instruction branches or calls, or NULL. */
 const struct label *flow_local_target(const struct instruction *instruction);
 
-/* The register in which a call leaves its return address. */
-int flow_link(const struct instruction *call);
-
 bool flow_is_return(const struct instruction *instruction);
 bool path_starts_block(const struct path *path, size_t index);
 

@@ -1,4 +1,5 @@
 /* Goes through the statements of a text, and expands macros, repetitions and conditions. */
+#include "compiler/byte_order_mark.h"
 #include "compiler/isa/syntax.h"
 
 #include <string.h>
@@ -338,16 +339,13 @@ static void run(struct reader *reader, const struct statement *statement, const 
 
 bool listing_parse(struct listing *listing, const char *text, size_t bytes)
 {
-    static const char byte_order_mark[] = "\xef\xbb\xbf";
     const char *end = text + bytes;
     if (memchr(text, '\0', bytes)) {
         listing->origin.line = listing->whole_file ? 0 : listing->origin.line;
         return listing_fail(listing,
                             "this is not assembly text: it holds a NUL byte (is it UTF-16, or binary?)");
     }
-    if (bytes >= strlen(byte_order_mark) && memcmp(text, byte_order_mark, strlen(byte_order_mark)) == 0) {
-        text += strlen(byte_order_mark);
-    }
+    text += byte_order_mark_bytes(text, bytes);
     g_autoptr(GArray) statements = syntax_statements(listing, text, end);
     g_autoptr(GHashTable) macros = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_macro);
     struct reader reader = {.listing = listing, .macros = macros};
