@@ -1,4 +1,5 @@
-/* Which slave code the checker can observe. */
+/* Which slave code the checker can observe. Code that it cannot observe must be reported as `unchecked`, so
+ * that silence never passes for a clean run. */
 #ifndef SWEMU_CHECK_COVERAGE_H
 #define SWEMU_CHECK_COVERAGE_H
 

@@ -1,4 +1,5 @@
-/* Register messages: each carries its sender's clock to the receiver. */
+/* Register messages: each carries its sender's clock to the receiver. Every get must follow the put that it
+ * reads, and only the holder of the baton may call these. */
 #ifndef SWEMU_CHECK_MESSAGE_H
 #define SWEMU_CHECK_MESSAGE_H
 

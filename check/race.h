@@ -1,4 +1,5 @@
-/* Loads and stores of shared memory, and the findings that come of accesses that nothing orders. */
+/* Loads and stores of shared memory, and the findings that come of accesses that nothing orders. Only the
+ * holder of the baton may call these. */
 #ifndef SWEMU_CHECK_RACE_H
 #define SWEMU_CHECK_RACE_H
 

@@ -1,4 +1,5 @@
-/* What the commands say about their own errors, on stderr, under the name that g_set_prgname gave them. */
+/* What the commands say about their own errors, on stderr, under the name that g_set_prgname gave them. A
+ * message is given without its final newline. */
 #ifndef SWEMU_CLI_MESSAGE_H
 #define SWEMU_CLI_MESSAGE_H
 

@@ -1,4 +1,5 @@
-/* The one temporary folder of a command, which every rank of its jobs can reach. */
+/* The one temporary folder of a command, which every rank of its jobs can reach. Only the process that made
+ * it removes it, so a forked child may call exit. */
 #ifndef SWEMU_CLI_SCRATCH_H
 #define SWEMU_CLI_SCRATCH_H
 

@@ -1,4 +1,5 @@
-/* The commands' side of engine/options.h: they set and vet the variables that programs then read. */
+/* The commands' side of engine/options.h: they set and vet the variables that programs then read. Validate
+ * them after storing the user's options, and before starting any program. */
 #ifndef SWEMU_CLI_SETTINGS_H
 #define SWEMU_CLI_SETTINGS_H
 

@@ -1,4 +1,4 @@
-/* A job as bsub's command line describes it. */
+/* A job as bsub's command line describes it. Its strings point into the arguments, which must outlast it. */
 #ifndef SWEMU_CLI_BSUB_REQUEST_H
 #define SWEMU_CLI_BSUB_REQUEST_H
 

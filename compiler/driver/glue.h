@@ -1,4 +1,5 @@
-/* What the driver makes at link time, to join a program's objects to the runtime and the host's libraries. */
+/* What the driver makes at link time, to join a program's objects to the runtime and the host's libraries.
+ * The survey must have seen every input by then. */
 #ifndef SWEMU_COMPILER_DRIVER_GLUE_H
 #define SWEMU_COMPILER_DRIVER_GLUE_H
 

@@ -1,4 +1,5 @@
-/* The libraries that Sunway Makefiles name, and the host's libraries that a program turns out to need. */
+/* The libraries that Sunway Makefiles name, and the host's libraries that a program turns out to need. Judge
+ * each name before it reaches the linker, since the machine's own libraries do not exist here. */
 #ifndef SWEMU_COMPILER_DRIVER_LIBRARIES_H
 #define SWEMU_COMPILER_DRIVER_LIBRARIES_H
 

@@ -1,4 +1,4 @@
-/* Linking: of a program, or under -r of several objects into one. */
+/* Linking: of a program, or under -r of several objects into one. A link that fails has already said why. */
 #ifndef SWEMU_COMPILER_DRIVER_LINK_H
 #define SWEMU_COMPILER_DRIVER_LINK_H
 

@@ -1,4 +1,5 @@
-/* The linker's messages, retold in terms of the two sides. */
+/* The linker's messages, retold in terms of the two sides. Pass the survey of the link that failed, which
+ * knows what each side defines. */
 #ifndef SWEMU_COMPILER_DRIVER_LINK_ERRORS_H
 #define SWEMU_COMPILER_DRIVER_LINK_ERRORS_H
 

@@ -1,4 +1,5 @@
-/* Reads the global symbols and target notes of an object file, or of each member of an archive. */
+/* Reads the global symbols and target notes of an object file, or of each member of an archive. A reader must
+ * copy whatever it wants to keep. */
 #ifndef SWEMU_COMPILER_DRIVER_OBJECT_H
 #define SWEMU_COMPILER_DRIVER_OBJECT_H
 

@@ -1,4 +1,4 @@
-/* clang -E, for C, C++ and assembly. */
+/* clang -E, for C, C++ and assembly. The caller decides whether the user sees its messages. */
 #ifndef SWEMU_COMPILER_DRIVER_PREPROCESS_H
 #define SWEMU_COMPILER_DRIVER_PREPROCESS_H
 

@@ -1,4 +1,5 @@
-/* One source file of a request, on its way through the compilers. */
+/* One source file of a request, on its way through the compilers. The result comes back as bytes, and the
+ * caller writes it. */
 #ifndef SWEMU_COMPILER_DRIVER_SOURCE_H
 #define SWEMU_COMPILER_DRIVER_SOURCE_H
 

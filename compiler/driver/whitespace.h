@@ -1,4 +1,5 @@
-/* Spaces that editors, input methods and web pages leave in source code, and that clang does not skip. */
+/* Spaces that editors, input methods and web pages leave in source code, and that clang does not skip. They
+ * are removed from a copy in memory, and never from the user's file. */
 #ifndef SWEMU_COMPILER_DRIVER_WHITESPACE_H
 #define SWEMU_COMPILER_DRIVER_WHITESPACE_H
 

@@ -1,4 +1,5 @@
-/* Debug information for a translated file, so that faults, findings and profiles name its own lines. */
+/* Debug information for a translated file, so that faults, findings and profiles name its own lines. Describe
+ * a function before locating any of its code, and finish before the module is used. */
 #ifndef SWEMU_COMPILER_ISA_DEBUG_H
 #define SWEMU_COMPILER_ISA_DEBUG_H
 

@@ -1,4 +1,5 @@
-/* Where an instruction's IR goes, and how its operands become values. */
+/* Where an instruction's IR goes, and how its operands become values. The emitter's instruction must be set
+ * before any operand is read or written. */
 #ifndef SWEMU_COMPILER_ISA_EMITTER_H
 #define SWEMU_COMPILER_ISA_EMITTER_H
 

@@ -1,4 +1,5 @@
-/* The flow of control through a listing: which instructions one entry reaches, and their blocks in IR. */
+/* The flow of control through a listing: which instructions one entry reaches, and their blocks in IR. A path
+ * points into its listing, which must outlast it. */
 #ifndef SWEMU_COMPILER_ISA_FLOW_H
 #define SWEMU_COMPILER_ISA_FLOW_H
 

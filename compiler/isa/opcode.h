@@ -1,4 +1,5 @@
-/* The table of Sunway instructions: how each is written, what it costs, and the code that writes its IR. */
+/* The table of Sunway instructions: how each is written, what it costs, and the code that writes its IR. A
+ * new instruction is a row in opcode.c, and an entry in docs/assembly.md. */
 #ifndef SWEMU_COMPILER_ISA_OPCODE_H
 #define SWEMU_COMPILER_ISA_OPCODE_H
 

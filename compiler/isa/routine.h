@@ -1,4 +1,5 @@
-/* One function of an assembly file: everything that its entry reaches, around a frame. */
+/* One function of an assembly file: everything that its entry reaches, around a frame. Code that two entries
+ * reach is translated once for each. */
 #ifndef SWEMU_COMPILER_ISA_ROUTINE_H
 #define SWEMU_COMPILER_ISA_ROUTINE_H
 

@@ -1,4 +1,5 @@
-/* What a function or an asm statement does with $sp, found by following constants through its registers. */
+/* What a function or an asm statement does with $sp, found by following constants through its registers. The
+ * figures are only lower bounds if $sp varies. */
 #ifndef SWEMU_COMPILER_ISA_STACK_H
 #define SWEMU_COMPILER_ISA_STACK_H
 

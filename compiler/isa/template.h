@@ -1,5 +1,5 @@
 /* An asm statement as LLVM holds it: its text, and how its operands map to the call's arguments and results.
- */
+ * Bindings point into the call, so use them before it is erased. */
 #ifndef SWEMU_COMPILER_ISA_TEMPLATE_H
 #define SWEMU_COMPILER_ISA_TEMPLATE_H
 

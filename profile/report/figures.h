@@ -1,4 +1,5 @@
-/* What the reports derive from a kernel's sums. */
+/* What the reports derive from a kernel's sums. Every format takes its rates and shares from here, so that
+ * they agree. */
 #ifndef SWEMU_PROFILE_REPORT_FIGURES_H
 #define SWEMU_PROFILE_REPORT_FIGURES_H
 

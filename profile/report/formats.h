@@ -1,4 +1,5 @@
-/* The forms that a summary can take. */
+/* The forms that a summary can take. None of them changes the summary, and the caller frees any text that
+ * they return. */
 #ifndef SWEMU_PROFILE_REPORT_FORMATS_H
 #define SWEMU_PROFILE_REPORT_FORMATS_H
 

@@ -1,4 +1,5 @@
-/* What `swemu profile` does before and after its command. */
+/* What `swemu profile` does before and after its command. Prepare first, since concluding uses the baseline
+ * that was read then. */
 #ifndef SWEMU_PROFILE_REPORT_REPORT_H
 #define SWEMU_PROFILE_REPORT_REPORT_H
 
