@@ -1,5 +1,5 @@
 #!/bin/bash
-# One instruction set and one setting for fused multiply-add hold for a whole program.
+# Both sides must be compiled for the same CPU, and agree on whether a*b+c is fused.
 . "$SWEMU_TESTS/harness/lib.sh"
 
 [ "$(uname -m)" = x86_64 ] || skip "the names of instruction sets here are x86's"
