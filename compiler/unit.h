@@ -5,6 +5,11 @@
 
 #include <stdbool.h>
 
+/* What slave code has before the name of each function that it defines or calls. */
+#define SLAVE_PREFIX "slave_"
+
+#define TARGET_NOTE_SECTION ".swemu.target"
+
 enum side {
     SIDE_MASTER,
     SIDE_SLAVE,
@@ -23,7 +28,7 @@ struct unit {
     int optimisation;        /* 0 to 3 */
     const char *cpu;         /* the host instruction set, as for -march= */
     bool fused;              /* whether a*b+c is one operation */
-    const char *target_note; /* goes, with its NUL, into the object's .swemu.target section */
+    const char *target_note; /* goes, with its NUL, into the object's TARGET_NOTE_SECTION */
 };
 
 #endif

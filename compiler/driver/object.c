@@ -1,9 +1,10 @@
 #include "compiler/driver/object.h"
 
-#include "compiler/driver/target.h"
+#include "compiler/unit.h"
 
 #include <fcntl.h>
 #include <gelf.h>
+#include <glib.h>
 #include <string.h>
 #include <unistd.h>
 

@@ -6,8 +6,6 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-#define SLAVE_PREFIX "slave_"
-
 enum symbol_state {
     SYMBOL_UNDEFINED,
     SYMBOL_WEAK,

@@ -6,8 +6,6 @@
 #include <glib.h>
 #include <stdbool.h>
 
-#define TARGET_NOTE_SECTION ".swemu.target"
-
 struct target {
     const char *cpu;
     bool fused;

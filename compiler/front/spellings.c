@@ -25,7 +25,7 @@ static bool lacks_type(const struct tokens *tokens, unsigned name)
     }
     unsigned keyword = token_at(tokens, name - 1)->kind == TOKEN_STRING ? name - 2 : name - 1;
     return token_is(tokens, keyword, "extern") &&
-           g_str_has_prefix(tokens->text + token_at(tokens, name)->start, "slave_");
+           g_str_has_prefix(tokens->text + token_at(tokens, name)->start, SLAVE_PREFIX);
 }
 
 /* clang wants a loop after this pragma, and finds the macros in it unexpanded. */

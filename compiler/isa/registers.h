@@ -7,7 +7,7 @@
 #ifndef SWEMU_COMPILER_ISA_REGISTERS_H
 #define SWEMU_COMPILER_ISA_REGISTERS_H
 
-#include "compiler/lower/ir.h"
+#include "compiler/ir/ir.h"
 
 /* The views below VIEW_WHOLE are the lanes, as i64. */
 enum {

@@ -32,7 +32,7 @@ static const struct {
 
 const char *signature_plain_name(const char *name)
 {
-    return strncmp(name, "slave_", strlen("slave_")) == 0 ? name + strlen("slave_") : name;
+    return g_str_has_prefix(name, SLAVE_PREFIX) ? name + strlen(SLAVE_PREFIX) : name;
 }
 
 static char *library_letters(const char *name)
@@ -65,7 +65,7 @@ bool host_has_wide_registers(const struct unit *unit)
 static char *symbol_name(const struct unit *unit, const char *kind, const char *name)
 {
     bool slave = unit->side == SIDE_SLAVE;
-    return g_strdup_printf("swemu_%s.%s%s", kind, slave ? "slave_" : "",
+    return g_strdup_printf("swemu_%s.%s%s", kind, slave ? SLAVE_PREFIX : "",
                            slave ? signature_plain_name(name) : name);
 }
 

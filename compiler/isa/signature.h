@@ -3,7 +3,7 @@
 #ifndef SWEMU_COMPILER_ISA_SIGNATURE_H
 #define SWEMU_COMPILER_ISA_SIGNATURE_H
 
-#include "compiler/lower/ir.h"
+#include "compiler/ir/ir.h"
 #include "compiler/unit.h"
 
 /* Publishes how a module from clang defines functions, and how it calls those that it does not define. */

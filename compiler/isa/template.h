@@ -3,7 +3,7 @@
 #ifndef SWEMU_COMPILER_ISA_TEMPLATE_H
 #define SWEMU_COMPILER_ISA_TEMPLATE_H
 
-#include "compiler/lower/ir.h"
+#include "compiler/ir/ir.h"
 
 struct binding {
     LLVMValueRef argument; /* NULL for an output that the call returns */

@@ -1,7 +1,7 @@
 #include "compiler/lower/aliasing.h"
 
+#include "compiler/ir/loops.h"
 #include "compiler/lower/effects.h"
-#include "compiler/lower/loops.h"
 
 #include <string.h>
 

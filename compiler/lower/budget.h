@@ -3,7 +3,7 @@
 #ifndef SWEMU_COMPILER_LOWER_BUDGET_H
 #define SWEMU_COMPILER_LOWER_BUDGET_H
 
-#include "compiler/lower/ir.h"
+#include "compiler/ir/ir.h"
 
 struct ldm_static {
     const char *name;

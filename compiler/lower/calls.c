@@ -1,6 +1,6 @@
 #include "compiler/lower/calls.h"
 
-#include "compiler/lower/ir.h"
+#include "compiler/ir/ir.h"
 
 #include <llvm/Config/llvm-config.h>
 #include <string.h>

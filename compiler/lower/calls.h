@@ -1,5 +1,6 @@
 /* Calls and frames as the runtime needs them: it names a line from a return address, unwinds the stack after
- * a fault, and finds an overflow by a guard page. */
+ * a fault, and finds an overflow by a guard page. So no call into another file may be merged with its like,
+ * or become a jump. */
 #ifndef SWEMU_COMPILER_LOWER_CALLS_H
 #define SWEMU_COMPILER_LOWER_CALLS_H
 

@@ -3,7 +3,7 @@
 #ifndef SWEMU_COMPILER_LOWER_EFFECTS_H
 #define SWEMU_COMPILER_LOWER_EFFECTS_H
 
-#include "compiler/lower/ir.h"
+#include "compiler/ir/ir.h"
 
 enum effect {
     EFFECT_CHANGES = 1 << 0,  /* doing it twice is not the same as doing it once */

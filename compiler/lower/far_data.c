@@ -1,6 +1,6 @@
 #include "compiler/lower/far_data.h"
 
-#include "compiler/lower/ir.h"
+#include "compiler/ir/ir.h"
 
 #include <elf.h>
 #include <llvm-c/Comdat.h>

@@ -1,6 +1,6 @@
 #include "compiler/lower/frames.h"
 
-#include "compiler/lower/slice.h"
+#include "compiler/ir/slice.h"
 #include "engine/hooks.h"
 
 #include <llvm-c/DebugInfo.h>

@@ -1,5 +1,6 @@
 #include "compiler/lower/locals.h"
 
+#include "compiler/ir/marks.h"
 #include "engine/chip.h"
 
 #include <llvm-c/DebugInfo.h>

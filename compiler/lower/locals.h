@@ -3,10 +3,7 @@
 #ifndef SWEMU_COMPILER_LOWER_LOCALS_H
 #define SWEMU_COMPILER_LOWER_LOCALS_H
 
-#include "compiler/lower/ir.h"
-
-/* On a store that starts a local at zero, and is not the program's own. */
-#define CLEARING_MARK "swemu.clearing"
+#include "compiler/ir/ir.h"
 
 struct local {
     const char *name;

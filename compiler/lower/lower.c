@@ -2,6 +2,7 @@
 #include "compiler/lower/lower.h"
 
 #include "compiler/diagnostic.h"
+#include "compiler/ir/marks.h"
 #include "compiler/isa/isa.h"
 #include "compiler/lower/aliasing.h"
 #include "compiler/lower/bodies.h"
@@ -257,7 +258,8 @@ static GBytes *lower_module(struct lowering *lowering)
         return NULL;
     }
     if (unit->target_note) {
-        target_add_note(lowering->plain, ".swemu.target", unit->target_note, strlen(unit->target_note) + 1);
+        target_add_note(lowering->plain, TARGET_NOTE_SECTION, unit->target_note,
+                        strlen(unit->target_note) + 1);
     }
     return verify(unit, lowering->plain) ? target_emit(unit, lowering->machine, lowering->plain) : NULL;
 }

@@ -1,4 +1,5 @@
-/* Lowering: from clang's unoptimised IR to an ordinary ELF object that calls engine/hooks.h. */
+/* Lowering: from clang's unoptimised IR to an ordinary ELF object that calls engine/hooks.h. The bitcode must
+ * come from clang with the flags given here. */
 #ifndef SWEMU_COMPILER_LOWER_LOWER_H
 #define SWEMU_COMPILER_LOWER_LOWER_H
 

@@ -1,6 +1,6 @@
 #include "compiler/lower/memory.h"
 
-#include "compiler/lower/ir.h"
+#include "compiler/ir/ir.h"
 #include "engine/chip.h"
 
 enum {

@@ -1,4 +1,5 @@
-/* Alignment: what programs take for granted, and what the optimiser must not. */
+/* Alignment: what programs take for granted, and what the optimiser must not. A misaligned vector must never
+ * trap on the host. */
 #ifndef SWEMU_COMPILER_LOWER_MEMORY_H
 #define SWEMU_COMPILER_LOWER_MEMORY_H
 

@@ -1,6 +1,6 @@
 #include "compiler/lower/shared_pointers.h"
 
-#include "compiler/lower/ir.h"
+#include "compiler/ir/ir.h"
 
 #define HOOK "swemu_own_address"
 

@@ -1,8 +1,8 @@
 #include "compiler/lower/storage.h"
 
 #include "compiler/diagnostic.h"
+#include "compiler/ir/ir.h"
 #include "compiler/lower/budget.h"
-#include "compiler/lower/ir.h"
 #include "compiler/lower/target.h"
 #include "engine/hooks.h"
 

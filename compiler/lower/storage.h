@@ -1,4 +1,5 @@
-/* The storage keywords, which swemu_prelude.h turns into section names, become thread-local storage. */
+/* The storage keywords, which swemu_prelude.h turns into section names, become thread-local storage. Drop the
+ * unused ones first, or they count toward the LDM budget. */
 #ifndef SWEMU_COMPILER_LOWER_STORAGE_H
 #define SWEMU_COMPILER_LOWER_STORAGE_H
 

@@ -1,6 +1,6 @@
 #include "compiler/lower/subscripts.h"
 
-#include "compiler/lower/slice.h"
+#include "compiler/ir/slice.h"
 
 #include <llvm-c/DebugInfo.h>
 

@@ -1,12 +1,10 @@
 #include "compiler/lower/symbols.h"
 
 #include "compiler/diagnostic.h"
-#include "compiler/lower/ir.h"
+#include "compiler/ir/ir.h"
 
 #include <llvm-c/DebugInfo.h>
 #include <string.h>
-
-#define SLAVE_PREFIX "slave_"
 
 static void replace_function(LLVMValueRef old, LLVMValueRef replacement)
 {

@@ -1,4 +1,5 @@
-/* The names and types that the linker and the C library see. */
+/* The names and types that the linker and the C library see. Until the prefix is added, every phase sees a
+ * function under its name in the source. */
 #ifndef SWEMU_COMPILER_LOWER_SYMBOLS_H
 #define SWEMU_COMPILER_LOWER_SYMBOLS_H
 

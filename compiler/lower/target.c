@@ -1,8 +1,8 @@
 #include "compiler/lower/target.h"
 
 #include "compiler/diagnostic.h"
+#include "compiler/ir/ir.h"
 #include "compiler/lower/far_data.h"
-#include "compiler/lower/ir.h"
 
 #include <llvm-c/Transforms/PassBuilder.h>
 #include <llvm/Config/llvm-config.h>

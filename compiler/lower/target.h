@@ -1,4 +1,5 @@
-/* The host as LLVM's target: running passes, and writing the object. */
+/* The host as LLVM's target: running passes, and writing the object. Create the machine first, since that
+ * gives the module its data layout. */
 #ifndef SWEMU_COMPILER_LOWER_TARGET_H
 #define SWEMU_COMPILER_LOWER_TARGET_H
 

@@ -1,6 +1,6 @@
 #include "compiler/lower/undefined.h"
 
-#include "compiler/lower/ir.h"
+#include "compiler/ir/ir.h"
 
 static bool is_division(LLVMValueRef instruction)
 {

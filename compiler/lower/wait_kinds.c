@@ -1,7 +1,8 @@
 /* Tells the loops that wait from those that work. */
+#include "compiler/ir/marks.h"
+#include "compiler/ir/slice.h"
 #include "compiler/lower/effects.h"
 #include "compiler/lower/shadows.h"
-#include "compiler/lower/slice.h"
 #include "compiler/lower/waits.h"
 
 enum {

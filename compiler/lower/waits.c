@@ -1,5 +1,6 @@
 #include "compiler/lower/waits.h"
 
+#include "compiler/ir/marks.h"
 #include "engine/hooks.h"
 
 static LLVMValueRef poll_helper(LLVMModuleRef module)

@@ -4,15 +4,8 @@
 #ifndef SWEMU_COMPILER_LOWER_WAITS_H
 #define SWEMU_COMPILER_LOWER_WAITS_H
 
-#include "compiler/lower/loops.h"
+#include "compiler/ir/loops.h"
 #include "compiler/unit.h"
-
-/* int swemu.poll(int countdown, int weight) calls swemu_poll when the countdown ends, and returns what is
- * left. */
-#define POLL_HELPER "swemu.poll"
-
-/* The mark of a load that lowering made volatile because a loop waits on it. */
-#define BARE_WAIT_MARK "swemu.bare"
 
 enum {
     POLL_COUNTDOWN = 1024

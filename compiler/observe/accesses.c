@@ -1,5 +1,5 @@
 #include "compiler/observe/accesses.h"
-#include "compiler/lower/locals.h"
+#include "compiler/ir/marks.h"
 #include "compiler/observe/observe.h"
 
 #include <string.h>

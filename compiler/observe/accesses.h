@@ -4,7 +4,7 @@
 #define SWEMU_COMPILER_OBSERVE_ACCESSES_H
 
 #include "check/hooks.h"
-#include "compiler/lower/ir.h"
+#include "compiler/ir/ir.h"
 #include "compiler/unit.h"
 
 #include <llvm-c/Target.h>

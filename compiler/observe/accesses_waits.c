@@ -2,8 +2,8 @@
  * nothing in that decision advances with the loop. */
 #include "compiler/observe/accesses.h"
 
-#include "compiler/lower/loops.h"
-#include "compiler/lower/waits.h"
+#include "compiler/ir/loops.h"
+#include "compiler/ir/marks.h"
 
 #include <string.h>
 
@@ -20,7 +20,7 @@ struct survey {
 };
 
 /* The values that one condition is computed from. */
-struct slice {
+struct lineage {
     const struct survey *loop;
     GHashTable *seen;
     GPtrArray *path;
@@ -29,17 +29,17 @@ struct slice {
     bool ignores_inner_loops;
 };
 
-static struct slice slice_new(const struct survey *loop, bool ignores_inner_loops)
+static struct lineage lineage_new(const struct survey *loop, bool ignores_inner_loops)
 {
-    return (struct slice){loop,  g_hash_table_new(NULL, NULL), g_ptr_array_new(), g_ptr_array_new(),
-                          false, ignores_inner_loops};
+    return (struct lineage){loop,  g_hash_table_new(NULL, NULL), g_ptr_array_new(), g_ptr_array_new(),
+                            false, ignores_inner_loops};
 }
 
-static void slice_clear(struct slice *slice)
+static void lineage_clear(struct lineage *lineage)
 {
-    g_hash_table_unref(slice->seen);
-    g_ptr_array_unref(slice->path);
-    g_ptr_array_unref(slice->loads);
+    g_hash_table_unref(lineage->seen);
+    g_ptr_array_unref(lineage->path);
+    g_ptr_array_unref(lineage->loads);
 }
 
 /* Returns NULL if the instruction is known as a wait already. */
@@ -65,23 +65,23 @@ static bool is_stored_to(const struct survey *loop, LLVMValueRef pointer)
 }
 
 /* Whether the path has come back to the value by way of a computation. */
-static bool closes_recurrence(const struct slice *slice, LLVMValueRef value)
+static bool closes_recurrence(const struct lineage *lineage, LLVMValueRef value)
 {
     bool computed = false;
-    bool counts = !slice->ignores_inner_loops;
-    for (unsigned i = slice->path->len; i-- > 0;) {
-        computed |= !LLVMIsAPHINode(slice->path->pdata[i]);
-        counts |= loop_next_value(slice->loop->shape, slice->path->pdata[i]) != NULL;
-        if (slice->path->pdata[i] == value) {
+    bool counts = !lineage->ignores_inner_loops;
+    for (unsigned i = lineage->path->len; i-- > 0;) {
+        computed |= !LLVMIsAPHINode(lineage->path->pdata[i]);
+        counts |= loop_next_value(lineage->loop->shape, lineage->path->pdata[i]) != NULL;
+        if (lineage->path->pdata[i] == value) {
             return computed && counts;
         }
     }
     return false;
 }
 
-static void slice_add(struct slice *slice, LLVMValueRef value, bool in_address);
+static void lineage_add(struct lineage *lineage, LLVMValueRef value, bool in_address);
 
-static void slice_add_results(struct slice *slice, LLVMValueRef call, bool in_address)
+static void lineage_add_results(struct lineage *lineage, LLVMValueRef call, bool in_address)
 {
     LLVMValueRef callee = origin_root(LLVMGetCalledValue(call));
     if (!LLVMIsAFunction(callee)) {
@@ -90,48 +90,48 @@ static void slice_add_results(struct slice *slice, LLVMValueRef call, bool in_ad
     IR_EACH_BLOCK (block, callee) {
         LLVMValueRef last = LLVMGetBasicBlockTerminator(block);
         if (LLVMIsAReturnInst(last) && LLVMGetNumOperands(last) == 1) {
-            slice_add(slice, LLVMGetOperand(last, 0), in_address);
+            lineage_add(lineage, LLVMGetOperand(last, 0), in_address);
         }
     }
 }
 
-static bool is_in_callee(const struct slice *slice, LLVMValueRef instruction)
+static bool is_in_callee(const struct lineage *lineage, LLVMValueRef instruction)
 {
-    return ir_function_of(instruction) != slice->loop->observer->function;
+    return ir_function_of(instruction) != lineage->loop->observer->function;
 }
 
-static void slice_add(struct slice *slice, LLVMValueRef value, bool in_address)
+static void lineage_add(struct lineage *lineage, LLVMValueRef value, bool in_address)
 {
-    if (slice->advances || !LLVMIsAInstruction(value)) {
+    if (lineage->advances || !LLVMIsAInstruction(value)) {
         return;
     }
-    if (!loop_computes(slice->loop->shape, value) && !is_in_callee(slice, value)) {
+    if (!loop_computes(lineage->loop->shape, value) && !is_in_callee(lineage, value)) {
         /* The first look at a flag may come before the loop. */
-        bool merged = slice->path->len && LLVMIsAPHINode(slice->path->pdata[slice->path->len - 1]);
+        bool merged = lineage->path->len && LLVMIsAPHINode(lineage->path->pdata[lineage->path->len - 1]);
         if (merged && !in_address && LLVMIsALoadInst(value)) {
-            g_ptr_array_add(slice->loads, value);
+            g_ptr_array_add(lineage->loads, value);
         }
         return;
     }
-    if (!g_hash_table_add(slice->seen, value)) {
-        slice->advances = closes_recurrence(slice, value);
+    if (!g_hash_table_add(lineage->seen, value)) {
+        lineage->advances = closes_recurrence(lineage, value);
         return;
     }
-    if (slice->path->len > DEPTH_LIMIT ||
-        (LLVMIsALoadInst(value) && is_stored_to(slice->loop, LLVMGetOperand(value, 0)))) {
-        slice->advances = true;
+    if (lineage->path->len > DEPTH_LIMIT ||
+        (LLVMIsALoadInst(value) && is_stored_to(lineage->loop, LLVMGetOperand(value, 0)))) {
+        lineage->advances = true;
         return;
     }
-    g_ptr_array_add(slice->path, value);
+    g_ptr_array_add(lineage->path, value);
     if (LLVMIsALoadInst(value) && !in_address) {
-        g_ptr_array_add(slice->loads, value);
+        g_ptr_array_add(lineage->loads, value);
     } else if (LLVMIsACallInst(value)) {
-        slice_add_results(slice, value, in_address);
+        lineage_add_results(lineage, value, in_address);
     }
     for (int i = 0; i < LLVMGetNumOperands(value); i++) {
-        slice_add(slice, LLVMGetOperand(value, i), in_address || LLVMIsALoadInst(value));
+        lineage_add(lineage, LLVMGetOperand(value, i), in_address || LLVMIsALoadInst(value));
     }
-    g_ptr_array_set_size(slice->path, (int)slice->path->len - 1);
+    g_ptr_array_set_size(lineage->path, (int)lineage->path->len - 1);
 }
 
 static LLVMValueRef without_casts(LLVMValueRef value)
@@ -171,10 +171,10 @@ static void find_bound(const struct survey *loop, LLVMValueRef test, bool stays,
 
 static void study_test(const struct survey *loop, LLVMValueRef test, bool stays, bool whole)
 {
-    struct slice slice = slice_new(loop, false);
-    slice_add(&slice, test, false);
-    for (unsigned i = 0; !slice.advances && i < slice.loads->len; i++) {
-        LLVMValueRef load = slice.loads->pdata[i];
+    struct lineage lineage = lineage_new(loop, false);
+    lineage_add(&lineage, test, false);
+    for (unsigned i = 0; !lineage.advances && i < lineage.loads->len; i++) {
+        LLVMValueRef load = lineage.loads->pdata[i];
         struct look *look = add_look(loop, load);
         if (!look) {
             continue;
@@ -187,7 +187,7 @@ static void study_test(const struct survey *loop, LLVMValueRef test, bool stays,
             find_bound(loop, test, stays, load, look);
         }
     }
-    slice_clear(&slice);
+    lineage_clear(&lineage);
 }
 
 /* Each side of && and || is a test of its own: one may wait while the other counts. */
@@ -298,17 +298,17 @@ static void study_idle_loop(const struct survey *loop)
             }
         }
     }
-    struct slice slice = slice_new(loop, true);
+    struct lineage lineage = lineage_new(loop, true);
     for (unsigned i = 0; i < blocks->len; i++) {
         if (block_condition(blocks->pdata[i])) {
-            slice_add(&slice, block_condition(blocks->pdata[i]), false);
+            lineage_add(&lineage, block_condition(blocks->pdata[i]), false);
         }
     }
-    g_ptr_array_extend(slice.loads, gets, NULL, NULL);
-    for (unsigned i = 0; !slice.advances && i < slice.loads->len; i++) {
-        add_look(loop, slice.loads->pdata[i]);
+    g_ptr_array_extend(lineage.loads, gets, NULL, NULL);
+    for (unsigned i = 0; !lineage.advances && i < lineage.loads->len; i++) {
+        add_look(loop, lineage.loads->pdata[i]);
     }
-    slice_clear(&slice);
+    lineage_clear(&lineage);
 }
 
 static void study_exits(const struct survey *loop)

@@ -3,7 +3,7 @@
 #ifndef SWEMU_COMPILER_OBSERVE_COSTS_H
 #define SWEMU_COMPILER_OBSERVE_COSTS_H
 
-#include "compiler/lower/ir.h"
+#include "compiler/ir/ir.h"
 #include "compiler/unit.h"
 #include "profile/constants.h"
 #include "profile/operation.h"

@@ -1,4 +1,4 @@
-#include "compiler/lower/loops.h"
+#include "compiler/ir/loops.h"
 
 bool loop_has_block(const struct loop *loop, LLVMBasicBlockRef block)
 {

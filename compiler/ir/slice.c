@@ -1,4 +1,4 @@
-#include "compiler/lower/slice.h"
+#include "compiler/ir/slice.h"
 
 struct slice slice_new(void)
 {

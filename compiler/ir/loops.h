@@ -1,9 +1,9 @@
 /* The loops of a function, one for each back edge. Two back edges to one header are two loops, because
  * assembly code, and C once simplified, often has a wait share its header with the loop around it. */
-#ifndef SWEMU_COMPILER_LOWER_LOOPS_H
-#define SWEMU_COMPILER_LOWER_LOOPS_H
+#ifndef SWEMU_COMPILER_IR_LOOPS_H
+#define SWEMU_COMPILER_IR_LOOPS_H
 
-#include "compiler/lower/ir.h"
+#include "compiler/ir/ir.h"
 
 struct loop {
     LLVMBasicBlockRef header;

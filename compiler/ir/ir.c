@@ -1,5 +1,5 @@
 /* Asking about IR, and annotating it. */
-#include "compiler/lower/ir.h"
+#include "compiler/ir/ir.h"
 
 #include <llvm-c/DebugInfo.h>
 #include <llvm-c/Target.h>

@@ -1,8 +1,8 @@
 /* What every phase that writes IR needs and LLVM's C interface lacks. These work with typed pointers (LLVM
  * 14) and opaque ones alike: hold any address as an ir_pointer_type, and access it through ir_load and
  * ir_store. */
-#ifndef SWEMU_COMPILER_LOWER_IR_H
-#define SWEMU_COMPILER_LOWER_IR_H
+#ifndef SWEMU_COMPILER_IR_IR_H
+#define SWEMU_COMPILER_IR_IR_H
 
 #include <glib.h>
 #include <llvm-c/Core.h>

@@ -1,9 +1,9 @@
 /* A set of values that grows while it is walked, for following data from its uses to its sources or the other
  * way. Walk `values` by index, and each value comes once. */
-#ifndef SWEMU_COMPILER_LOWER_SLICE_H
-#define SWEMU_COMPILER_LOWER_SLICE_H
+#ifndef SWEMU_COMPILER_IR_SLICE_H
+#define SWEMU_COMPILER_IR_SLICE_H
 
-#include "compiler/lower/ir.h"
+#include "compiler/ir/ir.h"
 
 typedef struct slice {
     GPtrArray *values;

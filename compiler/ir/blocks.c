@@ -1,5 +1,5 @@
 /* Rearranging a function's blocks. */
-#include "compiler/lower/ir.h"
+#include "compiler/ir/ir.h"
 
 #include <string.h>
 

@@ -1,5 +1,5 @@
 /* Building constants, declarations and instructions. */
-#include "compiler/lower/ir.h"
+#include "compiler/ir/ir.h"
 
 #include <llvm-c/DebugInfo.h>
 #include <string.h>

@@ -1,0 +1,16 @@
+/* What lowering leaves in the IR for the observers to recognise. Marks are set and read with ir_mark and
+ * ir_is_marked, and optimisation may drop them. */
+#ifndef SWEMU_COMPILER_IR_MARKS_H
+#define SWEMU_COMPILER_IR_MARKS_H
+
+/* On a store that starts a local at zero, and is not the program's own. */
+#define CLEARING_MARK "swemu.clearing"
+
+/* On a load that lowering made volatile because a loop waits on it. */
+#define BARE_WAIT_MARK "swemu.bare"
+
+/* int swemu.poll(int countdown, int weight) calls swemu_poll when the countdown ends, and returns what is
+ * left. */
+#define POLL_HELPER "swemu.poll"
+
+#endif
