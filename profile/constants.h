@@ -46,6 +46,7 @@ typedef uint64_t ticks_t;
 #define MESSAGE_GAP_CYCLES      2.33   /* recalled: XLM give 637 GB/s for 32 pairs. Between two arrivals */
 
 /* Compiled code. */
+#define PEAK_FLOPS_PER_CYCLE    8      /* recalled: vendor. One vmad of four doubles. Only reports use it */
 #define LOOP_BRANCH_CYCLES      1      /* recalled: swDNN's loop of 16 vmad takes 17 cycles */
 #define CALL_CYCLES             6      /* guess */
 #define ATHREAD_CALL_CYCLES     30     /* guess: athread_get and athread_put pack a descriptor */

@@ -11,7 +11,7 @@
 #include <jansson.h>
 #include <stdbool.h>
 
-#define PEAK_GIGAFLOPS (CHIP_CORES * 8 * CHIP_CLOCK_MHZ / 1000.0)
+#define PEAK_GIGAFLOPS (CHIP_CORES * PEAK_FLOPS_PER_CYCLE * CHIP_CLOCK_MHZ / 1000.0)
 
 struct source_line {
     const char *path; /* interned; "" if unknown */
