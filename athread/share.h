@@ -1,4 +1,5 @@
-/* What athread.h and slave.h have in common: the names that programs get from either without asking. */
+/* What athread.h and slave.h have in common: the names that programs get from either without asking. They are
+ * the vendor's, so add none that a program might define itself. */
 #ifndef SWEMU_SHARE_H
 #define SWEMU_SHARE_H
 

@@ -1,4 +1,4 @@
-/* Part of simd.h: the floating-point intrinsics that both sides have. */
+/* Part of simd.h: the floating-point intrinsics that both sides have. Only simd.h may include it. */
 
 /* ---- Arithmetic: plain operators, so that a*b+c is fused exactly where it is in scalar code ---- */
 

@@ -1,4 +1,4 @@
-/* Part of simd.h: the integer intrinsics that both sides have. */
+/* Part of simd.h: the integer intrinsics that both sides have. Only simd.h may include it. */
 
 #define simd_vaddw(a, b) \
     ((__swemu_intv8)((__swemu_uintv8)(__swemu_intv8)(a) + (__swemu_uintv8)(__swemu_intv8)(b)))

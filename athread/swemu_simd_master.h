@@ -1,4 +1,4 @@
-/* Part of simd.h: the intrinsics that only the master has. */
+/* Part of simd.h: the intrinsics that only the master has. Only simd.h may include it. */
 
 __SWEMU_INLINE intv8 __swemu_vlog(int __table, intv8 __a, intv8 __b, intv8 __c)
 {

@@ -1,4 +1,4 @@
-/* Part of simd.h: the intrinsics that only a slave has. */
+/* Part of simd.h: the intrinsics that only a slave has. Only simd.h may include it. */
 
 #ifndef SW5
 #define SW5

@@ -1,5 +1,5 @@
-/* The machine's debugging and sampling library. Its calls do nothing here: swemu reports faults by itself, and
- * swemu profile takes the place of the sampler. */
+/* The machine's debugging and sampling library. Its calls do nothing here: swemu reports faults by itself,
+ * and swemu profile takes the place of the sampler. */
 #ifndef SWEMU_SWLU_H
 #define SWEMU_SWLU_H
 
