@@ -5,6 +5,7 @@
 #include "engine/options.h"
 #include "engine/process.h"
 
+#include <errno.h>
 #include <hwloc.h>
 #include <stdlib.h>
 #include <string.h>
@@ -13,6 +14,10 @@
 /* Beyond this, a worker has too few cores to pay for the meetings. It also keeps the default clear of 64. */
 enum {
     MOST_DEFAULT_WORKERS = 32
+};
+
+enum {
+    STEERING_NANOSECONDS = 5 * MILLISECOND
 };
 
 /* The process's CPUs, neighbours in the host's topology next to each other. */
@@ -123,16 +128,49 @@ bool placement_is_crowded(void)
     return PEEK(crowded);
 }
 
-void placement_bind(int group, int lane, int lane_count)
+static cpu_set_t cpus_from(int first, int last)
 {
-    /* Lane 0 shares its CPU with the master, which is the user's thread and stays unbound. */
-    bool own_part = group == 0 && lane > 0 && !PEEK(crowded);
-    int first = own_part ? lane * cpu_count / lane_count : 0;
-    int last = own_part ? (lane + 1) * cpu_count / lane_count : cpu_count;
     cpu_set_t set;
     CPU_ZERO(&set);
     for (int i = first; i < last; i++) {
         CPU_SET(cpus[i], &set);
     }
+    return set;
+}
+
+void placement_bind(int group, int lane, int lane_count)
+{
+    /* Lane 0 shares its CPU with the master, which is the user's thread and stays unbound. */
+    bool own_part = group == 0 && lane > 0 && !PEEK(crowded);
+    cpu_set_t set = own_part ? cpus_from(lane * cpu_count / lane_count, (lane + 1) * cpu_count / lane_count)
+                             : cpus_from(0, cpu_count);
     sched_setaffinity(0, sizeof set, &set);
+}
+
+void placement_steer_master(int group, int lane_count)
+{
+    static int64_t next_try;
+    if (group > 0 || lane_count == 1 || PEEK(crowded)) {
+        return;
+    }
+    int own_cpus = cpu_count / lane_count;
+    int cpu = sched_getcpu();
+    for (int i = 0; i < own_cpus; i++) {
+        if (cpus[i] == cpu) {
+            return;
+        }
+    }
+    int64_t now = now_nanoseconds();
+    cpu_set_t before;
+    if (now < next_try || sched_getaffinity(0, sizeof before, &before) != 0) {
+        return;
+    }
+    next_try = now + STEERING_NANOSECONDS;
+    cpu_set_t own = cpus_from(0, own_cpus);
+    CPU_AND(&own, &own, &before);
+    int users_errno = errno;
+    if (sched_setaffinity(0, sizeof own, &own) == 0) {
+        sched_setaffinity(0, sizeof before, &before);
+    }
+    errno = users_errno;
 }

@@ -15,4 +15,8 @@ bool placement_is_crowded(void);
 /* Binds the calling worker. Failing to is harmless. */
 void placement_bind(int group, int lane, int lane_count);
 
+/* On a joining master: moves it off a worker's CPU, where the kernel can leave it for long, and leaves it
+ * unbound. */
+void placement_steer_master(int group, int lane_count);
+
 #endif

@@ -63,6 +63,9 @@ static void idle(struct runner *runner)
             if (crowded) {
                 break;
             }
+            if (runner == &runner->crew->master) {
+                placement_steer_master(runner->crew->group.number, runner->crew->lane_count);
+            }
             /* The thread that this one waits for may be queued on the same CPU. */
             sched_yield();
         }
@@ -169,6 +172,7 @@ void master_work(struct crew *crew)
 {
     struct runner *master = &crew->master;
     if (!crew->on_own_threads) {
+        placement_steer_master(crew->group.number, crew->lane_count);
         master_arrive(crew);
         appoint(&crew->lanes[0], master);
         keep_lane(master);
