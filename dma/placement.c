@@ -1,12 +1,13 @@
 #include "dma/placement.h"
 
-#include "engine/lock.h"
+#include "engine/arch/host.h"
 
 #include <string.h>
 
 enum {
     ROW_UNIT_BYTES = 16,
-    PREFETCH_BYTES = 2048,
+    VECTOR_BYTES = 32,
+    SHORT_BYTES = 1024,
 };
 
 static bool is_strided(const struct transfer *transfer)
@@ -92,19 +93,44 @@ static void copy_out(const struct piece *piece, void *unused)
     memcpy(piece->memory, piece->ldm, piece->bytes);
 }
 
-/* The host's prefetcher does not follow a stride across pages, so the blocks ahead are asked for. */
-static inline __attribute__((always_inline)) void copy_blocks(char *memory, ptrdiff_t pitch, char *ldm,
-                                                              size_t block, size_t count, bool is_get)
+struct blocks {
+    char *to;
+    const char *from;
+    ptrdiff_t to_pitch;
+    ptrdiff_t from_pitch;
+    size_t bytes;
+    size_t count;
+};
+
+static inline __attribute__((always_inline)) void copy_blocks(struct blocks blocks, size_t bytes)
 {
-    size_t ahead = least(PREFETCH_BYTES / (block + CACHE_LINE_BYTES) + 1, count);
-    for (size_t i = 0; i < count + ahead; i++) {
-        for (size_t at = 0; i < count && at < least(block, PREFETCH_BYTES); at += CACHE_LINE_BYTES) {
-            __builtin_prefetch(memory + (ptrdiff_t)i * pitch + at);
+    for (; blocks.count > 0; blocks.count--, blocks.to += blocks.to_pitch, blocks.from += blocks.from_pitch) {
+        memcpy(blocks.to, blocks.from, bytes);
+    }
+}
+
+/* For blocks too short to pay for a call. The host's prefetcher does not follow a stride across pages, so the
+ * blocks ahead in main memory are asked for on the way. */
+HOST_WIDE static void copy_short_blocks(struct blocks blocks, const char *memory, ptrdiff_t pitch)
+{
+    typedef char vector_t __attribute__((vector_size(VECTOR_BYTES), aligned(1), may_alias));
+    size_t last = blocks.bytes - VECTOR_BYTES;
+    size_t lead = blocks.bytes > 128 ? 8 : 16;
+    for (size_t i = 0; i < blocks.count;
+         i++, blocks.to += blocks.to_pitch, blocks.from += blocks.from_pitch) {
+        const char *ahead = memory + (ptrdiff_t)(i + lead < blocks.count ? i + lead : i) * pitch;
+        size_t at = 0;
+        for (; at + VECTOR_BYTES <= last; at += 2 * VECTOR_BYTES) {
+            __builtin_prefetch(ahead + at);
+            *(vector_t *)(blocks.to + at) = *(const vector_t *)(blocks.from + at);
+            *(vector_t *)(blocks.to + at + VECTOR_BYTES) =
+                *(const vector_t *)(blocks.from + at + VECTOR_BYTES);
         }
-        if (i >= ahead) {
-            char *far = memory + (ptrdiff_t)(i - ahead) * pitch;
-            char *near = ldm + (i - ahead) * block;
-            memcpy(is_get ? near : far, is_get ? far : near, block);
+        if (at < blocks.bytes) {
+            __builtin_prefetch(ahead + last);
+            at = least(at, last);
+            *(vector_t *)(blocks.to + at) = *(const vector_t *)(blocks.from + at);
+            *(vector_t *)(blocks.to + last) = *(const vector_t *)(blocks.from + last);
         }
     }
 }
@@ -121,13 +147,17 @@ void transfer_copy(const struct core *issuer, const struct transfer *transfer)
         size_t block = (size_t)transfer->block_bytes;
         size_t count = (uint32_t)transfer->bytes / (uint32_t)block;
         ptrdiff_t pitch = (ptrdiff_t)block + transfer->gap_bytes;
-        /* A column of scalars is common, and a call for each would take longer than the copy. */
-        if (block == sizeof(double)) {
-            copy_blocks(rest.memory, pitch, rest.ldm, sizeof(double), count, is_get);
+        struct blocks blocks =
+            is_get ? (struct blocks){rest.ldm, rest.memory, (ptrdiff_t)block, pitch, block, count}
+                   : (struct blocks){rest.memory, rest.ldm, pitch, (ptrdiff_t)block, block, count};
+        if (block >= VECTOR_BYTES && block <= SHORT_BYTES && host_is_wide()) {
+            copy_short_blocks(blocks, rest.memory, pitch);
+        } else if (block == sizeof(double)) {
+            copy_blocks(blocks, sizeof(double)); /* a column of scalars */
         } else if (block == sizeof(float)) {
-            copy_blocks(rest.memory, pitch, rest.ldm, sizeof(float), count, is_get);
+            copy_blocks(blocks, sizeof(float));
         } else {
-            copy_blocks(rest.memory, pitch, rest.ldm, block, count, is_get);
+            copy_blocks(blocks, block);
         }
         rest.memory += (ptrdiff_t)count * pitch;
         rest.ldm += count * block;

@@ -23,6 +23,14 @@ void *context_make(void *stack_top, void (*entry)(void));
 
 #include <cpuid.h>
 
+/* A function so marked uses 32-byte vectors, and may be called if host_is_wide says so. */
+#define HOST_WIDE __attribute__((target("avx2")))
+
+static inline bool host_is_wide(void)
+{
+    return __builtin_cpu_supports("avx2");
+}
+
 /* Valgrind clears this bit, as do old kernels. */
 static inline bool host_can_switch(void)
 {
@@ -56,6 +64,13 @@ static inline char *host_program_counter(const ucontext_t *state)
 }
 
 #elif defined(__aarch64__)
+
+#define HOST_WIDE
+
+static inline bool host_is_wide(void)
+{
+    return true;
+}
 
 static inline bool host_can_switch(void)
 {
