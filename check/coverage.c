@@ -7,8 +7,6 @@
 #include <dlfcn.h>
 #include <string.h>
 
-#define SLAVE_PREFIX "slave_"
-
 enum {
     VERDICTS = 1024,
 };
@@ -19,11 +17,6 @@ extern const char __stop_swemu_checked[] __attribute__((weak));
 static const char *const runtime_prefixes[] = {
     "athread_", "ldm_", "swemu_", "penv_", "swlu_", "dma_wait", "get_allocatable_size", "__",
 };
-
-static const char *without_prefix(const char *name)
-{
-    return strncmp(name, SLAVE_PREFIX, strlen(SLAVE_PREFIX)) == 0 ? name + strlen(SLAVE_PREFIX) : name;
-}
 
 static bool is_listed(const char *name, bool remote)
 {

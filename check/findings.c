@@ -222,7 +222,7 @@ static void print_findings(void)
 {
     unsigned errors = 0;
     for (size_t i = 0; i < file_count; i++) {
-        finding_print(&files[i]->finding, stderr, isatty(STDERR_FILENO) && !getenv("NO_COLOR"));
+        finding_print(&files[i]->finding, stderr, wants_colour(stderr));
         errors += files[i]->finding.severity != SEVERITY_WARNING;
     }
     unsigned warnings = file_count - errors;

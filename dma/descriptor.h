@@ -1,4 +1,5 @@
-/* The hardware's 128-bit DMA descriptor, followed by the whole reply address if dma.h filled it in. */
+/* The hardware's 128-bit DMA descriptor, followed by the whole reply address if dma.h filled it in. Unpacking
+ * checks nothing: validate the transfer afterwards. */
 #ifndef SWEMU_DMA_DESCRIPTOR_H
 #define SWEMU_DMA_DESCRIPTOR_H
 

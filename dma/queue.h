@@ -1,7 +1,7 @@
 /* A core's transfers in flight. Issuing one never changes its reply word: that happens at the core's wait
  * points, one request at each, so that a program sees every count. --dma chooses when the data moves:
  *
- *   default  a get's when its reply comes; a put's at once, after that of the core's earlier requests
+ *   default  a get's with its reply; a put's when it is issued, once the requests before it have moved
  *   early    at once
  *   late     when its reply comes, which is only when the core waits for that very word
  *   random   either, and replies come in any order that the fences allow

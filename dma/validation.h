@@ -1,5 +1,5 @@
 /* The hardware's examination of a request, and the mistakes that it cannot see: addresses that are not in
- * LDM. */
+ * LDM. A request that fails stops the program. */
 #ifndef SWEMU_DMA_VALIDATION_H
 #define SWEMU_DMA_VALIDATION_H
 

@@ -1,5 +1,5 @@
 /* The figures of the SW26010, and the arithmetic of its 8x8 mesh. A set of cores is a uint64_t with bit n for
- * core n. Nothing else may spell these numbers out. */
+ * core n. Other code takes these numbers from here, though text for users may quote them. */
 #ifndef SWEMU_ENGINE_CHIP_H
 #define SWEMU_ENGINE_CHIP_H
 

@@ -56,11 +56,6 @@ void report_send(FILE *report)
     }
 }
 
-bool report_has_colour(void)
-{
-    return isatty(STDERR_FILENO) && !getenv("NO_COLOR");
-}
-
 void host_failure(int error, const char *format, ...)
 {
     char message[FINDING_TEXT_BYTES];
@@ -126,7 +121,7 @@ static _Noreturn void conclude(void)
     if (!(listener && listener->fault && listener->fault(&first))) {
         if (is_first_rank(&first)) {
             FILE *report = report_open();
-            finding_print(&first, report, report_has_colour());
+            finding_print(&first, report, wants_colour(stderr));
             report_send(report);
         } else {
             nap(SECOND); /* the launcher would kill the rank that is printing */

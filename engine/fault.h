@@ -32,6 +32,5 @@ extern void (*fault_epilogue)(const struct finding *finding, struct core *core);
 /* A stream for one message. It reaches the standard error in one write, whoever holds stdio's locks. */
 FILE *report_open(void);
 void report_send(FILE *report);
-bool report_has_colour(void);
 
 #endif

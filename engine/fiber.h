@@ -1,4 +1,5 @@
-/* The life of a core: its pthread, and the loop that runs one kernel after another. */
+/* The life of a core: its pthread, and the loop that runs one kernel after another. Cores are made once,
+ * after their slots are mapped, and never end. */
 #ifndef SWEMU_ENGINE_FIBER_H
 #define SWEMU_ENGINE_FIBER_H
 

@@ -146,6 +146,11 @@ static void print_agents(const struct finding *finding, FILE *stream)
             finding->cores ? cores_text(finding->cores, cores) : "the master");
 }
 
+bool wants_colour(FILE *stream)
+{
+    return isatty(fileno(stream)) && !getenv("NO_COLOR");
+}
+
 void finding_print(const struct finding *finding, FILE *stream, bool colour)
 {
     bool is_warning = finding->severity == SEVERITY_WARNING;

@@ -58,6 +58,9 @@ void finding_note(struct finding *finding, struct place place, const char *forma
     __attribute__((format(printf, 3, 4)));
 void finding_help(struct finding *finding, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
+/* Whether the stream is a terminal whose user has not said no. */
+bool wants_colour(FILE *stream);
+
 /* Prints it as a compiler would, with the source line, and with control characters made harmless. */
 void finding_print(const struct finding *finding, FILE *stream, bool colour);
 void note_print(const struct note *note, FILE *stream, bool colour);

@@ -1,4 +1,5 @@
-/* The program's own executable: where it is loaded, and (through symbol_at in site.h) its symbols. */
+/* The program's own executable: where it is loaded, and (through symbol_at in site.h) its symbols. Shared
+ * libraries are not part of it. */
 #ifndef SWEMU_ENGINE_IMAGE_H
 #define SWEMU_ENGINE_IMAGE_H
 

@@ -1,4 +1,5 @@
-/* Every kind of fault and finding, as KIND(identifier, name, severity, the machine's own message, rule). */
+/* Every kind of fault and finding, as KIND(identifier, name, severity, the machine's own message, rule).
+ * Users' suppression files hold the names, so a name never changes. */
 
 /* clang-format off */
 KIND(DMA_UNALIGNED, "dma-unaligned", FAULT, "DMA descriptor examination warning",

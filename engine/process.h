@@ -1,4 +1,5 @@
-/* The runtime's part in the start and the end of the process, and what the process knows of its job. */
+/* The runtime's part in the start and the end of the process, and what the process knows of its job. All of
+ * that comes from the launcher's variables, and never from MPI. */
 #ifndef SWEMU_ENGINE_PROCESS_H
 #define SWEMU_ENGINE_PROCESS_H
 

@@ -99,12 +99,18 @@ static bool read_line(char *line, int room)
     return true;
 }
 
+const char *without_prefix(const char *name)
+{
+    static const char prefix[] = "slave_";
+    return strncmp(name, prefix, strlen(prefix)) == 0 ? name + strlen(prefix) : name;
+}
+
 static struct place parse_place(char *function, char *location)
 {
     struct place place = {0};
     if (strcmp(function, "??") != 0) {
         function[strcspn(function, ".(")] = '\0';
-        place.function = intern(strncmp(function, "slave_", 6) == 0 ? function + 6 : function);
+        place.function = intern(without_prefix(function));
     }
     char *colon = strrchr(location, ':');
     if (colon && location[0] != '?' && colon[1] != '?') {

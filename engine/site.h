@@ -22,6 +22,9 @@ struct place site_place(site_t site);
 /* The same, followed by the places at which its function was inlined. Returns their number, at least 1. */
 int site_places(site_t site, const struct place **places);
 
+/* A slave function's name as the user wrote it. */
+const char *without_prefix(const char *name);
+
 /* Whether the place is in the runtime's own source. */
 bool place_is_runtime(struct place place);
 

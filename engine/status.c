@@ -159,7 +159,7 @@ void status_print(void)
         status_describe(crew_of(group), &status);
         FILE *report = report_open();
         for (int i = 0; i < status.note_count; i++) {
-            note_print(&status.notes[i], report, report_has_colour());
+            note_print(&status.notes[i], report, wants_colour(stderr));
         }
         report_send(report);
     }

@@ -1,4 +1,5 @@
-/* The master's view of its group: which cores it may use, and what it has started on them. */
+/* The master's view of its group: which cores it may use, and what it has started on them. Only that master
+ * may use it. */
 #ifndef SWEMU_MASTER_ROSTER_H
 #define SWEMU_MASTER_ROSTER_H
 

@@ -174,9 +174,7 @@ static void put_timeline(FILE *out, const struct kernel *kernel)
 static void put_name(FILE *out, const struct kernel *kernel)
 {
     struct symbol symbol;
-    const char *name = symbol_at(kernel->function, &symbol) ? symbol.name : "(unnamed)";
-    static const char prefix[] = "slave_";
-    put_text(out, strncmp(name, prefix, strlen(prefix)) == 0 ? name + strlen(prefix) : name);
+    put_text(out, symbol_at(kernel->function, &symbol) ? without_prefix(symbol.name) : "(unnamed)");
 }
 
 static void put_kernel(FILE *out, const struct kernel *kernel)

@@ -2,8 +2,6 @@
 #include "check/report/format.h"
 #include "engine/chip.h"
 
-#include <unistd.h>
-
 void write_summary(const struct verdict *verdict, FILE *stream)
 {
     g_autoptr(GString) more = g_string_new(NULL);
@@ -20,7 +18,7 @@ void write_summary(const struct verdict *verdict, FILE *stream)
 
 void write_text(const struct verdict *verdict, FILE *stream)
 {
-    bool colour = isatty(fileno(stream)) && !g_getenv("NO_COLOR");
+    bool colour = wants_colour(stream);
     for (unsigned i = 0; i < verdict->entries->len; i++) {
         const struct entry *entry = verdict->entries->pdata[i];
         finding_print(&entry->finding, stream, colour);
