@@ -3,6 +3,7 @@
 #include "engine/arch/host.h"
 #include "engine/fault.h"
 #include "engine/group.h"
+#include "engine/image.h"
 #include "engine/slot.h"
 
 #include <dlfcn.h>
@@ -62,12 +63,11 @@ static void add_backtrace(struct finding *finding, site_t site)
 
 void crash_end(struct finding *finding, site_t site)
 {
-    add_backtrace(finding, site);
+    /* First, since walking a stack that has been overwritten can crash too. */
     if (!finding->place.file && this_core) {
         finding->place = site_place((char *)this_core->kernel + 1);
-        finding_note(finding, (struct place){0},
-                     "the line is the kernel's first, since the stack has been overwritten");
     }
+    add_backtrace(finding, site);
     fault_end(finding);
 }
 
@@ -104,6 +104,10 @@ static void on_signal(int number, siginfo_t *info, void *state)
             former[cause].sa_handler(number);
         }
         return;
+    }
+    if (has_address && address == host_program_counter(state) && image_holds(host_return_address(state))) {
+        fault_raise(KIND_CRASH, host_return_address(state), "check the function pointer",
+                    "call to address %#lx, where there is no code", (unsigned long)(uintptr_t)address);
     }
     struct finding *finding = has_address ? fault_begin(KIND_CRASH, site, "%s at address %#lx",
                                                         causes[cause].what, (unsigned long)(uintptr_t)address)

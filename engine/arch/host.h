@@ -63,6 +63,12 @@ static inline char *host_program_counter(const ucontext_t *state)
     return (char *)state->uc_mcontext.gregs[REG_RIP];
 }
 
+/* Right only before a function's first instruction. */
+static inline char *host_return_address(const ucontext_t *state)
+{
+    return *(char **)state->uc_mcontext.gregs[REG_RSP];
+}
+
 #elif defined(__aarch64__)
 
 #define HOST_WIDE
@@ -97,6 +103,11 @@ static inline bool host_ticks_are_steady(void)
 static inline char *host_program_counter(const ucontext_t *state)
 {
     return (char *)state->uc_mcontext.pc;
+}
+
+static inline char *host_return_address(const ucontext_t *state)
+{
+    return (char *)state->uc_mcontext.regs[30];
 }
 
 #endif

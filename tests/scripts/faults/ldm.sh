@@ -19,6 +19,7 @@ expect_fault wild_store crash "at address 0x10" "cores 3-4" "$(place_of wild_cal
 expect_stdout "about to crash"
 expect_fault long_overrun crash "past the last LDM static, which is table"
 expect_fault smashed crash "1024 bytes into small, which has 64"
+expect_fault null_call crash "where there is no code"
 expect_fault wild_memcpy crash "segmentation fault"
 expect_fault failed_assert crash "abort called" "core 7"
 if [ "$(uname -m)" = x86_64 ]; then

@@ -89,3 +89,5 @@ void smashed(void)
     athread_syn(ROW_SCOPE, 0xff);
     use(small);
 }
+
+void null_call(void) { ((void (*)(void))(long)zero)(); zero = 0; }
