@@ -44,6 +44,8 @@ struct clock {
 
     struct watch watch;
     site_t barrier_site;
+    uintptr_t stored;     /* the address of the last store that may have been to a flag, */
+    uintptr_t store_step; /* and its distance from the one before */
     struct object_list objects;
 };
 

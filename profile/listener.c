@@ -8,6 +8,11 @@
 
 #include <sys/param.h>
 
+enum {
+    BURST_ACCESSES = 64,
+    BURST_CYCLES = 512,
+};
+
 _Thread_local struct swemu_meter swemu_meter;
 
 static void kernel_begin(struct core *core)
@@ -216,11 +221,24 @@ void swemu_timed_load(const volatile void *word)
     }
 }
 
+/* A loop that does little but store is filling an array. While nobody waits, a turn for each few will do. */
+static bool continues_burst(struct clock *clock, uintptr_t word)
+{
+    bool is_even = word - clock->stored == clock->store_step;
+    clock->store_step = word - clock->stored;
+    clock->stored = word;
+    return is_even && !clock->group->asleep && swemu_meter.stores > 0 &&
+           swemu_meter.loads + swemu_meter.stores < BURST_ACCESSES && swemu_meter.ticks < TICKS(BURST_CYCLES);
+}
+
 void swemu_timed_store(const volatile void *word)
 {
     if (this_kernel && (uintptr_t)word - swemu_meter.ldm_start >= swemu_meter.ldm_bytes &&
         !core_owning(word)) {
         struct clock *clock = clock_of(this_core);
+        if (continues_burst(clock, (uintptr_t)word)) {
+            return;
+        }
         clock_take_turn(clock);
         clock_wake_watchers(clock->group, word, 1, *clock->now + memory_latency(0, 1));
     }
