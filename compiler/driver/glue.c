@@ -5,14 +5,18 @@
 #include "compiler/driver/source.h"
 #include "compiler/driver/words.h"
 
+#include <dlfcn.h>
 #include <fnmatch.h>
+#include <gnu/lib-names.h>
 #include <string.h>
 
 #if defined(__x86_64__)
 #define JUMP "jmp \"%s\"@PLT"
+#define JUMP_THROUGH "jmp *swemu_library_%1$s(%%rip)"
 #define LAST_COMMON ".largecomm"
 #else
 #define JUMP "b \"%s\""
+#define JUMP_THROUGH "adrp x16, swemu_library_%1$s\nldr x16, [x16, :lo12:swemu_library_%1$s]\nbr x16"
 #define LAST_COMMON ".comm"
 #endif
 
@@ -77,18 +81,50 @@ static char *stub_target(const char *name, const GPtrArray *wrapped)
     return g_strconcat(words_contain(wrapped, plain) ? "__real_" : "", plain, NULL);
 }
 
+/* The master's own `exp`, or its variable `y1`, hides the library's from the linker, but not from dlsym. */
+static bool is_hidden_by_master(const struct survey *survey, const char *name)
+{
+    return survey_definer(survey, name) && !g_strv_contains(allocator, name) &&
+           libraries_export_function(name);
+}
+
+static void add_lookups(const GPtrArray *names, GPtrArray *command)
+{
+    g_autoptr(GString) text =
+        g_string_new("void *dlopen(const char *, int), *dlsym(void *, const char *);\n");
+    for (guint i = 0; i < names->len; i++) {
+        g_string_append_printf(text,
+                               "void *swemu_library_%1$s;\n"
+                               "__attribute__((constructor(101))) static void find_%1$s(void)\n"
+                               "{ swemu_library_%1$s = dlsym(dlopen(\"" LIBM_SO "\", %2$d), \"%1$s\"); }\n",
+                               (const char *)names->pdata[i], RTLD_NOW);
+    }
+    words_add(command, scratch_file("lookups.c", text->str, text->len), NULL);
+}
+
 /* slave_printf and its like are jumps into the host's libraries. */
 static void add_stubs(const struct survey *survey, const GPtrArray *wrapped, GPtrArray *command)
 {
     g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(GPtrArray) hidden = words_new();
     for (guint i = 0; i < survey->names->len; i++) {
         const struct name *name = survey->names->pdata[i];
         g_autofree char *target = survey_is_missing(name) ? stub_target(name->text, wrapped) : NULL;
-        if (target) {
-            g_string_append_printf(text, ".globl \"%1$s\"\n.type \"%1$s\", %%function\n\"%1$s\":\n",
-                                   name->text);
-            g_string_append_printf(text, ".cfi_startproc\n" JUMP "\n.cfi_endproc\n", target);
+        if (!target) {
+            continue;
         }
+        g_string_append_printf(
+            text, ".globl \"%1$s\"\n.type \"%1$s\", %%function\n\"%1$s\":\n.cfi_startproc\n", name->text);
+        if (is_hidden_by_master(survey, target)) {
+            g_string_append_printf(text, JUMP_THROUGH, target);
+            words_add(hidden, target, NULL);
+        } else {
+            g_string_append_printf(text, JUMP, target);
+        }
+        g_string_append(text, "\n.cfi_endproc\n");
+    }
+    if (hidden->len) {
+        add_lookups(hidden, command);
     }
     /* On the machine, mapped memory follows the last static array, and programs read into it. */
     g_string_append(text, LAST_COMMON " swemu_margin, 1048576, 32\n");

@@ -160,6 +160,11 @@ static bool is_function_in(const char *library, const char *name)
     return is_function;
 }
 
+bool libraries_export_function(const char *name)
+{
+    return is_function_in(LIBM_SO, name) || is_function_in(LIBC_SO, name);
+}
+
 bool libraries_have_function(const char *name)
 {
     /* Those of libgfortran, libgomp and libmvec, and those that only a static library has. */
@@ -172,5 +177,5 @@ bool libraries_have_function(const char *name)
             return true;
         }
     }
-    return is_function_in(LIBM_SO, name) || is_function_in(LIBC_SO, name);
+    return libraries_export_function(name);
 }

@@ -29,4 +29,7 @@ bool libraries_add_system(const struct request *request, const struct survey *su
 /* Whether the host's C, mathematics or compiler support library has a function of this name. */
 bool libraries_have_function(const char *name);
 
+/* The same for the shared C and mathematics libraries alone. */
+bool libraries_export_function(const char *name);
+
 #endif

@@ -96,6 +96,54 @@ static bool add_prefix(const struct unit *unit, LLVMValueRef function)
     return true;
 }
 
+/* What the code generator will call for this instruction, or NULL. The caller frees it. */
+static char *late_callee(LLVMValueRef instruction)
+{
+    static const char *const names[] = {"exp",  "exp2", "exp10", "log",  "log2", "log10", "pow",
+                                        "sin",  "cos",  "tan",   "asin", "acos", "atan",  "atan2",
+                                        "sinh", "cosh", "tanh",  "fmod", NULL};
+    const char *callee =
+        LLVMGetInstructionOpcode(instruction) == LLVMFRem ? "llvm.fmod" : ir_callee_name(instruction);
+    if (!g_str_has_prefix(callee, "llvm.")) {
+        return NULL;
+    }
+    callee += strlen("llvm.");
+    g_autofree char *name = g_strndup(callee, strcspn(callee, "."));
+    LLVMTypeRef type = LLVMTypeOf(instruction);
+    type = LLVMGetTypeKind(type) == LLVMVectorTypeKind ? LLVMGetElementType(type) : type;
+    return g_strv_contains(names, name)
+               ? g_strconcat(name, LLVMGetTypeKind(type) == LLVMFloatTypeKind ? "f" : "", NULL)
+               : NULL;
+}
+
+/* A file's own exp2 may well call pow(2, x), which the optimiser has turned into exp2. */
+static void prefix_late_call(LLVMModuleRef module, const char *name)
+{
+    g_autofree char *prefixed = g_strconcat(SLAVE_PREFIX, name, NULL);
+    LLVMValueRef own = LLVMGetNamedFunction(module, prefixed);
+    if ((!own || LLVMIsDeclaration(own)) && !LLVMGetNamedGlobal(module, name) &&
+        !LLVMGetNamedFunction(module, name)) {
+        g_autofree char *text = g_strdup_printf(".set %s, %s\n", name, prefixed);
+        LLVMAppendModuleInlineAsm(module, text, strlen(text));
+    }
+}
+
+/* LLVM has made intrinsics of calls into libm, and will make calls of them again when all names are final. */
+static void prefix_late_calls(LLVMModuleRef module)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    IR_EACH_FUNCTION (function, module) {
+        IR_EACH_BLOCK (block, function) {
+            IR_EACH_INSTRUCTION (instruction, block) {
+                char *name = late_callee(instruction);
+                if (name && g_hash_table_add(seen, name)) {
+                    prefix_late_call(module, name);
+                }
+            }
+        }
+    }
+}
+
 bool symbols_add_prefix(const struct unit *unit, LLVMModuleRef module)
 {
     g_autoptr(GPtrArray) functions = g_ptr_array_new();
@@ -119,5 +167,6 @@ bool symbols_add_prefix(const struct unit *unit, LLVMModuleRef module)
     for (unsigned i = 0; i < functions->len; i++) {
         good &= add_prefix(unit, functions->pdata[i]);
     }
+    prefix_late_calls(module);
     return good;
 }
