@@ -18,6 +18,7 @@ struct agent {
     unsigned hooks;
     bool blind;                /* its kernel has run code that cannot be observed */
     const volatile void *lock; /* a word that it has taken from 0 with an atomic operation */
+    const char *flag;          /* the word in main memory that it last waited on */
     struct flights flights;
     struct claims claims;
     struct inbox inboxes[2];

@@ -3,12 +3,16 @@
 #include "check/agent.h"
 #include "check/findings.h"
 #include "check/wording.h"
+#include "engine/image.h"
+#include "engine/slot.h"
+#include "ldm/scratchpad.h"
 
 #include <string.h>
 
 enum {
     TOUCHES_NOTED = 8, /* enough to see the store that follows a load */
     REARMINGS_BETWEEN_BARRIERS = 16,
+    WATCHES_AT_A_PLACE = 2,
 };
 
 static const char *mode_name(const struct transfer *transfer)
@@ -51,7 +55,7 @@ static void report_touch(const struct agent *owner, const struct touch *touch, c
 {
     struct finding *finding = open_race(owner, touch->site);
     if (finding) {
-        finding_note(finding, site_place(claim->site), "core %d issues the transfer here", claim->issuer);
+        finding_note(finding, findings_place(claim->site), "core %d issues the transfer here", claim->issuer);
         finding_help(finding,
                      "only the issuer's reply word changes: keep the transfer and its wait between two "
                      "barriers, and this access outside them");
@@ -79,7 +83,7 @@ static void check_rival(const struct agent *issuer, const struct flight *flight,
     }
     struct finding *finding = open_race(issuer, claim->site);
     if (finding) {
-        finding_note(finding, site_place(rival->site), "core %d issues the other here", rival->issuer);
+        finding_note(finding, findings_place(rival->site), "core %d issues the other here", rival->issuer);
         finding_help(finding, "let one core issue it, or put a barrier between the two");
         findings_file(finding, "%s %s %s races with another core's", mode_name(&flight->transfer),
                       claim->writes ? "into" : "from", wording_object(flight->transfer.ldm).text);
@@ -167,13 +171,15 @@ void claims_finish(struct agent *issuer, const struct flight *flight, int32_t ep
 void claims_check(struct agent *agent, const struct access *access)
 {
     struct claims *claims = &agent->claims;
+    struct touch touch = {access->address, access->bytes, access->site, clock_stamp(&agent->clock),
+                          access->writes};
+    bool claimed = false;
     for (int i = 0; i < claims->count; i++) {
         struct claim *claim = &claims->list[i];
         if (!claim->touches_left || !overlaps(claim, access->address, access->bytes)) {
             continue;
         }
-        struct touch touch = {access->address, access->bytes, access->site, clock_stamp(&agent->clock),
-                              access->writes};
+        claimed = true;
         if (claim->epoch > agent->clock.now.knowledge->over[claim->issuer]) {
             if (claim->repeats ? access->writes && !access->transfer : claim->writes || access->writes) {
                 report_touch(agent, &touch, claim);
@@ -186,6 +192,33 @@ void claims_check(struct agent *agent, const struct access *access)
             claims->disarmed = true;
             unmark(claims, claim->address, claim->bytes);
         }
+    }
+    if (!claimed) {
+        touch_extend(&claims->first_touches[tag_at(access->address)], touch);
+        marks_change(access->address, access->bytes, 0, MARK_CLAIM);
+    }
+}
+
+static void watch_part(const struct ldm_part *part)
+{
+    for (size_t i = 0; i < part->count; i++) {
+        const struct ldm_object *object = &part->objects[i];
+        /* An unwritten word has its first access noted in any case. */
+        if (object->bytes && !(*marks_at(object->address) & MARK_UNWRITTEN)) {
+            marks_change(object->address, object->bytes, MARK_CLAIM, 0);
+        }
+    }
+}
+
+void claims_watch(struct agent *agent, const void *place)
+{
+    uint8_t *watches = &agent->claims.watches[((uintptr_t)place - image_bias()) % WATCH_PLACES];
+    if (*watches < WATCHES_AT_A_PLACE) {
+        ++*watches;
+        const struct scratchpad *pad = core_local(agent->core, &scratchpad);
+        watch_part(&pad->statics);
+        watch_part(&pad->heap);
+        watch_part(&pad->stack);
     }
 }
 

@@ -13,6 +13,7 @@ struct flight;
 
 enum {
     CLAIMS_KEPT = 32,
+    WATCH_PLACES = 1021,
 };
 
 /* A run of the owner's own accesses. */
@@ -44,6 +45,7 @@ struct claims {
     int rearmings; /* since the last barrier */
     struct claim list[CLAIMS_KEPT];
     struct touch first_touches[TAG_NONE + 1]; /* by tag */
+    uint8_t watches[WATCH_PLACES];            /* by a hash of the place */
 };
 
 /* Whether another core is making the same transfer. */
@@ -54,6 +56,10 @@ void claims_finish(struct agent *issuer, const struct flight *flight, int32_t ep
 
 /* For an access to a word with MARK_CLAIM. */
 void claims_check(struct agent *agent, const struct access *access);
+
+/* Where no claim is yet, this has the core's next access to each word noted, for a transfer that another core
+ * has still to issue. That is slow, so it is done only the first few times at each kernel and barrier. */
+void claims_watch(struct agent *agent, const void *place);
 
 void claims_rearm(struct agent *agent, bool at_barrier);
 void claims_object_created(struct agent *agent, const struct ldm_object *object, uint8_t tag);

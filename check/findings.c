@@ -131,6 +131,18 @@ static struct case_file *file_at(enum kind kind, enum severity severity, const v
     return NULL;
 }
 
+struct place findings_place(site_t site)
+{
+    const struct place *places;
+    int count = site_places(site, &places);
+    for (int i = 0; i < count; i++) {
+        if (!places[i].file || !strstr(places[i].file, "/include/c++/")) {
+            return places[i];
+        }
+    }
+    return places[0];
+}
+
 struct finding *findings_open_as(enum kind kind, enum severity severity, const void *subject, site_t site,
                                  int agent)
 {
@@ -142,7 +154,7 @@ struct finding *findings_open_as(enum kind kind, enum severity severity, const v
             return NULL;
         }
     }
-    struct place place = site_place(site);
+    struct place place = findings_place(site);
     struct case_file *known = file_at(kind, severity, subject, place);
     struct sighting *sighting = storage_zeroed(sizeof *sighting);
     *sighting = (struct sighting){site, known ? known : storage_zeroed(sizeof *known), *bucket};

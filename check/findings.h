@@ -7,6 +7,9 @@
 
 void findings_start(void);
 
+/* The line to show for a site: the user's own, where it has inlined a template such as std::vector. */
+struct place findings_place(site_t site);
+
 /* Returns a finding to be filled in and then filed, or NULL if its line has one of that kind already. The
  * agent is a core's number, or AGENT_MASTER. */
 struct finding *findings_open(enum kind kind, site_t site, int agent);

@@ -312,6 +312,7 @@ void flights_issued(struct core *core, struct transfer *transfer)
     flight->repeats = flight->other_cores && claims_find_repeat(agent, flight);
     footprint_find_span(core, flight);
     begin_in_ldm(agent, flight, &ldm_aim);
+    objects_check_reply(agent, (const char *)transfer->reply, transfer->site);
     flights_check_memory(agent, flight, &memory_aim);
     claims_issue(agent, flight);
     if (!get) {

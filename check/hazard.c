@@ -24,11 +24,11 @@ static void explain_wait(const struct agent *agent, const struct reply_word *wor
     const struct flights *flights = &agent->flights;
     struct words name = wording_address((const char *)word->address);
     if (word->wait_site) {
-        finding_note(finding, site_place(word->wait_site),
+        finding_note(finding, findings_place(word->wait_site),
                      "this wait was content with %s at %u, with %d of its %d requests unanswered", name.text,
                      word->wait_value, word->requests - word->presumed, word->requests);
     } else if (flights->idle_serial > flight->serial) {
-        finding_note(finding, site_place(flights->idle_site),
+        finding_note(finding, findings_place(flights->idle_site),
                      "this waits on %s, but the transfer replies to %s",
                      wording_address(flights->idle_word).text, name.text);
     }
@@ -42,7 +42,7 @@ static void report_order(const struct agent *agent, const struct reply_word *wor
     struct finding *finding = findings_open(KIND_DMA_ORDER, word->wait_site, agent->core->number);
     if (finding) {
         wording_note_issue(finding, &flight->transfer);
-        finding_note(finding, site_place(use), "it is taken to have finished here");
+        finding_note(finding, findings_place(use), "it is taken to have finished here");
         finding_help(finding, "give each buffer a reply word of its own");
         findings_file(finding,
                       "this wait covers only some of the requests on %s, which may finish in any order",
@@ -224,7 +224,7 @@ static void check_memory_bounds(struct agent *agent, const struct flight *flight
         return;
     }
     if (!block->name) {
-        finding_note(finding, site_place(block->site), "the block (%zu bytes) was allocated here",
+        finding_note(finding, findings_place(block->site), "the block (%zu bytes) was allocated here",
                      block->bytes);
     }
     findings_file(finding, "%s of %d bytes %s %td bytes %s %s (%zu bytes)",
@@ -265,7 +265,7 @@ static void abandon(struct agent *agent, struct reply_word *word, const struct f
                                   : findings_open(KIND_DMA_NEVER_WAITED, transfer->site, agent->core->number);
     if (finding) {
         if (object) {
-            finding_note(finding, site_place(site), "%s is %s here", wording_ldm_object(object).text,
+            finding_note(finding, findings_place(site), "%s is %s here", wording_ldm_object(object).text,
                          object->region == LDM_HEAP ? "freed" : "gone");
         }
         explain_wait(agent, word, flight, finding);

@@ -103,7 +103,12 @@ __attribute__((noinline)) static void access_any(struct access access)
         return;
     }
     struct agent *agent = agent_of(this_core);
-    if (++agent->hooks % HOOKS_BETWEEN_YIELDS == 0 || access.flags & SWEMU_ACCESS_ATOMIC) {
+    /* `while (busy); busy = 1;` is no lock, which shows only if others get past the wait meanwhile. */
+    bool takes_flag = access.writes && access.address == agent->flag;
+    if (takes_flag) {
+        agent->flag = NULL;
+    }
+    if (++agent->hooks % HOOKS_BETWEEN_YIELDS == 0 || access.flags & SWEMU_ACCESS_ATOMIC || takes_flag) {
         core_yield();
     }
     if (access.flags & SWEMU_ACCESS_ALIGNED && (uintptr_t)access.address % access.bytes) {
@@ -269,9 +274,17 @@ void swemu_check_poll(const char *address, const char *base, size_t bytes, unsig
     } else {
         master_catch_up(team_of(agent));
         history_learn(agent->history, &agent->clock, address);
+        agent->flag = flags & SWEMU_ACCESS_WAIT ? address : agent->flag;
     }
     if (++agent->hooks % HOOKS_BETWEEN_YIELDS == 0) {
         core_yield();
+    }
+}
+
+void swemu_check_unset(const struct swemu_variable *variable)
+{
+    if (this_core) {
+        objects_report_unset(agent_of(this_core), variable, CALLER_SITE());
     }
 }
 

@@ -58,6 +58,10 @@ void swemu_check_copy(const char *address, const char *base, size_t bytes, unsig
  * the value `enough`, which is INT64_MAX if it is not known. */
 void swemu_check_poll(const char *address, const char *base, size_t bytes, unsigned flags, int64_t enough);
 
+/* A local that has no address is computed with, and has never been set. */
+struct swemu_variable;
+void swemu_check_unset(const struct swemu_variable *variable);
+
 /* A derived pointer is stored, passed or returned. */
 void swemu_check_escape(const char *pointer, const char *base);
 

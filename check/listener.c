@@ -143,6 +143,11 @@ static void join(struct group *group, uint64_t cores, site_t site)
     master_watch(team);
 }
 
+static void kernel_begin(struct core *core)
+{
+    claims_watch(agent_of(core), core->kernel);
+}
+
 static void kernel_end(struct core *core)
 {
     flights_kernel_end(agent_of(core));
@@ -158,7 +163,7 @@ static void waited(struct core *core, const volatile void *word, int64_t wanted,
 
 static void barrier_arrived(struct core *core, site_t site)
 {
-    (void)site;
+    claims_watch(agent_of(core), site);
     agent_of(core)->lock = NULL;
     agent_publish(agent_of(core), true);
 }
@@ -220,6 +225,7 @@ static const struct listener checker = {
     .spawn = spawn,
     .join = join,
     .signal_handled = signal_handled,
+    .kernel_begin = kernel_begin,
     .kernel_end = kernel_end,
     .object_created = objects_created,
     .object_destroyed = objects_destroyed,

@@ -11,7 +11,7 @@ enum mark {
     MARK_UNWRITTEN = 0x0f, /* a bit for each byte */
     MARK_FLIGHT = 0x10,    /* a transfer of the core's own that it has not waited for */
     MARK_REPLY = 0x20,     /* the reply word of such a transfer */
-    MARK_CLAIM = 0x40,     /* another core's collective transfer */
+    MARK_CLAIM = 0x40,     /* another core's collective transfer, made or possible */
     MARK_SHARED = 0x80,    /* the master reaches it through h2ldm */
 };
 

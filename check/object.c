@@ -6,6 +6,8 @@
 #include "check/storage.h"
 #include "check/wording.h"
 
+#define ZEROED_HELP "swemu starts this local at zero, but the machine does not: give it a value"
+
 enum {
     HOST_MALLOC_ALIGNMENT = 16,
     TAIL_BYTES = 4 * CHIP_VECTOR_BYTES,
@@ -81,7 +83,7 @@ void objects_destroyed(struct core *core, const struct ldm_object *object, site_
     }
     objects->live[tag_at(object->address)] -= objects->live[tag_at(object->address)] > 0;
     marks_set_tag(object->address, object->bytes, TAG_NONE);
-    marks_change(object->address, object->bytes, 0, MARK_UNWRITTEN | MARK_SHARED);
+    marks_change(object->address, object->bytes, 0, MARK_UNWRITTEN | MARK_CLAIM | MARK_SHARED);
 
     for (size_t i = objects->allocation_count; object->region == LDM_HEAP && i-- > 0;) {
         if (objects->allocations[i].object.address == object->address) {
@@ -142,7 +144,7 @@ static bool report_if_freed(const struct agent *agent, const struct access *acce
         }
         struct finding *finding = findings_open(KIND_LDM_USE_AFTER_FREE, access->site, agent->core->number);
         if (finding) {
-            finding_note(finding, site_place(freed->freed_at), "it was freed here");
+            finding_note(finding, findings_place(freed->freed_at), "it was freed here");
             wording_note_object(finding, &freed->object);
             findings_file(finding, "%s after it was freed", wording_access(access, &freed->object).text);
         }
@@ -195,6 +197,11 @@ static bool may_mean_zeros(const struct agent *agent, const struct ldm_object *o
     return object->region == LDM_STATIC && !agent->objects.fetched[tag_at(object->address)];
 }
 
+static bool is_zeroed(const struct ldm_object *object)
+{
+    return object->variable && object->variable->flags & SWEMU_VARIABLE_ZEROED;
+}
+
 static void check_put_written(const struct agent *agent, const struct access *access)
 {
     const char *first = marks_first_unwritten(access->address, access->bytes);
@@ -237,17 +244,52 @@ void objects_check_written(struct agent *agent, const struct access *access)
     }
     bool is_tail = is_vector_tail(agent, access, object);
     struct finding *finding = findings_open_as(
-        KIND_LDM_UNWRITTEN, is_tail || may_mean_zeros(agent, object) ? SEVERITY_WARNING : SEVERITY_ERROR,
+        KIND_LDM_UNWRITTEN,
+        is_tail || is_zeroed(object) || may_mean_zeros(agent, object) ? SEVERITY_WARNING : SEVERITY_ERROR,
         NULL, access->site, agent->core->number);
     if (finding) {
         wording_note_object(finding, object);
         if (is_tail) {
             finding_help(finding, "this does no harm if the lanes past the data are masked or dropped");
+        } else if (is_zeroed(object)) {
+            finding_help(finding, ZEROED_HELP);
         } else if (object->region == LDM_STATIC) {
             finding_help(finding, "a static array holds zeros only until it is first written, and keeps its "
                                   "values from spawn to spawn; give it the initialiser {0} if that is meant");
         }
         findings_file(finding, "%s, which has never been written", wording_access(access, object).text);
+    }
+}
+
+void objects_check_reply(struct agent *agent, const char *word, site_t site)
+{
+    if ((*marks_at(word) & MARK_UNWRITTEN) != MARK_UNWRITTEN) {
+        return;
+    }
+    const struct ldm_object *object = ldm_object_at(agent->core, word);
+    marks_set_written(word, WORD_BYTES, true);
+    /* A static does start at zero. */
+    struct finding *finding =
+        object && object->region != LDM_STATIC && !agent->blind
+            ? findings_open_as(KIND_LDM_UNWRITTEN, is_zeroed(object) ? SEVERITY_WARNING : SEVERITY_ERROR,
+                               NULL, site, agent->core->number)
+            : NULL;
+    if (finding) {
+        wording_note_object(finding, object);
+        finding_help(finding, "set it to 0 before the request: on the machine it holds whatever was there");
+        findings_file(finding, "reply word %s has never been written", wording_address(word).text);
+    }
+}
+
+void objects_report_unset(const struct agent *agent, const struct swemu_variable *variable, site_t site)
+{
+    struct finding *finding =
+        findings_open_as(KIND_LDM_UNWRITTEN, SEVERITY_WARNING, NULL, site, agent->core->number);
+    if (finding) {
+        finding_note(finding, (struct place){variable->file, NULL, variable->line}, "%s is declared here",
+                     variable->name);
+        finding_help(finding, ZEROED_HELP);
+        findings_file(finding, "read of %s, which has never been written", variable->name);
     }
 }
 

@@ -45,6 +45,11 @@ bool objects_check_bounds(struct agent *agent, const struct access *access);
 /* For a load or a put that touches a word with unwritten bytes. */
 void objects_check_written(struct agent *agent, const struct access *access);
 
+/* The hardware adds to a reply word, so a request computes with it. */
+void objects_check_reply(struct agent *agent, const char *word, site_t site);
+
+void objects_report_unset(const struct agent *agent, const struct swemu_variable *variable, site_t site);
+
 /* After a store of bytes that come from LDM which is not all written. */
 void objects_copy_unwritten(struct agent *agent, const struct access *store, const char *source);
 

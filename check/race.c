@@ -69,7 +69,7 @@ static void report_own_put(struct party now, struct party put, const char *addre
     struct finding *finding =
         findings_open(now.flags & DEED_DMA ? KIND_DMA_OVERLAP : KIND_DMA_NOT_WAITED, now.site, now.agent);
     if (finding) {
-        finding_note(finding, site_place(put.site), "the put was issued here");
+        finding_note(finding, findings_place(put.site), "the put was issued here");
         finding_help(finding, "wait for that put first");
         findings_file(finding, "%s %s before an earlier put to it has finished", verb_of(now),
                       wording_address(address).text);
@@ -80,7 +80,7 @@ static void report_same_value(struct party now, struct party other, const char *
 {
     struct finding *finding = findings_open(KIND_SAME_VALUE_STORE, now.site, now.agent);
     if (finding) {
-        finding_note(finding, site_place(other.site), "the other %s is here", noun_of(other));
+        finding_note(finding, findings_place(other.site), "the other %s is here", noun_of(other));
         finding_help(finding, "let one core store it, once");
         findings_file(finding, "%s %s is not ordered with another %s of the same value", verb_of(now),
                       wording_address(address).text, noun_of(other));
@@ -95,8 +95,8 @@ static void report_master(const struct team *team, struct party master, struct p
         findings_open_as(KIND_MASTER_RACE, team->agents[core.agent].blind ? SEVERITY_WARNING : SEVERITY_ERROR,
                          NULL, master.site, AGENT_MASTER);
     if (finding) {
-        finding_note(finding, site_place(core.site), "the kernel's %s is here", noun_of(core));
-        finding_note(finding, site_place(team->spawn_site), "the kernel was spawned here");
+        finding_note(finding, findings_place(core.site), "the kernel's %s is here", noun_of(core));
+        finding_note(finding, findings_place(team->spawn_site), "the kernel was spawned here");
         finding_help(finding, "move this before the spawn, or after athread_join");
         findings_file(finding, "the master's %s %s races with a %s by a kernel that it has not joined",
                       verb_of(master), wording_object(address).text, noun_of(core));
@@ -112,7 +112,7 @@ static void report_cores(const struct team *team, struct party one, struct party
     if (!finding) {
         return;
     }
-    finding_note(finding, site_place(other.site), "core %d's %s is here", other.agent, noun_of(other));
+    finding_note(finding, findings_place(other.site), "core %d's %s is here", other.agent, noun_of(other));
     if ((one.flags | other.flags) & DEED_DMA) {
         finding_help(finding,
                      "give each core bytes of its own, or wait for the first transfer and then meet at a "

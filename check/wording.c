@@ -1,6 +1,7 @@
 #include "check/wording.h"
 
 #include "check/agent.h"
+#include "check/findings.h"
 #include "check/hooks.h"
 
 #include <stdarg.h>
@@ -18,7 +19,7 @@ __attribute__((format(printf, 1, 2))) static struct words say(const char *format
 
 static struct words allocation(const char *what, site_t site)
 {
-    struct place place = site_place(site);
+    struct place place = findings_place(site);
     if (!place.file) {
         return say("%s", what);
     }
@@ -94,7 +95,7 @@ struct words wording_access(const struct access *access, const struct ldm_object
 
 void wording_note_issue(struct finding *finding, const struct transfer *transfer)
 {
-    finding_note(finding, site_place(transfer->site), "the transfer (%d bytes %s %s) was issued here",
+    finding_note(finding, findings_place(transfer->site), "the transfer (%d bytes %s %s) was issued here",
                  transfer->bytes, transfer_is_get(transfer) ? "from" : "to",
                  wording_object(transfer->memory).text);
 }
@@ -105,7 +106,7 @@ void wording_note_object(struct finding *finding, const struct ldm_object *objec
         finding_note(finding, (struct place){object->variable->file, NULL, object->variable->line},
                      "%s (%zu bytes) is declared here", wording_ldm_object(object).text, object->bytes);
     } else {
-        finding_note(finding, site_place(object->site), "the block (%zu bytes) was allocated here",
+        finding_note(finding, findings_place(object->site), "the block (%zu bytes) was allocated here",
                      object->bytes);
     }
 }

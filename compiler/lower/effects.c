@@ -1,6 +1,7 @@
 #include "compiler/lower/effects.h"
 
 #include "compiler/lower/shadows.h"
+#include "compiler/lower/unset.h"
 
 #include <string.h>
 
@@ -21,6 +22,7 @@ static const struct {
     {"llvm.prefetch", 0},
     {"llvm.experimental.noalias", 0},
     {"swemu.instruction", 0},
+    {UNSET_MARK, 0},
     {"athread_get_id", 0},
     {"athread_get_core", 0},
     {"swemu_fence", EFFECT_FENCE},

@@ -21,7 +21,8 @@ static LLVMValueRef build_add(LLVMBuilderRef builder, LLVMValueRef alloca, LLVMV
                               const struct local *local, bool charged)
 {
     LLVMModuleRef module = ir_module_of(builder);
-    uint32_t flags = (charged ? 0 : SWEMU_VARIABLE_FREE) | (local->zeroed ? SWEMU_VARIABLE_INITIALISED : 0);
+    uint32_t flags = (charged ? 0 : SWEMU_VARIABLE_FREE) | (local->zeroed ? SWEMU_VARIABLE_ZEROED : 0) |
+                     (local->may_stay_unset ? SWEMU_VARIABLE_INITIALISED : 0);
     LLVMMetadataRef around = LLVMGetCurrentDebugLocation2(builder);
     if (around && !LLVMDILocationGetInlinedAt(around) &&
         strcmp(local->function, ir_name(ir_function_of(alloca))) == 0) {

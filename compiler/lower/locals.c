@@ -44,6 +44,24 @@ struct local *locals_find_fixed(const GPtrArray *locals, LLVMValueRef instructio
     return local && !local->variable_length ? local : NULL;
 }
 
+GPtrArray *locals_plain_accesses(LLVMValueRef alloca)
+{
+    g_autoptr(GPtrArray) accesses = g_ptr_array_new();
+    IR_EACH_USE (use, alloca) {
+        LLVMValueRef user = LLVMGetUser(use);
+        if (LLVMIsABitCastInst(user) && !LLVMGetFirstUse(user)) {
+            continue; /* left over from a lifetime marker */
+        }
+        bool accessed =
+            LLVMIsALoadInst(user) || (LLVMIsAStoreInst(user) && LLVMGetOperand(user, 0) != alloca);
+        if (!accessed || LLVMGetVolatile(user)) {
+            return NULL;
+        }
+        g_ptr_array_add(accesses, user);
+    }
+    return g_steal_pointer(&accesses);
+}
+
 /* Maps allocas to their variables in the debug information. */
 static GHashTable *find_declarations(LLVMValueRef function)
 {
@@ -109,18 +127,28 @@ static struct local *describe(LLVMValueRef alloca, LLVMMetadataRef declaration)
     return local;
 }
 
-static bool holds_vector(LLVMTypeRef type)
+/* The type of the first vector in it, or NULL. */
+static LLVMTypeRef vector_in(LLVMTypeRef type)
 {
     while (LLVMGetTypeKind(type) == LLVMArrayTypeKind) {
         type = LLVMGetElementType(type);
     }
     for (unsigned i = 0; LLVMGetTypeKind(type) == LLVMStructTypeKind && i < LLVMCountStructElementTypes(type);
          i++) {
-        if (holds_vector(LLVMStructGetTypeAtIndex(type, i))) {
-            return true;
+        LLVMTypeRef vector = vector_in(LLVMStructGetTypeAtIndex(type, i));
+        if (vector) {
+            return vector;
         }
     }
-    return LLVMGetTypeKind(type) == LLVMVectorTypeKind;
+    return LLVMGetTypeKind(type) == LLVMVectorTypeKind ? type : NULL;
+}
+
+static bool may_be_descriptor(LLVMValueRef alloca)
+{
+    LLVMTypeRef type = LLVMGetAllocatedType(alloca);
+    LLVMTypeRef vector = vector_in(type);
+    return vector && (LLVMGetTypeKind(type) == LLVMStructTypeKind ||
+                      LLVMGetTypeKind(LLVMGetElementType(vector)) == LLVMIntegerTypeKind);
 }
 
 /* Programs leave DMA descriptors half set, also those in a union, an array or a struct. */
@@ -128,7 +156,7 @@ static bool starts_at_zero(const struct local *local, LLVMValueRef alloca)
 {
     return !local->variable_length &&
            (!local->aggregate ||
-            (ir_local_bytes(alloca) <= SMALL_AGGREGATE_BYTES && holds_vector(LLVMGetAllocatedType(alloca))));
+            (ir_local_bytes(alloca) <= SMALL_AGGREGATE_BYTES && vector_in(LLVMGetAllocatedType(alloca))));
 }
 
 static void clear(LLVMBuilderRef builder, LLVMValueRef alloca)
@@ -159,9 +187,11 @@ static void describe_function(LLVMValueRef function, GPtrArray *locals, LLVMBuil
         bool is_parameter = g_str_has_suffix(ir_name(alloca), ".addr");
         g_autofree char *name = g_strdup_printf("%s%c%u.", local->name, NUMBER_SIGN, locals->len);
         ir_rename(alloca, name);
+        local->number = locals->len;
         g_ptr_array_add(locals, local);
 
         local->zeroed = starts_at_zero(local, alloca);
+        local->may_stay_unset = local->zeroed && (!local->declared || may_be_descriptor(alloca));
         if (local->zeroed && !is_parameter) {
             clear(builder, alloca);
         }

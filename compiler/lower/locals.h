@@ -6,6 +6,7 @@
 #include "compiler/ir/ir.h"
 
 struct local {
+    unsigned number;
     const char *name;
     const char *function;
     struct ir_place place;
@@ -13,6 +14,7 @@ struct local {
     bool aggregate;
     bool variable_length;
     bool zeroed;
+    bool may_stay_unset; /* it is zeroed, and counting on that is no bug */
     bool declared;       /* the source names it */
     uint64_t kept_bytes; /* what the plain body keeps in memory and tells the runtime of */
     bool charged;        /* to the LDM budget */
@@ -32,6 +34,9 @@ struct local *locals_find(const GPtrArray *locals, LLVMValueRef alloca);
 
 /* The same for any instruction, and NULL unless it is a local of a fixed size. */
 struct local *locals_find_fixed(const GPtrArray *locals, LLVMValueRef instruction);
+
+/* The loads and stores of a variable that is used in no other way; else NULL. */
+GPtrArray *locals_plain_accesses(LLVMValueRef alloca);
 
 /* The block or function around a block; NULL around a function. */
 LLVMMetadataRef locals_outer_scope(LLVMContextRef context, LLVMMetadataRef scope);

@@ -17,6 +17,7 @@
 #include "compiler/lower/symbols.h"
 #include "compiler/lower/target.h"
 #include "compiler/lower/undefined.h"
+#include "compiler/lower/unset.h"
 #include "compiler/lower/waits.h"
 #include "compiler/observe/observe.h"
 #include "profile/operation.h"
@@ -133,6 +134,9 @@ static bool prepare(struct lowering *lowering)
     }
     symbols_merge_inlines(module);
     lowering->locals = locals_describe(module);
+    if (unit->side == SIDE_SLAVE) {
+        unset_add_marks(module, lowering->locals);
+    }
     if (unit->optimisation == 0) {
         shadows_add(module, lowering->locals);
     }
@@ -143,6 +147,7 @@ static bool prepare(struct lowering *lowering)
         return false;
     }
     target_run_passes(NULL, module, PROMOTE);
+    unset_prune_marks(module);
     undefined_settle(module);
     run_without_speculation(module, TIDY);
     holds_release(module);
@@ -173,6 +178,7 @@ static void inline_helpers(LLVMModuleRef module)
 
 static void simplify(const struct lowering *lowering, LLVMModuleRef module)
 {
+    ir_erase_calls(module, UNSET_MARK);
     memory_allow_misalignment(module);
     locals_clear_small(module, lowering->locals);
     holds_add_broadcast_buffers(module);
@@ -199,6 +205,7 @@ static void make_checked(const struct lowering *lowering, LLVMModuleRef checked)
         target_run_passes(NULL, checked, "function(mem2reg)");
     }
     observe_accesses(lowering->unit, checked);
+    unset_test_marks(checked, lowering->locals);
     finish_observed(lowering, checked, AFTER_CHECKING);
 }
 

@@ -2,25 +2,6 @@
 
 #define SHADOW_NAME "swemu.shadow"
 
-/* The loads and stores of a variable that is used in no other way; else NULL. */
-static GPtrArray *plain_accesses(LLVMValueRef alloca)
-{
-    g_autoptr(GPtrArray) accesses = g_ptr_array_new();
-    IR_EACH_USE (use, alloca) {
-        LLVMValueRef user = LLVMGetUser(use);
-        if (LLVMIsABitCastInst(user) && !LLVMGetFirstUse(user)) {
-            continue; /* left over from a lifetime marker */
-        }
-        bool accessed =
-            LLVMIsALoadInst(user) || (LLVMIsAStoreInst(user) && LLVMGetOperand(user, 0) != alloca);
-        if (!accessed || LLVMGetVolatile(user)) {
-            return NULL;
-        }
-        g_ptr_array_add(accesses, user);
-    }
-    return g_steal_pointer(&accesses);
-}
-
 /* The alloca that the debug information names becomes the shadow, and a new one does its work. */
 static void add_shadow(LLVMBuilderRef builder, LLVMValueRef alloca, const GPtrArray *accesses)
 {
@@ -49,7 +30,7 @@ void shadows_add(LLVMModuleRef module, const GPtrArray *locals)
         IR_EACH_INSTRUCTION (instruction, LLVMGetEntryBasicBlock(function)) {
             const struct local *local = locals_find_fixed(locals, instruction);
             g_autoptr(GPtrArray) accesses =
-                local && local->declared && !local->aggregate ? plain_accesses(instruction) : NULL;
+                local && local->declared && !local->aggregate ? locals_plain_accesses(instruction) : NULL;
             if (accesses) {
                 add_shadow(builder, instruction, accesses);
             }

@@ -1,10 +1,15 @@
 #include "compiler/observe/accesses.h"
 
+enum {
+    OPEN_MPI_PROC_NULL = -2,
+};
+
 enum effect {
     EFFECT_COPY,     /* to, from, bytes */
     EFFECT_FILL,     /* to, value, bytes */
     EFFECT_COMPARE,  /* one, other, bytes */
     EFFECT_READ,     /* of what the first argument points at */
+    EFFECT_RECEIVE,  /* from MPI: the last four of those arguments are buffer, count, type and source */
     EFFECT_TRANSFER, /* the last two of those arguments are its addresses */
     EFFECT_ALLOCATE,
     EFFECT_ALLOCATE_INTO, /* the first argument receives the block, if the result is 0 */
@@ -35,7 +40,9 @@ static const struct known_call known_calls[] = {
     {"fwrite", EFFECT_READ, 3, 2 | 4, false},
     /* An element has at least one byte. */
     {"MPI_*end", EFFECT_READ, 6, 2, false},
-    {"MPI_Sendrecv", EFFECT_READ, 2, 2, false},
+    {"MPI_Sendrecv", EFFECT_RECEIVE, 9, 2, false},
+    {"MPI_Recv", EFFECT_RECEIVE, 4, 0, false},
+    {"MPI_Irecv", EFFECT_RECEIVE, 4, 0, false},
     {"MPI_*educe", EFFECT_READ, 6, 4, false},
     {"MPI_*ather", EFFECT_READ, 7, 2, false},
     {"athread_get", EFFECT_TRANSFER, 3, 0, false},
@@ -121,6 +128,25 @@ static void observe_allocation(struct observer *observer, LLVMValueRef call, con
               (LLVMValueRef[]){block, emit_size(observer, call, known->size)}, 2);
 }
 
+/* The count is only a limit, so the first byte stands for the message. */
+static void observe_receipt(struct observer *observer, LLVMValueRef call, unsigned first)
+{
+    LLVMBuilderRef builder = observer->builder;
+    emit_position(observer, call, false);
+    LLVMValueRef has_room = LLVMBuildIsNotNull(builder, LLVMGetOperand(call, first + 1), "");
+    LLVMValueRef has_source =
+        LLVMBuildICmp(builder, LLVMIntNE, emit_integer(observer, LLVMGetOperand(call, first + 3)),
+                      ir_int64(observer->context, OPEN_MPI_PROC_NULL), "");
+    emit_access(
+        observer, call,
+        (struct access){.hook = "swemu_check_store",
+                        .pointer = LLVMGetOperand(call, first),
+                        .bytes = LLVMBuildZExt(builder, LLVMBuildAnd(builder, has_room, has_source, ""),
+                                               observer->i64, ""),
+                        .value = LLVMConstNull(observer->i64),
+                        .always = true});
+}
+
 static void observe_known(struct observer *observer, LLVMValueRef call, const struct known_call *known)
 {
     LLVMValueRef arguments[5] = {NULL};
@@ -151,6 +177,12 @@ static void observe_known(struct observer *observer, LLVMValueRef call, const st
             emit_access(observer, call, access);
         }
         break;
+    case EFFECT_RECEIVE:
+        observe_receipt(observer, call, known->arguments - 4);
+        if (!known->size) {
+            break;
+        }
+        /* fall through */
     case EFFECT_READ:
         access.hook = "swemu_check_load";
         access.flags = SWEMU_ACCESS_COPY;

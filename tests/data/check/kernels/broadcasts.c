@@ -27,6 +27,16 @@ KERNEL(no_barrier_after_the_last_core)
     b[ID][0] = table[ID] + 1; // error broadcast-race table
 }
 
+KERNEL(no_barrier_in_a_lone_broadcast)
+{
+    static __thread_local double defaults[N] = {1};
+    static __thread_local int spawns;
+    if (spawns++) return;
+    if (ID == 63) BROADCAST(a, defaults, ROW, 0xff); // note
+    if (MENDED) BARRIER();
+    b[ID][0] = defaults[ID] + 1; // error broadcast-race defaults
+}
+
 KERNEL(barrier_before_the_wait)
 {
     volatile int reply = 0;

@@ -316,6 +316,29 @@ KERNEL(arguments_in_memory)
     b[ID][0] = sum_of(10, 1., 2., 3., 4., 5., 6., 7., 8., 9., big.values[ID % 6]);
 }
 
+KERNEL(sum_never_set)
+{
+    double sum; // note
+    doublev4 sums[2], v; // note
+    int count; // note
+    if (MENDED) sums[0] = sums[1] = sum = count = 0;
+    EACH(i, N / 4) {
+        simd_load(v, &a[ID][4 * i]);
+        sum += a[ID][i]; // warning ldm-unwritten sum
+        sums[i % 2] += v; // warning ldm-unwritten sums[0]
+        count++; // warning ldm-unwritten count
+    }
+    simd_store(sums[0] + sums[1] + sum / count, b[ID]);
+}
+
+KERNEL(reply_never_cleared)
+{
+    volatile int reply; // note
+    if (MENDED) reply = 0;
+    GET(a[ID], in, ROW, &reply); // warning ldm-unwritten reply word reply
+    dma_wait(&reply, 1);
+}
+
 KERNEL(vector_unaligned)
 {
     doublev4 here, right;

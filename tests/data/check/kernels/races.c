@@ -331,4 +331,14 @@ KERNEL(exchange_deeper_than_queues)
         EACH(i, MENDED ? 8 : 32) value = simd_getr(value);
     }
 }
+
+KERNEL(lock_without_atomics)
+{
+    static volatile int busy;
+    if (MENDED) while (__sync_lock_test_and_set(&busy, 1));
+    else while (busy);
+    if (!MENDED) busy = ID + 1; // note
+    if (MENDED) __sync_lock_release(&busy);
+    else busy = 0; // error race busy
+}
 #endif
