@@ -1,5 +1,6 @@
 #include "compiler/lower/unset.h"
 
+#include "compiler/ir/marks.h"
 #include "engine/hooks.h"
 
 static bool is_stored_in(LLVMValueRef value, LLVMValueRef alloca)
