@@ -4,8 +4,6 @@
 #include "check/findings.h"
 #include "check/wording.h"
 #include "engine/image.h"
-#include "engine/slot.h"
-#include "ldm/scratchpad.h"
 
 #include <string.h>
 
@@ -199,26 +197,20 @@ void claims_check(struct agent *agent, const struct access *access)
     }
 }
 
-static void watch_part(const struct ldm_part *part)
-{
-    for (size_t i = 0; i < part->count; i++) {
-        const struct ldm_object *object = &part->objects[i];
-        /* An unwritten word has its first access noted in any case. */
-        if (object->bytes && !(*marks_at(object->address) & MARK_UNWRITTEN)) {
-            marks_change(object->address, object->bytes, MARK_CLAIM, 0);
-        }
-    }
-}
-
 void claims_watch(struct agent *agent, const void *place)
 {
     uint8_t *watches = &agent->claims.watches[((uintptr_t)place - image_bias()) % WATCH_PLACES];
-    if (*watches < WATCHES_AT_A_PLACE) {
-        ++*watches;
-        const struct scratchpad *pad = core_local(agent->core, &scratchpad);
-        watch_part(&pad->statics);
-        watch_part(&pad->heap);
-        watch_part(&pad->stack);
+    if (*watches == WATCHES_AT_A_PLACE) {
+        return;
+    }
+    ++*watches;
+    for (int tag = 0; tag < TAG_PRIVATE; tag++) {
+        const struct ldm_object *object =
+            agent->objects.live[tag] ? ldm_object_at(agent->core, agent->objects.starts[tag]) : NULL;
+        /* An unwritten word has its first access noted in any case. */
+        if (object && !(*marks_at(object->address) & MARK_UNWRITTEN)) {
+            marks_change(object->address, object->bytes, MARK_CLAIM, 0);
+        }
     }
 }
 

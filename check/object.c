@@ -46,6 +46,7 @@ void objects_created(struct core *core, const struct ldm_object *object)
     }
 
     uint8_t tag = take_tag(objects);
+    objects->starts[tag] = object->address;
     marks_set_tag(object->address, object->bytes, tag);
     bool shared = object->region == LDM_STATIC && (coverage_is_remote(object->variable->name) ||
                                                    marks_in(object->address, object->bytes) & MARK_SHARED);

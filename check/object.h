@@ -24,6 +24,7 @@ struct allocation {
 struct objects {
     /* By tag. */
     unsigned live[TAG_NONE + 1];
+    const char *starts[TAG_NONE + 1];
     bool strayed[TAG_NONE + 1]; /* a pointer to it that lies outside it has been stored or passed on */
     bool fetched[TAG_NONE + 1]; /* a get has gone into it */
     uint8_t last_tag;
