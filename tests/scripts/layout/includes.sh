@@ -8,7 +8,7 @@ athread
 engine/arch
 engine             engine/arch
 ldm                athread engine
-dma                engine ldm
+dma                engine engine/arch ldm
 slave              athread engine ldm dma
 master             athread engine ldm dma
 check              engine ldm/object.h dma/transfer.h
