@@ -40,7 +40,8 @@ struct fiber {
 struct lane {
     _Alignas(2 * CACHE_LINE_BYTES) _Atomic uint64_t ready;
     _Atomic uint64_t unfinished;
-    _Atomic(struct runner *) keeper;
+    /* Reading these must not pull in the line above just before it is written. */
+    _Alignas(2 * CACHE_LINE_BYTES) _Atomic(struct runner *) keeper;
     uint64_t cores;
     int number;
 };

@@ -30,6 +30,10 @@ void core_block(const struct wait_kind *kind, site_t site, int64_t value)
     struct fiber *fiber = fiber_of(this_core);
     activity_begin(&fiber->activity, kind, site, value);
     fiber->runner->idle_turns = 0;
+    /* Messages mostly travel toward higher numbers, and turns that go the same way need fewer switches. */
+    if (UNLIKELY(PEEK(fiber->runner->crew->runs_backwards))) {
+        POKE(fiber->runner->crew->runs_backwards, false);
+    }
     suspend(fiber);
     POKE(fiber->activity.kind, NULL);
 }

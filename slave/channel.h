@@ -1,7 +1,7 @@
-/* A core's queue of parcels from its row, or from its column. A parcel is one message, or a run of them that
- * stays in its sender's chunk, so a broadcast is never copied. Senders and the receiver each draw a ticket
- * from the channel's state, and whoever finds the other asleep wakes it. A sender draws all the tickets for
- * its outbox before it fills any, so that no answer can overtake a broadcast. */
+/* A core's queue of parcels from its row, or from its column. A parcel holds a few messages, or names a run
+ * that stays in its sender's chunk, so a long broadcast is never copied. Senders and the receiver each draw a
+ * ticket from the channel's state, and whoever finds the other asleep wakes it. A sender draws all the
+ * tickets for its outbox before it fills any, so that no answer can overtake a broadcast. */
 #ifndef SWEMU_SLAVE_CHANNEL_H
 #define SWEMU_SLAVE_CHANNEL_H
 
@@ -10,6 +10,7 @@
 #include "engine/lock.h"
 
 enum {
+    PARCEL_MESSAGES = 3,
     CHUNK_MESSAGES = 254,
     /* A sender may have this many parcels beyond the receive buffers, so a channel never overflows. */
     SENDER_PARCELS = 8,
@@ -29,15 +30,15 @@ struct chunk {
 };
 
 struct parcel {
-    struct swemu_register only_message;
-    struct chunk *chunk; /* NULL for one message */
+    atomic_uint filled;  /* its ticket plus 1 */
+    struct chunk *chunk; /* NULL if the messages are in the parcel */
     const struct swemu_register *first;
     const struct swemu_register *end;
-    atomic_uint filled; /* its ticket plus 1 */
+    struct swemu_register messages[PARCEL_MESSAGES];
 };
 
 struct channel {
-    _Alignas(2 * CACHE_LINE_BYTES) _Atomic uint64_t state;
+    _Alignas(CACHE_LINE_BYTES) _Atomic uint64_t state;
     _Alignas(2 * CACHE_LINE_BYTES) struct parcel parcels[CHANNEL_PARCELS];
 };
 

@@ -172,7 +172,7 @@ static inline const struct delivery *draw_tickets(const struct sender *sender, i
 static inline void fill_parcels(const struct sender *sender, const struct delivery *delivery,
                                 const struct swemu_register *first, const struct swemu_register *end)
 {
-    struct chunk *chunk = end - first > 1 ? sender->outbox->filling[delivery->direction] : NULL;
+    struct chunk *chunk = end - first > PARCEL_MESSAGES ? sender->outbox->filling[delivery->direction] : NULL;
     if (chunk) {
         atomic_fetch_add_explicit(&chunk->readers, __builtin_popcount(delivery->receivers),
                                   memory_order_relaxed);
@@ -182,10 +182,12 @@ static inline void fill_parcels(const struct sender *sender, const struct delive
         unsigned ticket = delivery->tickets[position];
         struct parcel *parcel =
             &sender->station->lines[delivery->direction][position].parcels[ticket % CHANNEL_PARCELS];
-        parcel->only_message = *first;
+        for (int i = 0; i < PARCEL_MESSAGES && !chunk && first + i < end; i++) {
+            parcel->messages[i] = first[i];
+        }
         parcel->chunk = chunk;
-        parcel->first = chunk ? first : &parcel->only_message;
-        parcel->end = chunk ? end : &parcel->only_message + 1;
+        parcel->first = chunk ? first : parcel->messages;
+        parcel->end = parcel->first + (end - first);
         atomic_store_explicit(&parcel->filled, ticket + 1, memory_order_release);
     }
 }
@@ -207,8 +209,8 @@ static inline uint64_t deliver(const struct sender *sender, bool is_owner)
             continue;
         }
         fill_parcels(sender, deliveries[direction], port->unsent, ends[direction]);
-        if (is_owner && ends[direction] == port->unsent + 1) {
-            port_mark(port, port->unsent, port->unsent); /* a lone message has been copied */
+        if (is_owner && ends[direction] - port->unsent <= PARCEL_MESSAGES) {
+            port_mark(port, port->unsent, port->unsent); /* so few have been copied */
         } else {
             __atomic_store_n(&port->unsent, ends[direction], __ATOMIC_RELAXED);
         }
