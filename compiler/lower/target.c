@@ -4,6 +4,7 @@
 #include "compiler/ir/ir.h"
 #include "compiler/lower/far_data.h"
 
+#include <llvm-c/Support.h>
 #include <llvm-c/Transforms/PassBuilder.h>
 #include <llvm/Config/llvm-config.h>
 #include <string.h>
@@ -30,11 +31,25 @@ static LLVMTargetMachineRef create_machine(const struct unit *unit, LLVMTargetRe
     return machine;
 }
 
-LLVMTargetMachineRef target_create(const struct unit *unit, LLVMModuleRef module)
+static void initialise_llvm(void)
 {
+    static bool is_done;
+    if (is_done) {
+        return;
+    }
+    is_done = true;
     LLVMInitializeNativeTarget();
     LLVMInitializeNativeAsmPrinter();
     LLVMInitializeNativeAsmParser();
+    /* Otherwise a stencil's a[i + 1] is kept to be the next round's a[i], and then its a[i - 1]. LLVM cannot
+     * always vectorise a loop that carries values so. */
+    static const char *const options[] = {"sw5cc", "-enable-load-in-loop-pre=false"};
+    LLVMParseCommandLineOptions(G_N_ELEMENTS(options), options, NULL);
+}
+
+LLVMTargetMachineRef target_create(const struct unit *unit, LLVMModuleRef module)
+{
+    initialise_llvm();
     if (LLVMGetTarget(module)[0] == '\0') {
         char *triple = LLVMGetDefaultTargetTriple();
         LLVMSetTarget(module, triple);

@@ -14,3 +14,14 @@ void sweep_fields(struct grid *grid) { int i; for (i = 0; i < grid->count; i++) 
 void sweep_rows(double **rows, int row) { int j; for (j = 0; j < count; j++) rows[row][j] += 1; }
 void sweep_flat(int i) { int j; for (j = 1; j <= width; j++) a[cell(i, j)] = b[cell(i - 1, j)] + b[cell(i + 1, j)]; }
 void sweep_after_wait(volatile int *reply) { int i; while (*reply != 1); for (i = 0; i < count; i++) a[i] += b[i]; }
+
+__thread_local double tile[34][34], next[32][32];
+
+void sweep_five_points(void)
+{
+    int x, y;
+    for (y = 1; y <= 32; y++)
+        for (x = 1; x <= 32; x++)
+            next[y - 1][x - 1] = tile[y - 1][x] + tile[y + 1][x] + tile[y][x - 1] + tile[y][x + 1] - 4 * tile[y][x];
+}
+void sweep_window(void) { int i; for (i = 2; i < count; i++) a[i] = b[i - 2] + b[i - 1] + b[i] + b[i + 1] + b[i + 2]; }
