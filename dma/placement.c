@@ -8,6 +8,8 @@ enum {
     ROW_UNIT_BYTES = 16,
     VECTOR_BYTES = 32,
     SHORT_BYTES = 1024,
+    HISTORY = 16,
+    INTO_SECOND_CACHE = 2, /* a locality of __builtin_prefetch */
 };
 
 static bool is_strided(const struct transfer *transfer)
@@ -109,25 +111,45 @@ static inline __attribute__((always_inline)) void copy_blocks(struct blocks bloc
     }
 }
 
-/* For blocks too short to pay for a call. The host's prefetcher does not follow a stride across pages, so the
- * blocks ahead in main memory are asked for on the way. */
+/* A loop over tiles repeats a few transfers, each a fixed step on from the round before. Returns this one's
+ * step, or 0 if the core's last ones show none. */
+static ptrdiff_t step_of(const char *memory)
+{
+    static _Thread_local uintptr_t starts[HISTORY];
+    static _Thread_local unsigned count;
+    ptrdiff_t step = 0;
+    for (unsigned period = 1; period <= HISTORY / 2 && !step; period++) {
+        uintptr_t before = starts[(count - period) % HISTORY];
+        if ((uintptr_t)memory - before == before - starts[(count - 2 * period) % HISTORY]) {
+            step = (ptrdiff_t)((uintptr_t)memory - before);
+        }
+    }
+    starts[count++ % HISTORY] = (uintptr_t)memory;
+    return step;
+}
+
+/* For blocks too short to pay for a call. The host's prefetcher does not follow a stride across pages, so
+ * main memory is asked for on the way: the tile that is likely to come, or else the blocks ahead in this one.
+ */
 HOST_WIDE static void copy_short_blocks(struct blocks blocks, const char *memory, ptrdiff_t pitch)
 {
     typedef char vector_t __attribute__((vector_size(VECTOR_BYTES), aligned(1), may_alias));
     size_t last = blocks.bytes - VECTOR_BYTES;
-    size_t lead = blocks.bytes > 128 ? 8 : 16;
+    ptrdiff_t step = step_of(memory);
+    size_t lead = step ? 0 : blocks.bytes > 128 ? 8 : 16;
+    memory += step;
     for (size_t i = 0; i < blocks.count;
          i++, blocks.to += blocks.to_pitch, blocks.from += blocks.from_pitch) {
         const char *ahead = memory + (ptrdiff_t)(i + lead < blocks.count ? i + lead : i) * pitch;
         size_t at = 0;
         for (; at + VECTOR_BYTES <= last; at += 2 * VECTOR_BYTES) {
-            __builtin_prefetch(ahead + at);
+            __builtin_prefetch(ahead + at, 0, INTO_SECOND_CACHE);
             *(vector_t *)(blocks.to + at) = *(const vector_t *)(blocks.from + at);
             *(vector_t *)(blocks.to + at + VECTOR_BYTES) =
                 *(const vector_t *)(blocks.from + at + VECTOR_BYTES);
         }
         if (at < blocks.bytes) {
-            __builtin_prefetch(ahead + last);
+            __builtin_prefetch(ahead + last, 0, INTO_SECOND_CACHE);
             at = least(at, last);
             *(vector_t *)(blocks.to + at) = *(const vector_t *)(blocks.from + at);
             *(vector_t *)(blocks.to + last) = *(const vector_t *)(blocks.from + last);
