@@ -65,4 +65,13 @@ static inline uint32_t *cells_word(const struct cells *cells, uint32_t entry, ui
                                address % CELLS_PAGE_BYTES / CELLS_WORD_BYTES];
 }
 
+/* Takes any address. GCC would drop a call to this, as having no effect. */
+static inline __attribute__((always_inline)) void cells_prefetch(const struct cells *cells, uintptr_t address)
+{
+    const uint32_t *entry = cells_entry(cells, address);
+    if (entry && *entry & CELLS_DIVIDED) {
+        __builtin_prefetch(cells_word(cells, *entry, address));
+    }
+}
+
 #endif

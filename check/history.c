@@ -225,7 +225,7 @@ static struct step *known_step(const struct recording *recording, uint32_t from,
 
 static uint32_t note_step(const struct recording *recording, struct step *step, uint32_t from, uint32_t to)
 {
-    *step = (struct step){recording->deed->site, recording->deed->serial, recording->actor, from, to};
+    *step = (struct step){recording->deed->site, recording->deed->serial, recording->actor, from, to, 0};
     return to;
 }
 

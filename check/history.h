@@ -59,10 +59,12 @@ struct step {
     uint64_t actor;
     uint32_t from;
     uint32_t to;
+    uintptr_t last_address; /* where it was taken quickly */
 };
 
 enum {
     HISTORY_STEP_BITS = 12,
+    HISTORY_PREFETCH_STRIDES = 8,
 };
 
 struct history {
@@ -125,7 +127,7 @@ static inline bool history_record_quickly(struct history *history, const struct 
     size_t count = divided ? bytes / CELLS_WORD_BYTES : 1;
     uint32_t from = cells[0];
     uint64_t actor = deed_actor(clock->now.epoch, clock->now.agent, flags);
-    const struct step *step = history_step(history, site, actor, from);
+    struct step *step = history_step(history, site, actor, from);
     if (step->from != from || step->site != site || step->actor != actor || cells[count - 1] != from) {
         return false;
     }
@@ -133,6 +135,11 @@ static inline bool history_record_quickly(struct history *history, const struct 
         if (cells[i] != from) {
             return false;
         }
+    }
+    /* A loop that strides through an array would wait for memory at every cell. */
+    if (divided) {
+        cells_prefetch(&history->cells, address + HISTORY_PREFETCH_STRIDES * (address - step->last_address));
+        step->last_address = address;
     }
     uint32_t to = step->to;
     if (to == from || !divided) {
