@@ -28,7 +28,7 @@ void master_log(struct master_entry entry)
     /* A wait must learn from the write that it saw, and not from a later one. */
     if (entry.flags & SWEMU_ACCESS_WAIT ||
         written + 1 - atomic_load_explicit(&log->read, memory_order_acquire) == MASTER_LOG_ENTRIES) {
-        baton_take();
+        baton_borrow();
         master_catch_up(team);
         baton_give();
     }

@@ -3,6 +3,8 @@
 #include "engine/events.h"
 #include "engine/lock.h"
 
+#include <pthread.h>
+
 /* Handing over costs two system calls, so a holder keeps it for this many switches. */
 enum {
     SWITCHES_PER_TURN = 256
@@ -18,7 +20,10 @@ static atomic_uint serving;
 static atomic_int trying; /* threads in baton_try, which hold no ticket and so go first */
 static unsigned contended_switches;
 
+static pthread_mutex_t gate = PTHREAD_MUTEX_INITIALIZER;
+
 static _Thread_local int depth;
+static _Thread_local bool has_gate;
 
 void baton_lock(void)
 {
@@ -52,10 +57,25 @@ void baton_take(void)
     }
 }
 
+/* Masters that took strict turns would sleep at every access. The gate favours the one that is running, and
+ * its holder's ticket speaks for those behind it. */
+void baton_borrow(void)
+{
+    if (listener && depth == 0) {
+        pthread_mutex_lock(&gate);
+        has_gate = true;
+    }
+    baton_take();
+}
+
 void baton_give(void)
 {
     if (listener && --depth == 0) {
         baton_unlock();
+        if (has_gate) {
+            has_gate = false;
+            pthread_mutex_unlock(&gate);
+        }
     }
 }
 

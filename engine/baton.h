@@ -5,7 +5,7 @@
 
 #include <stdbool.h>
 
-/* These do not nest, unlike baton_take and baton_give in events.h. */
+/* These do not nest, unlike those in events.h. */
 void baton_lock(void);
 void baton_unlock(void);
 

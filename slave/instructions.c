@@ -33,7 +33,7 @@ static _Thread_local uint64_t truth_tables[CSR_TABLES];
 uint64_t swemu_cycles(void)
 {
     if (UNLIKELY(listener) && listener->cycles) {
-        baton_take();
+        baton_borrow();
         uint64_t cycles = listener->cycles(this_core);
         baton_give();
         return cycles;
@@ -54,7 +54,7 @@ int64_t swemu_fetch_add(volatile void *word, int bytes, int64_t amount)
     if (this_core) {
         mesh_flush(CALLER_SITE());
     }
-    baton_take();
+    baton_borrow();
     RAISE(atomic, this_core, word, bytes, CALLER_SITE());
     int64_t old = bytes == 4 ? __atomic_fetch_add((volatile int32_t *)word, (int32_t)amount, __ATOMIC_SEQ_CST)
                              : __atomic_fetch_add((volatile int64_t *)word, amount, __ATOMIC_SEQ_CST);

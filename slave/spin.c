@@ -94,7 +94,7 @@ static const struct wait_kind spinning = {2, spin_reach, spin_describe, spin_adv
 static inline bool take_reply(const volatile void *word, int64_t wanted, site_t site)
 {
     if (UNLIKELY(listener) && listener->wait_point) {
-        baton_take();
+        baton_borrow();
         listener->wait_point(this_core, word, wanted, site);
         baton_give();
     }
