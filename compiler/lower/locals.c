@@ -44,7 +44,8 @@ struct local *locals_find_fixed(const GPtrArray *locals, LLVMValueRef instructio
     return local && !local->variable_length ? local : NULL;
 }
 
-GPtrArray *locals_plain_accesses(LLVMValueRef alloca)
+/* NULL if the variable is used in any other way. */
+static GPtrArray *plain_accesses(LLVMValueRef alloca)
 {
     g_autoptr(GPtrArray) accesses = g_ptr_array_new();
     IR_EACH_USE (use, alloca) {
@@ -60,6 +61,26 @@ GPtrArray *locals_plain_accesses(LLVMValueRef alloca)
         g_ptr_array_add(accesses, user);
     }
     return g_steal_pointer(&accesses);
+}
+
+void locals_visit_plain_scalars(LLVMModuleRef module, const GPtrArray *locals,
+                                void (*visit)(LLVMBuilderRef builder, struct plain_scalar scalar))
+{
+    LLVMBuilderRef builder = LLVMCreateBuilderInContext(LLVMGetModuleContext(module));
+    IR_EACH_FUNCTION (function, module) {
+        if (LLVMIsDeclaration(function)) {
+            continue;
+        }
+        IR_EACH_INSTRUCTION (instruction, LLVMGetEntryBasicBlock(function)) {
+            const struct local *local = locals_find_fixed(locals, instruction);
+            g_autoptr(GPtrArray) accesses =
+                local && local->declared && !local->aggregate ? plain_accesses(instruction) : NULL;
+            if (accesses) {
+                visit(builder, (struct plain_scalar){local, instruction, accesses});
+            }
+        }
+    }
+    LLVMDisposeBuilder(builder);
 }
 
 /* Maps allocas to their variables in the debug information. */

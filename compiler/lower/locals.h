@@ -35,8 +35,15 @@ struct local *locals_find(const GPtrArray *locals, LLVMValueRef alloca);
 /* The same for any instruction, and NULL unless it is a local of a fixed size. */
 struct local *locals_find_fixed(const GPtrArray *locals, LLVMValueRef instruction);
 
-/* The loads and stores of a variable that is used in no other way; else NULL. */
-GPtrArray *locals_plain_accesses(LLVMValueRef alloca);
+/* A scalar or vector that the source names, and only loads and stores. */
+struct plain_scalar {
+    const struct local *local;
+    LLVMValueRef alloca;
+    const GPtrArray *accesses;
+};
+
+void locals_visit_plain_scalars(LLVMModuleRef module, const GPtrArray *locals,
+                                void (*visit)(LLVMBuilderRef builder, struct plain_scalar scalar));
 
 /* The block or function around a block; NULL around a function. */
 LLVMMetadataRef locals_outer_scope(LLVMContextRef context, LLVMMetadataRef scope);

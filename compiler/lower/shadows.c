@@ -3,13 +3,14 @@
 #define SHADOW_NAME "swemu.shadow"
 
 /* The alloca that the debug information names becomes the shadow, and a new one does its work. */
-static void add_shadow(LLVMBuilderRef builder, LLVMValueRef alloca, const GPtrArray *accesses)
+static void add_shadow(LLVMBuilderRef builder, struct plain_scalar scalar)
 {
+    LLVMValueRef alloca = scalar.alloca;
     ir_rename(alloca, SHADOW_NAME);
     LLVMValueRef working = ir_local(ir_function_of(alloca), LLVMGetAllocatedType(alloca), "");
     LLVMSetAlignment(working, LLVMGetAlignment(alloca));
-    for (unsigned i = 0; i < accesses->len; i++) {
-        LLVMValueRef access = accesses->pdata[i];
+    for (unsigned i = 0; i < scalar.accesses->len; i++) {
+        LLVMValueRef access = scalar.accesses->pdata[i];
         LLVMSetOperand(access, LLVMIsAStoreInst(access) ? 1 : 0, working);
         if (LLVMIsAStoreInst(access)) {
             LLVMPositionBuilderBefore(builder, access);
@@ -22,21 +23,7 @@ static void add_shadow(LLVMBuilderRef builder, LLVMValueRef alloca, const GPtrAr
 
 void shadows_add(LLVMModuleRef module, const GPtrArray *locals)
 {
-    LLVMBuilderRef builder = LLVMCreateBuilderInContext(LLVMGetModuleContext(module));
-    IR_EACH_FUNCTION (function, module) {
-        if (LLVMIsDeclaration(function)) {
-            continue;
-        }
-        IR_EACH_INSTRUCTION (instruction, LLVMGetEntryBasicBlock(function)) {
-            const struct local *local = locals_find_fixed(locals, instruction);
-            g_autoptr(GPtrArray) accesses =
-                local && local->declared && !local->aggregate ? locals_plain_accesses(instruction) : NULL;
-            if (accesses) {
-                add_shadow(builder, instruction, accesses);
-            }
-        }
-    }
-    LLVMDisposeBuilder(builder);
+    locals_visit_plain_scalars(module, locals, add_shadow);
 }
 
 bool shadows_is_store(LLVMValueRef instruction)

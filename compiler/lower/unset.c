@@ -28,18 +28,19 @@ static bool is_computed_with(LLVMValueRef load)
     return false;
 }
 
-static void add_flag(LLVMBuilderRef builder, LLVMValueRef alloca, const GPtrArray *accesses, unsigned number)
+static void add_flag(LLVMBuilderRef builder, struct plain_scalar scalar)
 {
-    LLVMContextRef context = ir_context_of(alloca);
+    LLVMContextRef context = ir_context_of(scalar.alloca);
     LLVMTypeRef type = LLVMInt64TypeInContext(context);
-    LLVMValueRef flag = ir_local(ir_function_of(alloca), type, "");
-    for (unsigned i = 0; i < accesses->len; i++) {
-        LLVMValueRef access = accesses->pdata[i];
+    LLVMValueRef flag = ir_local(ir_function_of(scalar.alloca), type, "");
+    for (unsigned i = 0; i < scalar.accesses->len; i++) {
+        LLVMValueRef access = scalar.accesses->pdata[i];
         ir_position_before(builder, access);
         if (LLVMIsAStoreInst(access)) {
             LLVMBuildStore(builder, ir_int64(context, !ir_is_marked(access, CLEARING_MARK)), flag);
         } else if (is_computed_with(access)) {
-            LLVMValueRef arguments[] = {LLVMBuildLoad2(builder, type, flag, ""), ir_int64(context, number)};
+            LLVMValueRef arguments[] = {LLVMBuildLoad2(builder, type, flag, ""),
+                                        ir_int64(context, scalar.local->number)};
             ir_call_hook(builder, UNSET_MARK, "vll", arguments);
         }
     }
@@ -47,21 +48,7 @@ static void add_flag(LLVMBuilderRef builder, LLVMValueRef alloca, const GPtrArra
 
 void unset_add_marks(LLVMModuleRef module, const GPtrArray *locals)
 {
-    LLVMBuilderRef builder = LLVMCreateBuilderInContext(LLVMGetModuleContext(module));
-    IR_EACH_FUNCTION (function, module) {
-        if (LLVMIsDeclaration(function)) {
-            continue;
-        }
-        IR_EACH_INSTRUCTION (instruction, LLVMGetEntryBasicBlock(function)) {
-            const struct local *local = locals_find_fixed(locals, instruction);
-            g_autoptr(GPtrArray) accesses =
-                local && local->declared && !local->aggregate ? locals_plain_accesses(instruction) : NULL;
-            if (accesses) {
-                add_flag(builder, instruction, accesses, local->number);
-            }
-        }
-    }
-    LLVMDisposeBuilder(builder);
+    locals_visit_plain_scalars(module, locals, add_flag);
 }
 
 static GPtrArray *find_marks(LLVMModuleRef module)
