@@ -96,7 +96,6 @@ void flights_publish(struct agent *agent);
 
 /* ---- footprint.c: what it does to main memory ---- */
 
-bool transfer_is_strided(const struct transfer *transfer);
 void footprint_find_span(const struct core *core, struct flight *flight);
 
 /* A put is recorded as its data is about to move, and a get once it is over, unless it is a look at a flag.

@@ -3,11 +3,6 @@
 
 #include "check/agent.h"
 
-bool transfer_is_strided(const struct transfer *transfer)
-{
-    return transfer->gap_bytes && transfer->block_bytes && transfer->block_bytes < transfer->bytes;
-}
-
 struct visit {
     struct agent *agent;
     struct flight *flight;

@@ -12,11 +12,6 @@ enum {
     INTO_SECOND_CACHE = 2, /* a locality of __builtin_prefetch */
 };
 
-static bool is_strided(const struct transfer *transfer)
-{
-    return transfer->gap_bytes != 0 && transfer->block_bytes > 0 && transfer->block_bytes < transfer->bytes;
-}
-
 /* How many bytes one core gets before the next column's turn; 0 if the stream is not dealt out. */
 static size_t dealt_bytes(const struct transfer *transfer)
 {
@@ -59,7 +54,7 @@ void transfer_visit(const struct core *issuer, const struct transfer *transfer,
                     void (*visit)(const struct piece *piece, void *context), void *context)
 {
     size_t bytes = (size_t)transfer->bytes;
-    size_t block = is_strided(transfer) ? (size_t)transfer->block_bytes : bytes;
+    size_t block = transfer_is_strided(transfer) ? (size_t)transfer->block_bytes : bytes;
     size_t unit = dealt_bytes(transfer);
     uint64_t everyone = transfer_cores(issuer, transfer);
     for (size_t done = 0; done < bytes;) {
@@ -165,7 +160,7 @@ void transfer_copy(const struct core *issuer, const struct transfer *transfer)
         return;
     }
     struct piece rest = {.memory = transfer->memory, .ldm = transfer->ldm, .bytes = (size_t)transfer->bytes};
-    if (is_strided(transfer)) {
+    if (transfer_is_strided(transfer)) {
         size_t block = (size_t)transfer->block_bytes;
         size_t count = (uint32_t)transfer->bytes / (uint32_t)block;
         ptrdiff_t pitch = (ptrdiff_t)block + transfer->gap_bytes;

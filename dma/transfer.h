@@ -37,6 +37,11 @@ struct transfer {
     void *listener_data; /* the listener's own, from issue to reply */
 };
 
+static inline bool transfer_is_strided(const struct transfer *transfer)
+{
+    return transfer->gap_bytes != 0 && transfer->block_bytes > 0 && transfer->block_bytes < transfer->bytes;
+}
+
 /* A run of bytes that is contiguous on both sides. */
 struct piece {
     char *memory;

@@ -52,8 +52,7 @@ struct service memory_service(const struct transfer *transfer)
 {
     bool writes = transfer_writes(transfer);
     size_t bytes = transfer->bytes;
-    bool strided = transfer->gap_bytes != 0 && transfer->block_bytes > 0;
-    size_t block_bytes = strided ? MIN((size_t)transfer->block_bytes, bytes) : bytes;
+    size_t block_bytes = transfer_is_strided(transfer) ? (size_t)transfer->block_bytes : bytes;
     ptrdiff_t pitch = (ptrdiff_t)block_bytes + transfer->gap_bytes;
     return (struct service){
         .ticks = request_ticks((uintptr_t)transfer->memory, bytes, block_bytes, pitch, writes),
