@@ -30,7 +30,7 @@ void master_log(struct master_entry entry)
         written + 1 - atomic_load_explicit(&log->read, memory_order_acquire) == MASTER_LOG_ENTRIES) {
         baton_borrow();
         master_catch_up(team);
-        baton_give();
+        baton_return();
     }
 }
 

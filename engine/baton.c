@@ -23,7 +23,6 @@ static unsigned contended_switches;
 static pthread_mutex_t gate = PTHREAD_MUTEX_INITIALIZER;
 
 static _Thread_local int depth;
-static _Thread_local bool has_gate;
 
 void baton_lock(void)
 {
@@ -63,7 +62,6 @@ void baton_borrow(void)
 {
     if (listener && depth == 0) {
         pthread_mutex_lock(&gate);
-        has_gate = true;
     }
     baton_take();
 }
@@ -72,10 +70,14 @@ void baton_give(void)
 {
     if (listener && --depth == 0) {
         baton_unlock();
-        if (has_gate) {
-            has_gate = false;
-            pthread_mutex_unlock(&gate);
-        }
+    }
+}
+
+void baton_return(void)
+{
+    baton_give();
+    if (listener && depth == 0) {
+        pthread_mutex_unlock(&gate);
     }
 }
 

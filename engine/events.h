@@ -85,8 +85,11 @@ extern const struct listener *listener; /* NULL in a plain run */
 
 /* These nest, and do nothing in a plain run or on a core. */
 void baton_take(void);
-void baton_borrow(void); /* the same for a moment, from a loop of the master's */
 void baton_give(void);
+
+/* The same for a moment, from a loop of the master's. */
+void baton_borrow(void);
+void baton_return(void);
 
 /* Raises an event while holding the baton already. */
 #define RAISE(event, ...)                                               \

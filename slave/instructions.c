@@ -35,7 +35,7 @@ uint64_t swemu_cycles(void)
     if (UNLIKELY(listener) && listener->cycles) {
         baton_borrow();
         uint64_t cycles = listener->cycles(this_core);
-        baton_give();
+        baton_return();
         return cycles;
     }
     return clock_cycles();
@@ -58,7 +58,7 @@ int64_t swemu_fetch_add(volatile void *word, int bytes, int64_t amount)
     RAISE(atomic, this_core, word, bytes, CALLER_SITE());
     int64_t old = bytes == 4 ? __atomic_fetch_add((volatile int32_t *)word, (int32_t)amount, __ATOMIC_SEQ_CST)
                              : __atomic_fetch_add((volatile int64_t *)word, amount, __ATOMIC_SEQ_CST);
-    baton_give();
+    baton_return();
     return old;
 }
 

@@ -96,7 +96,7 @@ static inline bool take_reply(const volatile void *word, int64_t wanted, site_t 
     if (UNLIKELY(listener) && listener->wait_point) {
         baton_borrow();
         listener->wait_point(this_core, word, wanted, site);
-        baton_give();
+        baton_return();
     }
     if (!this_core) {
         return false;
