@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Callable
 
 from programs import BENCH, Word, Workshop, alternately, output_of, result_of, seconds_of, source_of
+from table import at_least, at_most, row
 
 
 @dataclass
@@ -34,18 +35,6 @@ KERNELS = {kernel.name: kernel for kernel in [
     Kernel("messages", 64, 1000, 4, threads_target=30),
     Kernel("summa", 256 * 256, 0, 100, floor_target=4),
 ]}
-
-
-def row(*cells: object) -> None:
-    print(f"{cells[0]!s:<34}" + "".join(f"{cell!s:>26}" for cell in cells[1:]).rstrip(), flush=True)
-
-
-def at_most(value: float, target: float) -> str:
-    return f"{value:.2f} (<= {target:g}{'' if value <= target else ', MISSED'})"
-
-
-def at_least(value: float, target: float) -> str:
-    return f"{value:.1f} (>= {target:g}{'' if value >= target else ', MISSED'})"
 
 
 def engine(shop: Workshop, kernels: list[Kernel], repeats: int) -> None:
