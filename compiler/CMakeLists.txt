@@ -1,7 +1,6 @@
 # The compiler: its phases as a library, which unit tests and fuzzers link too, and the driver above them.
 find_program(LLVM_CONFIG
-    NAMES llvm-config llvm-config-22 llvm-config-21 llvm-config-20 llvm-config-19 llvm-config-18 llvm-config-17
-          llvm-config-16 llvm-config-15 llvm-config-14
+    NAMES llvm-config-22 llvm-config-21 llvm-config-20 llvm-config-19 llvm-config
     DOC "The llvm-config of the LLVM to build with; libclang and clang come from the same installation")
 if(NOT LLVM_CONFIG)
     message(FATAL_ERROR "llvm-config is missing: install llvm-dev, or set LLVM_CONFIG")
@@ -10,8 +9,8 @@ foreach(query version includedir libdir bindir)
     execute_process(COMMAND ${LLVM_CONFIG} --${query} OUTPUT_VARIABLE llvm_${query}
         OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
 endforeach()
-if(llvm_version VERSION_LESS 14)
-    message(FATAL_ERROR "swemu needs LLVM 14 or later, and ${LLVM_CONFIG} has ${llvm_version}")
+if(llvm_version VERSION_LESS 19)
+    message(FATAL_ERROR "swemu needs LLVM 19 or later, and ${LLVM_CONFIG} has ${llvm_version}")
 endif()
 execute_process(COMMAND ${LLVM_CONFIG} --link-shared --libfiles OUTPUT_VARIABLE llvm_library
     OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
