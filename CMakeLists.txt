@@ -20,6 +20,10 @@ target_compile_options(strict INTERFACE
     "$<$<COMPILE_LANGUAGE:C>:-Wall;-Wextra;-Wshadow;-Wstrict-prototypes;-Wmissing-prototypes>"
     $<$<BOOL:${SWEMU_WERROR}>:-Werror>)
 
+# swemu doctor checks these too. gfortran 10 is the first with -fallow-argument-mismatch.
+set(SWEMU_LEAST_GLIB 2.70)
+set(SWEMU_LEAST_GFORTRAN 10)
+
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 pkg_check_modules(HWLOC REQUIRED IMPORTED_TARGET hwloc)
@@ -33,10 +37,28 @@ add_subdirectory(athread)
 add_subdirectory(engine)
 if(SWEMU_TOOLS)
     pkg_check_modules(GLIB REQUIRED IMPORTED_TARGET glib-2.0)
+    if(GLIB_VERSION VERSION_LESS SWEMU_LEAST_GLIB)
+        message(FATAL_ERROR "swemu needs GLib ${SWEMU_LEAST_GLIB} or later, and this is ${GLIB_VERSION}")
+    endif()
+    # gfortran is optional, and is only run when users compile.
+    find_program(GFORTRAN gfortran DOC "The gfortran whose version is checked; OFF for a swemu without Fortran")
+    if(GFORTRAN)
+        execute_process(COMMAND ${GFORTRAN} -dumpversion OUTPUT_VARIABLE gfortran_version
+            OUTPUT_STRIP_TRAILING_WHITESPACE)
+        if(gfortran_version VERSION_LESS SWEMU_LEAST_GFORTRAN)
+            set(old ${GFORTRAN})
+            unset(GFORTRAN CACHE)
+            message(FATAL_ERROR "swemu needs gfortran ${SWEMU_LEAST_GFORTRAN} or later, and ${old} is "
+                "${gfortran_version}. Put a newer one first on PATH, or pass -DGFORTRAN=OFF to do without Fortran.")
+        endif()
+    endif()
+    pkg_check_modules(ZLIB REQUIRED IMPORTED_TARGET zlib)
     pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
     add_subdirectory(compiler)
+    target_link_libraries(compiler_driver PRIVATE PkgConfig::ZLIB)
     add_subdirectory(cli)
     add_subdirectory(profile/alignment)
+    add_subdirectory(master/mpi)
 endif()
 if(BUILD_TESTING)
     add_subdirectory(tests)

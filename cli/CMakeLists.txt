@@ -1,5 +1,4 @@
 # bin/swemu, bsub, and the starter that mpirun runs for each rank. NAME_main.c is the top of a program.
-pkg_check_modules(CLI_GLIB REQUIRED glib-2.0>=2.70)
 string(REGEX MATCH "^[0-9]+" llvm_major ${SWEMU_LLVM_VERSION})
 
 file(GLOB shared_sources CONFIGURE_DEPENDS *.c process/*.c bsub/*.c)

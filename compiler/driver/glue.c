@@ -1,8 +1,9 @@
 #include "compiler/driver/glue.h"
 
+#include "compiler/driver/generated.h"
 #include "compiler/driver/libraries.h"
+#include "compiler/driver/mpi_wrappers.h"
 #include "compiler/driver/scratch.h"
-#include "compiler/driver/source.h"
 #include "compiler/driver/words.h"
 
 #include <dlfcn.h>
@@ -19,6 +20,8 @@
 #define JUMP_THROUGH "adrp x16, swemu_library_%1$s\nldr x16, [x16, :lo12:swemu_library_%1$s]\nbr x16"
 #define LAST_COMMON ".comm"
 #endif
+#define STUB_START ".globl \"%1$s\"\n.type \"%1$s\", %%function\n\"%1$s\":\n.cfi_startproc\n"
+#define STUB_END "\n.cfi_endproc\n"
 
 static const char *const allocator[] = {
     "malloc",
@@ -45,8 +48,11 @@ static GPtrArray *wrapped_names(const struct request *request)
             continue;
         }
         const char *option = input->text + strspn(input->text, "-");
-        if (is_next || g_str_has_prefix(option, "wrap=")) {
-            words_add(names, is_next ? input->text : option + strlen("wrap="), NULL);
+        const char *name = is_next                             ? input->text
+                           : g_str_has_prefix(option, "wrap=") ? option + strlen("wrap=")
+                                                               : NULL;
+        if (name && !words_contain(names, name)) {
+            words_add(names, name, NULL);
         }
         is_next = g_str_equal(option, "wrap");
     }
@@ -102,6 +108,18 @@ static void add_lookups(const GPtrArray *names, GPtrArray *command)
     words_add(command, scratch_file("lookups.c", text->str, text->len), NULL);
 }
 
+static void add_mpi_bypasses(const struct survey *survey, const GPtrArray *wrapped, GString *text)
+{
+    for (guint i = 0; i < wrapped->len; i++) {
+        if (mpi_wrappers_bypass(survey, wrapped->pdata[i])) {
+            g_autofree char *wrapper = g_strconcat("__wrap_", wrapped->pdata[i], NULL);
+            g_autofree char *real = g_strconcat("__real_", wrapped->pdata[i], NULL);
+            g_string_append_printf(text, STUB_START, wrapper);
+            g_string_append_printf(text, JUMP STUB_END, real);
+        }
+    }
+}
+
 /* slave_printf and its like are jumps into the host's libraries. */
 static void add_stubs(const struct survey *survey, const GPtrArray *wrapped, GPtrArray *command)
 {
@@ -113,16 +131,16 @@ static void add_stubs(const struct survey *survey, const GPtrArray *wrapped, GPt
         if (!target) {
             continue;
         }
-        g_string_append_printf(
-            text, ".globl \"%1$s\"\n.type \"%1$s\", %%function\n\"%1$s\":\n.cfi_startproc\n", name->text);
+        g_string_append_printf(text, STUB_START, name->text);
         if (is_hidden_by_master(survey, target)) {
             g_string_append_printf(text, JUMP_THROUGH, target);
             words_add(hidden, target, NULL);
         } else {
             g_string_append_printf(text, JUMP, target);
         }
-        g_string_append(text, "\n.cfi_endproc\n");
+        g_string_append(text, STUB_END);
     }
+    add_mpi_bypasses(survey, wrapped, text);
     if (hidden->len) {
         add_lookups(hidden, command);
     }
@@ -145,20 +163,7 @@ static bool add_ldm_commons(const struct request *request, const struct survey *
                                    name->text, name->bytes);
         }
     }
-    if (!text->len) {
-        return true;
-    }
-    struct request plain;
-    request_read(&plain, request->tool, (const char *const[]){"-c", NULL});
-    plain.target = request->target;
-    g_autofree char *path = g_strdup(scratch_file("commons.c", text->str, text->len));
-    g_autoptr(GBytes) object = source_compile(&plain, &(struct input){INPUT_C, path}, SIDE_SLAVE);
-    request_clear(&plain);
-    if (object) {
-        words_add(command,
-                  scratch_file("commons.o", g_bytes_get_data(object, NULL), g_bytes_get_size(object)), NULL);
-    }
-    return object;
+    return !text->len || generated_compile(request, INPUT_C, SIDE_SLAVE, text->str, command);
 }
 
 /* A program's own `send` or `time` must not capture the calls that MPI and the other shared libraries make to
@@ -235,6 +240,9 @@ bool glue_add(const struct request *request, const struct survey *survey, GPtrAr
     g_autoptr(GPtrArray) wrapped = wrapped_names(request);
     add_stubs(survey, wrapped, command);
     hide_homonyms(survey, command);
+    if (!mpi_wrappers_link(request, survey, wrapped, command)) {
+        return false;
+    }
     /* These two archives need each other, and a serial program needs only the second. */
     words_add(command, "-Wl,--start-group", NULL);
     if (!add_ldm_commons(request, survey, command) || !add_runtime(survey, wrapped, command)) {

@@ -11,6 +11,7 @@ ldm                athread engine
 dma                engine engine/arch ldm
 slave              athread engine ldm dma
 master             athread engine ldm dma
+master/mpi
 check              engine ldm/object.h dma/transfer.h
 profile            engine ldm/object.h dma/transfer.h
 profile/alignment  engine/chip.h engine/hooks.h profile/constants.h
@@ -29,6 +30,7 @@ compiler/observe   profile/hooks.h profile/constants.h profile/operation.h profi
 compiler/lower     compiler compiler/ir compiler/isa/isa.h compiler/observe/observe.h
 compiler/lower     engine/chip.h engine/hooks.h check/hooks.h profile/operation.h
 compiler/driver    compiler compiler/front/front.h compiler/lower/lower.h
+compiler/driver    master/mpi/call.h master/mpi/table.h
 END
 
 # breaches RULES: of the lines FILE:#include "HEADER" on the standard input.

@@ -1,0 +1,15 @@
+/* Refuses sources that keep an MPI handle in an int. On the machine a handle is one, but Open MPI's are
+ * pointers, so such a program would lose half of each, or overwrite the int's neighbour. */
+#ifndef SWEMU_COMPILER_DRIVER_MPI_HANDLES_H
+#define SWEMU_COMPILER_DRIVER_MPI_HANDLES_H
+
+#include "compiler/driver/source.h"
+
+/* Looks at a source's preprocessed text. Returns false after reporting an error. */
+bool mpi_handles_check(const struct source *source, const GString *text);
+
+/* In C++, clang refuses these conversions itself, but g++ would let some pass. If clang's complaints are of
+ * one, this prints them with the reason, and returns true. */
+bool mpi_handles_explain(const struct source *source, const char *complaints);
+
+#endif
