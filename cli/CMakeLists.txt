@@ -1,4 +1,4 @@
-# bin/swemu, bsub, and the starter that mpirun runs for each rank. NAME_main.c is the top of a program.
+# bin/swemu, bsub, bkill, and the starter that mpirun runs for each rank. NAME_main.c is the top of a program.
 string(REGEX MATCH "^[0-9]+" llvm_major ${SWEMU_LLVM_VERSION})
 
 file(GLOB shared_sources CONFIGURE_DEPENDS *.c process/*.c bsub/*.c)
@@ -17,8 +17,10 @@ endfunction()
 file(GLOB swemu_sources CONFIGURE_DEPENDS swemu/*.c)
 add_cli_program(swemu bin ${swemu_sources})
 add_cli_program(bsub ${SWEMU_HOME}/bin bsub/bsub_main.c)
+add_cli_program(bkill ${SWEMU_HOME}/bin bsub/bkill_main.c)
 add_cli_program(rank ${SWEMU_HOME}/libexec bsub/rank_main.c)
-target_compile_definitions(swemu PRIVATE SWEMU_CLANG="${SWEMU_CLANG}" SWEMU_LLVM_MAJOR="${llvm_major}")
+target_compile_definitions(swemu PRIVATE SWEMU_CLANG="${SWEMU_CLANG}" SWEMU_LLVM_MAJOR="${llvm_major}"
+    SWEMU_LEAST_GLIB="${SWEMU_LEAST_GLIB}" SWEMU_LEAST_GFORTRAN="${SWEMU_LEAST_GFORTRAN}")
 
 foreach(tool check profile)
     add_subdirectory(${PROJECT_SOURCE_DIR}/${tool}/report ${PROJECT_BINARY_DIR}/${tool}/report)

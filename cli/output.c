@@ -1,9 +1,10 @@
 #include "cli/output.h"
 
+#include "cli/message.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <glib.h>
-#include <stdbool.h>
 #include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -21,6 +22,29 @@ const char *output_refusal(const char *path)
     }
     bool writable = access(path, W_OK) == 0 || (errno == ENOENT && can_create_beside(path));
     return writable ? NULL : g_strerror(errno);
+}
+
+/* As /dev/stdout is, when the shell has sent our output to a file. */
+static bool is_own_stream(const struct stat *file)
+{
+    struct stat stream;
+    for (int fd = STDOUT_FILENO; fd <= STDERR_FILENO; fd++) {
+        if (fstat(fd, &stream) == 0 && stream.st_dev == file->st_dev && stream.st_ino == file->st_ino) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool output_keep_earlier(const char *path)
+{
+    struct stat file;
+    bool is_kept =
+        stat(path, &file) == 0 && S_ISREG(file.st_mode) && file.st_size > 0 && !is_own_stream(&file);
+    if (is_kept) {
+        say("warning: this run has nothing to report, so %s still holds the earlier report", path);
+    }
+    return is_kept;
 }
 
 static const char *replace(const char *path, const char *text, int mode)

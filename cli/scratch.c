@@ -39,6 +39,11 @@ static int remove_entry(const char *path, const struct stat *status G_GNUC_UNUSE
     return 0;
 }
 
+void scratch_adopt(void)
+{
+    owner = folder ? getpid() : 0;
+}
+
 void scratch_remove(void)
 {
     if (owner == getpid()) {

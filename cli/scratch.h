@@ -8,4 +8,7 @@
 const char *scratch_create(void);
 void scratch_remove(void);
 
+/* Lets a forked process remove the folder, when the process that made it has been killed. */
+void scratch_adopt(void);
+
 #endif

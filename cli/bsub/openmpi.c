@@ -51,9 +51,24 @@ static void apply(const struct setting *settings)
     }
 }
 
+/* In a shell that srun started, Open MPI would take the job for a step of Slurm's, and look for its peers. */
+static void leave_slurm(void)
+{
+    if (!g_getenv("SLURM_NODELIST")) {
+        return;
+    }
+    g_auto(GStrv) names = g_listenv();
+    for (char **name = names; *name; name++) {
+        if (g_regex_match_simple("^(SLURM|PMI_|PMIX_(?!MCA_))", *name, G_REGEX_RAW, 0)) {
+            g_unsetenv(*name);
+        }
+    }
+}
+
 /* Jobs that start together would race to make and remove the folder that Open MPI shares between them. */
 static void apply_one_host_settings(void)
 {
+    leave_slurm();
     apply(one_host_settings);
     g_setenv("OMPI_MCA_orte_tmpdir_base", option_text(OPTION_JOB), FALSE);
     g_setenv("PRTE_MCA_prte_tmpdir_base", option_text(OPTION_JOB), FALSE);

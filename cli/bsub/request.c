@@ -40,6 +40,7 @@ static const struct flag {
     {"-cross_size", "MB", .most = MOST_MB},
     {"-cross_size0", "MB", .most = MOST_MB},
     {"-priv_size", "MB", .most = MOST_MB},
+    {"-pe_stack", "SIZE", .most = MOST_MB},
     {"-J", .argument = "NAME"},
     {"-node", .argument = "LIST"},
     {"-m", .argument = "MODE"},

@@ -2,6 +2,7 @@
 
 #include "cli/message.h"
 #include "cli/process/descendants.h"
+#include "cli/process/guard.h"
 #include "cli/scratch.h"
 
 #include <errno.h>
@@ -70,9 +71,29 @@ static _Noreturn void refuse_to_run(const char *path, int error)
         g_strerror(error), error == EACCES && is_here ? "\nhelp: chmod +x it, or run a script with sh" : "");
 }
 
-static _Noreturn void become(const struct child *child)
+/* What ends each kind of child if we are killed. A shell ignores SIGTERM, but passes SIGHUP on to its jobs.
+ */
+static const struct {
+    int signal;
+    int patience_ms;
+} endings[] = {
+    [CHILD_COMMAND] = {SIGTERM, COMMAND_PATIENCE_MS},
+    [CHILD_INTERACTIVE] = {SIGHUP, 0},
+    [CHILD_RANK] = {SIGKILL, 0},
+    [CHILD_MPIRUN] = {SIGTERM, JOB_PATIENCE_MS},
+};
+
+static _Noreturn void become(const struct child *child, pid_t parent)
 {
-    prctl(PR_SET_PDEATHSIG, child->role == CHILD_RANK ? SIGKILL : SIGTERM);
+    if (child->role != CHILD_INTERACTIVE) {
+        int wait_status;
+        struct guard guard = {parent, endings[child->role].signal, endings[child->role].patience_ms,
+                              .speaks_for_tree = child->role == CHILD_MPIRUN};
+        if (guard_fork(&guard, &wait_status)) {
+            exit_like(wait_status);
+        }
+    }
+    prctl(PR_SET_PDEATHSIG, endings[child->role].signal);
     if (child->role != CHILD_INTERACTIVE) {
         signal(SIGQUIT, SIG_IGN);
     }
@@ -142,16 +163,6 @@ static void take_signals(struct watch *watch, int signal_fd)
     }
 }
 
-/* Also reaps the orphans that have come to us. */
-static bool has_ended(const struct watch *watch, int *wait_status)
-{
-    pid_t ended;
-    do {
-        ended = waitpid(-1, wait_status, WNOHANG);
-    } while (ended > 0 && ended != watch->id);
-    return ended == watch->id;
-}
-
 /* Kills a job that is slow to stop. Returns how long poll may sleep. */
 static int enforce_stop(const struct watch *watch)
 {
@@ -169,7 +180,7 @@ static int enforce_stop(const struct watch *watch)
 static int await(struct watch *watch, struct relay relays[STREAMS], int signal_fd)
 {
     int wait_status;
-    while (!has_ended(watch, &wait_status)) {
+    while (!descendants_reap(watch->id, &wait_status)) {
         struct pollfd sources[] = {
             {signal_fd, POLLIN, 0}, {relays[0].from, POLLIN, 0}, {relays[1].from, POLLIN, 0}};
         poll(sources, G_N_ELEMENTS(sources), enforce_stop(watch));
@@ -195,6 +206,7 @@ int child_run(const struct child *child)
     prctl(PR_SET_CHILD_SUBREAPER, 1);
     fflush(NULL);
     int signal_fd = signalfd(-1, &held_signals, SFD_CLOEXEC | SFD_NONBLOCK);
+    pid_t self = getpid();
     struct watch watch = {.role = child->role, .id = signal_fd < 0 ? -1 : fork()};
     if (watch.id < 0) {
         die(EXIT_FAILURE, "cannot start '%s': %s%s", child->arguments[0], g_strerror(errno),
@@ -203,7 +215,7 @@ int child_run(const struct child *child)
     if (watch.id == 0) {
         relay_enter_child(&relays[0]);
         relay_enter_child(&relays[1]);
-        become(child);
+        become(child, self);
     }
     relay_enter_parent(&relays[0]);
     relay_enter_parent(&relays[1]);

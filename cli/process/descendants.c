@@ -67,6 +67,15 @@ void descendants_signal(int number)
     g_array_unref(processes);
 }
 
+bool descendants_reap(pid_t child, int *wait_status)
+{
+    pid_t ended;
+    do {
+        ended = waitpid(-1, wait_status, WNOHANG);
+    } while (ended > 0 && ended != child);
+    return ended == child;
+}
+
 static bool children_remain(void)
 {
     pid_t ended;

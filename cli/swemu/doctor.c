@@ -6,6 +6,7 @@
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 static const struct need {
     const char *name;
@@ -14,24 +15,27 @@ static const struct need {
     const char *package; /* Debian's and Ubuntu's */
     const char *purpose;
     bool is_optional;
+    const char *least; /* the oldest version that will do, if the probe prints only a version; or NULL */
 } needs[] = {
-    {"clang", "'" SWEMU_CLANG "' --version", NULL, "clang-" SWEMU_LLVM_MAJOR, "compiles C", false},
-    {"gcc", "gcc --version", NULL, "gcc", "links programs", false},
+    {"clang", "'" SWEMU_CLANG "' --version", NULL, "clang-" SWEMU_LLVM_MAJOR, "compiles C", false, NULL},
+    {"gcc", "gcc --version", NULL, "gcc", "links programs", false, NULL},
     {"hwloc", "gcc -print-file-name=libhwloc.so", "/libhwloc.so", "libhwloc-dev", "is linked into programs",
-     false},
-    {"mpi.h", "mpicc --showme:version", "Open MPI", "libopenmpi-dev", "MPI programs need it", false},
-    {"mpirun", "mpirun --version", "Open", "openmpi-bin", "starts jobs of several ranks", false},
-    {"make", "make --version", NULL, "make", "runs Makefiles", true},
-    {"g++", "g++ --version", NULL, "g++", "C++ masters need it", true},
-    {"gfortran", "gfortran --version", NULL, "gfortran", "compiles Fortran", true},
+     false, NULL},
+    {"mpi.h", "mpicc --showme:version", "Open MPI", "libopenmpi-dev", "MPI programs need it", false, NULL},
+    {"mpirun", "mpirun --version", "Open", "openmpi-bin", "starts jobs of several ranks", false, NULL},
+    {"make", "make --version", NULL, "make", "runs Makefiles", true, NULL},
+    {"g++", "g++ --version", NULL, "g++", "C++ masters need it", true, NULL},
+    {"gfortran", "gfortran -dumpfullversion -dumpversion", NULL, "gfortran", "compiles Fortran", true,
+     SWEMU_LEAST_GFORTRAN},
     {"cmocka", "gcc -print-file-name=libcmocka.so", "/libcmocka.so", "libcmocka-dev",
-     "the kernel test of swemu new needs it", true},
+     "the kernel test of swemu new needs it", true, NULL},
     {"gdb", "gdb -nx -batch -ex 'python print(\"gdb\", gdb.VERSION, \"with Python\")'", "Python", "gdb",
-     "swemu debug needs it, with Python", true},
+     "swemu debug needs it, with Python", true, NULL},
 };
 
-static const char *const own_files[] = {"bin/sw5cc",    "bin/mpicc",      "libexec/rank", "include/athread.h",
-                                        "libathread.a", "libalignment.a", "gdb/swemu.py"};
+static const char *const own_files[] = {"bin/sw5cc",         "bin/mpicc",    "libexec/rank",
+                                        "include/athread.h", "libathread.a", "libalignment.a",
+                                        "libmpi_wrappers.a", "mpi/mpi.h",    "gdb/swemu.py"};
 
 /* The first line that the probe prints, or NULL if the need is not met. */
 static char *probe(const struct need *need)
@@ -73,14 +77,28 @@ static bool report_own_files(void)
     return is_whole;
 }
 
+/* Returns whether the version will do. `least` may be NULL. */
+static bool report_version(const char *name, const char *version, const char *least)
+{
+    if (least && strverscmp(version, least) < 0) {
+        printf("%-9s %-9s %s: swemu needs %s %s or later\n", "TOO OLD", name, version, name, least);
+        return false;
+    }
+    printf("%-9s %-9s %s\n", "ok", name, version);
+    return true;
+}
+
 int verb_doctor(char **arguments G_GNUC_UNUSED)
 {
     bool is_ready = report_own_files();
+    g_autofree char *glib =
+        g_strdup_printf("%u.%u.%u", glib_major_version, glib_minor_version, glib_micro_version);
+    is_ready &= report_version("GLib", glib, SWEMU_LEAST_GLIB);
     GString *packages = g_string_new("");
     for (const struct need *need = needs; need < needs + G_N_ELEMENTS(needs); need++) {
         g_autofree char *found = probe(need);
         if (found) {
-            printf("%-9s %-9s %s\n", "ok", need->name, found);
+            is_ready &= report_version(need->name, found, need->least);
             continue;
         }
         printf("%-9s %-9s %s\n", need->is_optional ? "optional" : "MISSING", need->name, need->purpose);

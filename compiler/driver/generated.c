@@ -17,7 +17,8 @@ bool generated_compile(const struct request *request, enum input_kind kind, enum
     request_clear(&plain);
     if (object) {
         words_add(command,
-                  scratch_file("generated.o", g_bytes_get_data(object, NULL), g_bytes_get_size(object)), NULL);
+                  scratch_file("generated.o", g_bytes_get_data(object, NULL), g_bytes_get_size(object)),
+                  NULL);
     }
     return object;
 }

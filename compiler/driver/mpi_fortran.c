@@ -23,9 +23,13 @@ static const struct {
 static struct {
     const char *name;
     char *original;
-} files[] = {{.name = "mpif-constants.h"}, {.name = "mpi.mod"}, {.name = "mpi_f08.mod"}, {.name = "mpi_f08_types.mod"}};
+} files[] = {{.name = "mpif-constants.h"},
+             {.name = "mpi.mod"},
+             {.name = "mpi_f08.mod"},
+             {.name = "mpi_f08_types.mod"}};
 
-/* A module is text under gzip. gfortran too reads it with zlib, and so takes a copy that is not compressed. */
+/* A module is text under gzip. gfortran too reads it with zlib, and so takes a copy that is not compressed.
+ */
 static GString *read_text(const char *path)
 {
     GString *text = g_string_new(NULL);

@@ -9,7 +9,7 @@
 #include <string.h>
 
 #define REASON "an MPI handle cannot be kept in an int: it is one on the machine, but a pointer in Open MPI"
-#define CURE \
+#define CURE                                                                                                 \
     "give the variable its MPI type, which is right on the machine too; convert a handle from Fortran with " \
     "MPI_Comm_f2c and its kin"
 
@@ -118,7 +118,8 @@ static bool is_conversion(CXCursor cursor)
 
 static enum CXChildVisitResult visit(CXCursor cursor, CXCursor parent, CXClientData search)
 {
-    if (parent.kind == CXCursor_TranslationUnit && clang_Location_isInSystemHeader(clang_getCursorLocation(cursor))) {
+    if (parent.kind == CXCursor_TranslationUnit &&
+        clang_Location_isInSystemHeader(clang_getCursorLocation(cursor))) {
         return CXChildVisit_Continue;
     }
     if (clang_isExpression(cursor.kind) && is_conversion(parent) && mixes_handle_and_int(parent, cursor)) {
@@ -137,8 +138,8 @@ static void search_text(void *data)
     words_add(flags, "-w", "-undef", "-ferror-limit=0", "-x", "c", NULL);
     struct CXUnsavedFile file = {"preprocessed.c", search->text->str, search->text->len};
     CXIndex index = clang_createIndex(0, 0);
-    CXTranslationUnit tree = clang_parseTranslationUnit(index, file.Filename, words_vector(flags), (int)flags->len,
-                                                        &file, 1, CXTranslationUnit_KeepGoing);
+    CXTranslationUnit tree = clang_parseTranslationUnit(
+        index, file.Filename, words_vector(flags), (int)flags->len, &file, 1, CXTranslationUnit_KeepGoing);
     if (tree) {
         clang_visitChildren(clang_getTranslationUnitCursor(tree), visit, search);
         clang_disposeTranslationUnit(tree);
@@ -172,8 +173,9 @@ bool mpi_handles_check(const struct source *source, const GString *text)
 
 bool mpi_handles_explain(const struct source *source, const char *complaints)
 {
-    static const char pattern[] = "^(?!.*warning: )(?=.*(error|note): .*'(const |unsigned )*int( \\*|\\[\\d+\\])?')"
-                                  ".*'ompi_(?!status)\\w+ \\*";
+    static const char pattern[] =
+        "^(?!.*warning: )(?=.*(error|note): .*'(const |unsigned )*int( \\*|\\[\\d+\\])?')"
+        ".*'ompi_(?!status)\\w+ \\*";
     if (source->unit.language != LANGUAGE_CXX ||
         !g_regex_match_simple(pattern, complaints, G_REGEX_RAW | G_REGEX_MULTILINE, 0)) {
         return false;

@@ -40,13 +40,15 @@ GBytes *mpi_wrappers_redirect(GBytes *object)
 {
     gsize bytes = 0;
     const void *data = object ? g_bytes_get_data(object, &bytes) : NULL;
-    if (!data || (!memmem(data, bytes, "MPI_", strlen("MPI_")) && !memmem(data, bytes, "mpi_", strlen("mpi_")))) {
+    if (!data ||
+        (!memmem(data, bytes, "MPI_", strlen("MPI_")) && !memmem(data, bytes, "mpi_", strlen("mpi_")))) {
         return object;
     }
     const char *path = scratch_file("mpi.o", data, bytes);
     g_autoptr(GPtrArray) command = words_new();
     words_add(command, "objcopy", NULL);
-    object_read(path, &(struct object_reader){.symbol = add_renaming, .wants_calls = true, .context = command});
+    object_read(path,
+                &(struct object_reader){.symbol = add_renaming, .wants_calls = true, .context = command});
     if (command->len == 1) {
         return object;
     }
@@ -68,8 +70,8 @@ bool mpi_wrappers_bypass(const struct survey *survey, const char *name)
     return is_wrapped_by_program(survey, name) && !survey_definer(survey, plain);
 }
 
-/* A profiling library from the host's compiler may be an archive, which the linker has passed by the time that
- * our wrappers ask for its MPI_Send. */
+/* A profiling library from the host's compiler may be an archive, which the linker has passed by the time
+ * that our wrappers ask for its MPI_Send. */
 static void keep_host_definitions(const struct survey *survey, GPtrArray *command)
 {
     for (guint i = 0; i < survey->names->len; i++) {
@@ -84,8 +86,9 @@ static void keep_host_definitions(const struct survey *survey, GPtrArray *comman
     }
 }
 
-/* The objects of MPI's C++ bindings are made in Open MPI's own library, whose virtual methods call it directly.
- * The methods are inline, so a program that makes one object of each class has copies, which take their place. */
+/* The objects of MPI's C++ bindings are made in Open MPI's own library, whose virtual methods call it
+ * directly. The methods are inline, so a program that makes one object of each class has copies, which take
+ * their place. */
 static bool add_cxx_methods(const struct request *request, const struct survey *survey, GPtrArray *command)
 {
     static const char text[] =

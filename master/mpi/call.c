@@ -35,7 +35,8 @@ struct translation {
  * MPI_PROC_NULL     -1      -2
  * MPI_ANY_SOURCE    -2      -1
  * MPI_ROOT          -3      -4
- * So one exchange serves both directions. It has no branch, at which Valgrind would report an unset status. */
+ * So one exchange serves both directions. It has no branch, at which Valgrind would report an unset status.
+ */
 static int exchange(int rank)
 {
     return rank ^ ((unsigned)rank >= (unsigned)LOWEST_SPECIAL_RANK);
@@ -147,7 +148,8 @@ static void exchange_outputs(const struct translation *translation)
     /* A caller may give one variable for two results, and it must be exchanged once. */
     bool is_shared = translation->output_count == 2 && outputs[0].first == outputs[1].first;
     for (int k = 0; k < translation->output_count; k++) {
-        for (long i = k && is_shared && outputs[0].count > 0 ? outputs[0].count : 0; i < outputs[k].count; i++) {
+        for (long i = k && is_shared && outputs[0].count > 0 ? outputs[0].count : 0; i < outputs[k].count;
+             i++) {
             int *rank = &outputs[k].first[i * outputs[k].stride];
             *rank = exchange(*rank);
         }
@@ -181,11 +183,13 @@ int swemu_mpi_call(const struct mpi_call *call, union argument arguments[MPI_MOS
     for (int position = 0; call->roles[position] != ARG_END; position++) {
         take_argument(&translation, position);
     }
-    /* Before as well as after, so that what the call does not write, as when a test fails, keeps its value. */
+    /* Before as well as after, so that what the call does not write, as when a test fails, keeps its value.
+     */
     exchange_outputs(&translation);
     const union argument *a = arguments;
-    int result = call->function(a[0].value, a[1].value, a[2].value, a[3].value, a[4].value, a[5].value, a[6].value,
-                                a[7].value, a[8].value, a[9].value, a[10].value, a[11].value, a[12].value, a[13].value);
+    int result = call->function(a[0].value, a[1].value, a[2].value, a[3].value, a[4].value, a[5].value,
+                                a[6].value, a[7].value, a[8].value, a[9].value, a[10].value, a[11].value,
+                                a[12].value, a[13].value);
     exchange_outputs(&translation);
     if (translation.attribute && (is_fortran(&translation) || result == 0)) {
         translate_attribute(&translation);

@@ -12,8 +12,8 @@
 /* The sections of table.h. Not every Open MPI, and not every binding, has the calls of each. */
 #define CALLS_OF_MPI_3 1
 #define CALLS_OF_MPI_4 2
-#define CALLS_DEPRECATED 4   /* not in mpi_f08 */
-#define CALLS_OF_MODULE 8    /* only in Fortran's module mpi */
+#define CALLS_DEPRECATED 4 /* not in mpi_f08 */
+#define CALLS_OF_MODULE 8  /* only in Fortran's module mpi */
 #define CALLS_ALL 15
 
 /* What an argument is. An array has as many elements as the LENGTH, DEGREES or INDEX before it says. */

@@ -1,5 +1,6 @@
 /* Two wrappers for each row of the table: the call's own, and its twin in the profiling interface. This file
- * is compiled once for each binding and each version of MPI, since the linker takes or leaves an object whole. */
+ * is compiled once for each binding and each version of MPI, since the linker takes or leaves an object
+ * whole. */
 #include "master/mpi/call.h"
 
 #include <stddef.h>
@@ -16,15 +17,15 @@ extern const int mpi_fortran_status_ignore_[], mpi_fortran_statuses_ignore_[];
 #endif
 
 /* Weak, as MPI's own are, so that a program may define the call itself. */
-#define WRAP(name, roles)                                                                             \
-    mpi_function name;                                                                                \
-    __attribute__((weak)) mpi_function wrap_##name __asm__(#name MPI_WRAPPER_SUFFIX);                 \
-    int wrap_##name(MPI_PARAMETERS)                                                                   \
-    {                                                                                                 \
-        static const struct mpi_call call = {name, roles, IGNORED_STATUSES};                          \
-        union argument arguments[] = {{a0}, {a1}, {a2}, {a3},  {a4},  {a5},  {a6},                    \
-                                      {a7}, {a8}, {a9}, {a10}, {a11}, {a12}, {a13}};                  \
-        return swemu_mpi_call(&call, arguments);                                                      \
+#define WRAP(name, roles)                                                             \
+    mpi_function name;                                                                \
+    __attribute__((weak)) mpi_function wrap_##name __asm__(#name MPI_WRAPPER_SUFFIX); \
+    int wrap_##name(MPI_PARAMETERS)                                                   \
+    {                                                                                 \
+        static const struct mpi_call call = {name, roles, IGNORED_STATUSES};          \
+        union argument arguments[] = {{a0}, {a1}, {a2}, {a3},  {a4},  {a5},  {a6},    \
+                                      {a7}, {a8}, {a9}, {a10}, {a11}, {a12}, {a13}};  \
+        return swemu_mpi_call(&call, arguments);                                      \
     }
 
 #define WRAP_BOTH(name, twin, ...)                                \

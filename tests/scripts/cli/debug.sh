@@ -64,6 +64,15 @@ expect_status 0
 expect_stdout "gdb sees rank 2 and [a  \$b *]"
 expect_equal "$(grep -c 'rank . finished' "$stdout")" 3
 
+# In a shell that srun has started.
+echo run >plain
+for ranks in 1 2; do
+    run env SLURM_JOBID=7 SLURM_NODELIST=localhost SLURM_TASKS_PER_NODE=1 SLURM_STEP_ID=0 SLURM_PROCID=0 \
+        swemu debug --gdb-script plain bsub -I -b -n $ranks ./program 32
+    expect_status 0
+    expect_equal "$(grep -c 'rank . finished' "$stdout")" $ranks
+done
+
 # Leaving gdb ends the job, though the other ranks wait for this one.
 printf 'break main\nrun\nadvance 22\n' >leave
 run swemu debug --rank 1 --gdb-script leave bsub -I -b -n 2 ./program 32

@@ -1,0 +1,22 @@
+/* A process that stands between a parent and its child, and ends the child and all its descendants if the
+ * parent is killed. The kernel's own notice of a parent's death reaches only the child itself. */
+#ifndef SWEMU_CLI_PROCESS_GUARD_H
+#define SWEMU_CLI_PROCESS_GUARD_H
+
+#include <stdbool.h>
+#include <sys/types.h>
+
+struct guard {
+    pid_t parent;
+    int signal;      /* asks the descendants to end */
+    int patience_ms; /* before they are killed */
+    /* The child passes signals on to its own descendants, so it alone gets that signal, and whatever the
+     * parent sends to the guard. Otherwise the parent must signal the descendants itself. */
+    bool speaks_for_tree;
+};
+
+/* Call it in a process that `parent` has just forked, which becomes the guard. It returns false in the child,
+ * with every signal blocked. It returns true in the guard, once the child has ended with `wait_status`. */
+bool guard_fork(const struct guard *guard, int *wait_status);
+
+#endif
