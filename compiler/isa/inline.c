@@ -17,11 +17,12 @@ struct inlining {
     struct stack_use stack;
 };
 
-/* The host's stack is not laid out like the machine's, so a statement can use only what it pushes itself. */
+/* The host's stack is not laid out like the machine's, so a statement can use only what it pushes itself.
+ * It may keep data in $sp, which is a variable like any other register here, if it restores the value. */
 static bool check_stack(struct listing *listing, struct inlining *inlining)
 {
     struct stack_use use = inlining->stack = stack_measure(inlining->path);
-    if (use.varies || use.unbalanced || use.bytes_above > 0 || use.bytes > CHIP_LDM_BYTES) {
+    if (use.resized || use.unbalanced || use.bytes_above > 0 || use.bytes > CHIP_LDM_BYTES) {
         return listing_fail(listing,
                             "an asm statement may use only stack that it takes and gives back itself, of a "
                             "fixed size up to 64 KB: use an operand, or an assembly file");
@@ -130,7 +131,7 @@ static bool in_system_header(const char *file)
     return (g_str_has_prefix(file, "/usr/") || g_str_has_prefix(file, "/opt/")) && strstr(file, "/include/");
 }
 
-/* Portable code sees the host's predefined macros, and so may choose the host's fence or counter. */
+/* Code that was ported from the host may have kept the host's fence or counter. */
 static bool starts_like_the_hosts(const char *text)
 {
     static const char *const mnemonics[] = {"lock",  "rep",  "pause", "mfence", "lfence", "sfence",

@@ -3,7 +3,6 @@
 #include "compiler/isa/semantics.h"
 
 enum {
-    TRACKED = 32,
     FRAME_ALIGNMENT = 64,
 };
 
@@ -14,29 +13,34 @@ struct fact {
         ON_STACK
     } kind; /* on the stack, `value` counts from the $sp of the entry */
     uint64_t value;
+    bool from_stack; /* it is unknown, but may have been computed from $sp */
 };
 
 struct state {
-    struct fact registers[TRACKED];
+    struct fact registers[REGISTER_COUNT];
+    /* The place in memory where $sp was last put aside, and its value then. */
+    struct fact saved;
+    int saved_base;
+    int64_t saved_offset;
 };
 
 static struct fact register_fact(const struct state *state, int number)
 {
-    return number < TRACKED ? state->registers[number] : (struct fact){UNKNOWN, 0};
+    return state->registers[number];
 }
 
 static struct fact source_fact(const struct state *state, const struct operand *source)
 {
     return source->kind == OPERAND_REGISTER ? register_fact(state, source->number)
-                                            : (struct fact){CONSTANT, (uint64_t)source->value.number};
+                                            : (struct fact){CONSTANT, (uint64_t)source->value.number, false};
 }
 
 static struct fact sum(struct fact a, struct fact b)
 {
     if (a.kind == UNKNOWN || b.kind == UNKNOWN || (a.kind == ON_STACK && b.kind == ON_STACK)) {
-        return (struct fact){UNKNOWN, 0};
+        return (struct fact){.kind = UNKNOWN};
     }
-    return (struct fact){MAX(a.kind, b.kind), a.value + b.value};
+    return (struct fact){MAX(a.kind, b.kind), a.value + b.value, false};
 }
 
 static struct fact address_fact(const struct state *state, const struct instruction *instruction, int shift)
@@ -44,7 +48,7 @@ static struct fact address_fact(const struct state *state, const struct instruct
     const struct operand *address = &instruction->address;
     bool plain =
         address->kind != OPERAND_NONE && !address->value.plus && instruction->relocation == RELOCATION_NONE;
-    struct fact offset = {plain ? CONSTANT : UNKNOWN, (uint64_t)address->value.number << shift};
+    struct fact offset = {plain ? CONSTANT : UNKNOWN, (uint64_t)address->value.number << shift, false};
     return sum(register_fact(state, address->number), offset);
 }
 
@@ -66,13 +70,57 @@ static struct fact result_fact(const struct state *state, const struct instructi
     }
     if (opcode->emit == emit_binary && opcode->shape == SHAPE_LONG && opcode->variant == LLVMSub &&
         b.kind == CONSTANT) {
-        return sum(a, (struct fact){CONSTANT, 0 - b.value});
+        return sum(a, (struct fact){CONSTANT, 0 - b.value, false});
     }
     bool has_zero = (a.kind == CONSTANT && a.value == 0) || (b.kind == CONSTANT && b.value == 0);
     if (opcode->emit == emit_logic && opcode->variant == TRUTH_OR && has_zero) {
         return sum(a, b);
     }
-    return (struct fact){UNKNOWN, 0};
+    return (struct fact){.kind = UNKNOWN};
+}
+
+static bool involves_stack(struct fact fact)
+{
+    return fact.kind == ON_STACK || fact.from_stack;
+}
+
+static bool computes_from_stack(const struct state *state, const struct instruction *instruction)
+{
+    bool found = instruction->opcode->emit == emit_address && instruction->address.kind != OPERAND_NONE &&
+                 involves_stack(register_fact(state, instruction->address.number));
+    for (int i = 0; i < MAX_SOURCES; i++) {
+        found |= involves_stack(source_fact(state, &instruction->sources[i]));
+    }
+    return found;
+}
+
+static bool moves_whole_pointer(const struct instruction *instruction)
+{
+    enum shape shape = instruction->opcode->shape;
+    return (shape == SHAPE_LONG || shape == SHAPE_DOUBLES) && !instruction->address.value.plus;
+}
+
+static void follow_values(struct state *state, const struct instruction *instruction)
+{
+    const struct operand *address = &instruction->address;
+    if (instruction->opcode->emit == emit_store && moves_whole_pointer(instruction) &&
+        instruction->sources[0].number == REGISTER_SP &&
+        source_fact(state, &instruction->sources[0]).kind == ON_STACK) {
+        state->saved = state->registers[REGISTER_SP];
+        state->saved_base = address->number;
+        state->saved_offset = address->value.number;
+    }
+    if (instruction->destination == REGISTER_ZERO) {
+        return;
+    }
+    bool restores = instruction->opcode->emit == emit_load && moves_whole_pointer(instruction) &&
+                    address->number == state->saved_base && address->value.number == state->saved_offset;
+    struct fact result = restores ? state->saved : result_fact(state, instruction);
+    result.from_stack |= result.kind == UNKNOWN && computes_from_stack(state, instruction);
+    state->registers[instruction->destination] = result;
+    if (instruction->destination == state->saved_base) {
+        state->saved = (struct fact){.kind = UNKNOWN};
+    }
 }
 
 static void note_depth(struct stack_use *use, struct fact fact)
@@ -93,10 +141,10 @@ static void step(struct state *state, const struct instruction *instruction, str
             use->bytes_above = MAX(use->bytes_above, (address.value & -8) + bytes);
         }
     }
-    use->unbalanced |= instruction->opcode->flow == FLOW_END && state->registers[REGISTER_SP].value != 0;
-    if (instruction->destination < REGISTER_ZERO) {
-        state->registers[instruction->destination] = result_fact(state, instruction);
-    }
+    const struct fact *pointer = &state->registers[REGISTER_SP];
+    use->unbalanced |=
+        instruction->opcode->flow == FLOW_END && (pointer->kind != ON_STACK || pointer->value != 0);
+    follow_values(state, instruction);
     if (instruction->opcode->flow == FLOW_CALL) {
         static const int results[] = {REGISTER_RESULT, REGISTER_RETURN, REGISTER_CALLEE};
         for (size_t i = 0; i < G_N_ELEMENTS(results); i++) {
@@ -104,9 +152,21 @@ static void step(struct state *state, const struct instruction *instruction, str
         }
     }
     if (instruction->destination == REGISTER_SP) {
-        note_depth(use, state->registers[REGISTER_SP]);
-        use->varies |= state->registers[REGISTER_SP].kind != ON_STACK;
+        note_depth(use, *pointer);
+        use->varies |= pointer->kind != ON_STACK;
+        use->resized |= pointer->from_stack;
     }
+}
+
+static bool merge_fact(struct fact *fact, struct fact incoming)
+{
+    if (fact->kind != UNKNOWN && fact->kind == incoming.kind && fact->value == incoming.value) {
+        return false;
+    }
+    bool from_stack = involves_stack(*fact) || involves_stack(incoming);
+    bool changed = fact->kind != UNKNOWN || fact->from_stack != from_stack;
+    *fact = (struct fact){UNKNOWN, 0, from_stack};
+    return changed;
 }
 
 /* Merges what one way into a block knows with what the others do. Returns whether that changed. */
@@ -117,14 +177,11 @@ static bool merge(GHashTable *states, size_t index, const struct state *incoming
         g_hash_table_insert(states, GSIZE_TO_POINTER(index), g_memdup2(incoming, sizeof *incoming));
         return true;
     }
-    bool changed = false;
-    for (int i = 0; i < TRACKED; i++) {
-        struct fact *fact = &state->registers[i];
-        if (fact->kind != UNKNOWN &&
-            (fact->kind != incoming->registers[i].kind || fact->value != incoming->registers[i].value)) {
-            fact->kind = UNKNOWN;
-            changed = true;
-        }
+    bool same_place =
+        state->saved_base == incoming->saved_base && state->saved_offset == incoming->saved_offset;
+    bool changed = merge_fact(&state->saved, same_place ? incoming->saved : (struct fact){.kind = UNKNOWN});
+    for (int i = 0; i < REGISTER_COUNT; i++) {
+        changed |= merge_fact(&state->registers[i], incoming->registers[i]);
     }
     return changed;
 }
@@ -134,7 +191,8 @@ struct stack_use stack_measure(const struct path *path)
     struct stack_use use = {0};
     g_autoptr(GHashTable) states = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     g_autoptr(GArray) successors = g_array_new(FALSE, FALSE, sizeof(size_t));
-    struct state state = {.registers = {[REGISTER_SP] = {ON_STACK, 0}, [REGISTER_ZERO] = {CONSTANT, 0}}};
+    struct state state = {
+        .registers = {[REGISTER_SP] = {.kind = ON_STACK}, [REGISTER_ZERO] = {.kind = CONSTANT}}};
     GQueue work = G_QUEUE_INIT;
     merge(states, path->entry, &state);
     g_queue_push_tail(&work, GSIZE_TO_POINTER(path->entry));

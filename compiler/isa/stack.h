@@ -9,6 +9,7 @@ struct stack_use {
     uint64_t bytes;       /* the most that it is known to use below the $sp of its entry */
     uint64_t bytes_above; /* and above it, where its arguments are */
     bool varies;          /* $sp also takes values that are known only when it runs */
+    bool resized;         /* one of those is computed from $sp, and so is not mere data */
     bool unbalanced;      /* it can come to the end of its text with another $sp */
 };
 

@@ -66,6 +66,8 @@ done <<'END'
 -slave|asm(".long 0")|'.long' is supported in assembly files
 -slave|asm("ldl %0, 8($sp)" : "=r"(x))|only stack that it takes and gives back
 -slave|asm("ldi $sp, -32($sp)")|only stack that it takes and gives back
+-slave|asm("mov %0, $sp" : : "r"(x))|only stack that it takes and gives back
+-slave|asm("mov $sp, $1; subl $sp, %0, $sp; mov $1, $sp" : : "r"(x))|only stack that it takes and gives back
 -slave|asm goto("nop" : : : : out)|'asm goto' is not supported
 END
 
