@@ -1,5 +1,6 @@
-file(GLOB headers CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.h)
+file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.h)
 foreach(header ${headers})
     configure_file(${header} ${SWEMU_BUILD_HOME}/include/${header} COPYONLY)
+    cmake_path(GET header PARENT_PATH folder)
+    install(FILES ${header} DESTINATION ${SWEMU_HOME}/include/${folder})
 endforeach()
-install(FILES ${headers} DESTINATION ${SWEMU_HOME}/include)

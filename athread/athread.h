@@ -16,6 +16,13 @@
 extern "C" {
 #endif
 
+#ifndef TRUE
+#define TRUE 1
+#endif
+#ifndef FALSE
+#define FALSE 0
+#endif
+
 /* The machine's header leaks this rule, and programs print it. */
 #ifndef HLINE
 #define HLINE "==================================================================\n"
@@ -39,9 +46,17 @@ extern "C" {
 enum Exception_Kind {
     /* clang-format off */
     UNALIGN, ILLEGAL, OVI, INE, UNF, OVF, DBZ, INV, DNO, CLASSE1, CLASSE2, SELLDWE, LDME, SDLBE, MABC, MATNO,
-    RAMAR, IFLOWE, SBMDE1, SBMDE2, SYNE1, SYNE2, RCE, DMAE1, DMAE2, DMAE3, DMAE4, DMAE5, IOE1, IOE2, IOE3, OTHERE
+    RAMAR, IFLOWE, SBMDE1, SBMDE2, SYNE1, SYNE2, RCE, DMAE1, DMAE2, DMAE3, DMAE4, DMAE5, IOE1, IOE2, IOE3, OTHERE,
+    _SYS_NSIG
     /* clang-format on */
 };
+
+/* The machine's record of an exception. swemu reports faults by itself, and fills in no such record. */
+typedef struct slave_expt {
+    unsigned long swemu_unused;
+} slave_expt;
+
+typedef void *(*start_routine)(void *);
 
 #pragma GCC visibility push(default)
 

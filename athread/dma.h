@@ -14,7 +14,7 @@ typedef int dma_desc __attribute__((vector_size(32)));
 #define SWEMU_DMA_INLINE static __inline__ __attribute__((always_inline, unused))
 #endif
 
-typedef union {
+typedef union dma_desc_u {
     dma_desc dma_v;
     struct {
         unsigned dma_size : 24, : 8;

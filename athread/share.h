@@ -7,17 +7,12 @@
 #include <stdint.h>
 #include <stdio.h>
 
-#ifndef TRUE
-#define TRUE 1
-#endif
-#ifndef FALSE
-#define FALSE 0
-#endif
-
 #define MAX_CORES 64
 #define MAX_THREADS 64
 #define CG_NUM 4
 #define SW3_SIGMAX 63
+#define SIGCORE 50
+#define SIGEXPT 55
 
 /* As on the machine, this is not the real size, which is 65536, unless _LDM_BLOCK says so. */
 #ifndef LDM_SIZE
@@ -27,6 +22,7 @@
 #define LDM_SIZE 0x4000
 #endif
 #endif
+#define LDM_SIZE_8 (LDM_SIZE * 8)
 
 #define BitGet(mask, n) (((mask) >> (n)) & 1UL)
 #define BitSet(mask, n) ((mask) |= 1UL << (n))

@@ -1,7 +1,9 @@
 /* A slave core's interface: identity, DMA, barriers and atomics. A transfer's buffers are undefined until its
  * reply word has counted it.
  *
- * As on the machine, ldm_malloc and its kin are not declared here: see ldm_malloc.h. */
+ * As on the machine, ldm_malloc and its kin are not declared here: see ldm_malloc.h. Nor are athread_wait and
+ * the library's other extra calls, whose names programs use as they like, except for a compiler other than
+ * swemu's. */
 #ifndef SWEMU_SLAVE_H
 #define SWEMU_SLAVE_H
 
@@ -69,16 +71,24 @@ extern __thread long __my_tid;
 
 /* Parameters go unnamed, since programs define macros with the likely names before they include this file. */
 
+/* Programs repeat the machine's prototypes, which have no qualifiers. sw5cc does not warn of losing one. */
+#ifdef __SWEMU__
+#define SWEMU_BUFFER void *
+#define SWEMU_REPLY void *
+#else
+#define SWEMU_BUFFER const volatile void *
+#define SWEMU_REPLY volatile void *
+#endif
+
 /* (mode, memory, ldm, bytes, reply, row mask, gap between blocks in memory, block bytes) */
-int athread_get(dma_mode, const volatile void *, const volatile void *, int, volatile void *, char, int, int);
-int athread_get_p(dma_mode, const volatile void *, const volatile void *, int, volatile void *, char, int,
-                  int);
+int athread_get(dma_mode, SWEMU_BUFFER, SWEMU_BUFFER, int, SWEMU_REPLY, char, int, int);
 /* (mode, ldm, memory, bytes, reply, gap between blocks in memory, block bytes) */
-int athread_put(dma_mode, const volatile void *, const volatile void *, int, volatile void *, int, int);
-int athread_put_p(dma_mode, const volatile void *, const volatile void *, int, volatile void *, int, int);
+int athread_put(dma_mode, SWEMU_BUFFER, SWEMU_BUFFER, int, SWEMU_REPLY, int, int);
+#ifndef __SWEMU__
+int athread_get_p(dma_mode, SWEMU_BUFFER, SWEMU_BUFFER, int, SWEMU_REPLY, char, int, int);
+int athread_put_p(dma_mode, SWEMU_BUFFER, SWEMU_BUFFER, int, SWEMU_REPLY, int, int);
 int athread_dma_barrier(void);
-#if defined(__SWEMU_SLAVE__) || !defined(__SWEMU__)
-int athread_wait(volatile void *, int);
+int athread_wait(SWEMU_REPLY, int);
 #endif
 
 int athread_get_id(int);
@@ -95,18 +105,25 @@ int64_t swemu_fetch_add(volatile void *, int, int64_t);
 
 #pragma GCC visibility pop
 
+/* Some macros are blocks on the machine, and need no semicolon. sw5cc adds one where it is missing. */
+#ifdef __SWEMU_SLAVE__
+#define SWEMU_BLOCK(expression) __swemu_block(expression)
+#else
+#define SWEMU_BLOCK(expression) (expression)
+#endif
+
 #define RTC() swemu_cycles()
-#define RPCC(variable) ((variable) = swemu_cycles())
+#define RPCC(variable) SWEMU_BLOCK((variable) = swemu_cycles())
 
 #define atomic_inc1_w(word) ((int)swemu_fetch_add(word, 4, 1))
 #define atomic_inc1_l(word) ((long)swemu_fetch_add(word, 8, 1))
-#define updt_addw(amount, word) ((void)swemu_fetch_add(word, 4, amount))
-#define updt_subw(amount, word) ((void)swemu_fetch_add(word, 4, -(int64_t)(amount)))
+#define updt_addw(amount, word) SWEMU_BLOCK((void)swemu_fetch_add(word, 4, amount))
+#define updt_subw(amount, word) SWEMU_BLOCK((void)swemu_fetch_add(word, 4, -(int64_t)(amount)))
 #define updt_addw_i updt_addw
 #define updt_subw_i updt_subw
 
 /* The machine's prints nothing either. */
-#define PRINT(first, second) ((void)0)
+#define PRINT(first, second) SWEMU_BLOCK((void)0)
 
 #ifdef __cplusplus
 }

@@ -3,6 +3,10 @@
 #ifndef SWEMU_PRELUDE_H
 #define SWEMU_PRELUDE_H
 
+/* ccache's direct mode cannot see SWEMU_ARCH and SWEMU_FMA. It is not used for a source that includes the
+ * word
+ * __TIME__, which is why that word stands here. */
+
 #if defined(__ASSEMBLER__)
 
 #elif defined(__SWEMU__) && defined(__clang__)

@@ -28,6 +28,46 @@ static bool is_vendor_copy(const char *name, const char *text)
     return false;
 }
 
+/* The name by which a header is found here, if `path` is that of a system header on the machine; or NULL. */
+static const char *system_header_name(const char *path)
+{
+    const char *folder = g_strrstr(path, "include/");
+    const char *name = folder ? folder + strlen("include/") : strrchr(path, '/') + 1;
+    g_autofree char *headers = tool_file("include");
+    g_autofree char *ours = g_build_filename(headers, name, NULL);
+    bool is_system = g_str_has_prefix(path, "/usr/sw-mpp/") || g_str_equal(name, "mpi.h") ||
+                     g_file_test(ours, G_FILE_TEST_IS_REGULAR);
+    return is_system && !g_file_test(path, G_FILE_TEST_EXISTS) ? name : NULL;
+}
+
+static gboolean shorten_include(const GMatchInfo *match, GString *result, gpointer changed)
+{
+    g_autofree char *whole = g_match_info_fetch(match, 0);
+    g_autofree char *path = g_match_info_fetch(match, 1);
+    const char *name = system_header_name(path);
+    if (name) {
+        g_string_append_printf(result, "<%s>", name);
+        *(bool *)changed = true;
+    } else {
+        g_string_append(result, whole);
+    }
+    return false;
+}
+
+/* Returns whether the text has changed. */
+static bool shorten_includes(GString *text)
+{
+    g_autoptr(GRegex) regex =
+        g_regex_new("#[ \\t]*include[ \\t]*\\K[\"<](/[^\">\\r\\n]+)[\">]", G_REGEX_RAW, 0, NULL);
+    bool changed = false;
+    g_autofree char *shortened =
+        g_regex_replace_eval(regex, text->str, -1, 0, 0, shorten_include, &changed, NULL);
+    if (changed && shortened) {
+        g_string_prepend(g_string_erase(text, 0, (gssize)strlen(text->str)), shortened);
+    }
+    return changed;
+}
+
 static void consider(const char *path, GHashTable *seen, GPtrArray *flags)
 {
     g_autofree char *contents = NULL;
@@ -41,8 +81,11 @@ static void consider(const char *path, GHashTable *seen, GPtrArray *flags)
     g_autoptr(GString) text = g_string_new_len(contents, (gssize)bytes);
     if (!g_str_has_prefix(path, headers) && is_vendor_copy(name, contents)) {
         g_string_printf(text, "#pragma clang system_header\n#include \"%s%s\"\n", headers, name);
-    } else if (!whitespace_clean(text)) {
-        return;
+    } else {
+        bool was_cleaned = whitespace_clean(text);
+        if (!shorten_includes(text) && !was_cleaned) {
+            return;
+        }
     }
     words_add(flags, "-Xclang", "-remap-file", "-Xclang", NULL);
     words_add_printf(flags, "%s;%s", path, scratch_file("substitute", text->str, text->len));

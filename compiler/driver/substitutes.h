@@ -1,6 +1,6 @@
 /* Files that clang must not read as they are: a program's private copy of a vendor header, for which it gets
- * ours, and a file with odd whitespace. They are known by their contents, since many programs have a slave.h
- * or a dma.h that is truly their own. */
+ * ours, a file that includes a system header by its path on the machine, and one with odd whitespace. They
+ * are known by their contents, since many programs have a slave.h or a dma.h that is truly their own. */
 #ifndef SWEMU_COMPILER_DRIVER_SUBSTITUTES_H
 #define SWEMU_COMPILER_DRIVER_SUBSTITUTES_H
 

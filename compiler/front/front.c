@@ -5,6 +5,7 @@
 #include "compiler/front/conversions.h"
 #include "compiler/front/declarations.h"
 #include "compiler/front/nesting.h"
+#include "compiler/front/parameters.h"
 #include "compiler/front/spellings.h"
 
 enum {
@@ -61,6 +62,7 @@ bool front_fix(const struct unit *unit, const char *const *dialect, GString *sou
     fix_spellings(&tokens, unit->language, edits);
     if (unit->language == LANGUAGE_C) {
         fix_declarations(&tokens, edits);
+        fix_parameters(&tokens, edits);
     }
     /* These come first, because clang leaves what it refuses out of the syntax tree. */
     if (edits_apply(edits, source)) {

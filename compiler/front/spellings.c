@@ -37,11 +37,31 @@ static void drop_unroll_pragmas(const char *text, struct edits *edits)
     }
 }
 
+/* `marker` is slave.h's __swemu_block, before a parenthesised expression that may serve as a whole statement.
+ */
+static void end_block(const struct tokens *tokens, unsigned marker, struct edits *edits)
+{
+    static const char *const starts[] = {"{", "}", "(", "*", NULL};
+    unsigned after = token_skip(tokens, marker + 1);
+    const struct token *next = token_at(tokens, after);
+    edits_replace(edits, token_at(tokens, marker)->start, token_at(tokens, marker)->end, "");
+    if (next->kind == TOKEN_WORD || token_is_one_of(tokens, after, starts) ||
+        g_str_has_prefix(tokens->text + next->start, "++") ||
+        g_str_has_prefix(tokens->text + next->start, "--")) {
+        unsigned end = token_at(tokens, after - 1)->end;
+        edits_replace(edits, end - 1, end, ");");
+    }
+}
+
 void fix_spellings(const struct tokens *tokens, enum language language, struct edits *edits)
 {
     drop_unroll_pragmas(tokens->text, edits);
     for (unsigned i = 0; i < tokens->count; i++) {
         const struct token *token = token_at(tokens, i);
+        if (token_is(tokens, i, "__swemu_block") && token_is(tokens, i + 1, "(") &&
+            token_is(tokens, token_skip(tokens, i + 1) - 1, ")")) {
+            end_block(tokens, i, edits);
+        }
         if (token->kind != TOKEN_WORD || token->system) {
             continue;
         }
