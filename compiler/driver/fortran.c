@@ -1,6 +1,8 @@
 #include "compiler/driver/fortran.h"
 
+#include "compiler/byte_order_mark.h"
 #include "compiler/driver/dialect.h"
+#include "compiler/driver/fortran_text.h"
 #include "compiler/driver/gnu.h"
 #include "compiler/driver/object.h"
 #include "compiler/driver/open_mpi.h"
@@ -37,12 +39,8 @@ static const char *const slave_flags[] = {
     NULL,
 };
 
-static bool mentions(const struct source *source, const char *pattern)
-{
-    g_autofree char *text = NULL;
-    return g_file_get_contents(source->file, &text, NULL, NULL) &&
-           g_regex_match_simple(pattern, text, G_REGEX_RAW | G_REGEX_CASELESS | G_REGEX_MULTILINE, 0);
-}
+/* The directive may be continued on another line, and in fixed form it may hold blanks. */
+#define THREADPRIVATE "^[ \\t]*[!c*]\\$omp(?:[\\s&0]|[!c*]\\$omp[^t]?)*+thread\\s*private"
 
 static GPtrArray *base_command(const struct source *source)
 {
@@ -55,19 +53,42 @@ static GPtrArray *base_command(const struct source *source)
     if (source->unit.side == SIDE_SLAVE) {
         words_add_vector(command, slave_flags);
     }
-    /* The vendor's compiler heeds this directive in slave code even without -mp. */
-    if (request->openmp || (source->unit.side == SIDE_SLAVE && mentions(source, "\\$omp\\s+threadprivate"))) {
+    if (request->openmp) {
         words_add(command, "-fopenmp", NULL);
-    }
-    /* Otherwise gfortran would pass over these lines, and compile both branches of an #if. */
-    if (mentions(source, "^#\\s*(if|define|include)")) {
-        words_add(command, "-cpp", NULL);
     }
     dialect_add_macros(request, source->unit.side, command);
     words_add_list(command, request->fortran_flags);
     words_add_list(command, request->preprocessor_flags);
     mpi_add_includes(ROLE_FORTRAN, "-I", command);
     return command;
+}
+
+/* The source with all that it includes. If the file cannot be read, gfortran will say so. */
+static GString *whole_text(const struct source *source, bool *has_cpp_lines)
+{
+    g_autofree char *contents = NULL;
+    gsize bytes = 0;
+    GString *text = g_string_new(NULL);
+    if (g_file_get_contents(source->file, &contents, &bytes, NULL)) {
+        g_string_assign(text, contents + byte_order_mark_bytes(contents, bytes));
+    }
+    *has_cpp_lines = fortran_text_matches(text, "^#\\s*(if|define|include)");
+    if (fortran_text_matches(text, "^#\\s*include")) {
+        g_autoptr(GPtrArray) command = base_command(source);
+        words_add(command, "-cpp", "-E", source->file, NULL);
+        g_auto(Outcome) outcome = process_query(command);
+        g_string_assign(text, outcome.output->str);
+    }
+    fortran_text_add_includes(source, text);
+    return text;
+}
+
+/* The vendor's compiler heeds this directive in slave code even without -mp. A master that includes the
+ * declaration of a block in LDM must agree that the block is not shared. */
+static bool has_per_core_blocks(const struct source *source, const GString *text)
+{
+    return fortran_text_matches(text, source->unit.side == SIDE_SLAVE ? THREADPRIVATE
+                                                                      : THREADPRIVATE "[^)]*/\\s*local_");
 }
 
 /* An undefined symbol has no type. Common blocks are never undefined, so the only data among them is a
@@ -97,13 +118,19 @@ GBytes *fortran_compile(const struct source *source)
 {
     const struct request *request = source->request;
     bool only_text = request->goal == GOAL_PREPROCESS;
+    bool has_cpp_lines = false;
+    g_autoptr(GString) text = whole_text(source, &has_cpp_lines);
     g_autoptr(GPtrArray) command = base_command(source);
+    if (has_per_core_blocks(source, text)) {
+        words_add(command, "-fopenmp", NULL);
+    }
     const char *rule = rule_add_flags(source, command);
     const char *object = scratch_path("fortran.o");
-    if (only_text || rule) {
+    /* Otherwise gfortran would pass over cpp's lines, and compile both branches of an #if. */
+    if (only_text || rule || (has_cpp_lines && !words_contain(request->fortran_flags, "-nocpp"))) {
         words_add(command, "-cpp", NULL);
     }
-    words_add(command, source->file, only_text ? "-E" : "-c", "-o", only_text ? "-" : object, NULL);
+    words_add(command, source->file, only_text ? "-E" : "-c", only_text ? NULL : "-o", object, NULL);
     g_auto(Outcome) outcome = process_run(command, NULL);
     fputs(outcome.errors->str, stderr);
     if (!outcome.succeeded || !rule_publish(source, rule)) {
@@ -118,4 +145,11 @@ GBytes *fortran_compile(const struct source *source)
                     &(struct object_reader){.symbol = add_edit, .wants_calls = true, .context = edits});
     }
     return gnu_finish(source, object, edits);
+}
+
+bool fortran_mentions(const struct source *source, const char *pattern)
+{
+    bool has_cpp_lines = false;
+    g_autoptr(GString) text = whole_text(source, &has_cpp_lines);
+    return fortran_text_matches(text, pattern);
 }

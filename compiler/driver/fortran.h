@@ -7,4 +7,7 @@
 /* Returns the object, or under GOAL_PREPROCESS the text; NULL after an error. */
 GBytes *fortran_compile(const struct source *source);
 
+/* Whether a regular expression matches, in either case, in the source or in a file that it includes. */
+bool fortran_mentions(const struct source *source, const char *pattern);
+
 #endif
