@@ -9,6 +9,8 @@
 
 #include <string.h>
 
+#define NO_OPENACC_RUNTIME "swemu runs OpenACC regions on the master, and has none of OpenACC's calls"
+
 static const char *const languages[] = {
     [LANGUAGE_C] = "c",
     [LANGUAGE_CXX] = "c++",
@@ -21,8 +23,9 @@ static const struct {
 } absent_headers[] = {
     {"mpi.h", MPI_ADVICE},
     {"crts.h", "it belongs to the SW26010-Pro, which swemu does not emulate"},
-    {"openacc.h", "swemu does not support OpenACC"},
-    {"swacc_slave.h", "swemu does not support OpenACC"},
+    {"openacc.h", NO_OPENACC_RUNTIME},
+    {"swacc_host.h", NO_OPENACC_RUNTIME},
+    {"swacc_slave.h", NO_OPENACC_RUNTIME},
     {"swblas.h", "it is part of a closed library of the vendor's, which swemu does not have"},
     {"gptl.h", GPTL_ADVICE},
     {"cblas.h",
@@ -91,6 +94,10 @@ struct outcome preprocess(const struct source *source)
     }
     const char *rule = rule_add_flags(source, command);
     struct outcome outcome = has_markers ? run_with_substitutes(source, command) : process_run(command, NULL);
+    if (has_markers && request->goal == GOAL_PREPROCESS) {
+        /* ccache knows an object by this text, which must therefore differ where the object does. */
+        g_string_append_printf(outcome.output, "# 1 \"<swemu %s>\"\n", source->unit.target_note);
+    }
     explain_absent_headers(source, outcome.errors);
     outcome.succeeded = outcome.succeeded && rule_publish(source, rule);
     return outcome;
