@@ -2,6 +2,7 @@
 
 #include "check/record.h"
 #include "cli/message.h"
+#include "cli/openacc.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -195,17 +196,29 @@ static void drop_consequences(GPtrArray *entries)
     }
 }
 
-/* A command that checks nothing must not look like one that found nothing. */
-static void note_nothing_checked(struct verdict *verdict)
+static void add_unchecked(struct verdict *verdict, const char *message)
 {
     struct entry *entry = g_new(struct entry, 1);
     entry->ranks = g_array_new(false, false, sizeof(int));
-    entry->finding = (struct finding){
-        .kind = KIND_UNCHECKED,
-        .severity = SEVERITY_WARNING,
-        .message = "nothing was checked: the command ran no program that swemu's compilers had linked",
-    };
+    entry->finding = (struct finding){.kind = KIND_UNCHECKED, .severity = SEVERITY_WARNING};
+    g_strlcpy(entry->finding.message, message, sizeof entry->finding.message);
     g_ptr_array_add(verdict->entries, entry);
+}
+
+/* A command that checks nothing must not look like one that found nothing. */
+static void note_unchecked(struct verdict *verdict, const char *results_dir)
+{
+    g_autoptr(GPtrArray) sources = openacc_sources(results_dir);
+    for (unsigned i = 0; i < sources->len; i++) {
+        g_autofree char *name = g_filename_display_basename(sources->pdata[i]);
+        g_autofree char *message = g_strdup_printf(
+            "the OpenACC regions of %s ran on the master, and were neither checked nor timed", name);
+        add_unchecked(verdict, message);
+    }
+    if (!verdict->programs && !sources->len) {
+        add_unchecked(verdict,
+                      "nothing was checked: the command ran no program that swemu's compilers had linked");
+    }
 }
 
 bool verdict_read(struct verdict *verdict, const char *results_dir)
@@ -230,8 +243,6 @@ bool verdict_read(struct verdict *verdict, const char *results_dir)
     }
     merge(verdict);
     drop_consequences(verdict->entries);
-    if (!verdict->programs) {
-        note_nothing_checked(verdict);
-    }
+    note_unchecked(verdict, results_dir);
     return true;
 }

@@ -6,6 +6,8 @@ add_library(compiler_driver STATIC ${sources})
 target_compile_definitions(compiler_driver PRIVATE SWEMU_LLVM_MAJOR="${llvm_major}")
 target_link_libraries(compiler_driver PRIVATE strict PUBLIC compiler_phases ${CMAKE_DL_LIBS})
 
+include(host_headers.cmake)
+
 set(commands ${SWEMU_BUILD_HOME}/bin)
 add_executable(sw5cc main.c)
 target_compile_definitions(sw5cc PRIVATE SWEMU_VERSION="${PROJECT_VERSION}" SWEMU_LLVM_VERSION="${SWEMU_LLVM_VERSION}")

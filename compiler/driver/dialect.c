@@ -1,5 +1,6 @@
 #include "compiler/driver/dialect.h"
 
+#include "compiler/driver/host_macros.h"
 #include "compiler/driver/open_mpi.h"
 #include "compiler/driver/words.h"
 
@@ -93,6 +94,9 @@ void dialect_add_flags(const struct request *request, enum language language, GP
     }
     words_add_list(command, request->c_flags);
     words_add_vector(command, silenced);
+    if (request->tool->traits & TRAIT_OPENACC) {
+        words_add(command, "-Wno-source-uses-openacc", "-Wno-unknown-pragmas", NULL);
+    }
     if (request->quiet) {
         words_add(command, "-w", NULL);
     }
@@ -109,6 +113,7 @@ void dialect_suit_text(const char *text, GPtrArray *flags)
 
 void dialect_add_macros(const struct request *request, enum side side, GPtrArray *command)
 {
+    host_macros_hide(command);
     words_add(command, "-D__SWEMU__", "-D__sw_64__", NULL);
     if (side == SIDE_SLAVE) {
         words_add(command, "-D__SWEMU_SLAVE__", NULL);
@@ -123,10 +128,12 @@ void dialect_add_macros(const struct request *request, enum side side, GPtrArray
 void dialect_add_preprocessor_flags(const struct request *request, enum side side, GPtrArray *command)
 {
     g_autofree char *headers = tool_file("include");
+    g_autofree char *wrappers = tool_file("host-include");
     g_autofree char *prelude = tool_file("include/swemu_prelude.h");
     dialect_add_macros(request, side, command);
     words_add_printf(command, "-O%d", request->optimisation);
-    words_add(command, "-U_FORTIFY_SOURCE", "-isystem", headers, "-include", prelude, NULL);
+    words_add(command, "-U_FORTIFY_SOURCE", "-isystem", headers, "-isystem", wrappers, "-include", prelude,
+              NULL);
     /* The machine's MPI still has MPI_Address, MPI_Type_struct and the other calls that MPI 3 removed. */
     words_add(command, "-DOMPI_OMIT_MPI1_COMPAT_DECLS=0", "-DOMPI_REMOVED_USE_STATIC_ASSERT=0", NULL);
     words_add_list(command, request->preprocessor_flags);

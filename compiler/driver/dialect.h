@@ -16,7 +16,7 @@ void dialect_suit_text(const char *text, GPtrArray *flags);
 /* Macros and include folders, ours and the user's. gcc takes them too. */
 void dialect_add_preprocessor_flags(const struct request *request, enum side side, GPtrArray *command);
 
-/* Only the macros that we define. */
+/* Only the macros that we define or hide. */
 void dialect_add_macros(const struct request *request, enum side side, GPtrArray *command);
 
 #endif

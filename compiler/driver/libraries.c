@@ -33,12 +33,16 @@ static const struct {
     {"fmpich", NULL},
     {"mpl", NULL},
     {"opa", NULL},
+    {"mpicxx", NULL},
+    {"mpifort", NULL},
     {"fortran", NULL},
+    {"fortran_slave", NULL},
     {"ffio", NULL},
+    {"ffio_slave", NULL},
+    {"swacc*", NULL},
     {"openmp", NULL},
     {"xMath*", CLOSED "; link a host BLAS, LAPACK or FFTW instead"},
     {"swblas*", CLOSED "; link a host BLAS instead"},
-    {"swacc*", "is the OpenACC runtime, and swemu does not support OpenACC"},
 };
 
 /* Libraries that an object asks for by using one of their names, whichever command links it. */

@@ -57,6 +57,31 @@ static bool ask_mpi(const struct request *request)
     return true;
 }
 
+static void print_for_shell(const char *prefix, const char *word)
+{
+    bool is_plain = g_regex_match_simple("^[-\\w+=,.:/@%]+\\z", word, G_REGEX_RAW, 0);
+    g_autofree char *quoted = is_plain ? g_strdup(word) : g_shell_quote(word);
+    printf(" %s%s", prefix, quoted);
+}
+
+/* Our compilers find MPI's libraries by themselves, so -lmpi stands for them all. */
+static bool show_command(const struct request *request, const char *const *arguments)
+{
+    fputs(request->tool->detail, stdout);
+    for (; *arguments; arguments++) {
+        if (!g_str_equal(*arguments, request->query)) {
+            print_for_shell("", *arguments);
+        }
+    }
+    g_autoptr(GPtrArray) includes = words_new();
+    mpi_add_includes(request->tool->role == ROLE_FORTRAN ? ROLE_FORTRAN : ROLE_C, "-I", includes);
+    for (guint i = 0; i + 1 < includes->len; i += 2) {
+        print_for_shell(includes->pdata[i], includes->pdata[i + 1]);
+    }
+    puts(" -lmpi");
+    return true;
+}
+
 static unsigned count_sources(const struct request *request)
 {
     unsigned sources = 0;
@@ -141,7 +166,7 @@ static bool build(struct request *request)
     return (!request->output || spares_sources(request, request->output)) && link_inputs(request);
 }
 
-static bool serve(struct request *request)
+static bool serve(struct request *request, const char *const *arguments)
 {
     process_start(request->echo);
     switch (request->goal) {
@@ -154,6 +179,8 @@ static bool serve(struct request *request)
         return ask_gcc(request);
     case GOAL_MPI_QUERY:
         return ask_mpi(request);
+    case GOAL_SHOW:
+        return show_command(request, arguments);
     default:
         return build(request);
     }
@@ -174,8 +201,8 @@ int main(int count, char **arguments)
         return EXIT_FAILURE;
     }
     struct request request;
-    bool succeeded =
-        request_read(&request, tool, (const char *const *)arguments + MIN(count, 1)) && serve(&request);
+    const char *const *words = (const char *const *)arguments + MIN(count, 1);
+    bool succeeded = request_read(&request, tool, words) && serve(&request, words);
     request_clear(&request);
     return succeeded ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -23,6 +23,8 @@ enum effect {
     EFFECT_VERSION,
     EFFECT_QUERY,
     EFFECT_MPI_QUERY,
+    EFFECT_SHOW,
+    EFFECT_FLAG_LIST,
     EFFECT_PREPROCESS,
     EFFECT_SYNTAX,
     EFFECT_LISTING,
@@ -192,6 +194,14 @@ static void add_linker_words(struct request *request, const struct flag *flag, c
     }
 }
 
+static bool read_words(struct reader *reader, const char *const *words);
+
+static bool read_flag_list(struct reader *reader, const char *list)
+{
+    g_auto(GStrv) words = g_strsplit_set(list, ", ", -1);
+    return read_words(reader, (const char *const *)words);
+}
+
 static bool apply(struct reader *reader, const struct flag *flag, const char *word, const char *value)
 {
     struct request *request = reader->request;
@@ -220,6 +230,16 @@ static bool apply(struct reader *reader, const struct flag *flag, const char *wo
         aim_at(request, flag->effect == EFFECT_QUERY ? GOAL_QUERY : GOAL_MPI_QUERY);
         set_text(&request->query, word);
         break;
+    case EFFECT_SHOW:
+        if (request->tool->traits & TRAIT_MPI) {
+            aim_at(request, GOAL_SHOW);
+            set_text(&request->query, word);
+        } else {
+            request->echo = MAX(request->echo, ECHO_AND_RUN);
+        }
+        break;
+    case EFFECT_FLAG_LIST:
+        return read_flag_list(reader, value);
     case EFFECT_PREPROCESS:
         aim_at(request, GOAL_PREPROCESS);
         break;

@@ -6,6 +6,7 @@
 #include "compiler/driver/fortran.h"
 #include "compiler/driver/gnu.h"
 #include "compiler/driver/listing.h"
+#include "compiler/driver/openacc.h"
 #include "compiler/driver/preprocess.h"
 #include "compiler/driver/scratch.h"
 #include "compiler/driver/words.h"
@@ -173,6 +174,22 @@ static bool is_readable(const char *path)
     return !failure;
 }
 
+static GBytes *compile(struct source *source)
+{
+    if (source->kind == INPUT_FORTRAN) {
+        return fortran_compile(source);
+    }
+    if (source->request->goal == GOAL_PREPROCESS) {
+        return preprocessed_text(source);
+    }
+    if (source->kind == INPUT_CXX && source->unit.side == SIDE_SLAVE) {
+        diagnose_error(source->unit.path, 0,
+                       "C++ runs only on the master; compile slave code as C, with sw5cc -slave");
+        return NULL;
+    }
+    return source->unit.language == LANGUAGE_ASSEMBLY ? compile_assembly(source) : compile_c(source);
+}
+
 GBytes *source_compile(const struct request *request, const struct input *input, enum side side)
 {
     bool is_assembly = input->kind == INPUT_ASSEMBLY || input->kind == INPUT_RAW_ASSEMBLY;
@@ -195,16 +212,8 @@ GBytes *source_compile(const struct request *request, const struct input *input,
     if (!source.file || (!process_is_rehearsal() && !is_readable(source.file))) {
         return NULL;
     }
-    if (input->kind == INPUT_FORTRAN) {
-        return fortran_compile(&source);
-    }
-    if (request->goal == GOAL_PREPROCESS) {
-        return preprocessed_text(&source);
-    }
-    if (input->kind == INPUT_CXX && side == SIDE_SLAVE) {
-        diagnose_error(input->text, 0,
-                       "C++ runs only on the master; compile slave code as C, with sw5cc -slave");
-        return NULL;
-    }
-    return is_assembly ? compile_assembly(&source) : compile_c(&source);
+    g_autoptr(GBytes) result = compile(&source);
+    bool may_have_regions =
+        request->tool->traits & TRAIT_OPENACC && request->goal > GOAL_SYNTAX && !is_assembly;
+    return result && may_have_regions ? openacc_mark(&source, result) : g_steal_pointer(&result);
 }

@@ -15,6 +15,7 @@ enum trait {
     TRAIT_MPI = 1,
     TRAIT_GCC = 2,   /* of the vendor's later, GCC-based family */
     TRAIT_SLAVE = 4, /* compiles for the slaves unless told otherwise */
+    TRAIT_OPENACC = 8,
 };
 
 struct tool {

@@ -156,6 +156,9 @@ json_t *document_of(const struct summary *summary, unsigned most_kernels, unsign
     }
     json_t *notes =
         json_pack("[ss]", "Counts are exact; times are estimates.", "The master's own code is not modelled.");
+    for (unsigned i = 0; i < summary->notes->len; i++) {
+        json_array_append_new(notes, json_string(summary->notes->pdata[i]));
+    }
     if (summary->kernels->len > most_kernels) {
         const char *rest = text_amount(summary->kernels->len - most_kernels, "smaller kernel");
         json_array_append_new(notes, json_string(text_format("Left out: %s.", rest)));

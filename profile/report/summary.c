@@ -1,5 +1,6 @@
 #include "profile/report/summary.h"
 
+#include "cli/openacc.h"
 #include "profile/report/figures.h"
 #include "profile/report/text.h"
 
@@ -227,11 +228,23 @@ static GPtrArray *list_records(const char *results_dir)
     return paths;
 }
 
+static GPtrArray *openacc_notes(const char *results_dir)
+{
+    GPtrArray *notes = openacc_sources(results_dir);
+    for (unsigned i = 0; i < notes->len; i++) {
+        notes->pdata[i] = (gpointer)text_format(
+            "The OpenACC regions of %s ran on the master, and were neither checked nor timed.",
+            text_harmless(text_file(notes->pdata[i])));
+    }
+    return notes;
+}
+
 struct summary *summary_read(const char *results_dir)
 {
     struct summary *summary = g_new0(struct summary, 1);
     summary->kernels = g_ptr_array_new_with_free_func(free_kernel);
     summary->calls = g_array_new(FALSE, FALSE, sizeof(struct call_summary));
+    summary->notes = openacc_notes(results_dir);
     g_autoptr(GHashTable) lines = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     struct merger merger = {.summary = summary, .lines = lines};
     g_autoptr(GPtrArray) paths = list_records(results_dir);
@@ -249,5 +262,6 @@ void summary_free(struct summary *summary)
 {
     g_ptr_array_unref(summary->kernels);
     g_array_unref(summary->calls);
+    g_ptr_array_unref(summary->notes);
     g_free(summary);
 }

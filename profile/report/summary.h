@@ -62,6 +62,7 @@ struct call_summary {
 struct summary {
     GPtrArray *kernels; /* the costliest first */
     GArray *calls;      /* the first few */
+    GPtrArray *notes;   /* on what the profile leaves out */
     unsigned processes;
     unsigned unreadable; /* records */
     uint64_t call_count;

@@ -86,6 +86,9 @@ static void print_kernel(const struct kernel_summary *kernel, bool name_program,
 
 void terminal_print(const struct summary *summary, FILE *stream)
 {
+    for (unsigned i = 0; i < summary->notes->len; i++) {
+        fprintf(stream, "swemu profile: %s\n", (const char *)summary->notes->pdata[i]);
+    }
     if (!summary->kernels->len) {
         fputs("swemu profile: nothing to report: no kernel was spawned, or the program was killed\n", stream);
         return;

@@ -5,9 +5,9 @@
 data=$SWEMU_TESTS/data/assembly
 
 fma=off
-sw5cc -slave -E -dM -x c /dev/null >macros
-if grep -qE '__FMA__|__ARM_FEATURE_FMA' macros; then
-    fma=${SWEMU_FMA:-on}
+sw5cc -slave -c -x c /dev/null -o empty.o
+if grep -qaF -e '--fma on' empty.o; then
+    fma=on
 fi
 python3 -B "$data/sequences.py" "${SEED:-1}" 24 "$fma"
 build_program "$data/random"

@@ -14,9 +14,10 @@ expect_sum() {
 sw5cc.new -host -O3 -msimd -OPT:IEEE_arith=1:alias=disjoint -CG:pjump_all -ver 5.421-sw-gy433 -cpp -fPIC \
     -I/usr/sw-mpp/mpi2/include -c master.c -lm stale.o LNO:simd=1
 sw5cc.old -LNO:simd=1 -ftz -keep -ffast-math -mp -Dinline="static inline" -c slave.c lmfast_slave
-for linker in sw5cc swcc sw5CC sw5f90 mpicc mpiCC mpicxx mpif90 swg++453 swld453; do
+for linker in sw5cc swcc sw5CC sw5f90 mpicc mpiCC mpicxx mpif90 swg++453 swld453 swld453-fort mpiswgcc mpiswg++ \
+    mpiswgfortran; do
     "$linker" -host -hybrid -static -allshare master.o slave.o -lm_slave -lslave -lswperf -lswlu_mpi -lmpich \
-        -lmldm_1KB_slave -L/no/such/folder -o program
+        -lmldm_1KB_slave -lmpifort -lfortran_slave -lffio_slave -L/no/such/folder -o program
     expect_sum
 done
 
@@ -48,6 +49,13 @@ expect_status 0
 expect_stderr "-std=gnu89"
 [ ! -e master.o ] || fail "-### wrote an object"
 
+# As in MPICH, -show prints a command that does the wrapper's work, and does not run it.
+printf '#include <mpi.h>\nint main() { int flag; MPI_Initialized(&flag); return flag; }\n' >"uses mpi.c"
+command=$(mpicc -show "uses mpi.c" -o shown)
+[[ $command == "sw5cc 'uses mpi.c' -o shown -I"*" -lmpi" && ! -e shown ]] || fail "-show gave: $command"
+sh -c "$command"
+./shown
+
 refused() {
     local message=$1
     shift
@@ -55,8 +63,6 @@ refused() {
     expect_status 1
     expect_stderr "$message"
 }
-refused OpenACC swacc master.c
-refused OpenACC swafort master.f90
 refused SW26010-Pro swgcc master.c
 refused "-lxMath_manycore is a closed library" sw5cc both.o -lxMath_manycore
 refused "is a closed library" sw5cc both.o /usr/sw-mpp/lib/libxMath.a

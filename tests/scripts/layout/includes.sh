@@ -15,7 +15,7 @@ master/mpi
 check              engine ldm/object.h dma/transfer.h
 profile            engine ldm/object.h dma/transfer.h
 profile/alignment  engine/chip.h engine/hooks.h profile/constants.h
-cli                engine/chip.h engine/options.h
+cli                engine/chip.h engine/options.h engine/openacc.h
 cli/process        cli
 cli/bsub           cli cli/process engine/chip.h engine/options.h
 check/report       cli engine/chip.h engine/options.h engine/finding.h check/record.h

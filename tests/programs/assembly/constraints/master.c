@@ -23,7 +23,7 @@ int main(void)
     while (seen != 64 * 3);
     athread_join();
     asm("faddd %1, %1, $f10; fmuld $f10, %1, %0; memb" : "=f"(sum) : "f"(x) : "$f10");
-#ifdef __x86_64__
+#if __LDBL_MANT_DIG__ == 64 /* an x86 host */
     asm volatile("mfence; pause");
 #endif
     printf("master: total %d, sum %g, time moves %d\n", total, sum, cycles() > start);

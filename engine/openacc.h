@@ -1,0 +1,11 @@
+/* OpenACC regions run on the master, where no listener sees them. So that the reports can say so, a program
+ * appends the path of each source that has some, with its NUL, to this file in SWEMU_RESULTS. */
+#ifndef SWEMU_ENGINE_OPENACC_H
+#define SWEMU_ENGINE_OPENACC_H
+
+#define OPENACC_RECORD "openacc-sources"
+
+/* The compiler gives each such source a constructor that calls this. */
+__attribute__((visibility("default"))) void swemu_openacc_source(const char *path);
+
+#endif
