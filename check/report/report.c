@@ -118,6 +118,9 @@ static const char *save_report(const struct verdict *verdict, const char *path)
 static bool write_report(const struct verdict *verdict)
 {
     const char *path = option_text(OPTION_OUTPUT);
+    if (path && !verdict->programs && output_keep_earlier(path)) {
+        return true;
+    }
     const char *reason = path ? save_report(verdict, path) : print_report(verdict);
     if (reason) {
         say("error: cannot write the report to %s: %s", path ? path : "the standard output", reason);

@@ -4,6 +4,7 @@
 #include "compiler/driver/dialect.h"
 #include "compiler/driver/fortran_text.h"
 #include "compiler/driver/gnu.h"
+#include "compiler/driver/mpi_fortran.h"
 #include "compiler/driver/object.h"
 #include "compiler/driver/open_mpi.h"
 #include "compiler/driver/rule.h"
@@ -133,6 +134,7 @@ GBytes *fortran_compile(const struct source *source)
     words_add(command, source->file, only_text ? "-E" : "-c", only_text ? NULL : "-o", object, NULL);
     g_auto(Outcome) outcome = process_run(command, NULL);
     fputs(outcome.errors->str, stderr);
+    mpi_fortran_restore_paths(outcome.output, rule);
     if (!outcome.succeeded || !rule_publish(source, rule)) {
         return NULL;
     }

@@ -1,5 +1,6 @@
 #include "compiler/driver/open_mpi.h"
 
+#include "compiler/driver/mpi_fortran.h"
 #include "compiler/driver/process.h"
 #include "compiler/driver/words.h"
 
@@ -44,16 +45,61 @@ bool mpi_ask(enum role language, const char *question, GPtrArray *answer)
     return false;
 }
 
+/* NULL if there is no Open MPI. */
+static GPtrArray *include_folders(enum role language)
+{
+    static GPtrArray *folders[G_N_ELEMENTS(wrappers)];
+    static bool was_asked[G_N_ELEMENTS(wrappers)];
+    g_autoptr(GPtrArray) answer = words_new();
+    if (!was_asked[language] && mpi_ask(language, "--showme:compile", answer)) {
+        folders[language] = words_new();
+    }
+    was_asked[language] = true;
+    for (const char *const *word = words_vector(answer); *word; word++) {
+        if (g_str_has_prefix(*word, "-I")) {
+            words_add(folders[language], *word + 2, NULL);
+        }
+    }
+    return folders[language];
+}
+
+/* Where the user's own -I first names a folder of Open MPI's, or -1. */
+static int find_own_mention(GPtrArray *command)
+{
+    static const char *const signs[] = {"mpif-constants.h", "mpi_portable_platform.h", "mpi_ext.mod"};
+    const char *const *words = words_vector(command);
+    for (int i = 0; words[i]; i++) {
+        const char *folder = g_str_equal(words[i], "-I") || g_str_equal(words[i], "-isystem") ? words[i + 1]
+                             : g_str_has_prefix(words[i], "-I")                               ? words[i] + 2
+                                                                                              : NULL;
+        for (size_t k = 0; folder && k < G_N_ELEMENTS(signs); k++) {
+            g_autofree char *path = g_build_filename(folder, signs[k], NULL);
+            if (g_file_test(path, G_FILE_TEST_EXISTS)) {
+                return i;
+            }
+        }
+    }
+    return -1;
+}
+
 void mpi_add_includes(enum role language, const char *flag, GPtrArray *command)
 {
-    static GPtrArray *answers[G_N_ELEMENTS(wrappers)];
-    if (!answers[language]) {
-        answers[language] = words_new();
-        mpi_ask(language, "--showme:compile", answers[language]);
+    GPtrArray *folders = include_folders(language);
+    if (!folders) {
+        return;
     }
-    for (const char *const *word = words_vector(answers[language]); *word; word++) {
-        if (g_str_has_prefix(*word, "-I")) {
-            words_add(command, flag, *word + 2, NULL);
-        }
+    /* Ours come before Open MPI's, but after a program's own mpi.h, such as one of stubs. */
+    g_autofree char *ours = language == ROLE_FORTRAN ? g_strdup(mpi_fortran_copy(folders)) : tool_file("mpi");
+    int mention = find_own_mention(command);
+    if (ours && mention >= 0) {
+        g_ptr_array_insert(command, mention, g_strconcat("-I", ours, NULL));
+    } else if (ours) {
+        words_add(command, flag, ours, NULL);
+    }
+    if (ours && language == ROLE_FORTRAN) {
+        words_add_printf(command, "-fdebug-prefix-map=%s=mpi", ours);
+    }
+    for (const char *const *folder = words_vector(folders); *folder; folder++) {
+        words_add(command, flag, *folder, NULL);
     }
 }

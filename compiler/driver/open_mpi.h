@@ -14,7 +14,8 @@
 /* Adds the wrapper's answer to a question such as --showme:link. Returns whether there was one. */
 bool mpi_ask(enum role language, const char *question, GPtrArray *answer);
 
-/* Adds each of MPI's include folders, after `flag`. */
+/* Adds each of MPI's include folders, after `flag`. The first has the machine's numbers for the special
+ * ranks. The command must already hold the user's own folders. */
 void mpi_add_includes(enum role language, const char *flag, GPtrArray *command);
 
 #endif

@@ -6,6 +6,8 @@
 #include "compiler/driver/fortran.h"
 #include "compiler/driver/gnu.h"
 #include "compiler/driver/listing.h"
+#include "compiler/driver/mpi_handles.h"
+#include "compiler/driver/mpi_wrappers.h"
 #include "compiler/driver/openacc.h"
 #include "compiler/driver/preprocess.h"
 #include "compiler/driver/scratch.h"
@@ -33,6 +35,9 @@ static GBytes *lower(const struct source *source, GBytes *input)
  * else as `conceded`, which may be NULL. */
 static GBytes *fall_back(const struct source *source, const struct source *conceded, const char *complaints)
 {
+    if (mpi_handles_explain(source, complaints)) {
+        return NULL;
+    }
     const char *first = strstr(complaints, "error: ");
     bool was_run = !strstr(complaints, "cannot run " SWEMU_CLANG);
     GBytes *object = NULL;
@@ -77,6 +82,9 @@ static GBytes *try_clang(const struct source *source, GString *complaints)
     g_auto(Outcome) text = preprocess(source);
     if (!text.succeeded) {
         g_string_assign(complaints, text.errors->str);
+        return NULL;
+    }
+    if (!mpi_handles_check(source, text.output)) {
         return NULL;
     }
     /* The OpenMP library that goes with gfortran and the linker is GCC's. */
@@ -177,7 +185,7 @@ static bool is_readable(const char *path)
 static GBytes *compile(struct source *source)
 {
     if (source->kind == INPUT_FORTRAN) {
-        return fortran_compile(source);
+        return mpi_wrappers_redirect(fortran_compile(source));
     }
     if (source->request->goal == GOAL_PREPROCESS) {
         return preprocessed_text(source);
@@ -187,7 +195,8 @@ static GBytes *compile(struct source *source)
                        "C++ runs only on the master; compile slave code as C, with sw5cc -slave");
         return NULL;
     }
-    return source->unit.language == LANGUAGE_ASSEMBLY ? compile_assembly(source) : compile_c(source);
+    bool is_assembly = source->unit.language == LANGUAGE_ASSEMBLY;
+    return mpi_wrappers_redirect(is_assembly ? compile_assembly(source) : compile_c(source));
 }
 
 GBytes *source_compile(const struct request *request, const struct input *input, enum side side)

@@ -5,7 +5,7 @@
 
 /* Goes up when objects of an older swemu can no longer be linked with newer ones. */
 enum {
-    OBJECT_FORMAT = 1
+    OBJECT_FORMAT = 2
 };
 
 struct cpu {

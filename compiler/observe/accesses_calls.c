@@ -1,7 +1,7 @@
 #include "compiler/observe/accesses.h"
 
 enum {
-    OPEN_MPI_PROC_NULL = -2,
+    MACHINE_MPI_PROC_NULL = -1,
 };
 
 enum effect {
@@ -139,7 +139,7 @@ static void observe_receipt(struct observer *observer, LLVMValueRef call, unsign
     LLVMValueRef has_room = LLVMBuildIsNotNull(builder, LLVMGetOperand(call, first + 1), "");
     LLVMValueRef has_source =
         LLVMBuildICmp(builder, LLVMIntNE, emit_integer(observer, LLVMGetOperand(call, first + 3)),
-                      ir_int64(observer->context, OPEN_MPI_PROC_NULL), "");
+                      ir_int64(observer->context, MACHINE_MPI_PROC_NULL), "");
     emit_access(
         observer, call,
         (struct access){.hook = "swemu_check_store",
