@@ -57,28 +57,32 @@ static bool ask_mpi(const struct request *request)
     return true;
 }
 
-static void print_for_shell(const char *prefix, const char *word)
+static void print_for_shell(const char *word)
 {
     bool is_plain = g_regex_match_simple("^[-\\w+=,.:/@%]+\\z", word, G_REGEX_RAW, 0);
     g_autofree char *quoted = is_plain ? g_strdup(word) : g_shell_quote(word);
-    printf(" %s%s", prefix, quoted);
+    printf(" %s", quoted);
 }
 
-/* Our compilers find MPI's libraries by themselves, so -lmpi stands for them all. */
+/* The flags are Open MPI's own, since a build system may hand them to the host's compiler too. */
 static bool show_command(const struct request *request, const char *const *arguments)
 {
-    fputs(request->tool->detail, stdout);
+    g_autoptr(GPtrArray) words = words_new();
     for (; *arguments; arguments++) {
         if (!g_str_equal(*arguments, request->query)) {
-            print_for_shell("", *arguments);
+            words_add(words, *arguments, NULL);
         }
     }
-    g_autoptr(GPtrArray) includes = words_new();
-    mpi_add_includes(request->tool->role == ROLE_FORTRAN ? ROLE_FORTRAN : ROLE_C, "-I", includes);
-    for (guint i = 0; i + 1 < includes->len; i += 2) {
-        print_for_shell(includes->pdata[i], includes->pdata[i + 1]);
+    if (!mpi_ask(request->tool->role, "--showme:compile", words) ||
+        !mpi_ask(request->tool->role, "--showme:link", words)) {
+        diagnose_error(NULL, 0, MPI_ADVICE);
+        return false;
     }
-    puts(" -lmpi");
+    fputs(request->tool->detail, stdout);
+    for (guint i = 0; i < words->len; i++) {
+        print_for_shell(words->pdata[i]);
+    }
+    putchar('\n');
     return true;
 }
 

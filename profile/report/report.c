@@ -126,7 +126,8 @@ int profile_conclude(const char *results_dir, int command_status)
             continue;
         }
         const char *objection = option == OPTION_SAVE_BASELINE ? unfit_to_save(summary, status) : NULL;
-        if (!objection && !summary->kernels->len && output_keep_earlier(option_text(option))) {
+        if (!objection && !summary->kernels->len && !summary->notes->len &&
+            output_keep_earlier(option_text(option))) {
             continue;
         }
         g_autofree char *text = objection ? NULL : outputs[i].text(summary);

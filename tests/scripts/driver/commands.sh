@@ -52,7 +52,7 @@ expect_stderr "-std=gnu89"
 # As in MPICH, -show prints a command that does the wrapper's work, and does not run it.
 printf '#include <mpi.h>\nint main() { int flag; MPI_Initialized(&flag); return flag; }\n' >"uses mpi.c"
 command=$(mpicc -show "uses mpi.c" -o shown)
-[[ $command == "sw5cc 'uses mpi.c' -o shown -I"*" -lmpi" && ! -e shown ]] || fail "-show gave: $command"
+[[ $command == "sw5cc 'uses mpi.c' -o shown -I"*" -lmpi"* && ! -e shown ]] || fail "-show gave: $command"
 sh -c "$command"
 ./shown
 

@@ -31,6 +31,9 @@ run swemu check bsub -I -b -n 2 -cgsp 64 ./program
 expect_status 0
 expect_stderr "the OpenACC regions of squares.c ran on the master, and were neither checked nor timed"
 expect_stderr "0 errors, 2 warnings"
+echo earlier | tee report.json >findings.txt
+swemu check --output findings.txt ./program
+expect_contains findings.txt "neither checked nor timed"
 run swemu profile --json report.json ./program
 expect_status 0
 expect_stderr "regions of again.c ran on the master, and were neither checked nor timed"

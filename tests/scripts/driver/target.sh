@@ -22,7 +22,7 @@ for compile in "sw5cc -host sum.c" "sw5cc -slave sum.c" "sw5f90 -host sum.f90" "
     expect_lacks off.txt vfmadd
     run sw5ld -r on.o off.o -o both.o
     expect_failure
-    expect_stderr "off.o: error: compiled with (format 1, --arch x86-64-v3 --fma off), but on.o with"
+    expect_stderr "off.o: error: compiled with (format 2, --arch x86-64-v3 --fma off), but on.o with"
 done
 
 SWEMU_ARCH=pentium run sw5cc -c sum.c
