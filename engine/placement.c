@@ -4,6 +4,7 @@
 #include "engine/lock.h"
 #include "engine/options.h"
 #include "engine/process.h"
+#include "engine/quota.h"
 
 #include <errno.h>
 #include <hwloc.h>
@@ -23,6 +24,7 @@ enum {
 /* The process's CPUs, neighbours in the host's topology next to each other. */
 static int cpus[CPU_SETSIZE];
 static int cpu_count;
+static int usable_cpus; /* how many of them the rank can keep busy */
 static int workers;
 static atomic_bool crowded;
 
@@ -65,38 +67,79 @@ static void find_cpus(void)
     }
 }
 
+/* The number after `key` in a process's file in /proc, whose entries end in `separator`; -1 if there is none.
+ */
+static long process_field(long process, const char *name, int separator, const char *key)
+{
+    char path[64];
+    snprintf(path, sizeof path, "/proc/%ld/%s", process, name);
+    FILE *file = fopen(path, "re");
+    long value = -1;
+    char *entry = NULL;
+    for (size_t room = 0; file && value < 0 && getdelim(&entry, &room, separator, file) > 0;) {
+        value = strncmp(entry, key, strlen(key)) == 0 ? strtol(entry + strlen(key), NULL, 10) : -1;
+    }
+    free(entry);
+    if (file) {
+        fclose(file);
+    }
+    return value;
+}
+
+/* The CPUs that mpirun had to share out. Only Open MPI 4 tells a rank that it is bound, so this asks the
+ * kernel. */
+static int launchers_cpus(void)
+{
+    /* A script or a tool may stand between the two, and has the rank's variables. */
+    long ancestor = getppid();
+    while (ancestor > 0 && process_field(ancestor, "environ", '\0', "OMPI_COMM_WORLD_LOCAL_RANK=") >= 0) {
+        ancestor = process_field(ancestor, "status", '\n', "PPid:");
+    }
+    cpu_set_t allowed;
+    bool is_known = ancestor > 0 && sched_getaffinity((pid_t)ancestor, sizeof allowed, &allowed) == 0;
+    return is_known ? CPU_COUNT(&allowed) : cpu_count;
+}
+
+static int lesser(int left, int right)
+{
+    return left < right ? left : right;
+}
+
+/* The parts of a host's ranks differ by one at most. */
+static int part_of(int total, int rank, int ranks)
+{
+    return (int)((rank + 1L) * total / ranks - (long)rank * total / ranks);
+}
+
 static void take_share(void)
 {
-    /* A launcher that binds its ranks has shared the CPUs out already. */
-    bool bound = getenv("OMPI_MCA_orte_bound_at_launch") && cpu_count < sysconf(_SC_NPROCESSORS_ONLN);
     int ranks = environment_number("OMPI_COMM_WORLD_LOCAL_SIZE", 1);
     int rank = environment_number("OMPI_COMM_WORLD_LOCAL_RANK", 0);
-    if (bound || rank >= ranks) {
-        return;
+    if (rank >= ranks) {
+        rank = 0;
+        ranks = 1;
     }
-    int first = rank * cpu_count / ranks;
-    int count = (rank + 1) * cpu_count / ranks - first;
-    if (ranks > cpu_count) {
+    int launchers = ranks > 1 ? launchers_cpus() : cpu_count;
+    bool is_bound = launchers > cpu_count;
+    int total = lesser(is_bound ? launchers : cpu_count, quota_cpus("/proc/self"));
+    if (ranks > total) {
         /* The kernel balances this better than a fixed share would. */
         POKE(crowded, true);
+        usable_cpus = 1;
         return;
     }
-    memmove(cpus, cpus + first, (size_t)count * sizeof *cpus);
-    cpu_count = count;
+    /* A launcher that binds its ranks has chosen their CPUs, though it may give several ranks one socket. */
+    if (!is_bound) {
+        int first = rank * cpu_count / ranks;
+        cpu_count = part_of(cpu_count, rank, ranks);
+        memmove(cpus, cpus + first, (size_t)cpu_count * sizeof *cpus);
+    }
+    usable_cpus = lesser(cpu_count, part_of(total, rank, ranks));
 }
 
 static bool is_traced(void)
 {
-    FILE *status = fopen("/proc/self/status", "re");
-    char line[200];
-    bool traced = false;
-    while (status && fgets(line, sizeof line, status)) {
-        traced |= strncmp(line, "TracerPid:", 10) == 0 && strtol(line + 10, NULL, 10) != 0;
-    }
-    if (status) {
-        fclose(status);
-    }
-    return traced;
+    return process_field(getpid(), "status", '\n', "TracerPid:") > 0;
 }
 
 /* These tools cannot follow a switch of stack and thread pointer. */
@@ -112,12 +155,12 @@ int placement_add_group(int group)
         find_cpus();
         take_share();
     }
-    int count = PEEK(crowded) ? 1 : group == 0 ? cpu_count : (cpu_count + CHIP_GROUPS - 1) / CHIP_GROUPS;
-    count = count < MOST_DEFAULT_WORKERS ? count : MOST_DEFAULT_WORKERS;
+    int count = PEEK(crowded) ? 1 : group == 0 ? usable_cpus : (usable_cpus + CHIP_GROUPS - 1) / CHIP_GROUPS;
+    count = lesser(count, MOST_DEFAULT_WORKERS);
     count = (int)option_number(OPTION_WORKERS, 1, CHIP_CORES, count);
     count = needs_own_threads() ? CHIP_CORES : listener ? 1 : count;
     workers += count;
-    if (workers > cpu_count) {
+    if (workers > usable_cpus) {
         POKE(crowded, true);
     }
     return count;
