@@ -5,6 +5,7 @@
 #include "engine/group.h"
 #include "engine/image.h"
 #include "engine/slot.h"
+#include "engine/thread.h"
 
 #include <dlfcn.h>
 #include <execinfo.h>
@@ -82,7 +83,7 @@ static bool is_programs_handler(const struct sigaction *action)
            !(strstr(library.dli_fname, "libopen-pal") || strstr(library.dli_fname, "libgfortran"));
 }
 
-static void on_signal(int number, siginfo_t *info, void *state)
+static void handle(int number, siginfo_t *info, void *state, bool may_pass_on)
 {
     int cause = 0;
     while (causes[cause].number != number) {
@@ -97,7 +98,7 @@ static void on_signal(int number, siginfo_t *info, void *state)
         bool overflow = this_core && address >= this_core->slot && address < slot_stack(this_core);
         services->explain_crash(address, overflow, site);
     }
-    if (!this_core && is_programs[cause]) {
+    if (may_pass_on && !this_core && is_programs[cause]) {
         if (former[cause].sa_flags & SA_SIGINFO) {
             former[cause].sa_sigaction(number, info, state);
         } else {
@@ -116,12 +117,37 @@ static void on_signal(int number, siginfo_t *info, void *state)
     crash_end(finding, site);
 }
 
+static void on_signal(int number, siginfo_t *info, void *state)
+{
+    handle(number, info, state, true);
+}
+
+/* The program's own handler may pass a signal on to this one, which it has replaced. */
+static void on_early_signal(int number, siginfo_t *info, void *state)
+{
+    handle(number, info, state, false);
+}
+
+void crash_handlers_install_early(void)
+{
+    thread_prepare_for_crash();
+    struct sigaction action = {.sa_sigaction = on_early_signal,
+                               .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER};
+    for (int cause = 0; cause < SIGNAL_COUNT; cause++) {
+        struct sigaction present;
+        if (sigaction(causes[cause].number, NULL, &present) == 0 && present.sa_handler == SIG_DFL) {
+            sigaction(causes[cause].number, &action, NULL);
+        }
+    }
+}
+
 void crash_handlers_install(void)
 {
     /* A core that has crashed never returns from the handler, and its thread goes on to run others. */
     struct sigaction action = {.sa_sigaction = on_signal, .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER};
     for (int cause = 0; cause < SIGNAL_COUNT; cause++) {
         sigaction(causes[cause].number, &action, &former[cause]);
-        is_programs[cause] = is_programs_handler(&former[cause]);
+        is_programs[cause] =
+            former[cause].sa_sigaction != on_early_signal && is_programs_handler(&former[cause]);
     }
 }

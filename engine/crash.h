@@ -5,6 +5,10 @@
 
 #include "engine/finding.h"
 
+/* Before main: takes the signals that nobody handles, and leaves the program free to replace it. */
+void crash_handlers_install_early(void);
+
+/* Before the first core exists: takes them all. */
 void crash_handlers_install(void);
 
 /* In the handler: adds the backtrace from `site` to a fault that has been begun, and ends it. */

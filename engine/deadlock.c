@@ -1,13 +1,9 @@
 #include "engine/deadlock.h"
 
 #include "engine/fault.h"
+#include "engine/hooks.h"
 #include "engine/outsiders.h"
 #include "engine/status.h"
-
-enum {
-    MASTER = CHIP_CORES,
-    AGENTS
-};
 
 struct glance {
     enum wait_reach reach;
@@ -42,7 +38,7 @@ static bool others_are_running(const struct crew *crew)
             return true;
         }
     }
-    return outsiders_include_threads();
+    return outsiders_include_threads() || outsiders_include_handlers();
 }
 
 /* Whether something besides the group and its master could still end one of the first agents' waits. */
@@ -50,7 +46,7 @@ static bool has_other_writers(struct crew *crew, const struct look *look, int ag
 {
     const volatile void *cleared = crew; /* the last word found to have none */
     for (int agent = 0; agent < agents; agent++) {
-        struct activity *activity = agent == MASTER ? &crew->master_activity : &crew->fibers[agent].activity;
+        struct activity *activity = activity_of(crew, agent);
         const volatile void *word = PEEK(activity->word);
         if (look->agents[agent].reach != REACH_ANY_THREAD || word == cleared) {
             continue;
@@ -61,6 +57,52 @@ static bool has_other_writers(struct crew *crew, const struct look *look, int ag
         cleared = word;
     }
     return false;
+}
+
+/* How the spins stand to the variables in which spins count their turns. A count that is read is progress. */
+enum counts {
+    COUNTS_UNREAD,
+    COUNTS_PERHAPS_READ,
+    COUNTS_READ,
+};
+
+/* NULL unless the agent's last wait is a spin. */
+static struct activity *spin_of(struct crew *crew, uint64_t cores, int agent)
+{
+    struct activity *activity = activity_of(crew, agent);
+    bool is_live = agent == AGENT_MASTER || cores & core_bit(agent);
+    return is_live && PEEK(activity->kind) && PEEK(activity->turns) > 0 ? activity : NULL;
+}
+
+static enum counts compare_with_tally(struct activity *reader, struct activity *counter)
+{
+    int flags = PEEK(reader->spin_flags);
+    uintptr_t word = (uintptr_t)PEEK(reader->word);
+    uintptr_t tally = (uintptr_t)PEEK(counter->tally);
+    if (word < tally + PEEK(counter->tally_bytes) &&
+        tally < word + (unsigned)(flags >> SWEMU_SPIN_BYTES_SHIFT)) {
+        return COUNTS_READ;
+    }
+    return flags & SWEMU_SPIN_WORD_ONLY ? COUNTS_UNREAD : COUNTS_PERHAPS_READ;
+}
+
+static enum counts survey_counts(struct crew *crew, uint64_t cores)
+{
+    enum counts worst = COUNTS_UNREAD;
+    for (int agent = 0; agent < AGENTS; agent++) {
+        struct activity *counter = spin_of(crew, cores, agent);
+        for (int other = 0; counter && PEEK(counter->tally) && other < AGENTS; other++) {
+            struct activity *reader = spin_of(crew, cores, other);
+            enum counts own = reader ? compare_with_tally(reader, counter) : COUNTS_UNREAD;
+            worst = own > worst ? own : worst;
+        }
+    }
+    return worst;
+}
+
+bool deadlock_is_count_watched(struct crew *crew, uint64_t cores)
+{
+    return survey_counts(crew, cores) == COUNTS_READ;
 }
 
 enum verdict {
@@ -91,11 +133,14 @@ static enum verdict judge(struct crew *crew, const struct look *before, const st
         master_matters |= now->agents[number].reach >= REACH_MASTER;
     }
     if (master_matters) {
-        enum verdict own = compare(&before->agents[MASTER], &now->agents[MASTER]);
+        enum verdict own = compare(&before->agents[AGENT_MASTER], &now->agents[AGENT_MASTER]);
         verdict = own < verdict ? own : verdict;
     }
-    return verdict == STUCK && has_other_writers(crew, now, master_matters ? AGENTS : CHIP_CORES) ? MOVED
-                                                                                                  : verdict;
+    if (verdict == STUCK && (survey_counts(crew, now->unfinished) != COUNTS_UNREAD ||
+                             has_other_writers(crew, now, master_matters ? AGENTS : CHIP_CORES))) {
+        return MOVED;
+    }
+    return verdict;
 }
 
 static _Noreturn void report(struct crew *crew)
@@ -118,7 +163,7 @@ void deadlock_look(struct crew *crew, bool queued)
         struct fiber *fiber = &crew->fibers[cores_take(&rest)];
         now.agents[fiber->core.number] = glance_at(&fiber->activity, &fiber->core);
     }
-    now.agents[MASTER] = glance_at(&crew->master_activity, NULL);
+    now.agents[AGENT_MASTER] = glance_at(&crew->master_activity, NULL);
     /* A thread that was the last other writer may have written and ended just before it was counted, so the
      * verdict has to be reached twice. */
     static bool was_stuck[CHIP_GROUPS];

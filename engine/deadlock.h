@@ -9,4 +9,7 @@
 /* Raises the fault if there is one. `queued` says that a transfer or a message is still on its way. */
 void deadlock_look(struct crew *crew, bool queued);
 
+/* Whether one of these cores, or the master, spins on a variable in which a spin counts its turns. */
+bool deadlock_is_count_watched(struct crew *crew, uint64_t cores);
+
 #endif

@@ -1,8 +1,10 @@
 #include "engine/fiber.h"
 
+#include "engine/arch/fpu.h"
 #include "engine/baton.h"
 #include "engine/events.h"
 #include "engine/fault.h"
+#include "engine/sample.h"
 #include "engine/scheduler.h"
 #include "engine/slot.h"
 #include "engine/thread.h"
@@ -49,6 +51,7 @@ static void fiber_main(void)
     struct fiber *fiber = fiber_of(this_core);
     char overrun_room[OVERRUN_ROOM_BYTES];
     fiber->stack_top = overrun_room + sizeof overrun_room;
+    fpu_restore(FPU_DEFAULT);
     if (_setjmp(fiber->between_kernels) == 0) {
         services->adopt();
     } else {
@@ -95,6 +98,7 @@ static void *core_thread(void *argument)
     }
     if (crew->on_own_threads) {
         thread_prepare_for_crash();
+        sample_enrol(fiber->runner);
         fiber_sleep(fiber);
         fiber_main();
     }

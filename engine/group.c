@@ -4,7 +4,10 @@
 #include "engine/events.h"
 #include "engine/fault.h"
 #include "engine/fiber.h"
+#include "engine/hooks.h"
+#include "engine/image.h"
 #include "engine/placement.h"
+#include "engine/sample.h"
 #include "engine/slot.h"
 #include "engine/thread.h"
 #include "engine/watchdog.h"
@@ -61,6 +64,20 @@ static void deal_cores(struct crew *crew)
     }
 }
 
+/* Whether it calls <fenv.h> or Fortran's IEEE modules, without which a core cannot tell its state from
+ * another's. */
+static bool program_uses_fpu_state(void)
+{
+    static const char *const parts[] = {"feset",    "feget",    "fetest", "fehold",
+                                        "feupdate", "feenable", "ieee_"};
+    for (size_t i = 0; i < sizeof parts / sizeof *parts; i++) {
+        if (image_links_name(parts[i])) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static struct crew *create(int number)
 {
     struct crew *crew = &crews[number];
@@ -69,6 +86,7 @@ static struct crew *create(int number)
     crew->lane_count = placement_add_group(number);
     crew->on_own_threads = crew->lane_count == CHIP_CORES;
     crew->direct = !crew->on_own_threads && !listener;
+    crew->switches_fpu = program_uses_fpu_state();
     slots_map(number);
     deal_cores(crew);
     services->prepare(&crew->group);
@@ -150,6 +168,7 @@ void group_acquire(site_t site)
         fault_raise(KIND_ATHREAD_MISUSE, site, "use at most four master threads at a time",
                     "athread_init finds all %d core groups taken by other threads", CHIP_GROUPS);
     }
+    sample_enrol(&crew->master);
     this_group = &crew->group;
 }
 
@@ -223,7 +242,7 @@ void group_wait(struct group *group, uint64_t cores, site_t site)
     if (others) {
         /* The master cannot help here: it might pick a core that outlasts the ones that it waits for. */
         for (bool again = false; group_unfinished(group) & cores; again = true) {
-            spin_turn(&wait, again);
+            spin_turn(&(struct spin){.wait = wait, .flags = SWEMU_SPIN_WORD_ONLY}, again);
         }
     } else {
         POKE(crew->master_activity.word, group);

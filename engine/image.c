@@ -6,6 +6,7 @@
 #include <link.h>
 #include <pthread.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -45,6 +46,17 @@ bool image_holds(const void *address)
 uintptr_t image_bias(void)
 {
     return bias;
+}
+
+bool image_links_name(const char *part)
+{
+    uintptr_t names = 0;
+    size_t bytes = 0;
+    for (const ElfW(Dyn) *entry = _DYNAMIC; entry->d_tag != DT_NULL; entry++) {
+        names = entry->d_tag == DT_STRTAB ? entry->d_un.d_ptr : names; /* glibc has added the bias */
+        bytes = entry->d_tag == DT_STRSZ ? entry->d_un.d_val : bytes;
+    }
+    return names && memmem((const void *)names, bytes, part, strlen(part));
 }
 
 static int compare_addresses(const void *left, const void *right)

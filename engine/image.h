@@ -11,4 +11,7 @@ bool image_holds(const void *address);
 /* What was added to the file's addresses when it was loaded. */
 uintptr_t image_bias(void);
 
+/* Whether this text is part of a name that the executable takes from a shared library, or offers to one. */
+bool image_links_name(const char *part);
+
 #endif

@@ -21,7 +21,7 @@ KIND(LDM_OVERFLOW, "ldm-overflow", FAULT, "Slave ldm stack underflow",
 KIND(LDM_BAD_FREE, "ldm-bad-free", FAULT, NULL,
      "ldm_free takes a pointer that ldm_malloc returned on this core, once, with the same size.")
 KIND(CRASH, "crash", FAULT, "SDLB transform exception",
-     "A core touched unmapped memory, divided by zero, ran an illegal instruction or called abort.")
+     "A core touched unmapped memory, divided by zero, ran an illegal instruction or master code, or called abort.")
 KIND(DEADLOCK, "deadlock", FAULT, NULL,
      "Every core that has not finished waits for something that no other agent can bring about.")
 KIND(BARRIER_MASK, "barrier-mask", FAULT, "Synchronization exception 1: NOSELF",

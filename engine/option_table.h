@@ -1,6 +1,6 @@
 /* Every option of swemu, as OPTION(identifier, flag, variable, argument, verbs, help). The commands read the
  * flag and pass it on in the variable, which is all that the runtime sees. An option without an argument sets
- * its variable to 1; a row without a flag is set by swemu or bsub themselves. */
+ * its variable to 1; a row without a flag is set by swemu, bsub or a test. */
 
 /* clang-format off */
 OPTION(WORKERS, "workers", "SWEMU_WORKERS", "N", VERB_ALL,
@@ -51,4 +51,6 @@ OPTION(CORES, NULL, "SWEMU_CORES", "N", VERB_ALL,
        "slave cores in a group, from bsub -cgsp (default: 64)")
 OPTION(LDM_STACK, NULL, "SWEMU_LDM_STACK", "0|1", VERB_ALL,
        "whether slave stacks are in LDM, from bsub -b (default: 1)")
+OPTION(PATIENCE, NULL, "SWEMU_PATIENCE", "SECONDS", VERB_ALL,
+       "how long all cores must wait before the program says where (default: 10)")
 /* clang-format on */

@@ -6,6 +6,7 @@
 #include <dirent.h>
 #include <dlfcn.h>
 #include <fcntl.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -77,6 +78,25 @@ bool outsiders_include_threads(void)
     }
     closedir(tasks);
     return count > 1;
+}
+
+bool outsiders_include_handlers(void)
+{
+    static const int from_outside[] = {SIGALRM, SIGVTALRM, SIGPROF, SIGUSR1, SIGUSR2, SIGCHLD,
+                                       SIGIO,   SIGINT,    SIGTERM, SIGHUP,  SIGCONT, SIGXCPU};
+    sigset_t signals;
+    sigemptyset(&signals);
+    for (size_t i = 0; i < sizeof from_outside / sizeof *from_outside; i++) {
+        sigaddset(&signals, from_outside[i]);
+    }
+    for (int number = 1; number <= SIGRTMAX; number++) {
+        struct sigaction action;
+        if ((number >= SIGRTMIN || sigismember(&signals, number)) && sigaction(number, NULL, &action) == 0 &&
+            image_holds((void *)action.sa_handler)) {
+            return true;
+        }
+    }
+    return false;
 }
 
 /* The segments that carry Open MPI's messages and settings. Those of MPI windows have other names. */

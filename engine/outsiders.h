@@ -8,6 +8,9 @@
 /* Whether the program has more than one thread, leaving out the runtime's and Open MPI's idle ones. */
 bool outsiders_include_threads(void);
 
+/* Whether the program handles a signal that may come from outside, such as an alarm. */
+bool outsiders_include_handlers(void);
+
 /* Whether another process can write the word; or, if that is NULL, any of the program's data. */
 bool outsiders_share(const volatile void *word);
 

@@ -1,5 +1,6 @@
 #include "engine/process.h"
 
+#include "engine/crash.h"
 #include "engine/events.h"
 #include "engine/fault.h"
 #include "engine/lock.h"
@@ -85,6 +86,7 @@ __attribute__((constructor(LISTENER_PRIORITY + 1))) static void process_start(vo
     own_id = getpid();
     slots_lay_out();
     sigaction(SIGQUIT, &(struct sigaction){.sa_handler = on_quit, .sa_flags = SA_RESTART}, NULL);
+    crash_handlers_install_early();
     atexit(at_exit);
     if (listener) {
         swemu_body = listener->body;

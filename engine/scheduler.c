@@ -1,5 +1,6 @@
 #include "engine/scheduler.h"
 
+#include "engine/arch/fpu.h"
 #include "engine/baton.h"
 #include "engine/events.h"
 
@@ -65,12 +66,30 @@ static inline struct fiber *claim(struct runner *runner, struct lane *lane)
     return NULL;
 }
 
+static __attribute__((noinline)) void switch_with_fpu(struct context *from, void *stack, void *thread_pointer)
+{
+    struct fpu_state own = fpu_save();
+    context_switch(from, stack, thread_pointer);
+    fpu_restore(own);
+}
+
+/* Merely reading the floating-point state makes a switch a sixth slower, so only programs that use it pay. */
+static inline void switch_to(const struct runner *runner, struct context *from, void *stack,
+                             void *thread_pointer)
+{
+    if (UNLIKELY(runner->crew->switches_fpu)) {
+        switch_with_fpu(from, stack, thread_pointer);
+    } else {
+        context_switch(from, stack, thread_pointer);
+    }
+}
+
 static inline void resume(struct runner *runner, struct context *from, struct fiber *fiber, void *stack)
 {
     POKE(fiber->context.stack, NULL);
     fiber->runner = runner;
     POKE(runner->current, fiber);
-    context_switch(from, stack, fiber->context.thread_pointer);
+    switch_to(runner, from, stack, fiber->context.thread_pointer);
 }
 
 bool runner_run(struct runner *runner, struct lane *lane)
@@ -125,7 +144,7 @@ void fiber_suspend(struct fiber *fiber)
         }
         POKE(fiber->core.preempt, false);
         if (baton_is_due()) {
-            context_switch(&fiber->context, PEEK(runner->context.stack), runner->context.thread_pointer);
+            switch_to(runner, &fiber->context, PEEK(runner->context.stack), runner->context.thread_pointer);
             return;
         }
     }
@@ -140,5 +159,5 @@ void fiber_suspend(struct fiber *fiber)
     }
     /* Waiting here for `next` to be left could deadlock, since its thread may be waiting for this fiber. */
     runner->claimed = next;
-    context_switch(&fiber->context, PEEK(runner->context.stack), runner->context.thread_pointer);
+    switch_to(runner, &fiber->context, PEEK(runner->context.stack), runner->context.thread_pointer);
 }

@@ -12,7 +12,20 @@
 
 #include <setjmp.h>
 
-/* What a core or a master is doing, for the watchdog. Only the owner writes it. */
+/* An agent is a core, by its number, or the group's master. */
+enum {
+    AGENT_MASTER = CHIP_CORES,
+    AGENTS
+};
+
+enum sample_stage {
+    SAMPLE_NONE,
+    SAMPLE_WANTED,
+    SAMPLE_BEGUN,
+    SAMPLE_TAKEN,
+};
+
+/* What a core or a master is doing, for the watchdog. Only the owner writes it, but for `sample_stage`. */
 struct activity {
     _Atomic(const struct wait_kind *) kind; /* NULL while it computes */
     _Atomic(site_t) site;
@@ -20,6 +33,13 @@ struct activity {
     _Atomic int64_t value;
     atomic_uint waits; /* waits begun */
     atomic_uint turns; /* turns of the present spin; 0 if it is blocked instead */
+    atomic_int sample_stage;
+    atomic_uint overdue_turns; /* of loops that had been polling for long */
+    _Atomic(site_t) overdue_site;
+    /* The present spin's: see struct spin. */
+    atomic_int spin_flags;
+    _Atomic(const volatile void *) tally;
+    atomic_size_t tally_bytes;
 };
 
 struct fiber {
@@ -27,11 +47,11 @@ struct fiber {
     struct context context;
     struct runner *runner;
     struct lane *lane;
-    struct activity activity;
     atomic_bool is_in_kernel;
     atomic_uint granted_stretch; /* of computing, in which it has had its head start */
     atomic_bool cancelled;
     bool has_own_launch;
+    struct activity activity;
     char *stack_top;
     struct launch own_launch;
     jmp_buf between_kernels;
@@ -60,6 +80,8 @@ struct runner {
     _Alignas(2 * CACHE_LINE_BYTES) atomic_uint asleep;
     atomic_bool spare; /* it keeps no lane, and can be given one */
     struct runner *next_worker;
+    atomic_int thread_id;
+    atomic_int cpu_clock;
 };
 
 struct crew {
@@ -69,7 +91,8 @@ struct crew {
     uint8_t lane_of[CHIP_CORES];
     int lane_count;
     bool on_own_threads;
-    bool direct; /* fibers may switch straight to one another */
+    bool direct;       /* fibers may switch straight to one another */
+    bool switches_fpu; /* the program uses the floating-point state, so a switch must save it */
     atomic_bool owned;
     atomic_bool workers_lock;
     struct runner *workers;
@@ -92,6 +115,17 @@ static inline struct fiber *fiber_of(const struct core *core)
 static inline struct crew *crew_of(const struct group *group)
 {
     return (struct crew *)group;
+}
+
+static inline struct activity *activity_of(struct crew *crew, int agent)
+{
+    return agent == AGENT_MASTER ? &crew->master_activity : &crew->fibers[agent].activity;
+}
+
+/* NULL for the master. */
+static inline struct core *agent_core(struct crew *crew, int agent)
+{
+    return agent == AGENT_MASTER ? NULL : &crew->fibers[agent].core;
 }
 
 static inline void activity_begin(struct activity *activity, const struct wait_kind *kind, site_t site,

@@ -14,4 +14,8 @@ void status_explain_deadlock(struct crew *crew, struct finding *finding);
 /* Prints all groups' notes on the standard error. */
 void status_print(void);
 
+/* The same for one group whose cores all seem to wait. `polls` has the loop in which each agent polls, or
+ * NULL. */
+void status_print_stall(struct crew *crew, const site_t polls[AGENTS], int seconds);
+
 #endif

@@ -2,9 +2,14 @@
 
 #include "engine/baton.h"
 #include "engine/events.h"
+#include "engine/hooks.h"
+#include "engine/options.h"
 #include "engine/placement.h"
+#include "engine/sample.h"
 #include "engine/scheduler.h"
 #include "engine/worker.h"
+
+#include <time.h>
 
 /* Rounds of fruitless spinning, after which a thread sleeps between rounds. */
 enum {
@@ -38,9 +43,18 @@ void core_block(const struct wait_kind *kind, site_t site, int64_t value)
     POKE(fiber->activity.kind, NULL);
 }
 
+/* Where the core has yielded is kept nowhere, so it tells the watchdog when it next yields. */
+static inline void offer_sample(struct fiber *fiber)
+{
+    if (UNLIKELY(PEEK(fiber->activity.sample_stage) == SAMPLE_WANTED)) {
+        sample_self();
+    }
+}
+
 void core_yield(void)
 {
     struct fiber *fiber = fiber_of(this_core);
+    offer_sample(fiber);
     cores_wake(fiber->core.group, core_bit(fiber->core.number));
     fiber_suspend(fiber);
 }
@@ -57,9 +71,21 @@ static void back_off(unsigned rounds)
     nap(nanoseconds < LONGEST_NAP_NANOSECONDS ? nanoseconds : LONGEST_NAP_NANOSECONDS);
 }
 
-static unsigned count_turn(struct activity *activity, const struct wait *wait, bool again)
+/* A spin inside the caller's loop may have left its own record. */
+static bool is_recorded(struct activity *activity, const struct spin *spin)
 {
-    if (!again) {
+    return PEEK(activity->kind) && PEEK(activity->word) == spin->wait.word &&
+           PEEK(activity->tally) == spin->tally &&
+           (PEEK(activity->spin_flags) | SWEMU_SPIN_AGAIN) == (spin->flags | SWEMU_SPIN_AGAIN);
+}
+
+static unsigned count_turn(struct activity *activity, const struct spin *spin, bool again)
+{
+    const struct wait *wait = &spin->wait;
+    if (!again || !is_recorded(activity, spin)) {
+        POKE(activity->spin_flags, spin->flags);
+        POKE(activity->tally, spin->tally);
+        POKE(activity->tally_bytes, spin->tally_bytes);
         POKE(activity->word, wait->word);
         activity_begin(activity, wait->kind, wait->site, wait->value);
     }
@@ -68,14 +94,15 @@ static unsigned count_turn(struct activity *activity, const struct wait *wait, b
     return turns;
 }
 
-static void core_spin(struct fiber *fiber, const struct wait *wait, bool again)
+static void core_spin(struct fiber *fiber, const struct spin *spin, bool again)
 {
     struct runner *runner = fiber->runner;
-    count_turn(&fiber->activity, wait, again);
+    count_turn(&fiber->activity, spin, again);
     runner->idle_turns = again ? runner->idle_turns + 1 : 0;
     unsigned round = runner->crew->on_own_threads ? 1 : CHIP_CORES;
     if (again && runner->idle_turns % round == 0) {
-        back_off(baton_is_wanted() ? 0 : runner->idle_turns / round);
+        /* Somebody may be waiting for the count to grow. */
+        back_off(baton_is_wanted() || spin->tally ? 0 : runner->idle_turns / round);
     }
     cores_wake(fiber->core.group, core_bit(fiber->core.number));
     suspend(fiber);
@@ -86,19 +113,42 @@ static bool has_work(struct crew *crew)
     return crew && PEEK(crew->busy_lanes) > 0;
 }
 
-void spin_turn(const struct wait *wait, bool again)
+void spin_turn(const struct spin *spin, bool again)
 {
     if (this_core) {
-        core_spin(fiber_of(this_core), wait, again);
+        core_spin(fiber_of(this_core), spin, again);
         return;
     }
     static _Thread_local struct activity without_group;
     struct crew *crew = crew_of(this_group);
-    unsigned turns = count_turn(crew ? &crew->master_activity : &without_group, wait, again);
+    unsigned turns = count_turn(crew ? &crew->master_activity : &without_group, spin, again);
     if (has_work(crew)) {
         master_stand_aside(crew);
     }
-    back_off(listener && has_work(crew) ? 0 : turns);
+    back_off((listener && has_work(crew)) || spin->tally ? 0 : turns);
+}
+
+int64_t wait_patience(void)
+{
+    static _Atomic int64_t patience;
+    if (!PEEK(patience)) {
+        POKE(patience, option_number(OPTION_PATIENCE, 1, 1000000, 10) * SECOND);
+    }
+    return PEEK(patience);
+}
+
+int64_t idle_turn(int64_t since, site_t site)
+{
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC_COARSE, &time);
+    int64_t now = (int64_t)time.tv_sec * SECOND + time.tv_nsec;
+    if (since && now - since >= wait_patience() && this_group) {
+        struct activity *activity =
+            activity_of(crew_of(this_group), this_core ? this_core->number : AGENT_MASTER);
+        POKE(activity->overdue_site, site);
+        POKE(activity->overdue_turns, PEEK(activity->overdue_turns) + 1);
+    }
+    return since ? since : now;
 }
 
 void poll_turn(void)
@@ -114,6 +164,7 @@ void poll_turn(void)
     struct runner *runner = fiber->runner;
     runner->idle_turns = 0;
     activity_begin(&fiber->activity, NULL, NULL, 0);
+    offer_sample(fiber);
     if (runner->crew->on_own_threads || ++runner->polls % CHIP_CORES == 0) {
         sched_yield();
     }

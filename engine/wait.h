@@ -40,9 +40,23 @@ struct wait_kind {
 void core_block(const struct wait_kind *kind, site_t site, int64_t value);
 void cores_wake(struct group *group, uint64_t cores);
 
-/* One turn of a loop that changes nothing, on a core or a master. `again` promises that the caller has done
- * nothing else since its last turn. */
-void spin_turn(const struct wait *wait, bool again);
+struct spin {
+    struct wait wait;
+    int flags;                  /* as for swemu_spin */
+    const volatile void *tally; /* the variable in which the loop counts its turns, or NULL */
+    size_t tally_bytes;
+};
+
+/* One turn of a loop that changes nothing else, on a core or a master. `again` promises that the caller has
+ * done nothing else since its last turn. */
+void spin_turn(const struct spin *spin, bool again);
+
+/* One turn of a loop that does no work, but cannot make that promise. It lets nobody else run. `since` is 0
+ * in the loop's first turn, and then what the last turn returned. */
+int64_t idle_turn(int64_t since, site_t site);
+
+/* How many nanoseconds of waiting are suspicious. */
+int64_t wait_patience(void);
 
 /* One turn of any other loop that may be waiting, on a core or a master. */
 void poll_turn(void);

@@ -6,6 +6,7 @@
 #include "engine/fault.h"
 #include "engine/options.h"
 #include "engine/placement.h"
+#include "engine/stall.h"
 #include "engine/status.h"
 #include "engine/thread.h"
 #include "engine/worker.h"
@@ -97,6 +98,7 @@ static void watch(struct crew *crew, int64_t now, bool thoroughly)
     }
     if (thoroughly && !fault_is_pending()) {
         deadlock_look(crew, serve_cores(crew, now));
+        stall_look(crew, now);
     }
 }
 

@@ -1,7 +1,9 @@
 #include "engine/worker.h"
 
+#include "engine/arch/fpu.h"
 #include "engine/events.h"
 #include "engine/placement.h"
+#include "engine/sample.h"
 #include "engine/scheduler.h"
 #include "engine/thread.h"
 
@@ -100,6 +102,8 @@ static void *work(void *argument)
     struct crew *crew = runner->crew;
     runner->context.thread_pointer = __builtin_thread_pointer();
     thread_prepare_for_crash();
+    sample_enrol(runner);
+    fpu_restore(FPU_DEFAULT);
     for (;;) {
         /* lane_hand_over holds the lock until the assignment is whole. */
         lock_take(&crew->workers_lock);
@@ -162,10 +166,15 @@ int lane_hand_over(struct crew *crew, struct lane *lane)
     return error;
 }
 
-static void master_arrive(struct crew *crew)
+/* Returns the master's floating-point state, which the cores must neither see nor change. A library may have
+ * set it. */
+static struct fpu_state master_arrive(struct crew *crew)
 {
     crew->master.context.thread_pointer = __builtin_thread_pointer();
     POKE(crew->master.lane, &crew->lanes[0]);
+    struct fpu_state own = fpu_save();
+    fpu_restore(FPU_DEFAULT);
+    return own;
 }
 
 void master_work(struct crew *crew)
@@ -173,9 +182,10 @@ void master_work(struct crew *crew)
     struct runner *master = &crew->master;
     if (!crew->on_own_threads) {
         placement_steer_master(crew->group.number, crew->lane_count);
-        master_arrive(crew);
+        struct fpu_state own = master_arrive(crew);
         appoint(&crew->lanes[0], master);
         keep_lane(master);
+        fpu_restore(own);
         struct runner *self = master;
         atomic_compare_exchange_strong_explicit(&crew->lanes[0].keeper, &self, NULL, memory_order_seq_cst,
                                                 memory_order_relaxed);
@@ -193,10 +203,11 @@ void master_stand_aside(struct crew *crew)
     }
     if (listener) {
         /* One turn for each core, here and now, keeps the order of events the same in every run. */
-        master_arrive(crew);
+        struct fpu_state own = master_arrive(crew);
         for (int turns = __builtin_popcountll(PEEK(lane->ready)); turns > 0; turns--) {
             runner_run(&crew->master, lane);
         }
+        fpu_restore(own);
     } else if (!PEEK(lane->keeper)) {
         /* Running a core here could hang, if it waited for the master in code without wait points. A failure
          * is the watchdog's to report. */

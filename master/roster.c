@@ -3,6 +3,7 @@
 #include "engine/events.h"
 #include "engine/fault.h"
 #include "engine/options.h"
+#include "engine/sides.h"
 #include "engine/wait.h"
 
 #include <string.h>
@@ -80,7 +81,9 @@ void roster_start(struct roster *roster, const struct launch *launch, const char
     if (!launch->kernel) {
         fault_raise(KIND_ATHREAD_MISUSE, site, "pass SLAVE_FUN(name)", "%s of a NULL function", call);
     }
+    sides_require_slave(launch->kernel, "the kernel is", site);
     roster->spawn_site = site;
+    roster->trying_since = 0;
     roster->is_spawned = true;
     baton_take();
     RAISE(spawn, this_group, launch->cores, launch->kernel, roster->is_resident, site);
@@ -117,6 +120,7 @@ void roster_join(struct roster *roster, uint64_t cores, const char *call, site_t
 bool roster_try_join(struct roster *roster, uint64_t cores, const char *call, site_t site)
 {
     if (group_unfinished(this_group) & require_started(roster, cores, call, site)) {
+        roster->trying_since = idle_turn(roster->trying_since, site);
         poll_turn();
         return false;
     }

@@ -14,6 +14,7 @@ struct roster {
     int8_t core_of_id[CHIP_CORES]; /* of created threads, also once they are idle; -1 for none */
     site_t spawn_site;
     site_t halt_site;
+    int64_t trying_since; /* for idle_turn, while the master tries to join */
     atomic_long next_task;
 };
 

@@ -1,6 +1,7 @@
 /* Wait points: the loops in which a core or a master waits on memory. */
 #include "athread/slave.h"
 #include "dma/queue.h"
+#include "engine/conduct.h"
 #include "engine/wait.h"
 #include "ldm/scratchpad.h"
 #include "slave/mesh.h"
@@ -12,6 +13,7 @@ enum {
 
 static _Thread_local bool last_turn_was_idle;
 static _Thread_local unsigned replies;
+static _Thread_local int weight_since_poll;
 
 static bool is_reply_word(const struct core *core, const volatile void *word)
 {
@@ -113,30 +115,55 @@ static inline bool take_reply(const volatile void *word, int64_t wanted, site_t 
     return true;
 }
 
-static inline void spin(const volatile void *word, int64_t wanted, bool again, site_t site)
+static inline void spin(const volatile void *word, int64_t wanted, int flags, const volatile void *tally,
+                        size_t tally_bytes, site_t site)
 {
     if (!take_reply(word, wanted, site)) {
-        spin_turn(&(struct wait){&spinning, site, word, wanted}, again && last_turn_was_idle);
+        spin_turn(&(struct spin){{&spinning, site, word, wanted}, flags, tally, tally_bytes},
+                  flags & SWEMU_SPIN_AGAIN && last_turn_was_idle);
         last_turn_was_idle = true;
     }
 }
 
-void swemu_spin(const volatile void *word, int64_t wanted, int again)
+void swemu_spin(const volatile void *word, int64_t wanted, int flags)
 {
-    spin(word, wanted, again, CALLER_SITE());
+    spin(word, wanted, flags, NULL, 0, CALLER_SITE());
 }
 
-void swemu_poll(void)
+static void poll_at(site_t site)
 {
-    if (!take_reply(NULL, SWEMU_ANY_VALUE, CALLER_SITE())) {
+    if (!take_reply(NULL, SWEMU_ANY_VALUE, site)) {
         poll_turn();
     }
 }
 
+void swemu_poll(void)
+{
+    poll_at(CALLER_SITE());
+}
+
+int64_t swemu_poll_loop(const volatile void *word, int64_t wanted, int flags, const volatile void *tally,
+                        struct swemu_loop *loop, int64_t since)
+{
+    enum swemu_conduct conduct = conduct_of_loop(loop);
+    if (conduct == SWEMU_LOOKS) {
+        spin(word, wanted, flags | (since ? SWEMU_SPIN_AGAIN : 0), tally, (size_t)loop->tally_bytes,
+             CALLER_SITE());
+        return 1;
+    }
+    weight_since_poll += loop->weight;
+    if (weight_since_poll > SWEMU_POLL_COUNTDOWN) {
+        weight_since_poll = 0;
+        poll_at(CALLER_SITE());
+    }
+    return conduct == SWEMU_POLLS ? idle_turn(since, CALLER_SITE()) : 1;
+}
+
 static inline int wait_for(volatile int *word, int wanted, site_t site)
 {
-    for (bool again = false; __atomic_load_n(word, __ATOMIC_ACQUIRE) != wanted; again = true) {
-        spin(word, wanted, again, site);
+    for (int flags = SWEMU_SPIN_WORD_ONLY | sizeof *word << SWEMU_SPIN_BYTES_SHIFT;
+         __atomic_load_n(word, __ATOMIC_ACQUIRE) != wanted; flags |= SWEMU_SPIN_AGAIN) {
+        spin(word, wanted, flags, NULL, 0, site);
     }
     RAISE(waited, this_core, word, wanted, site);
     return 0;

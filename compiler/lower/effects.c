@@ -11,6 +11,11 @@ enum {
     CSR_SEND_BUFFER_FULL = 0x36,
 };
 
+enum {
+    POLLS = EFFECT_CHANGES | EFFECT_POLLS,
+    WORKS = EFFECT_CHANGES | EFFECT_WORKS,
+};
+
 /* The first row whose prefix fits holds. */
 static const struct {
     const char *prefix;
@@ -26,12 +31,18 @@ static const struct {
     {"athread_get_id", 0},
     {"athread_get_core", 0},
     {"swemu_fence", EFFECT_FENCE},
-    {"swemu_cycles", EFFECT_CHANGES | EFFECT_CLOCK},
-    {"swemu_fetch_add", EFFECT_CHANGES | EFFECT_ATOMIC},
-    {"swemu.put", EFFECT_CHANGES},
-    {"swemu.get", EFFECT_CHANGES},
-    {"swemu_", EFFECT_CHANGES},
-    {"athread_", EFFECT_CHANGES},
+    {"swemu_cycles", POLLS | EFFECT_CLOCK},
+    {"swemu_fetch_add", WORKS | EFFECT_ATOMIC},
+    {"swemu_dma", POLLS},
+    {"swemu_sync_", POLLS},
+    {"swemu.put", WORKS},
+    {"swemu.get", WORKS},
+    {"swemu_", WORKS},
+    {"athread_try_join", EFFECT_CHANGES | EFFECT_JOINS},
+    {"athread_get", POLLS},
+    {"athread_wait", POLLS},
+    {"athread_syn", POLLS},
+    {"athread_", WORKS},
 };
 
 static unsigned effects_of_csr(LLVMValueRef number)
@@ -40,7 +51,7 @@ static unsigned effects_of_csr(LLVMValueRef number)
     if (value >= CSR_ROW_QUEUE_EMPTY && value <= CSR_SEND_BUFFER_FULL) {
         return EFFECT_STATUS;
     }
-    return value <= CSR_COLUMN ? 0 : EFFECT_CHANGES | EFFECT_CLOCK;
+    return value <= CSR_COLUMN ? 0 : POLLS | EFFECT_CLOCK;
 }
 
 /* Whether a declaration promises to touch no memory, as sqrt and most intrinsics do. */
@@ -59,13 +70,13 @@ static bool touches_own_frame(LLVMValueRef instruction)
     return address >= 0 && LLVMIsAAllocaInst(ir_base_object(LLVMGetOperand(instruction, address)));
 }
 
-static unsigned effects_of_function(GHashTable *known, LLVMValueRef function)
+unsigned effects_of_function(GHashTable *known, LLVMValueRef function)
 {
     void *found = NULL;
     if (g_hash_table_lookup_extended(known, function, NULL, &found)) {
         return GPOINTER_TO_UINT(found);
     }
-    g_hash_table_insert(known, function, GUINT_TO_POINTER(EFFECT_CHANGES)); /* in case it recurses */
+    g_hash_table_insert(known, function, GUINT_TO_POINTER(WORKS)); /* in case it recurses */
     unsigned effects = 0;
     IR_EACH_BLOCK (block, function) {
         IR_EACH_INSTRUCTION (instruction, block) {
@@ -76,11 +87,17 @@ static unsigned effects_of_function(GHashTable *known, LLVMValueRef function)
     return effects;
 }
 
+static bool only_sleeps(LLVMValueRef call)
+{
+    static const char *const names[] = {"sleep", "usleep", "nanosleep", "sched_yield", NULL};
+    return g_strv_contains(names, ir_callee_name(call)) && !LLVMGetFirstUse(call);
+}
+
 static unsigned effects_of_call(GHashTable *known, LLVMValueRef call)
 {
     if (LLVMIsAInlineAsm(LLVMGetCalledValue(call))) {
         /* All that is left of it by now is a barrier to the optimiser, or the host's own code. */
-        return LLVMGetTypeKind(LLVMTypeOf(call)) == LLVMVoidTypeKind ? 0 : EFFECT_CHANGES;
+        return LLVMGetTypeKind(LLVMTypeOf(call)) == LLVMVoidTypeKind ? 0 : WORKS;
     }
     LLVMValueRef callee = ir_callee(call);
     const char *name = ir_callee_name(call);
@@ -98,12 +115,13 @@ static unsigned effects_of_call(GHashTable *known, LLVMValueRef call)
     if (callee && is_arithmetic(callee)) {
         return 0;
     }
-    return LLVMIsAIntrinsicInst(call) ? EFFECT_CHANGES : EFFECT_CHANGES | EFFECT_UNKNOWN;
+    if (only_sleeps(call)) {
+        return EFFECT_CHANGES;
+    }
+    return LLVMIsAIntrinsicInst(call) ? WORKS : (callee ? EFFECT_CHANGES : WORKS) | EFFECT_UNKNOWN;
 }
 
-/* Old code makes counts and ids volatile, but no other agent can change a local whose address is not taken.
- */
-static bool is_private_local(LLVMValueRef address)
+bool is_private_local(LLVMValueRef address)
 {
     if (!LLVMIsAAllocaInst(address)) {
         return false;
@@ -123,18 +141,31 @@ static unsigned effects_of_load(LLVMValueRef load)
     return watched && !is_private_local(LLVMGetOperand(load, 0)) ? EFFECT_VOLATILE : EFFECT_READS;
 }
 
+/* A wait may clear its reply word, which is never a variable that all cores share. */
+static unsigned effects_of_plain_store(LLVMValueRef store)
+{
+    LLVMValueRef shared = LLVMIsAGlobalVariable(ir_base_object(LLVMGetOperand(store, 1)));
+    return LLVMIsNull(LLVMGetOperand(store, 0)) && (!shared || LLVMIsThreadLocal(shared)) ? POLLS : WORKS;
+}
+
 unsigned effects_of(GHashTable *known, LLVMValueRef instruction)
 {
     switch (LLVMGetInstructionOpcode(instruction)) {
     case LLVMLoad:
         return effects_of_load(instruction);
     case LLVMStore:
-        return shadows_is_store(instruction) ? 0 : EFFECT_CHANGES;
+        return shadows_is_store(instruction) ? 0 : effects_of_plain_store(instruction);
     case LLVMVAArg:
-        return EFFECT_CHANGES;
+        return WORKS;
     case LLVMAtomicRMW:
+        return (LLVMGetAtomicRMWBinOp(instruction) == LLVMAtomicRMWBinOpXchg ? POLLS : WORKS) | EFFECT_ATOMIC;
     case LLVMAtomicCmpXchg:
-        return EFFECT_CHANGES | EFFECT_ATOMIC;
+        return POLLS | EFFECT_ATOMIC;
+    case LLVMFAdd:
+    case LLVMFSub:
+    case LLVMFMul:
+    case LLVMFDiv:
+        return EFFECT_WORKS;
     case LLVMFence:
         return EFFECT_FENCE;
     case LLVMCall:

@@ -14,9 +14,17 @@ enum effect {
     EFFECT_CLOCK = 1 << 5,
     EFFECT_FENCE = 1 << 6,
     EFFECT_UNKNOWN = 1 << 7, /* a call into another file */
+    EFFECT_POLLS = 1 << 8,   /* a change that waiting may take: a get, a barrier, a try at a lock */
+    EFFECT_WORKS = 1 << 9,   /* any other change that is known, or floating-point arithmetic */
+    EFFECT_JOINS = 1 << 10,  /* it asks whether cores have finished */
 };
 
 /* `known` is a table without key or value functions, in which the effects of whole functions collect. */
 unsigned effects_of(GHashTable *known, LLVMValueRef instruction);
+unsigned effects_of_function(GHashTable *known, LLVMValueRef function);
+
+/* Old code makes counts and ids volatile, but no other agent can change a local whose address is not taken.
+ */
+bool is_private_local(LLVMValueRef address);
 
 #endif

@@ -1,8 +1,7 @@
 /* Tells the loops that wait from those that work. */
 #include "compiler/ir/marks.h"
-#include "compiler/ir/slice.h"
 #include "compiler/lower/effects.h"
-#include "compiler/lower/shadows.h"
+#include "compiler/lower/wait_idle.h"
 #include "compiler/lower/waits.h"
 
 enum {
@@ -11,138 +10,9 @@ enum {
     WEIGHT_LIKELY = 128,
 };
 
-/* Besides enum effect, what a value may depend on. */
 enum {
-    DEPENDS_ON_STATE = 1 << 16,     /* something that the loop carries from turn to turn */
-    DEPENDS_ON_OWN_STORE = 1 << 17, /* memory that the loop seems to write itself */
-    EFFECTS_OF_OTHERS = EFFECT_VOLATILE | EFFECT_STATUS | EFFECT_ATOMIC,
+    EFFECTS_OF_OTHERS = EFFECT_VOLATILE | EFFECT_STATUS | EFFECT_ATOMIC
 };
-
-struct survey {
-    const struct loop *loop;
-    GHashTable *known;
-    unsigned effects;
-    bool stores_anywhere; /* it writes through a pointer, or in a callee */
-    GPtrArray *stores;
-    GPtrArray *exits; /* the conditions */
-};
-
-static bool is_named_object(LLVMValueRef base)
-{
-    return LLVMIsAGlobalVariable(base) || LLVMIsAAllocaInst(base);
-}
-
-static void survey_block(struct survey *survey, LLVMBasicBlockRef block)
-{
-    IR_EACH_INSTRUCTION (instruction, block) {
-        unsigned effects = effects_of(survey->known, instruction);
-        survey->effects |= effects;
-        if (LLVMIsAStoreInst(instruction)) {
-            g_ptr_array_add(survey->stores, instruction);
-            survey->stores_anywhere |= !is_named_object(ir_base_object(LLVMGetOperand(instruction, 1)));
-        } else {
-            survey->stores_anywhere |= (effects & EFFECT_CHANGES) && !(effects & EFFECT_CLOCK);
-        }
-    }
-    if (loop_exits_at(survey->loop, block) && block_condition(block)) {
-        g_ptr_array_add(survey->exits, block_condition(block));
-    }
-}
-
-/* ---- What values depend on ---- */
-
-static void follow(const struct loop *loop, const struct slice *slice, LLVMValueRef value)
-{
-    if (value && loop_computes(loop, value)) {
-        slice_add(slice, value);
-    }
-}
-
-/* A phi also depends on the branches that lead to it. The nearest ones are enough for `a && b` and for flags.
- */
-static void follow_choice(const struct loop *loop, const struct slice *slice, LLVMBasicBlockRef block)
-{
-    if (!loop_has_block(loop, block)) {
-        return;
-    }
-    follow(loop, slice, block_condition(block));
-    g_autoptr(GPtrArray) predecessors = block_predecessors(block);
-    if (predecessors->len == 1) {
-        follow(loop, slice, block_condition(predecessors->pdata[0]));
-    }
-}
-
-/* The instructions of the loop that go into a value, in this turn and, if `earlier`, in those before. */
-static GPtrArray *slice_of(const struct loop *loop, LLVMValueRef value, bool earlier)
-{
-    g_auto(Slice) slice = slice_new();
-    follow(loop, &slice, value);
-    for (unsigned i = 0; i < slice.values->len; i++) {
-        LLVMValueRef instruction = slice.values->pdata[i];
-        LLVMValueRef next = loop_next_value(loop, instruction);
-        if (next) {
-            follow(loop, &slice, earlier ? next : NULL);
-            continue;
-        }
-        for (int j = 0; j < LLVMGetNumOperands(instruction); j++) {
-            follow(loop, &slice, LLVMGetOperand(instruction, j));
-            if (LLVMIsAPHINode(instruction)) {
-                follow_choice(loop, &slice, LLVMGetIncomingBlock(instruction, j));
-            }
-        }
-    }
-    return g_ptr_array_ref(slice.values);
-}
-
-static bool is_changing_phi(const struct loop *loop, LLVMValueRef value)
-{
-    LLVMValueRef next = loop_next_value(loop, value);
-    return next && next != value;
-}
-
-/* A phi that only holds what the last turn loaded is no state: `v = *p; while (v != 1) v = *p;` is a pure
- * wait. */
-static bool is_state(const struct loop *loop, LLVMValueRef value)
-{
-    if (!is_changing_phi(loop, value)) {
-        return false;
-    }
-    g_autoptr(GPtrArray) slice = slice_of(loop, loop_next_value(loop, value), false);
-    for (unsigned i = 0; i < slice->len; i++) {
-        if (is_changing_phi(loop, slice->pdata[i])) {
-            return true;
-        }
-    }
-    return false;
-}
-
-static bool is_stored(const struct survey *survey, LLVMValueRef load)
-{
-    LLVMValueRef base = ir_base_object(LLVMGetOperand(load, 0));
-    for (unsigned i = 0; i < survey->stores->len; i++) {
-        if (ir_base_object(LLVMGetOperand(survey->stores->pdata[i], 1)) == base) {
-            return true;
-        }
-    }
-    return false;
-}
-
-static unsigned dependences_of(const struct survey *survey, LLVMValueRef value)
-{
-    g_autoptr(GPtrArray) slice = slice_of(survey->loop, value, true);
-    unsigned dependences = 0;
-    for (unsigned i = 0; i < slice->len; i++) {
-        LLVMValueRef instruction = slice->pdata[i];
-        dependences |= effects_of(survey->known, instruction);
-        if (!(dependences & DEPENDS_ON_STATE) && is_state(survey->loop, instruction)) {
-            dependences |= DEPENDS_ON_STATE;
-        }
-        if (LLVMIsALoadInst(instruction) && is_stored(survey, instruction)) {
-            dependences |= DEPENDS_ON_OWN_STORE;
-        }
-    }
-    return dependences;
-}
 
 /* ---- Counted loops ---- */
 
@@ -203,22 +73,24 @@ static bool is_count_test(const struct survey *survey, LLVMValueRef condition)
 
 /* Next to one volatile load, the ordinary ones are addresses and bounds that the source lets us take as
  * fixed. */
-static LLVMValueRef only_word(const struct survey *survey)
+static LLVMValueRef only_word(const struct survey *survey, const struct idleness *idleness)
 {
-    unsigned sought = survey->effects & EFFECT_VOLATILE ? EFFECT_VOLATILE : EFFECT_READS;
-    LLVMValueRef word = NULL;
+    g_autoptr(GPtrArray) watched = g_ptr_array_new();
+    g_autoptr(GPtrArray) ordinary = g_ptr_array_new();
     for (unsigned i = 0; i < survey->loop->blocks->len; i++) {
         IR_EACH_INSTRUCTION (instruction, survey->loop->blocks->pdata[i]) {
-            if (!(effects_of(survey->known, instruction) & (sought | EFFECT_STATUS))) {
-                continue;
-            }
-            if (word || !LLVMIsALoadInst(instruction)) {
+            unsigned effects = effects_of(survey->known, instruction);
+            if (effects & (EFFECT_STATUS | EFFECT_UNKNOWN | EFFECT_JOINS)) {
                 return NULL;
             }
-            word = instruction;
+            if (effects & (EFFECT_VOLATILE | EFFECT_READS) &&
+                !g_hash_table_contains(idleness->tally_loads.seen, instruction)) {
+                g_ptr_array_add(effects & EFFECT_VOLATILE ? watched : ordinary, instruction);
+            }
         }
     }
-    return word;
+    const GPtrArray *reads = watched->len > 0 ? watched : ordinary;
+    return reads->len == 1 ? LLVMIsALoadInst(reads->pdata[0]) : NULL;
 }
 
 /* Whether a value can be had on the wait's edge, where only a loop without inner branches has run throughout.
@@ -260,27 +132,6 @@ static LLVMValueRef wanted_value(const struct survey *survey, const struct wait 
     return NULL;
 }
 
-/* Whether a value goes only into arithmetic, as a count of the turns does, and so cannot help to end the
- * loop. */
-static bool is_tally(const struct loop *loop, LLVMValueRef value)
-{
-    g_auto(Slice) derived = slice_new();
-    slice_add(&derived, value);
-    for (unsigned i = 0; i < derived.values->len; i++) {
-        IR_EACH_USE (use, derived.values->pdata[i]) {
-            LLVMValueRef user = LLVMGetUser(use);
-            if (!loop_computes(loop, user) || shadows_is_store(user)) {
-                continue;
-            }
-            if (!LLVMIsABinaryOperator(user) && !LLVMIsACastInst(user) && !LLVMIsAPHINode(user)) {
-                return false;
-            }
-            slice_add(&derived, user);
-        }
-    }
-    return true;
-}
-
 /* The call must come after the test and before the next load, or the runtime would be told of a wait that is
  * over. If the header tests what the last turn loaded, that is not the back edge. */
 static bool choose_spin_edge(const struct survey *survey, struct wait *wait)
@@ -289,7 +140,7 @@ static bool choose_spin_edge(const struct survey *survey, struct wait *wait)
     bool carries = false;
     for (LLVMValueRef phi = LLVMGetFirstInstruction(loop->header); LLVMIsAPHINode(phi);
          phi = LLVMGetNextInstruction(phi)) {
-        if (is_tally(loop, phi)) {
+        if (is_tally(loop, phi, NULL)) {
             continue;
         }
         if (is_state(loop, phi)) {
@@ -310,22 +161,17 @@ static bool choose_spin_edge(const struct survey *survey, struct wait *wait)
     return true;
 }
 
-static bool classify_spin(const struct survey *survey, struct wait *wait)
+static void find_word(const struct survey *survey, const struct idleness *idleness, struct wait *wait)
 {
-    if ((survey->effects & EFFECT_CHANGES) || survey->loop->side_entry || !choose_spin_edge(survey, wait)) {
-        return false;
-    }
-    wait->spins = true;
-    wait->certain = true;
-    LLVMValueRef word = only_word(survey);
+    LLVMValueRef word = only_word(survey, idleness);
     if (!word) {
-        return true;
+        return;
     }
     /* A load in an inner loop reads many words. */
     g_autoptr(GPtrArray) slice = slice_of(survey->loop, LLVMGetOperand(word, 0), false);
     for (unsigned i = 0; i < slice->len; i++) {
         if (LLVMIsAPHINode(slice->pdata[i])) {
-            return true;
+            return;
         }
     }
     if (is_at_hand(survey->loop, wait, LLVMGetOperand(word, 0)) ||
@@ -333,7 +179,19 @@ static bool classify_spin(const struct survey *survey, struct wait *wait)
         wait->word = word;
         wait->wanted = wanted_value(survey, wait);
     }
-    return true;
+}
+
+/* Fills in the operands of a spin. Fails if the loop carries state from turn to turn. */
+static bool describe_spin(const struct survey *survey, const struct idleness *idleness, struct wait *wait)
+{
+    if (survey->loop->side_entry || !choose_spin_edge(survey, wait)) {
+        return false;
+    }
+    find_word(survey, idleness, wait);
+    wait->reads_word_only = idleness_reads_only(survey, idleness, wait->word);
+    wait->tally = idleness->tally;
+    /* It might read its own count under another name. */
+    return wait->reads_word_only || idleness->tally_loads.values->len == 0;
 }
 
 /* ---- Everything else ---- */
@@ -383,15 +241,18 @@ static void mark_bare_loads(const struct survey *survey)
 
 struct wait wait_classify(const struct loop *loop, enum side side, GHashTable *known)
 {
-    g_autoptr(GPtrArray) stores = g_ptr_array_new();
-    g_autoptr(GPtrArray) exits = g_ptr_array_new();
-    struct survey survey = {.loop = loop, .known = known, .stores = stores, .exits = exits};
-    for (unsigned i = 0; i < loop->blocks->len; i++) {
-        survey_block(&survey, loop->blocks->pdata[i]);
-    }
+    g_auto(Survey) survey = survey_loop(loop, known);
+    g_auto(Idleness) idleness = idleness_of(&survey);
     struct wait wait = {.from = loop->latch, .to = loop->header};
-    if (!classify_spin(&survey, &wait)) {
+    if (!(survey.effects & EFFECT_CHANGES) && describe_spin(&survey, &idleness, &wait)) {
+        wait.spins = true;
+        wait.certain = true;
+    } else {
         classify_poll(&survey, side, &wait);
+        if (idleness.conduct != SWEMU_WORKS) {
+            bool looks = idleness.conduct == SWEMU_LOOKS && describe_spin(&survey, &idleness, &wait);
+            wait.summary = conduct_summary(looks ? SWEMU_LOOKS : SWEMU_POLLS, &idleness.callees, side, known);
+        }
     }
     if (wait.certain && !(survey.effects & EFFECTS_OF_OTHERS)) {
         mark_bare_loads(&survey);

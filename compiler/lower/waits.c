@@ -1,6 +1,8 @@
 #include "compiler/lower/waits.h"
 
 #include "compiler/ir/marks.h"
+#include "compiler/lower/conduct.h"
+#include "compiler/lower/sides.h"
 #include "engine/hooks.h"
 
 static LLVMValueRef poll_helper(LLVMModuleRef module)
@@ -27,7 +29,7 @@ static LLVMValueRef poll_helper(LLVMModuleRef module)
         builder, LLVMBuildICmp(builder, LLVMIntSLT, left, ir_int32(context, 0), ""), over, running));
     LLVMPositionBuilderAtEnd(builder, over);
     ir_call_hook(builder, "swemu_poll", "v", NULL);
-    LLVMBuildRet(builder, ir_int32(context, POLL_COUNTDOWN));
+    LLVMBuildRet(builder, ir_int32(context, SWEMU_POLL_COUNTDOWN));
     LLVMPositionBuilderAtEnd(builder, running);
     LLVMBuildRet(builder, left);
     LLVMDisposeBuilder(builder);
@@ -35,12 +37,11 @@ static LLVMValueRef poll_helper(LLVMModuleRef module)
 }
 
 /* A local of the function, for mem2reg to turn into phis. */
-static LLVMValueRef new_counter(LLVMBuilderRef builder, LLVMValueRef function, int value)
+static LLVMValueRef new_counter(LLVMBuilderRef builder, LLVMValueRef function, LLVMValueRef value)
 {
-    LLVMContextRef context = ir_context_of(function);
-    LLVMValueRef counter = ir_local(function, LLVMInt32TypeInContext(context), "wait");
+    LLVMValueRef counter = ir_local(function, LLVMTypeOf(value), "wait");
     ir_position_before(builder, ir_after_locals(function));
-    ir_store(builder, ir_int32(context, value), counter, sizeof(int));
+    ir_store(builder, value, counter, sizeof(int));
     return counter;
 }
 
@@ -60,6 +61,7 @@ struct plan {
     LLVMValueRef address;
     LLVMValueRef wanted;
     LLVMValueRef again;
+    int flags;
 };
 
 static LLVMValueRef first_test(const struct loop *loop)
@@ -84,15 +86,15 @@ static void fence_exits(LLVMBuilderRef builder, const struct loop *loop)
     }
 }
 
-/* `again` is cleared on every way into the loop. */
-static LLVMValueRef prepare_again(LLVMBuilderRef builder, const struct loop *loop)
+/* A local that one turn's call leaves for the next. It is set to `first` on every way into the loop. */
+static LLVMValueRef prepare_again(LLVMBuilderRef builder, const struct loop *loop, LLVMValueRef first)
 {
-    LLVMValueRef again = new_counter(builder, LLVMGetBasicBlockParent(loop->header), 0);
+    LLVMValueRef again = new_counter(builder, LLVMGetBasicBlockParent(loop->header), first);
     g_autoptr(GPtrArray) predecessors = block_predecessors(loop->header);
     for (unsigned i = 0; i < predecessors->len; i++) {
         if (!loop_has_block(loop, predecessors->pdata[i])) {
             ir_position_before(builder, LLVMGetBasicBlockTerminator(predecessors->pdata[i]));
-            ir_store(builder, ir_int32(ir_context_of(again), 0), again, sizeof(int));
+            ir_store(builder, first, again, sizeof(int));
         }
     }
     return again;
@@ -120,8 +122,14 @@ static void prepare(LLVMBuilderRef builder, const struct loop *loop, struct plan
     if (wait->certain) {
         fence_exits(builder, loop);
     }
-    if (wait->spins) {
-        plan->again = prepare_again(builder, loop);
+    if (wait->spins || wait->summary) {
+        uint64_t bytes =
+            wait->word ? ir_bytes(LLVMGetGlobalParent(ir_function_of(wait->word)), LLVMTypeOf(wait->word))
+                       : 0;
+        plan->flags =
+            (int)bytes << SWEMU_SPIN_BYTES_SHIFT | (wait->reads_word_only ? SWEMU_SPIN_WORD_ONLY : 0);
+        plan->again =
+            prepare_again(builder, loop, wait->spins ? ir_int32(context, plan->flags) : ir_int64(context, 0));
         plan->address = set_aside(builder, wait,
                                   wait->word ? ir_strip_casts(LLVMGetOperand(wait->word, 0))
                                              : LLVMConstNull(ir_pointer_type(context)));
@@ -135,7 +143,36 @@ static void build_spin(LLVMBuilderRef builder, const struct plan *plan)
     LLVMValueRef arguments[] = {take_back(builder, plan->address), take_back(builder, plan->wanted),
                                 take_back(builder, plan->again)};
     ir_call_hook(builder, "swemu_spin", "vpli", arguments);
-    ir_store(builder, ir_int32(LLVMGetModuleContext(ir_module_of(builder)), 1), plan->again, sizeof(int));
+    ir_store(builder, ir_int32(LLVMGetModuleContext(ir_module_of(builder)), plan->flags | SWEMU_SPIN_AGAIN),
+             plan->again, sizeof(int));
+}
+
+/* A struct swemu_loop. */
+static LLVMValueRef loop_record(LLVMModuleRef module, const struct wait *wait)
+{
+    LLVMContextRef context = LLVMGetModuleContext(module);
+    uint64_t tally_bytes = wait->tally ? ir_bytes(module, LLVMGlobalGetValueType(wait->tally)) : 0;
+    LLVMValueRef members[] = {ir_string(module, wait->summary), ir_int64(context, (int64_t)tally_bytes),
+                              ir_int32(context, wait->weight), ir_int32(context, 0)};
+    LLVMValueRef value = LLVMConstStructInContext(context, members, G_N_ELEMENTS(members), false);
+    LLVMValueRef record = LLVMAddGlobal(module, LLVMTypeOf(value), "swemu.loop");
+    LLVMSetInitializer(record, value);
+    LLVMSetLinkage(record, LLVMInternalLinkage);
+    return record;
+}
+
+static void build_poll_loop(LLVMBuilderRef builder, const struct plan *plan)
+{
+    LLVMModuleRef module = ir_module_of(builder);
+    LLVMContextRef context = LLVMGetModuleContext(module);
+    LLVMValueRef arguments[] = {take_back(builder, plan->address),
+                                take_back(builder, plan->wanted),
+                                ir_int32(context, plan->flags),
+                                plan->wait.tally ? plan->wait.tally : LLVMConstNull(ir_pointer_type(context)),
+                                loop_record(module, &plan->wait),
+                                take_back(builder, plan->again)};
+    ir_store(builder, ir_call_hook(builder, "swemu_poll_loop", "lplippl", arguments), plan->again,
+             sizeof(int));
 }
 
 static void build_poll(LLVMBuilderRef builder, LLVMValueRef countdown, int weight)
@@ -171,15 +208,19 @@ static void insert_plans(LLVMBuilderRef builder, LLVMValueRef function, const GP
     LLVMValueRef countdown = NULL;
     for (unsigned i = 0; i < loops->len; i++) {
         const struct wait *wait = &plans[i].wait;
-        if ((!wait->spins && wait->weight == 0) || !still_leads_to(wait->from, wait->to)) {
+        bool counts_down = !wait->spins && !wait->summary;
+        if ((counts_down && wait->weight == 0) || !still_leads_to(wait->from, wait->to)) {
             continue;
         }
-        if (!wait->spins && !countdown) {
-            countdown = new_counter(builder, function, POLL_COUNTDOWN);
+        if (counts_down && !countdown) {
+            countdown =
+                new_counter(builder, function, ir_int32(ir_context_of(function), SWEMU_POLL_COUNTDOWN));
         }
         position_on_edge(builder, ir_split_edge(wait->from, wait->to), plans[i].test);
         if (wait->spins) {
             build_spin(builder, &plans[i]);
+        } else if (wait->summary) {
+            build_poll_loop(builder, &plans[i]);
         } else {
             build_poll(builder, countdown, wait->weight);
         }
@@ -200,6 +241,7 @@ static void make_bare_loads_volatile(LLVMValueRef function)
 void waits_insert(const struct unit *unit, LLVMModuleRef module)
 {
     g_autoptr(GHashTable) known = g_hash_table_new(NULL, NULL);
+    conduct_publish(module, unit->side, known);
     LLVMBuilderRef builder = LLVMCreateBuilderInContext(LLVMGetModuleContext(module));
     IR_EACH_FUNCTION (function, module) {
         if (LLVMIsDeclaration(function) || g_str_has_prefix(ir_name(function), "swemu.")) {
@@ -211,8 +253,12 @@ void waits_insert(const struct unit *unit, LLVMModuleRef module)
             plans[i].wait = wait_classify(loops->pdata[i], unit->side, known);
         }
         insert_plans(builder, function, loops, plans);
+        for (unsigned i = 0; i < loops->len; i++) {
+            g_free(plans[i].wait.summary);
+        }
         g_free(plans);
         make_bare_loads_volatile(function);
     }
     LLVMDisposeBuilder(builder);
+    sides_keep_apart(unit, module);
 }

@@ -7,15 +7,14 @@
 #include "compiler/ir/loops.h"
 #include "compiler/unit.h"
 
-enum {
-    POLL_COUNTDOWN = 1024
-};
-
-/* What a loop needs. With neither `spins` nor a weight, it needs nothing. */
+/* What a loop needs. Without `spins`, a summary or a weight, it needs nothing. */
 struct wait {
     bool spins;             /* it keeps the promise of swemu_spin */
     LLVMValueRef word;      /* a load of the one word that it spins on, or NULL */
     LLVMValueRef wanted;    /* the integer that ends the spin, or NULL */
+    bool reads_word_only;   /* it keeps the promise of SWEMU_SPIN_WORD_ONLY */
+    char *summary;          /* for swemu_poll_loop, or NULL; the caller frees it */
+    LLVMValueRef tally;     /* for the same */
     int weight;             /* what a turn takes off the countdown */
     bool certain;           /* waiting is all that it does */
     LLVMBasicBlockRef from; /* the edge for the call */

@@ -5,6 +5,7 @@
 
 #include <stdatomic.h>
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 #include <sys/auxv.h>
 #include <ucontext.h>
@@ -18,6 +19,16 @@ void context_switch(struct context *from, void *stack, void *thread_pointer);
 
 /* Returns a stack on which context_switch calls `entry`, which must not return. */
 void *context_make(void *stack_top, void (*entry)(void));
+
+/* A run of registers in a signal's context. */
+struct register_bank {
+    const void *start;
+    size_t bytes;
+};
+
+enum {
+    HOST_REGISTER_BANKS = 2 /* the integers with the program counter, and the vectors */
+};
 
 #if defined(__x86_64__)
 
@@ -69,7 +80,16 @@ static inline char *host_return_address(const ucontext_t *state)
     return *(char **)state->uc_mcontext.gregs[REG_RSP];
 }
 
+static inline void host_registers(const ucontext_t *state, struct register_bank banks[HOST_REGISTER_BANKS])
+{
+    const mcontext_t *saved = &state->uc_mcontext;
+    banks[0] = (struct register_bank){saved->gregs, (REG_RIP + 1) * sizeof(greg_t)};
+    banks[1] = (struct register_bank){saved->fpregs->_xmm, sizeof saved->fpregs->_xmm};
+}
+
 #elif defined(__aarch64__)
+
+#include <signal.h>
 
 #define HOST_WIDE
 
@@ -108,6 +128,14 @@ static inline char *host_program_counter(const ucontext_t *state)
 static inline char *host_return_address(const ucontext_t *state)
 {
     return (char *)state->uc_mcontext.regs[30];
+}
+
+static inline void host_registers(const ucontext_t *state, struct register_bank banks[HOST_REGISTER_BANKS])
+{
+    const mcontext_t *saved = &state->uc_mcontext;
+    const struct fpsimd_context *vectors = (const void *)saved->__reserved; /* Linux puts this record first */
+    banks[0] = (struct register_bank){saved->regs, offsetof(mcontext_t, pstate) - offsetof(mcontext_t, regs)};
+    banks[1] = (struct register_bank){vectors->vregs, sizeof vectors->vregs};
 }
 
 #endif

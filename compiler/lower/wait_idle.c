@@ -1,0 +1,171 @@
+#include "compiler/lower/wait_idle.h"
+
+#include "compiler/lower/effects.h"
+
+#include <string.h>
+
+static LLVMValueRef base_of(LLVMValueRef access)
+{
+    return ir_base_object(LLVMGetOperand(access, LLVMIsAStoreInst(access) ? 1 : 0));
+}
+
+/* For a store such as `count++` or `delay *= 2`, to one place in every turn, the load of the old value; or
+ * NULL. */
+static LLVMValueRef old_value_of(const struct survey *survey, LLVMValueRef store)
+{
+    LLVMValueRef value = LLVMGetOperand(store, 0);
+    LLVMValueRef address = LLVMGetOperand(store, 1);
+    while (loop_computes(survey->loop, value) &&
+           (LLVMIsACastInst(value) ||
+            (LLVMIsABinaryOperator(value) && LLVMIsAConstantInt(LLVMGetOperand(value, 1))))) {
+        value = LLVMGetOperand(value, 0);
+    }
+    if (!LLVMIsALoadInst(value) || ir_strip_casts(LLVMGetOperand(value, 0)) != ir_strip_casts(address)) {
+        return NULL;
+    }
+    g_autoptr(GPtrArray) slice = slice_of(survey->loop, address, false);
+    for (unsigned i = 0; i < slice->len; i++) {
+        if (LLVMIsAPHINode(slice->pdata[i])) {
+            return NULL;
+        }
+    }
+    return value;
+}
+
+/* The runtime follows one variable that other agents could read. */
+static bool take_as_tally(struct idleness *idleness, LLVMValueRef store)
+{
+    LLVMValueRef base = base_of(store);
+    if (is_private_local(base)) {
+        return true;
+    }
+    if (!LLVMIsAGlobalVariable(base) || (idleness->tally && idleness->tally != base) ||
+        !LLVMTypeIsSized(LLVMGlobalGetValueType(base)) ||
+        ir_bytes(LLVMGetGlobalParent(base), LLVMGlobalGetValueType(base)) == 0) {
+        return false;
+    }
+    idleness->tally = base;
+    return true;
+}
+
+static unsigned effects_of_store(const struct survey *survey, struct idleness *idleness, LLVMValueRef store)
+{
+    unsigned effects = effects_of(survey->known, store);
+    LLVMValueRef old = effects ? old_value_of(survey, store) : NULL;
+    if (old && is_tally(survey->loop, old, store) && take_as_tally(idleness, store)) {
+        slice_add(&idleness->tally_loads, old);
+        return 0;
+    }
+    return old || (effects && is_private_local(base_of(store))) ? EFFECT_POLLS : effects;
+}
+
+/* A loop that fetches from a new address in each turn is getting on. */
+static bool fetches_onward(const struct survey *survey, LLVMValueRef call)
+{
+    bool takes_integers = strcmp(ir_callee_name(call), "swemu_dma") == 0;
+    for (unsigned i = 0; i < LLVMGetNumArgOperands(call); i++) {
+        LLVMValueRef argument = LLVMGetOperand(call, i);
+        if ((takes_integers || LLVMGetTypeKind(LLVMTypeOf(argument)) == LLVMPointerTypeKind) &&
+            dependences_of(survey, argument) & (DEPENDS_ON_STATE | DEPENDS_ON_OWN_STORE)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static unsigned effects_in_loop(const struct survey *survey, struct idleness *idleness,
+                                LLVMValueRef instruction)
+{
+    if (LLVMIsAStoreInst(instruction)) {
+        return effects_of_store(survey, idleness, instruction);
+    }
+    unsigned effects = effects_of(survey->known, instruction);
+    conduct_add_callee(&idleness->callees, instruction, survey->known);
+    return effects & EFFECT_POLLS && ir_callee(instruction) && fetches_onward(survey, instruction)
+               ? EFFECT_WORKS
+               : effects;
+}
+
+/* A flag that each turn clears before it fetches it does not count. */
+static bool tests_own_store(const struct survey *survey, LLVMValueRef condition)
+{
+    g_autoptr(GPtrArray) slice = slice_of(survey->loop, condition, true);
+    for (unsigned i = 0; i < survey->stores->len; i++) {
+        LLVMValueRef store = survey->stores->pdata[i];
+        if (LLVMGetInstructionParent(store) == survey->loop->header && LLVMIsNull(LLVMGetOperand(store, 0))) {
+            continue;
+        }
+        for (unsigned j = 0; j < slice->len; j++) {
+            if (LLVMIsALoadInst(slice->pdata[j]) && base_of(slice->pdata[j]) == base_of(store)) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+static bool may_end_by_itself(const struct survey *survey)
+{
+    for (unsigned i = 0; i < survey->exits->len; i++) {
+        unsigned dependences = dependences_of(survey, survey->exits->pdata[i]);
+        if (dependences & (DEPENDS_ON_STATE | EFFECT_CLOCK) ||
+            (dependences & DEPENDS_ON_OWN_STORE && tests_own_store(survey, survey->exits->pdata[i]))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+struct idleness idleness_of(const struct survey *survey)
+{
+    struct idleness idleness = {.callees = slice_new(), .tally_loads = slice_new()};
+    unsigned effects = survey->loop->side_entry ? EFFECT_WORKS : 0;
+    for (unsigned i = 0; i < survey->loop->blocks->len; i++) {
+        IR_EACH_INSTRUCTION (instruction, survey->loop->blocks->pdata[i]) {
+            effects |= effects & EFFECT_WORKS ? 0 : effects_in_loop(survey, &idleness, instruction);
+        }
+    }
+    idleness.conduct =
+        effects & EFFECT_WORKS || may_end_by_itself(survey) ? SWEMU_WORKS : conduct_of_effects(effects);
+    return idleness;
+}
+
+void idleness_release(struct idleness *idleness)
+{
+    slice_clear(&idleness->callees);
+    slice_clear(&idleness->tally_loads);
+}
+
+static bool is_tally_base(const struct idleness *idleness, LLVMValueRef base)
+{
+    for (unsigned i = 0; i < idleness->tally_loads.values->len; i++) {
+        if (base_of(idleness->tally_loads.values->pdata[i]) == base) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool is_harmless_load(const struct idleness *idleness, LLVMValueRef load, LLVMValueRef word)
+{
+    LLVMValueRef base = base_of(load);
+    if (is_tally_base(idleness, base)) {
+        return g_hash_table_contains(idleness->tally_loads.seen, load);
+    }
+    return load == word || LLVMIsAAllocaInst(base) ||
+           (LLVMIsAGlobalVariable(base) && (LLVMIsThreadLocal(base) || LLVMIsGlobalConstant(base)));
+}
+
+bool idleness_reads_only(const struct survey *survey, const struct idleness *idleness, LLVMValueRef word)
+{
+    for (unsigned i = 0; i < survey->loop->blocks->len; i++) {
+        IR_EACH_INSTRUCTION (instruction, survey->loop->blocks->pdata[i]) {
+            if (LLVMIsALoadInst(instruction) ? !is_harmless_load(idleness, instruction, word)
+                                             : effects_of(survey->known, instruction) &
+                                                   (EFFECT_READS | EFFECT_VOLATILE | EFFECT_UNKNOWN)) {
+                return false;
+            }
+        }
+    }
+    return true;
+}

@@ -1,0 +1,1 @@
+int read_flag(volatile int *word) { return *word; }
