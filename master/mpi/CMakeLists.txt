@@ -1,5 +1,5 @@
 # libmpi_wrappers, which call.h describes, and the mpi.h that goes with it. Neither needs MPI to be built.
-add_library(mpi_wrappers STATIC call.c)
+add_library(mpi_wrappers STATIC call.c callbacks.c)
 set_target_properties(mpi_wrappers PROPERTIES ARCHIVE_OUTPUT_DIRECTORY ${SWEMU_BUILD_HOME})
 target_compile_options(mpi_wrappers PRIVATE -fexceptions -fno-sanitize=all)
 target_link_libraries(mpi_wrappers PRIVATE strict)

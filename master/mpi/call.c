@@ -1,5 +1,8 @@
 #include "master/mpi/call.h"
 
+#include "master/mpi/callbacks.h"
+#include "master/mpi/rank.h"
+
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -9,7 +12,6 @@ enum {
     STATUS_INTS = 6, /* of which the source is the first */
     KEY_HOST = 1,
     KEY_IO = 2,
-    LOWEST_SPECIAL_RANK = -4,
 };
 
 /* Ranks in the caller's memory that the call may write. */
@@ -31,17 +33,6 @@ struct translation {
     int attribute; /* the position of one whose value is a rank, or 0 */
 };
 
-/*                  MPICH  Open MPI
- * MPI_PROC_NULL     -1      -2
- * MPI_ANY_SOURCE    -2      -1
- * MPI_ROOT          -3      -4
- * So one exchange serves both directions. It has no branch, at which Valgrind would report an unset status.
- */
-static int exchange(int rank)
-{
-    return rank ^ ((unsigned)rank >= (unsigned)LOWEST_SPECIAL_RANK);
-}
-
 static bool is_fortran(const struct translation *translation)
 {
     return translation->call->status_ignore;
@@ -55,7 +46,7 @@ static int integer_at(const struct translation *translation, int position)
 
 static void translate_rank(struct translation *translation, int position)
 {
-    translation->ranks[position] = exchange(integer_at(translation, position));
+    translation->ranks[position] = rank_exchange(integer_at(translation, position));
     if (is_fortran(translation)) {
         translation->arguments[position].pointer = &translation->ranks[position];
     } else {
@@ -76,7 +67,7 @@ static void translate_ranks(struct translation *translation, union argument *arg
         abort();
     }
     for (long i = 0; i < translation->length; i++) {
-        copy[i] = exchange(ranks[i]);
+        copy[i] = rank_exchange(ranks[i]);
     }
     argument->pointer = translation->copies[translation->copy_count++] = copy;
 }
@@ -123,6 +114,9 @@ static void take_argument(struct translation *translation, int position)
     case ARG_STATUSES:
         add_output(translation, array, translation->length, STATUS_INTS);
         break;
+    case ARG_CALLBACKS:
+        swemu_mpi_wrap_callbacks(argument);
+        break;
     case ARG_LENGTH:
         translation->length = integer_at(translation, position);
         break;
@@ -151,7 +145,7 @@ static void exchange_outputs(const struct translation *translation)
         for (long i = k && is_shared && outputs[0].count > 0 ? outputs[0].count : 0; i < outputs[k].count;
              i++) {
             int *rank = &outputs[k].first[i * outputs[k].stride];
-            *rank = exchange(*rank);
+            *rank = rank_exchange(*rank);
         }
     }
 }
@@ -168,12 +162,12 @@ static void translate_attribute(const struct translation *translation)
     if (!is_fortran(translation)) {
         const int **rank = value;
         if (**rank < 0 && **rank >= LOWEST_SPECIAL_RANK) {
-            *rank = &special_ranks[exchange(**rank) - LOWEST_SPECIAL_RANK];
+            *rank = &special_ranks[rank_exchange(**rank) - LOWEST_SPECIAL_RANK];
         }
     } else if (translation->call->roles[translation->attribute] == ARG_ATTRIBUTE_INT) {
-        *(int *)value = exchange(*(int *)value);
+        *(int *)value = rank_exchange(*(int *)value);
     } else {
-        *(intptr_t *)value = exchange((int)*(intptr_t *)value);
+        *(intptr_t *)value = rank_exchange((int)*(intptr_t *)value);
     }
 }
 

@@ -44,8 +44,9 @@ enum argument_role {
     ARG_STATUS,
     ARG_STATUSES,
     ARG_LENGTH,
-    ARG_DEGREES, /* an array whose sum is the next length */
-    ARG_INDEX,   /* an array whose last element is the next length */
+    ARG_DEGREES,   /* an array whose sum is the next length */
+    ARG_INDEX,     /* an array whose last element is the next length */
+    ARG_CALLBACKS, /* this and the next three: the functions of a generalized request, and their state */
     ARG_KEY,
     ARG_ATTRIBUTE,     /* receives the key's value: in Fortran, an integer as wide as an address */
     ARG_ATTRIBUTE_INT, /* the same, but a plain integer in Fortran */

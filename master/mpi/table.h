@@ -44,6 +44,7 @@ CALL(Test, test, ARG_REQUEST, ARG_FLAG, ARG_STATUS)
 CALL(Testany, testany, ARG_LENGTH, ARG_REQUESTS, ARG_OTHER, ARG_FLAG, ARG_STATUS)
 CALL(Testall, testall, ARG_LENGTH, ARG_REQUESTS, ARG_FLAG, ARG_STATUSES)
 CALL(Testsome, testsome, ARG_LENGTH, ARG_REQUESTS, ARG_OTHER, ARG_OTHER, ARG_STATUSES)
+CALL(Grequest_start, grequest_start, ARG_CALLBACKS, ARG_OTHER, ARG_OTHER, ARG_OTHER, ARG_REQUEST)
 CALL(Request_get_status, request_get_status, ARG_OTHER, ARG_FLAG, ARG_STATUS)
 
 /* Collectives with a root, which is a special rank on an inter-communicator */

@@ -18,7 +18,6 @@ extern const int mpi_fortran_status_ignore_[], mpi_fortran_statuses_ignore_[];
 
 /* Weak, as MPI's own are, so that a program may define the call itself. */
 #define WRAP(name, roles)                                                             \
-    mpi_function name;                                                                \
     __attribute__((weak)) mpi_function wrap_##name __asm__(#name MPI_WRAPPER_SUFFIX); \
     int wrap_##name(MPI_PARAMETERS)                                                   \
     {                                                                                 \
@@ -28,7 +27,10 @@ extern const int mpi_fortran_status_ignore_[], mpi_fortran_statuses_ignore_[];
         return swemu_mpi_call(&call, arguments);                                      \
     }
 
+/* Open MPI 5.0 lacks the twin pmpi_precv_init_f08_, which must not keep other calls from linking. */
 #define WRAP_BOTH(name, twin, ...)                                \
+    mpi_function name;                                            \
+    __attribute__((weak)) mpi_function twin;                      \
     static const uint8_t roles_##name[] = {__VA_ARGS__, ARG_END}; \
     WRAP(name, roles_##name)                                      \
     WRAP(twin, roles_##name)

@@ -26,6 +26,11 @@ static void point_to_point(void)
     MPI_Mrecv(&got, 1, MPI_INT, &message, &status);
     EXPECT(status.MPI_SOURCE == -1);
 
+#if OMPI_MAJOR_VERSION >= 5
+    MPI_Isendrecv(&me, 1, MPI_INT, other, 3, &got, 1, MPI_INT, -2, 3, MPI_COMM_WORLD, requests);
+    MPI_Wait(requests, MPI_STATUS_IGNORE);
+#endif
+
     /* A test that fails leaves the status alone. */
     MPI_Irecv(&got, 1, MPI_INT, -2, 2, MPI_COMM_WORLD, &requests[0]);
     MPI_Test(&requests[0], &flag, &status);
@@ -45,6 +50,34 @@ static void point_to_point(void)
     MPI_Waitsome(3, requests, &count, indices, all);
     EXPECT(count == 1 && all[0].MPI_SOURCE == -1 && all[1].MPI_SOURCE == -1 && all[2].MPI_SOURCE == -2);
     MPI_Request_free(&requests[1]);
+}
+
+static int query(void *calls, MPI_Status *status)
+{
+    status->MPI_SOURCE = -1;
+    return ++*(int *)calls, MPI_SUCCESS;
+}
+
+static int release(void *calls)
+{
+    return *(int *)calls += 10, MPI_SUCCESS;
+}
+
+static int cancel(void *calls, int is_complete)
+{
+    return *(int *)calls += is_complete ? 0 : 100, MPI_SUCCESS;
+}
+
+static void generalized_request(void)
+{
+    int calls = 0;
+    MPI_Request request;
+    MPI_Status status;
+    MPI_Grequest_start(query, release, cancel, &calls, &request);
+    MPI_Cancel(&request);
+    MPI_Grequest_complete(request);
+    MPI_Wait(&request, &status);
+    EXPECT(status.MPI_SOURCE == -1 && calls == 111);
 }
 
 static void topologies_and_groups(void)
@@ -97,6 +130,7 @@ int main(int argc, char **argv)
     MPI_Comm_rank(MPI_COMM_WORLD, &me);
     other = 1 - me;
     point_to_point();
+    generalized_request();
     topologies_and_groups();
     windows_and_intercommunicators();
     if (me == 0)
