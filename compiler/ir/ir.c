@@ -3,7 +3,6 @@
 
 #include <llvm-c/DebugInfo.h>
 #include <llvm-c/Target.h>
-#include <llvm/Config/llvm-config.h>
 #include <string.h>
 
 LLVMContextRef ir_context_of(LLVMValueRef value)
@@ -64,6 +63,23 @@ uint64_t ir_local_bytes(LLVMValueRef fixed_local)
 {
     return ir_bytes(LLVMGetGlobalParent(ir_function_of(fixed_local)), LLVMGetAllocatedType(fixed_local)) *
            LLVMConstIntGetZExtValue(LLVMGetOperand(fixed_local, 0));
+}
+
+bool ir_takes_label_addresses(LLVMValueRef function)
+{
+    IR_EACH_BLOCK (block, function) {
+        IR_EACH_USE (use, LLVMBasicBlockAsValue(block)) {
+            if (LLVMIsABlockAddress(LLVMGetUser(use))) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+LLVMValueRef ir_address_of(LLVMValueRef load_or_store)
+{
+    return LLVMGetOperand(load_or_store, LLVMIsAStoreInst(load_or_store) ? 1 : 0);
 }
 
 void ir_rename(LLVMValueRef value, const char *name)
@@ -187,10 +203,23 @@ void ir_remove_attribute(LLVMValueRef function_or_call, LLVMAttributeIndex index
     }
 }
 
+static bool promises_purity(LLVMValueRef function_or_call)
+{
+    LLVMAttributeRef memory =
+        (LLVMIsAFunction(function_or_call) ? LLVMGetEnumAttributeAtIndex : LLVMGetCallSiteEnumAttribute)(
+            function_or_call, LLVMAttributeFunctionIndex, attribute_kind("memory"));
+    return memory && LLVMGetEnumAttributeValue(memory) == 0 &&
+           ir_has_attribute(function_or_call, LLVMAttributeFunctionIndex, "willreturn");
+}
+
+bool ir_is_pure(LLVMValueRef call)
+{
+    return promises_purity(call) || (ir_callee(call) && promises_purity(ir_callee(call)));
+}
+
 void ir_declare_pure(LLVMValueRef function_or_call)
 {
-    const char *const promises[] = {LLVM_VERSION_MAJOR < 16 ? "readnone" : "memory", "willreturn",
-                                    "nounwind"};
+    const char *const promises[] = {"memory", "willreturn", "nounwind"};
     for (size_t i = 0; i < G_N_ELEMENTS(promises); i++) {
         ir_add_attribute(function_or_call, LLVMAttributeFunctionIndex, promises[i]);
     }

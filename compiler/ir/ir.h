@@ -1,6 +1,4 @@
-/* What every phase that writes IR needs and LLVM's C interface lacks. These work with typed pointers (LLVM
- * 14) and opaque ones alike: hold any address as an ir_pointer_type, and access it through ir_load and
- * ir_store. */
+/* What every phase that writes IR needs and LLVM's C interface lacks. */
 #ifndef SWEMU_COMPILER_IR_IR_H
 #define SWEMU_COMPILER_IR_IR_H
 
@@ -39,6 +37,10 @@ bool ir_is_static(LLVMValueRef global);      /* other object files cannot name i
 bool ir_is_replaceable(LLVMValueRef global); /* weak: the linker may choose a different definition */
 bool ir_is_fixed_local(LLVMValueRef value);  /* an alloca that is neither a VLA nor a call of alloca() */
 uint64_t ir_local_bytes(LLVMValueRef fixed_local);
+
+bool ir_takes_label_addresses(LLVMValueRef function);
+LLVMValueRef ir_address_of(LLVMValueRef load_or_store);
+bool ir_is_pure(LLVMValueRef call); /* it touches no memory, and always returns */
 
 /* Looks through pointer casts; ir_base_object also through address arithmetic. */
 LLVMValueRef ir_strip_casts(LLVMValueRef pointer);
@@ -80,7 +82,7 @@ void ir_rename(LLVMValueRef value, const char *name);
 
 /* ---- Constants and declarations ---- */
 
-LLVMTypeRef ir_pointer_type(LLVMContextRef context); /* i8* or ptr */
+LLVMTypeRef ir_pointer_type(LLVMContextRef context);
 LLVMValueRef ir_int32(LLVMContextRef context, int64_t value);
 LLVMValueRef ir_int64(LLVMContextRef context, int64_t value);
 

@@ -93,12 +93,6 @@ static void collect_blocks(struct loop *loop, GHashTable *visits)
 
 static void add_loop(GPtrArray *loops, LLVMBasicBlockRef latch, LLVMBasicBlockRef header)
 {
-    for (unsigned i = 0; i < loops->len; i++) {
-        const struct loop *known = loops->pdata[i];
-        if (known->latch == latch && known->header == header) {
-            return;
-        }
-    }
     struct loop *loop = g_new(struct loop, 1);
     *loop = (struct loop){header, latch, g_ptr_array_new(), g_hash_table_new(NULL, NULL), false};
     g_ptr_array_add(loops, loop);
@@ -112,9 +106,20 @@ static void enter(GHashTable *visits, GPtrArray *path, LLVMBasicBlockRef block)
     g_ptr_array_add(path, visit);
 }
 
-GPtrArray *loops_find(LLVMValueRef function)
+/* A switch may have several edges to one block. */
+static bool repeats_successor(LLVMValueRef terminator, unsigned index)
 {
-    GPtrArray *loops = g_ptr_array_new_with_free_func(loop_free);
+    for (unsigned i = 0; i < index; i++) {
+        if (LLVMGetSuccessor(terminator, i) == LLVMGetSuccessor(terminator, index)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Adds the function's loops to one array, and its blocks to the other. */
+static void search(LLVMValueRef function, GPtrArray *loops, GPtrArray *postorder)
+{
     g_autoptr(GHashTable) visits = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     g_autoptr(GPtrArray) path = g_ptr_array_new();
     enter(visits, path, LLVMGetEntryBasicBlock(function));
@@ -123,6 +128,7 @@ GPtrArray *loops_find(LLVMValueRef function)
         LLVMValueRef terminator = LLVMGetBasicBlockTerminator(visit->block);
         if (visit->next_successor == LLVMGetNumSuccessors(terminator)) {
             visit->last = g_hash_table_size(visits) - 1;
+            g_ptr_array_add(postorder, visit->block);
             g_ptr_array_remove_index(path, path->len - 1);
             continue;
         }
@@ -130,12 +136,27 @@ GPtrArray *loops_find(LLVMValueRef function)
         const struct visit *known = g_hash_table_lookup(visits, successor);
         if (!known) {
             enter(visits, path, successor);
-        } else if (known->last == G_MAXUINT) {
+        } else if (known->last == G_MAXUINT && !repeats_successor(terminator, visit->next_successor - 1)) {
             add_loop(loops, visit->block, successor);
         }
     }
     for (unsigned i = 0; i < loops->len; i++) {
         collect_blocks(loops->pdata[i], visits);
     }
+}
+
+GPtrArray *loops_find(LLVMValueRef function)
+{
+    GPtrArray *loops = g_ptr_array_new_with_free_func(loop_free);
+    g_autoptr(GPtrArray) postorder = g_ptr_array_new();
+    search(function, loops, postorder);
     return loops;
+}
+
+GPtrArray *blocks_in_postorder(LLVMValueRef function)
+{
+    g_autoptr(GPtrArray) loops = g_ptr_array_new_with_free_func(loop_free);
+    GPtrArray *postorder = g_ptr_array_new();
+    search(function, loops, postorder);
+    return postorder;
 }

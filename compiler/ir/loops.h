@@ -23,6 +23,9 @@ bool loop_exits_at(const struct loop *loop, LLVMBasicBlockRef block);
 /* For a phi of the header, what the back edge gives it; NULL for any other value. */
 LLVMValueRef loop_next_value(const struct loop *loop, LLVMValueRef value);
 
+/* The blocks that can be reached, each after all that it leads to, except along a back edge. */
+GPtrArray *blocks_in_postorder(LLVMValueRef function);
+
 /* A block's predecessors, once for each edge. */
 GPtrArray *block_predecessors(LLVMBasicBlockRef block);
 

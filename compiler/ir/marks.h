@@ -13,4 +13,7 @@
  * left. */
 #define POLL_HELPER "swemu.poll"
 
+/* int swemu.guard(int holds) returns its argument, which chooses between the two versions of a loop. */
+#define GUARD_MARK "swemu.guard"
+
 #endif

@@ -5,11 +5,8 @@
 #include "compiler/lower/storage.h"
 #include "compiler/lower/target.h"
 
-#include <llvm-c/BitReader.h>
-#include <llvm-c/BitWriter.h>
 #include <llvm-c/Comdat.h>
 #include <llvm-c/Linker.h>
-#include <llvm/Config/llvm-config.h>
 #include <string.h>
 
 static const char *const suffixes[] = {
@@ -56,16 +53,6 @@ static bool collect_calls(LLVMValueRef callee, GPtrArray *calls)
         }
     }
     return only_called;
-}
-
-static bool takes_label_addresses(LLVMValueRef function)
-{
-    IR_EACH_USE (use, function) {
-        if (LLVMIsABlockAddress(LLVMGetUser(use))) {
-            return true;
-        }
-    }
-    return false;
 }
 
 /* ---- Pinning ---- */
@@ -175,7 +162,7 @@ LLVMModuleRef bodies_copy(LLVMModuleRef module)
     /* A table of labels is a shared variable, so a function that has one can have only one body. */
     for (LLVMValueRef function = LLVMGetFirstFunction(copy), next; function; function = next) {
         next = LLVMGetNextFunction(function);
-        if (takes_label_addresses(function) ||
+        if (ir_takes_label_addresses(function) ||
             (is_defined(function) && strcmp(ir_name(function), STORAGE_UNIT_FUNCTION) == 0)) {
             hand_over(function, ".unused");
             LLVMDeleteFunction(function);
@@ -226,21 +213,6 @@ static void share_variable(LLVMModuleRef plain, LLVMValueRef global)
     LLVMGlobalClearMetadata(global);
 }
 
-/* With typed pointers, LLVM's linker garbles a recursive struct that both modules share. A module that is
- * read back has types of its own. */
-static LLVMModuleRef with_own_types(LLVMModuleRef copy)
-{
-    if (LLVM_VERSION_MAJOR >= 15) {
-        return copy;
-    }
-    LLVMMemoryBufferRef bitcode = LLVMWriteBitcodeToMemoryBuffer(copy);
-    LLVMModuleRef read = NULL;
-    LLVMParseBitcodeInContext2(LLVMGetModuleContext(copy), bitcode, &read);
-    LLVMDisposeMemoryBuffer(bitcode);
-    LLVMDisposeModule(copy);
-    return read;
-}
-
 void bodies_join(LLVMModuleRef plain, LLVMModuleRef copy, enum swemu_body body)
 {
     target_run_passes(NULL, copy, "strip-nonlinetable-debuginfo");
@@ -261,8 +233,7 @@ void bodies_join(LLVMModuleRef plain, LLVMModuleRef copy, enum swemu_body body)
             LLVMSetLinkage(function, LLVMExternalLinkage);
         }
     }
-    copy = with_own_types(copy);
-    if (!copy || LLVMLinkModules2(plain, copy)) {
+    if (LLVMLinkModules2(plain, copy)) {
         g_error("swemu cannot join the bodies of this file's functions");
     }
 }

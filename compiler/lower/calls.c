@@ -2,7 +2,6 @@
 
 #include "compiler/ir/ir.h"
 
-#include <llvm/Config/llvm-config.h>
 #include <string.h>
 
 static bool is_helper(LLVMValueRef function)
@@ -13,7 +12,7 @@ static bool is_helper(LLVMValueRef function)
 static void ask_for_unwind_table(LLVMValueRef function)
 {
     unsigned kind = LLVMGetEnumAttributeKindForName("uwtable", strlen("uwtable"));
-    uint64_t asynchronous = LLVM_VERSION_MAJOR >= 15 ? 2 : 0;
+    uint64_t asynchronous = 2;
     LLVMAddAttributeAtIndex(function, LLVMAttributeFunctionIndex,
                             LLVMCreateEnumAttribute(ir_context_of(function), kind, asynchronous));
 }

@@ -4,21 +4,22 @@
 #include "compiler/diagnostic.h"
 #include "compiler/ir/marks.h"
 #include "compiler/isa/isa.h"
-#include "compiler/lower/aliasing.h"
 #include "compiler/lower/bodies.h"
 #include "compiler/lower/calls.h"
 #include "compiler/lower/frames.h"
 #include "compiler/lower/holds.h"
 #include "compiler/lower/memory.h"
+#include "compiler/lower/outlining.h"
 #include "compiler/lower/shadows.h"
 #include "compiler/lower/shared_pointers.h"
 #include "compiler/lower/storage.h"
-#include "compiler/lower/subscripts.h"
 #include "compiler/lower/symbols.h"
 #include "compiler/lower/target.h"
 #include "compiler/lower/undefined.h"
 #include "compiler/lower/unset.h"
+#include "compiler/lower/versioning.h"
 #include "compiler/lower/waits.h"
+#include "compiler/lower/widening.h"
 #include "compiler/observe/observe.h"
 #include "profile/operation.h"
 
@@ -133,6 +134,9 @@ static bool prepare(struct lowering *lowering)
         symbols_mend_main(module);
     }
     symbols_merge_inlines(module);
+    if (unit->language != LANGUAGE_ASSEMBLY) {
+        undefined_define_arithmetic(module);
+    }
     lowering->locals = locals_describe(module);
     if (unit->side == SIDE_SLAVE) {
         unset_add_marks(module, lowering->locals);
@@ -162,10 +166,6 @@ static bool prepare(struct lowering *lowering)
     }
     target_run_passes(NULL, module, "function(mem2reg)");
     calls_prepare(unit, module);
-    if (unit->language != LANGUAGE_ASSEMBLY) {
-        subscripts_forbid_wrapping(module);
-        aliasing_describe(module);
-    }
     return true;
 }
 
@@ -182,6 +182,10 @@ static void simplify(const struct lowering *lowering, LLVMModuleRef module)
     memory_allow_misalignment(module);
     locals_clear_small(module, lowering->locals);
     holds_add_broadcast_buffers(module);
+    if (lowering->unit->optimisation > 0 && lowering->unit->language != LANGUAGE_ASSEMBLY) {
+        target_run_passes(NULL, module, VERSIONING_PREPARATION);
+        versioning_add_guards(module);
+    }
     target_run_passes(NULL, module, lowering->unit->optimisation > 0 ? SIMPLIFY : "function(sroa)");
     holds_release(module);
 }
@@ -191,6 +195,7 @@ static void finish_observed(const struct lowering *lowering, LLVMModuleRef copy,
     bodies_forget_purity(copy);
     calls_release_helpers(copy, NULL);
     memory_allow_misalignment(copy);
+    outlining_cut_long_functions(copy);
     target_run_passes(lowering->machine, copy, passes);
     calls_keep_returns(copy);
 }
@@ -220,6 +225,7 @@ static LLVMModuleRef make_timed(const struct lowering *lowering, LLVMModuleRef e
     frames_add_fixed(timed, lowering->locals, FRAME_NEEDED);
     target_run_passes(NULL, timed, "function(mem2reg)");
     observe_costs(lowering->unit, timed);
+    versioning_release_guards(timed);
     finish_observed(lowering, timed, AFTER_TIMING);
     return timed;
 }
@@ -242,7 +248,11 @@ static void make_bodies(const struct lowering *lowering)
         timed = make_timed(lowering, timed);
         frames_add_fixed(plain, lowering->locals, FRAME_NEEDED);
     }
+    versioning_release_guards(plain);
     calls_release_helpers(plain, NULL);
+    if (lowering->unit->optimisation > 0) { /* or else a debugger must find the variables */
+        outlining_cut_long_functions(plain);
+    }
     target_vectorise(lowering->machine, plain, lowering->unit->optimisation > 0 ? VECTORISE : UNOPTIMISED);
     calls_keep_returns(plain);
     make_checked(lowering, checked);
@@ -251,6 +261,7 @@ static void make_bodies(const struct lowering *lowering)
     if (timed) {
         bodies_join(plain, timed, SWEMU_BODY_TIMED);
     }
+    widening_apply(plain);
     bodies_finish(plain, pinned);
 }
 

@@ -6,7 +6,6 @@
 
 #include <llvm-c/Support.h>
 #include <llvm-c/Transforms/PassBuilder.h>
-#include <llvm/Config/llvm-config.h>
 #include <string.h>
 
 #ifdef __x86_64__
@@ -72,10 +71,8 @@ LLVMTargetMachineRef target_create(const struct unit *unit, LLVMModuleRef module
 void target_run_passes(LLVMTargetMachineRef machine, LLVMModuleRef module, const char *passes)
 {
     g_autoptr(GString) pipeline = g_string_new(passes);
-    if (LLVM_VERSION_MAJOR >= 18) {
-        /* When named by hand, it aborts unless one round settles everything. */
-        g_string_replace(pipeline, "instcombine", "instcombine<no-verify-fixpoint>", 0);
-    }
+    /* When named by hand, it aborts unless one round settles everything. */
+    g_string_replace(pipeline, "instcombine", "instcombine<no-verify-fixpoint>", 0);
     LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
     LLVMErrorRef error = LLVMRunPasses(module, pipeline->str, machine, options);
     LLVMDisposePassBuilderOptions(options);

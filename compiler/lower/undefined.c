@@ -66,3 +66,64 @@ void undefined_settle(LLVMModuleRef module)
     }
     LLVMDisposeBuilder(builder);
 }
+
+/* The machine shifts only 64-bit registers, by a count modulo 64. Returns NULL if that makes no difference.
+ */
+static LLVMValueRef build_shift(LLVMBuilderRef builder, LLVMValueRef shift)
+{
+    LLVMTypeRef type = LLVMTypeOf(shift);
+    LLVMValueRef count = LLVMGetOperand(shift, 1);
+    if (LLVMGetTypeKind(type) != LLVMIntegerTypeKind || LLVMGetIntTypeWidth(type) > 64 ||
+        (LLVMIsAConstantInt(count) && LLVMConstIntGetZExtValue(count) < LLVMGetIntTypeWidth(type))) {
+        return NULL;
+    }
+    LLVMOpcode opcode = LLVMGetInstructionOpcode(shift);
+    LLVMValueRef mask = ir_int64(ir_context_of(shift), 63);
+    LLVMTypeRef word = LLVMTypeOf(mask);
+    LLVMValueRef value = LLVMBuildIntCast2(builder, LLVMGetOperand(shift, 0), word, opcode == LLVMAShr, "");
+    count = LLVMBuildAnd(builder, LLVMBuildIntCast2(builder, count, word, false, ""), mask, "");
+    return LLVMBuildIntCast2(builder, LLVMBuildBinOp(builder, opcode, value, count, ""), type, false, "");
+}
+
+/* The machine converts only to a long, and a narrower integer is the low bits of that. */
+static LLVMValueRef build_conversion(LLVMBuilderRef builder, LLVMValueRef conversion)
+{
+    LLVMTypeRef type = LLVMTypeOf(conversion);
+    if (LLVMGetTypeKind(type) != LLVMIntegerTypeKind || LLVMGetIntTypeWidth(type) >= 64) {
+        return NULL;
+    }
+    LLVMTypeRef word = LLVMInt64TypeInContext(ir_context_of(conversion));
+    return LLVMBuildTrunc(builder, LLVMBuildFPToSI(builder, LLVMGetOperand(conversion, 0), word, ""), type,
+                          "");
+}
+
+static void define_arithmetic(LLVMBuilderRef builder, LLVMValueRef instruction)
+{
+    LLVMOpcode opcode = LLVMGetInstructionOpcode(instruction);
+    LLVMValueRef defined = NULL;
+    if (opcode == LLVMShl || opcode == LLVMLShr || opcode == LLVMAShr) {
+        ir_position_before(builder, instruction);
+        defined = build_shift(builder, instruction);
+    } else if (opcode == LLVMFPToSI || opcode == LLVMFPToUI) {
+        ir_position_before(builder, instruction);
+        defined = build_conversion(builder, instruction);
+    } else if (opcode == LLVMGetElementPtr && LLVMGetNumIndices(instruction) == 1) {
+        LLVMGEPSetNoWrapFlags(instruction, 0); /* from LLVM 20 on, -fwrapv does not cover pointers */
+    }
+    if (defined) {
+        LLVMReplaceAllUsesWith(instruction, defined);
+        LLVMInstructionEraseFromParent(instruction);
+    }
+}
+
+void undefined_define_arithmetic(LLVMModuleRef module)
+{
+    LLVMBuilderRef builder = LLVMCreateBuilderInContext(LLVMGetModuleContext(module));
+    IR_EACH_FUNCTION (function, module) {
+        g_autoptr(GPtrArray) instructions = ir_instructions(function);
+        for (unsigned i = 0; i < instructions->len; i++) {
+            define_arithmetic(builder, instructions->pdata[i]);
+        }
+    }
+    LLVMDisposeBuilder(builder);
+}

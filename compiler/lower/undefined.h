@@ -5,6 +5,10 @@
 
 #include <llvm-c/Types.h>
 
+/* Gives shifts by any count, and conversions of any number to an int, the machine's results. Pointer
+ * arithmetic may leave its array. This must come before any pass. */
+void undefined_define_arithmetic(LLVMModuleRef module);
+
 /* Makes the division fault, and the unset number zero. Scalars must be in registers, and nothing folded yet.
  */
 void undefined_settle(LLVMModuleRef module);

@@ -1,13 +1,16 @@
 /* Says which Sunway operation an LLVM instruction stands for. */
 #include "compiler/observe/costs.h"
 
+#include "compiler/ir/marks.h"
+
 #include <string.h>
 
 /* How the names of calls begin that the machine would not make. */
 static const char *const scaffolding[] = {
-    "swemu_frame_",   "swemu_spin",        "swemu_poll",      "swemu.poll",         "swemu_illegal",
-    "llvm.dbg.",      "llvm.lifetime.",    "llvm.assume",     "llvm.experimental.", "llvm.invariant.",
-    "llvm.stacksave", "llvm.stackrestore", "llvm.sideeffect", "swemu_own_address",  NULL,
+    "swemu_frame_",       "swemu_spin",        "swemu_poll",     "swemu.poll",
+    "swemu_illegal",      "llvm.dbg.",         "llvm.lifetime.", "llvm.assume",
+    "llvm.experimental.", "llvm.invariant.",   "llvm.stacksave", "llvm.stackrestore",
+    "llvm.sideeffect",    "swemu_own_address", GUARD_MARK,       NULL,
 };
 
 static const char *const math_functions[] = {
@@ -149,6 +152,24 @@ static bool has_variable_index(LLVMValueRef address)
     return false;
 }
 
+/* The machine's shifts take their count modulo 64 by themselves. */
+static bool masks_shift_count(LLVMValueRef mask)
+{
+    LLVMValueRef bits = LLVMIsAConstantInt(LLVMGetOperand(mask, 1));
+    if (!bits || is_vector(mask) || LLVMConstIntGetZExtValue(bits) != 63) {
+        return false;
+    }
+    LLVMValueRef count = only_user(mask) && LLVMIsAZExtInst(only_user(mask)) ? only_user(mask) : mask;
+    IR_EACH_USE (use, count) {
+        LLVMOpcode opcode = opcode_of(LLVMGetUser(use));
+        if ((opcode != LLVMShl && opcode != LLVMLShr && opcode != LLVMAShr) ||
+            LLVMGetOperand(LLVMGetUser(use), 0) == count) {
+            return false;
+        }
+    }
+    return true;
+}
+
 static bool call_out(struct step *step, unsigned cycles)
 {
     step->operation = OPERATION_BRANCH;
@@ -257,6 +278,8 @@ bool classify(LLVMValueRef instruction, struct step *step)
     case LLVMSRem:
     case LLVMURem:
         return classify_division(instruction, step);
+    case LLVMAnd:
+        return !masks_shift_count(instruction);
     case LLVMICmp: /* a branch or a select tests a register against zero by itself */
         return vector || !is_zero_at(instruction, 1);
     case LLVMGetElementPtr:

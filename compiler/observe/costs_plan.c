@@ -2,6 +2,9 @@
  * a loop costs what it does in its steady state. */
 #include "compiler/observe/costs.h"
 
+#include "compiler/ir/loops.h"
+#include "compiler/ir/marks.h"
+
 #include <string.h>
 
 enum {
@@ -42,10 +45,18 @@ static LLVMBasicBlockRef continuation(LLVMBasicBlockRef block)
     return next;
 }
 
+/* Whether a block ends by choosing between the two versions of a loop, of which the machine has only one. */
+static bool chooses_version(LLVMBasicBlockRef block)
+{
+    LLVMValueRef condition = block_condition(block);
+    return condition && LLVMIsAICmpInst(condition) &&
+           strcmp(ir_callee_name(LLVMGetOperand(condition, 0)), GUARD_MARK) == 0;
+}
+
 static bool has_effect(LLVMValueRef instruction)
 {
     if (LLVMIsATerminatorInst(instruction)) {
-        return !only_way_on(instruction);
+        return !only_way_on(instruction) && !chooses_version(LLVMGetInstructionParent(instruction));
     }
     if (LLVMIsACallInst(instruction)) {
         bool pure =
