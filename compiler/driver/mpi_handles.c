@@ -17,11 +17,23 @@ enum {
     STACK_BYTES = 256 << 20, /* for deeply nested expressions; only what is touched costs memory */
 };
 
+struct span {
+    unsigned start, end;
+};
+
 struct search {
     const struct source *source;
     const GString *text;
+    GArray *numbered; /* of struct span: the communicators that stand for numbers, in the order of the text */
     unsigned errors;
 };
+
+static bool starts_with(CXString text, const char *prefix)
+{
+    bool matches = g_str_has_prefix(clang_getCString(text), prefix);
+    clang_disposeString(text);
+    return matches;
+}
 
 static CXType pointee_of(CXType type)
 {
@@ -35,10 +47,7 @@ static bool is_handle(CXType type)
     if (target.kind != CXType_Record || clang_Type_getSizeOf(target) != CXTypeLayoutError_Incomplete) {
         return false;
     }
-    CXString name = clang_getCursorSpelling(clang_getTypeDeclaration(target));
-    bool is_open_mpis = g_str_has_prefix(clang_getCString(name), "ompi_");
-    clang_disposeString(name);
-    return is_open_mpis;
+    return starts_with(clang_getCursorSpelling(clang_getTypeDeclaration(target)), "ompi_");
 }
 
 static bool is_int(CXType type)
@@ -116,10 +125,44 @@ static bool is_conversion(CXCursor cursor)
     return children == 1 || cursor.kind == CXCursor_CStyleCastExpr;
 }
 
+static enum CXChildVisitResult take_child(CXCursor child, CXCursor parent G_GNUC_UNUSED, CXClientData taken)
+{
+    *(CXCursor *)taken = child;
+    return CXChildVisit_Break;
+}
+
+/* A program may give a communicator where MPI wants any number, as for the key of MPI_Comm_split. Nothing
+ * keeps it, but the number must be the same on every rank, as on the machine. An address is not. */
+static bool is_communicator_as_number(CXCursor call, CXCursor argument)
+{
+    if (call.kind != CXCursor_CallExpr || argument.kind != CXCursor_UnexposedExpr ||
+        !is_int(clang_getCursorType(argument)) || !starts_with(clang_getCursorSpelling(call), "MPI_")) {
+        return false;
+    }
+    CXCursor operand = argument;
+    clang_visitChildren(argument, take_child, &operand);
+    return starts_with(clang_getTypeSpelling(pointee_of(clang_getCursorType(operand))),
+                       "struct ompi_communicator_t");
+}
+
+static struct span span_of(CXCursor cursor)
+{
+    struct span span;
+    CXSourceRange range = clang_getCursorExtent(cursor);
+    clang_getFileLocation(clang_getRangeStart(range), NULL, NULL, NULL, &span.start);
+    clang_getFileLocation(clang_getRangeEnd(range), NULL, NULL, NULL, &span.end);
+    return span;
+}
+
 static enum CXChildVisitResult visit(CXCursor cursor, CXCursor parent, CXClientData search)
 {
     if (parent.kind == CXCursor_TranslationUnit &&
         clang_Location_isInSystemHeader(clang_getCursorLocation(cursor))) {
+        return CXChildVisit_Continue;
+    }
+    if (is_communicator_as_number(parent, cursor)) {
+        struct span span = span_of(cursor);
+        g_array_append_val(((struct search *)search)->numbered, span);
         return CXChildVisit_Continue;
     }
     if (clang_isExpression(cursor.kind) && is_conversion(parent) && mixes_handle_and_int(parent, cursor)) {
@@ -147,7 +190,7 @@ static void search_text(void *data)
     clang_disposeIndex(index);
 }
 
-bool mpi_handles_check(const struct source *source, const GString *text)
+bool mpi_handles_check(const struct source *source, GString *text)
 {
     if (source->unit.side != SIDE_MASTER || !strstr(text->str, "struct ompi_status_public_t {")) {
         return true;
@@ -159,11 +202,17 @@ bool mpi_handles_check(const struct source *source, const GString *text)
                        "MPI_PROC_NULL; write #include <mpi.h>");
         return false;
     }
-    struct search search = {.source = source, .text = text};
+    g_autoptr(GArray) numbered = g_array_new(FALSE, FALSE, sizeof(struct span));
+    struct search search = {.source = source, .text = text, .numbered = numbered};
     if (source->unit.language == LANGUAGE_C) {
         /* Otherwise libclang parses on a thread of its own, whose stack has a fixed size. */
         g_setenv("LIBCLANG_NOTHREADS", "1", TRUE);
         clang_executeOnThread(search_text, &search, STACK_BYTES);
+    }
+    for (guint i = numbered->len; i-- > 0;) {
+        struct span span = g_array_index(numbered, struct span, i);
+        g_string_insert(text, span.end, ")");
+        g_string_insert(text, span.start, "MPI_Comm_c2f(");
     }
     if (search.errors) {
         diagnose_note(NULL, 0, CURE);

@@ -5,8 +5,9 @@
 
 #include "compiler/driver/source.h"
 
-/* Looks at a source's preprocessed text. Returns false after reporting an error. */
-bool mpi_handles_check(const struct source *source, const GString *text);
+/* Looks at a source's preprocessed text, and mends a communicator that is given to MPI as a plain number.
+ * Returns false after reporting an error. */
+bool mpi_handles_check(const struct source *source, GString *text);
 
 /* In C++, clang refuses these conversions itself, but g++ would let some pass. If clang's complaints are of
  * one, this prints them with the reason, and returns true. */

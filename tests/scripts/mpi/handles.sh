@@ -49,3 +49,21 @@ void f(int *numbers, MPI_Fint from_fortran, char *pool)
 }
 END
 mpicc -w -c good.c
+
+# A communicator that serves as a number is the same on every rank, so this split keeps their order.
+cat >key.c <<'END'
+#include <mpi.h>
+int main(void)
+{
+    MPI_Comm world = MPI_COMM_WORLD, split;
+    int before, after;
+    MPI_Init(0, 0);
+    MPI_Comm_split(world, MPI_COMM_WORLD, world, &split);
+    MPI_Comm_rank(world, &before);
+    MPI_Comm_rank(split, &after);
+    MPI_Finalize();
+    return before != after;
+}
+END
+mpicc key.c
+bsub -I -n 3 ./a.out
