@@ -4,6 +4,7 @@
 #include "compiler/driver/glue.h"
 #include "compiler/driver/libraries.h"
 #include "compiler/driver/link_errors.h"
+#include "compiler/driver/partial_link.h"
 #include "compiler/driver/scratch.h"
 #include "compiler/driver/source.h"
 #include "compiler/driver/words.h"
@@ -142,7 +143,7 @@ static bool link_with_survey(const struct request *request, struct survey *surve
     if (!outcome.succeeded || process_is_rehearsal()) {
         return outcome.succeeded;
     }
-    if (is_program && !lower_check_budget(result)) {
+    if (is_program ? !lower_check_budget(result) : !partial_link_mend(result)) {
         return false;
     }
     g_autoptr(GBytes) linked = scratch_read(result);

@@ -2,6 +2,7 @@
 
 #include "compiler/diagnostic.h"
 #include "compiler/driver/fortran.h"
+#include "compiler/driver/partial_link.h"
 #include "compiler/driver/preprocess.h"
 #include "compiler/driver/scratch.h"
 #include "compiler/driver/words.h"
@@ -46,5 +47,5 @@ GBytes *openacc_mark(const struct source *source, GBytes *object)
     words_add(command, "gcc", "-fno-use-linker-plugin", "-fPIE", "-r", "-nostdlib", "-o", result,
               scratch_file("plain.o", g_bytes_get_data(object, NULL), g_bytes_get_size(object)),
               write_marker(source), NULL);
-    return process_run_aloud(command) ? scratch_read(result) : NULL;
+    return process_run_aloud(command) && partial_link_mend(result) ? scratch_read(result) : NULL;
 }
