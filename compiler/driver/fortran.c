@@ -122,6 +122,7 @@ GBytes *fortran_compile(const struct source *source)
     bool has_cpp_lines = false;
     g_autoptr(GString) text = whole_text(source, &has_cpp_lines);
     g_autoptr(GPtrArray) command = base_command(source);
+    mpi_fortran_add_copies(text->str, command);
     if (has_per_core_blocks(source, text)) {
         words_add(command, "-fopenmp", NULL);
     }

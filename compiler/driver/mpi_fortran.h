@@ -5,8 +5,10 @@
 
 #include <glib.h>
 
-/* Copies them from Open MPI's include folders, and returns the folder of the copies. */
-const char *mpi_fortran_copy(GPtrArray *folders);
+/* Copies each file that gfortran would find through the command's -I flags, and that holds Open MPI's
+ * numbers: Open MPI's own, and the modules that the source's `text` uses, since a host library's may pass the
+ * constants on. Then it puts the copies first on the command's path. */
+void mpi_fortran_add_copies(const char *text, GPtrArray *command);
 
 /* Puts the originals' paths in place of the copies' in gfortran's output, and in the make rule that it has
  * written to the file `rule`, which may be NULL. */

@@ -1,6 +1,5 @@
 #include "compiler/driver/open_mpi.h"
 
-#include "compiler/driver/mpi_fortran.h"
 #include "compiler/driver/process.h"
 #include "compiler/driver/words.h"
 
@@ -63,23 +62,35 @@ static GPtrArray *include_folders(enum role language)
     return folders[language];
 }
 
-/* Where the user's own -I first names a folder of Open MPI's, or -1. */
-static int find_own_mention(GPtrArray *command)
+const char *mpi_include_folder(const char *const *word)
 {
-    static const char *const signs[] = {"mpif-constants.h", "mpi_portable_platform.h", "mpi_ext.mod"};
+    if (g_str_equal(*word, "-I") || g_str_equal(*word, "-isystem")) {
+        return word[1];
+    }
+    return g_str_has_prefix(*word, "-I") ? *word + 2 : NULL;
+}
+
+bool mpi_owns_folder(const char *folder)
+{
+    g_autofree char *header = g_build_filename(folder, "mpi_portable_platform.h", NULL);
+    g_autofree char *module = g_build_filename(folder, "mpi_ext.mod", NULL);
+    return g_file_test(header, G_FILE_TEST_EXISTS) || g_file_test(module, G_FILE_TEST_EXISTS);
+}
+
+/* Our mpi.h comes after a program's own, such as one of stubs, but before Open MPI's, even if the user's
+ * flags name its folder. */
+static void add_own_header(const char *flag, GPtrArray *command)
+{
+    g_autofree char *ours = tool_file("mpi");
     const char *const *words = words_vector(command);
     for (int i = 0; words[i]; i++) {
-        const char *folder = g_str_equal(words[i], "-I") || g_str_equal(words[i], "-isystem") ? words[i + 1]
-                             : g_str_has_prefix(words[i], "-I")                               ? words[i] + 2
-                                                                                              : NULL;
-        for (size_t k = 0; folder && k < G_N_ELEMENTS(signs); k++) {
-            g_autofree char *path = g_build_filename(folder, signs[k], NULL);
-            if (g_file_test(path, G_FILE_TEST_EXISTS)) {
-                return i;
-            }
+        const char *folder = mpi_include_folder(words + i);
+        if (folder && mpi_owns_folder(folder)) {
+            g_ptr_array_insert(command, i, g_strconcat("-I", ours, NULL));
+            return;
         }
     }
-    return -1;
+    words_add(command, flag, ours, NULL);
 }
 
 void mpi_add_includes(enum role language, const char *flag, GPtrArray *command)
@@ -88,16 +99,8 @@ void mpi_add_includes(enum role language, const char *flag, GPtrArray *command)
     if (!folders) {
         return;
     }
-    /* Ours come before Open MPI's, but after a program's own mpi.h, such as one of stubs. */
-    g_autofree char *ours = language == ROLE_FORTRAN ? g_strdup(mpi_fortran_copy(folders)) : tool_file("mpi");
-    int mention = find_own_mention(command);
-    if (ours && mention >= 0) {
-        g_ptr_array_insert(command, mention, g_strconcat("-I", ours, NULL));
-    } else if (ours) {
-        words_add(command, flag, ours, NULL);
-    }
-    if (ours && language == ROLE_FORTRAN) {
-        words_add_printf(command, "-fdebug-prefix-map=%s=mpi", ours);
+    if (language != ROLE_FORTRAN) {
+        add_own_header(flag, command);
     }
     for (const char *const *folder = words_vector(folders); *folder; folder++) {
         words_add(command, flag, *folder, NULL);

@@ -14,8 +14,14 @@
 /* Adds the wrapper's answer to a question such as --showme:link. Returns whether there was one. */
 bool mpi_ask(enum role language, const char *question, GPtrArray *answer);
 
-/* Adds each of MPI's include folders, after `flag`. The first has the machine's numbers for the special
- * ranks. The command must already hold the user's own folders. */
+/* Adds each of MPI's include folders, after `flag`; for C, that of our own mpi.h too. The command must
+ * already hold the user's folders. */
 void mpi_add_includes(enum role language, const char *flag, GPtrArray *command);
+
+/* The folder that the -I or -isystem at this place in a command names, or NULL for any other word. */
+const char *mpi_include_folder(const char *const *word);
+
+/* Whether Open MPI keeps its headers or modules there. */
+bool mpi_owns_folder(const char *folder);
 
 #endif

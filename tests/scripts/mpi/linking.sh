@@ -72,10 +72,33 @@ readelf -d a.out >needed
 expect_lacks needed libmpi
 
 # The host's compiler, with the flags of pkg-config, keeps Open MPI's numbers.
-read -ra flags < <(PKG_CONFIG_PATH=$SWEMU_BUILD/lib/pkgconfig pkg-config --cflags swemu)
+read -ra flags < <(PKG_CONFIG_PATH=$SWEMU_BUILD/lib/pkgconfig pkg-config --cflags --libs swemu)
 host_mpicc "${flags[@]}" -E library.c >library.i
 expect_contains library.i "-2"
 expect_lacks library.i swemu_mpi
+host_mpicc main.o library.c "${flags[@]}"
+run bsub -I ./a.out
+expect_stdout "program 1 -1, library -2"
+
+# A host library's Fortran module passes Open MPI's constants on. A program's own of the same name is left alone.
+mkdir modules
+cat >modules.f90 <<'END'
+module passes_on
+  use mpi
+end module
+module own
+  integer, parameter :: mpi_root = -4
+end module
+END
+PATH=/usr/bin:$PATH mpif90 -Jmodules -c modules.f90
+cat >user.f90 <<'END'
+use Passes_On, only: mpi_proc_null
+use :: own
+print '(i0, 1x, i0)', mpi_proc_null, mpi_root
+end
+END
+mpif90 -Imodules user.f90
+expect_equal "$(./a.out)" "-1 -4"
 
 # Open MPI's header without ours would give numbers that the wrappers misread.
 echo "#include \"$(host_mpicc --showme:incdirs | cut -d' ' -f1)/mpi.h\"" >direct.c
