@@ -95,7 +95,8 @@ struct swemu_loop {
 
 /* The back edge of a loop that only another agent can end, and that does no work unless its callees do. If
  * they all only look, it keeps the promise of swemu_spin, except that it may count its turns in the variable
- * `tally`. `since` is 0 in the first call after entering the loop, and then what the last call returned. */
+ * `tally`. `since` is 0 in the first call after entering the loop or getting on, and then what the last call
+ * returned. */
 int64_t swemu_poll_loop(const volatile void *word, int64_t wanted, int flags, const volatile void *tally,
                         struct swemu_loop *loop, int64_t since);
 

@@ -104,12 +104,36 @@ static bool tests_own_store(const struct survey *survey, LLVMValueRef condition)
     return false;
 }
 
-static bool may_end_by_itself(const struct survey *survey)
+/* Fails if the state is of a type that is not simply compared. */
+static bool collect_state(const struct survey *survey, LLVMValueRef condition, const struct slice *state)
+{
+    g_autoptr(GPtrArray) slice = slice_of(survey->loop, condition, true);
+    for (unsigned i = 0; i < slice->len; i++) {
+        LLVMValueRef phi = slice->pdata[i];
+        if (!is_changing_phi(survey->loop, phi)) {
+            continue;
+        }
+        if (LLVMGetTypeKind(LLVMTypeOf(phi)) != LLVMIntegerTypeKind ||
+            LLVMIsAInvokeInst(loop_next_value(survey->loop, phi))) {
+            return false;
+        }
+        slice_add(state, phi);
+    }
+    return true;
+}
+
+/* `while (!done) if (flag) done = 1;` hangs on its own state, but also on another agent. */
+static bool may_end_by_itself(const struct survey *survey, const struct slice *state)
 {
     for (unsigned i = 0; i < survey->exits->len; i++) {
-        unsigned dependences = dependences_of(survey, survey->exits->pdata[i]);
-        if (dependences & (DEPENDS_ON_STATE | EFFECT_CLOCK) ||
-            (dependences & DEPENDS_ON_OWN_STORE && tests_own_store(survey, survey->exits->pdata[i]))) {
+        LLVMValueRef condition = survey->exits->pdata[i];
+        unsigned dependences = dependences_of(survey, condition);
+        if (dependences & EFFECT_CLOCK ||
+            (dependences & DEPENDS_ON_OWN_STORE && tests_own_store(survey, condition))) {
+            return true;
+        }
+        if (dependences & DEPENDS_ON_STATE &&
+            !(dependences & (EFFECT_VOLATILE | EFFECT_STATUS) && collect_state(survey, condition, state))) {
             return true;
         }
     }
@@ -118,21 +142,23 @@ static bool may_end_by_itself(const struct survey *survey)
 
 struct idleness idleness_of(const struct survey *survey)
 {
-    struct idleness idleness = {.callees = slice_new(), .tally_loads = slice_new()};
+    struct idleness idleness = {.callees = slice_new(), .tally_loads = slice_new(), .state = slice_new()};
     unsigned effects = survey->loop->side_entry ? EFFECT_WORKS : 0;
     for (unsigned i = 0; i < survey->loop->blocks->len; i++) {
         IR_EACH_INSTRUCTION (instruction, survey->loop->blocks->pdata[i]) {
             effects |= effects & EFFECT_WORKS ? 0 : effects_in_loop(survey, &idleness, instruction);
         }
     }
-    idleness.conduct =
-        effects & EFFECT_WORKS || may_end_by_itself(survey) ? SWEMU_WORKS : conduct_of_effects(effects);
+    idleness.conduct = effects & EFFECT_WORKS || may_end_by_itself(survey, &idleness.state)
+                           ? SWEMU_WORKS
+                           : conduct_of_effects(effects);
     return idleness;
 }
 
 void idleness_release(struct idleness *idleness)
 {
     slice_clear(&idleness->callees);
+    slice_clear(&idleness->state);
     slice_clear(&idleness->tally_loads);
 }
 

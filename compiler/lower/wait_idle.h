@@ -10,7 +10,8 @@ typedef struct idleness {
     enum swemu_conduct conduct; /* without its callees'; SWEMU_WORKS also if it can end by itself */
     struct slice callees;       /* for conduct_summary */
     struct slice tally_loads;   /* they only keep a count of the turns */
-    LLVMValueRef tally;         /* the global that holds such a count, or NULL */
+    struct slice state; /* the phis on which its end depends; it waits only while they stay the same */
+    LLVMValueRef tally; /* the global that holds such a count, or NULL */
 } Idleness;
 
 struct idleness idleness_of(const struct survey *survey);

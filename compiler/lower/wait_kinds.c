@@ -196,7 +196,8 @@ static bool describe_spin(const struct survey *survey, const struct idleness *id
 
 /* ---- Everything else ---- */
 
-static void classify_poll(const struct survey *survey, enum side side, struct wait *wait)
+/* Returns whether one exit counts the turns. */
+static bool classify_poll(const struct survey *survey, enum side side, struct wait *wait)
 {
     bool counted = false;
     bool watches = false; /* one exit hangs on another agent alone */
@@ -225,6 +226,7 @@ static void classify_poll(const struct survey *survey, enum side side, struct wa
     } else if (side == SIDE_SLAVE && (tests_only_memory || (tested & EFFECT_UNKNOWN))) {
         wait->weight = survey->effects & EFFECT_UNKNOWN ? WEIGHT_SLOW : WEIGHT_DOUBTFUL;
     }
+    return counted;
 }
 
 static void mark_bare_loads(const struct survey *survey)
@@ -248,9 +250,11 @@ struct wait wait_classify(const struct loop *loop, enum side side, GHashTable *k
         wait.spins = true;
         wait.certain = true;
     } else {
-        classify_poll(&survey, side, &wait);
-        if (idleness.conduct != SWEMU_WORKS) {
-            bool looks = idleness.conduct == SWEMU_LOOKS && describe_spin(&survey, &idleness, &wait);
+        bool counted = classify_poll(&survey, side, &wait);
+        if (!counted && idleness.conduct != SWEMU_WORKS) {
+            wait.state = g_ptr_array_ref(idleness.state.values);
+            bool looks = idleness.conduct == SWEMU_LOOKS && wait.state->len == 0 &&
+                         describe_spin(&survey, &idleness, &wait);
             wait.summary = conduct_summary(looks ? SWEMU_LOOKS : SWEMU_POLLS, &idleness.callees, side, known);
         }
     }

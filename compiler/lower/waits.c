@@ -114,6 +114,18 @@ static LLVMValueRef take_back(LLVMBuilderRef builder, LLVMValueRef slot)
     return ir_load(builder, LLVMGetAllocatedType(slot), slot, 1);
 }
 
+static void restart_on_change(LLVMBuilderRef builder, const struct loop *loop, const struct plan *plan)
+{
+    ir_position_before(builder, LLVMGetBasicBlockTerminator(loop->latch));
+    for (unsigned i = 0; i < plan->wait.state->len; i++) {
+        LLVMValueRef phi = plan->wait.state->pdata[i];
+        LLVMValueRef is_same = LLVMBuildICmp(builder, LLVMIntEQ, phi, loop_next_value(loop, phi), "");
+        LLVMValueRef since = take_back(builder, plan->again);
+        ir_store(builder, LLVMBuildSelect(builder, is_same, since, LLVMConstNull(LLVMTypeOf(since)), ""),
+                 plan->again, sizeof(int));
+    }
+}
+
 static void prepare(LLVMBuilderRef builder, const struct loop *loop, struct plan *plan)
 {
     const struct wait *wait = &plan->wait;
@@ -135,6 +147,9 @@ static void prepare(LLVMBuilderRef builder, const struct loop *loop, struct plan
                                              : LLVMConstNull(ir_pointer_type(context)));
         plan->wanted =
             set_aside(builder, wait, wait->wanted ? wait->wanted : ir_int64(context, SWEMU_ANY_VALUE));
+    }
+    if (wait->summary) {
+        restart_on_change(builder, loop, plan);
     }
 }
 
@@ -255,6 +270,7 @@ void waits_insert(const struct unit *unit, LLVMModuleRef module)
         insert_plans(builder, function, loops, plans);
         for (unsigned i = 0; i < loops->len; i++) {
             g_free(plans[i].wait.summary);
+            g_clear_pointer(&plans[i].wait.state, g_ptr_array_unref);
         }
         g_free(plans);
         make_bare_loads_volatile(function);

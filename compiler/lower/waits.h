@@ -13,15 +13,16 @@ struct wait {
     LLVMValueRef word;      /* a load of the one word that it spins on, or NULL */
     LLVMValueRef wanted;    /* the integer that ends the spin, or NULL */
     bool reads_word_only;   /* it keeps the promise of SWEMU_SPIN_WORD_ONLY */
-    char *summary;          /* for swemu_poll_loop, or NULL; the caller frees it */
+    char *summary;          /* for swemu_poll_loop, or NULL */
     LLVMValueRef tally;     /* for the same */
+    GPtrArray *state;       /* with a summary: the phis whose change starts a new wait */
     int weight;             /* what a turn takes off the countdown */
     bool certain;           /* waiting is all that it does */
     LLVMBasicBlockRef from; /* the edge for the call */
     LLVMBasicBlockRef to;
 };
 
-/* `known` is for effects_of. */
+/* `known` is for effects_of. The caller frees the summary and the state. */
 struct wait wait_classify(const struct loop *loop, enum side side, GHashTable *known);
 
 void waits_insert(const struct unit *unit, LLVMModuleRef module);

@@ -28,7 +28,8 @@ done
 
 # The rest run side by side, with one second standing for ten.
 export SWEMU_PATIENCE=1 SWEMU_WORKERS=1
-stuck=(polls_by_dma polls_in_other_file backs_off tries_lock in_fortran)
+polling=(polls_by_dma polls_in_other_file backs_off tries_lock keeps_verdict takes_each_flag)
+stuck=("${polling[@]}" in_fortran)
 declare -A ids
 trap 'kill "${ids[@]}" 2>/dev/null || true' EXIT
 for kernel in "${stuck[@]}" sums_in_fortran; do
@@ -38,13 +39,14 @@ done
 for kernel in "${stuck[@]}"; do
     eventually grep -q "no progress for 1 second" "$kernel.log"
 done
-for kernel in polls_by_dma polls_in_other_file backs_off tries_lock; do
-    expect_contains $kernel.log "$(place_of $kernel): note: cores 0-3 are waiting in a loop that polls"
+for kernel in "${polling[@]}"; do
+    expect_contains "$kernel.log" "$(place_of "$kernel"): note: cores 0-3 are waiting in a loop that polls"
 done
 expect_contains in_fortran.log "slave_fortran.f90:4: note: cores 0-3 are running this line"
 
 slow=()
-for words in searches refetches sleeps_once "on_flag computes" "polls_by_dma computes"; do
+for words in searches refetches sleeps_once "on_flag computes" "polls_by_dma computes" \
+    "follows_count counts_and_tries"; do
     # shellcheck disable=SC2086
     ./program $words >/dev/null 2>>slow.log &
     slow+=($!)

@@ -25,6 +25,7 @@ int main(int argc, char **argv)
     if (IS(tries_and_sleeps)) while (athread_try_join()) usleep(1000); /* tries_and_sleeps */
     if (IS(sleeps)) while (!flag) usleep(1000); /* sleeps */
     if (IS(watches_count)) { while (shared_turns < 3000000); flag = 1; }
+    if (IS(counts_and_tries)) { for (; athread_try_join(); shared_turns++) usleep(100000); return 0; }
     if (IS(computes)) { while (time(0) < start + 4) x += 1; flag = 1; flags[0] = 1; }
     if (IS(computes_for_ever)) for (;;) x += 1; /* computes_for_ever */
     if (IS(awaits_alarm)) { signal(SIGALRM, raise_flag); ualarm(800000, 0); while (!flag) usleep(1000); }

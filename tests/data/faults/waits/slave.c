@@ -1,4 +1,5 @@
 #include <slave.h>
+#include <stdlib.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -35,6 +36,8 @@ void polls_by_dma(void)
 
 void polls_in_other_file(void) { while (!fetch_elsewhere()); }
 void backs_off(void) { volatile int i; int delay = 1; while (!flag) { for (i = 0; i < delay; i++); if (delay < 999) delay *= 2; } }
+void keeps_verdict(void) { int done = 0; while (!done) { turns++; if (reply == 1) done = 1; } }
+void takes_each_flag(void) { int i = 0; while (i < 64) if (i < 9 || ((volatile long *)flags)[i]) i++; }
 void tries_lock(void) { while (__sync_lock_test_and_set(&lock, 1)); }
 
 /* ---- Kernels that are slow, and end ---- */
@@ -52,6 +55,9 @@ void refetches(void)
         while (reply != 1);
     }
 }
+
+/* It gets one step further each time the master's count has grown. */
+void follows_count(void) { int step = 0; while (step < 30) if (shared_turns > step) step++; }
 
 void sleeps_once(void) { if (_MYID == 0 && sleep(3) != 0) abort(); }
 
