@@ -38,9 +38,9 @@ extern "C" {
 #define athread_spawn_task(name, count) swemu_spawn_task((void *)slave_##name, (long)(count))
 
 /* A slave's LDM variable, which the master declares as `extern __thread`. */
-#define IO_addr(variable, core, group) ((unsigned long)swemu_ldm_window(&(variable), core, group))
+#define IO_addr(variable, core, group) ((unsigned long)swemu_ldm_window(&(variable), core, group, 1))
 #define h2ldm(variable, core, group) \
-    (*(__typeof__(variable) volatile *)swemu_ldm_window(&(variable), core, group))
+    (*(__typeof__(variable) volatile *)swemu_ldm_window(&(variable), core, group, 0))
 
 /* For athread_expt_signal. */
 enum Exception_Kind {
@@ -94,7 +94,7 @@ int athread_task_info(void);
 void athread_master_sync(void);
 void *malloc_cross(size_t bytes);
 
-void *swemu_ldm_window(const volatile void *variable, int core, int group);
+void *swemu_ldm_window(const volatile void *variable, int core, int group, int is_kept);
 
 #ifndef __SWEMU__
 unsigned long athread_idle(void);

@@ -17,7 +17,7 @@
 #define SWEMU_STORAGE(kind) __attribute__((__section__("swemu." SWEMU_QUOTE(__COUNTER__) "." kind)))
 
 #define __thread_local SWEMU_STORAGE("ldm")
-#define __thread_local_fix SWEMU_STORAGE("ldm")
+#define __thread_local_fix SWEMU_STORAGE("fix")
 #define __thread_kernel(name) SWEMU_STORAGE("ldm." name)
 #ifdef __SWEMU_SLAVE__
 #define __thread SWEMU_STORAGE("private")

@@ -14,10 +14,10 @@
 /* Follows a function's name in the symbol of its checked body. */
 #define SWEMU_CHECKED_SUFFIX ".checked"
 
-/* The shadow is two planes, with a byte for every word of the low 4 GB. Each LDM object has a tag, from 1 to
- * 254. The first plane holds the tag where any access is in order, and 0 elsewhere. The second holds the
- * complement of the tag wherever the object lies, and 0 elsewhere. So a slave skips the hook if the first
- * plane at the address equals the complement of the second at the base. */
+/* The shadow is two planes, with a byte for every word of the 4 GB that hold the slots. Each LDM object has a
+ * tag, from 1 to 254. The first plane holds the tag where any access is in order, and 0 elsewhere. The second
+ * holds the complement of the tag wherever the object lies, and 0 elsewhere. So a slave skips the hook if the
+ * first plane at the address equals the complement of the second at the base. */
 enum {
     SWEMU_SHADOW_WORD_SHIFT = 2,
     SWEMU_SHADOW_PLANE_BYTES = 1 << 30,
@@ -41,6 +41,7 @@ enum swemu_access_flags {
 #pragma GCC visibility push(default)
 
 extern uint8_t *swemu_check_shadow;
+extern uintptr_t swemu_check_high; /* the upper 32 bits of the addresses that it covers */
 
 /* The master skips the hook for an address at or above this one. */
 extern _Thread_local uintptr_t swemu_check_watch;

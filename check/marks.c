@@ -1,6 +1,7 @@
 #include "check/marks.h"
 
 #include "check/storage.h"
+#include "engine/slot.h"
 
 #include <string.h>
 
@@ -11,9 +12,11 @@ enum {
 typedef uint8_t lanes __attribute__((vector_size(LANES), aligned(1)));
 
 uint8_t *swemu_check_shadow;
+uintptr_t swemu_check_high;
 
 void marks_start(void)
 {
+    swemu_check_high = slots_high_bits() >> 32;
     swemu_check_shadow = storage_reserve(3 * (size_t)SWEMU_SHADOW_PLANE_BYTES + LANES);
 }
 

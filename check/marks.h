@@ -35,8 +35,9 @@ static inline uint8_t *marks_at(const volatile void *address)
 
 static inline uint8_t tag_at(const void *address)
 {
-    return (uintptr_t)address > UINT32_MAX ? TAG_NONE
-                                           : (uint8_t)~clean_tag_at(address)[SWEMU_SHADOW_PLANE_BYTES];
+    return (uintptr_t)address >> 32 != swemu_check_high
+               ? TAG_NONE
+               : (uint8_t)~clean_tag_at(address)[SWEMU_SHADOW_PLANE_BYTES];
 }
 
 static inline size_t words_in(const void *address, size_t bytes)

@@ -45,6 +45,10 @@ void objects_created(struct core *core, const struct ldm_object *object)
         return;
     }
 
+    if (object->region == LDM_STATIC) {
+        /* It may take the place of another __thread_kernel group's variable. */
+        objects->live[tag_at(object->address)] = 0;
+    }
     uint8_t tag = take_tag(objects);
     objects->starts[tag] = object->address;
     marks_set_tag(object->address, object->bytes, tag);

@@ -1,6 +1,6 @@
 #include "dma/descriptor.h"
 
-#include "ldm/scratchpad.h"
+#include "ldm/address.h"
 
 static unsigned field(uint64_t word, int first_bit, int bits)
 {
@@ -17,6 +17,7 @@ void descriptor_unpack(struct transfer *transfer, uint64_t low, uint64_t high, u
     transfer->gap_bytes = (int32_t)field(high, 32, 32);
     /* Code that packs a descriptor by itself leaves only the hardware's 16 bits of the address. */
     unsigned reply_bits = field(high, 0, 16);
-    bool is_whole = reply > UINT16_MAX && (uint16_t)reply == reply_bits;
-    transfer->reply = is_whole ? (volatile uint32_t *)reply : ldm_widen(reply_bits);
+    bool is_whole = (uint16_t)reply == reply_bits;
+    transfer->reply = reply == SWEMU_REPLY_UNKNOWN ? ldm_widen(reply_bits)
+                                                   : (void *)(is_whole ? reply : (uintptr_t)reply_bits);
 }

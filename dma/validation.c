@@ -3,6 +3,7 @@
 #include "engine/fault.h"
 #include "engine/lock.h"
 #include "engine/slot.h"
+#include "ldm/address.h"
 #include "ldm/scratchpad.h"
 
 enum {
@@ -84,13 +85,20 @@ static bool is_private(const volatile void *address)
     return (const char *)address >= slot_stack_top(this_core) && (const char *)address < slot_heap(this_core);
 }
 
+/* A transfer that runs past this would, on the machine, leave LDM. */
+static inline const char *limit_of(const struct ldm_range *range, const char *buffer)
+{
+    bool is_local = range == &scratchpad.image && (uintptr_t)buffer >= swemu_scratchpad.stack_pointer;
+    return range->end + (is_local ? LDM_OVERRUN_BYTES : 0);
+}
+
 /* Returns the address in the running core's own slot, or stops the program. */
 static char *require_ldm(const struct transfer *transfer, const volatile void *address, bool is_reply,
                          bool lenient)
 {
     const struct core *owner = core_owning(address);
     char *own = owner ? core_translate(owner, address, this_core) : NULL;
-    if (owner && (ldm_part_holding(&scratchpad, own) || (lenient && is_private(own)))) {
+    if (owner && (ldm_range_holding(&scratchpad, own) || (lenient && is_private(own)))) {
         return own;
     }
     ldm_blame_refusal(address, transfer->site);
@@ -101,7 +109,7 @@ static char *require_ldm(const struct transfer *transfer, const volatile void *a
     } else if (owner && !is_private(own)) {
         where = "is on the stack, and the stack is in main memory";
         help = "run the job with bsub -b, which puts the slaves' stacks in LDM; or declare it __thread_local";
-    } else if (!is_reply && ldm_part_holding(&scratchpad, transfer->memory)) {
+    } else if (!is_reply && ldm_range_holding(&scratchpad, transfer->memory)) {
         help =
             "the two addresses look swapped: athread_get takes (memory, LDM), athread_put (LDM, memory), and "
             "dma (memory, LDM) either way";
@@ -122,9 +130,10 @@ static void check_addresses(struct transfer *transfer, bool lenient)
                     "the reply word %s is not 4-byte aligned",
                     address_name(this_core, transfer->reply, name));
     }
-    const struct ldm_part *part = ldm_part_holding(&scratchpad, transfer->ldm);
+    const struct ldm_range *range = ldm_range_holding(&scratchpad, transfer->ldm);
     size_t bytes = transfer_ldm_bytes(transfer);
-    if (bytes > CHIP_LDM_BYTES || transfer->ldm + bytes > (part ? part->limit : slot_heap(this_core))) {
+    if (bytes > CHIP_LDM_BYTES ||
+        transfer->ldm + bytes > (range ? limit_of(range, transfer->ldm) : slot_heap(this_core))) {
         const struct ldm_object *object = ldm_object_at(this_core, transfer->ldm);
         struct finding *finding = fault_begin(
             KIND_DMA_PAST_LDM, transfer->site, "DMA %s of %zu bytes at %s runs past the end of LDM",
@@ -136,7 +145,7 @@ static void check_addresses(struct transfer *transfer, bool lenient)
         finding_help(finding, "the length counts bytes, and must fit the buffer");
         fault_end(finding);
     }
-    if (ldm_part_holding(&scratchpad, transfer->memory)) {
+    if (ldm_range_holding(&scratchpad, transfer->memory)) {
         fault_raise(KIND_DMA_UNMAPPED, transfer->site,
                     "DMA moves data between LDM and main memory; use memcpy within LDM",
                     "the main-memory side of a DMA %s, %s, is in LDM", verb(transfer),
@@ -147,63 +156,26 @@ static void check_addresses(struct transfer *transfer, bool lenient)
 /* True of nearly every request, and enough to make it valid. */
 static inline bool is_ordinary(const struct transfer *transfer)
 {
-    const struct ldm_part *part = ldm_part_holding(&scratchpad, transfer->ldm);
+    const struct ldm_range *range = ldm_range_holding(&scratchpad, transfer->ldm);
     uintptr_t bits = (uintptr_t)transfer->memory | (uintptr_t)transfer->ldm | (uintptr_t)transfer->reply |
                      (uint32_t)(transfer->bytes | transfer->block_bytes | transfer->gap_bytes);
     return transfer->mode == MODE_PE && (unsigned)transfer->op <= TRANSFER_GET && bits % UNIT_BYTES == 0 &&
-           transfer->bytes > 0 && transfer->bytes <= CHIP_LDM_BYTES && transfer->block_bytes >= 0 && part &&
-           transfer->ldm + transfer->bytes <= part->limit && ldm_part_holding(&scratchpad, transfer->reply) &&
+           transfer->bytes > 0 && transfer->bytes <= CHIP_LDM_BYTES && transfer->block_bytes >= 0 && range &&
+           transfer->ldm + transfer->bytes <= limit_of(range, transfer->ldm) &&
+           ldm_range_holding(&scratchpad, transfer->reply) &&
            (uintptr_t)transfer->memory - (uintptr_t)this_core->slot >= slots.stride_bytes;
-}
-
-/* The machine lets a get run past a local into its neighbours, and so does a plain run. But here a return
- * address is among them, and a crash that follows leaves no trace of its cause. */
-static _Thread_local struct {
-    site_t site;
-    size_t bytes;
-    struct ldm_object local;
-} overrun;
-
-static inline void watch_local(const struct transfer *transfer)
-{
-    const struct ldm_part *stack = &scratchpad.stack;
-    for (size_t i = stack->count; i-- > 0;) {
-        const struct ldm_object *local = &stack->objects[i];
-        size_t offset = (uintptr_t)transfer->ldm - (uintptr_t)local->address;
-        if (offset < local->bytes) {
-            if (UNLIKELY(offset + (size_t)transfer->bytes > local->bytes) && transfer->mode <= MODE_BCAST) {
-                overrun.site = transfer->site;
-                overrun.bytes = (size_t)transfer->bytes;
-                overrun.local = *local;
-            }
-            return;
-        }
-    }
 }
 
 void transfer_validate(struct transfer *transfer, bool lenient)
 {
+    transfer->memory = ldm_own(transfer->memory);
+    transfer->ldm = ldm_own(transfer->ldm);
+    transfer->reply = ldm_own(transfer->reply);
     if (UNLIKELY(!is_ordinary(transfer))) {
         check_operation(transfer);
         check_sizes(transfer);
         check_addresses(transfer, lenient);
     }
-    if (transfer->op == TRANSFER_GET && transfer->ldm < scratchpad.stack.end) {
-        watch_local(transfer);
-    }
-}
-
-void transfer_blame_overrun(site_t site)
-{
-    if (!overrun.site || site_place(site).file) {
-        return;
-    }
-    struct finding *finding =
-        fault_begin(KIND_CRASH, overrun.site,
-                    "the kernel has crashed after a DMA get of %zu bytes into %s, which has %zu",
-                    overrun.bytes, overrun.local.variable->name, overrun.local.bytes);
-    finding_help(finding, "the length counts bytes, and must fit the buffer");
-    fault_end(finding);
 }
 
 void transfer_unmapped(struct core *issuer, const struct transfer *transfer, const void *address)

@@ -13,8 +13,4 @@ void transfer_validate(struct transfer *transfer, bool lenient);
 /* The transfer has touched `address` in main memory, which is not mapped. */
 _Noreturn void transfer_unmapped(struct core *issuer, const struct transfer *transfer, const void *address);
 
-/* In a signal handler: raises the fault if a crash outside the program's code follows a get that has overrun
- * a local. */
-void transfer_blame_overrun(site_t site);
-
 #endif

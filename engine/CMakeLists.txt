@@ -13,6 +13,9 @@ add_library(runtime OBJECT ${sources})
 set_target_properties(runtime PROPERTIES POSITION_INDEPENDENT_CODE OFF C_VISIBILITY_PRESET hidden)
 target_compile_options(runtime PRIVATE -fPIE -ftls-model=local-exec -fno-omit-frame-pointer)
 target_link_libraries(runtime PRIVATE strict PUBLIC PkgConfig::HWLOC Threads::Threads m)
+set(image_script ${SWEMU_BUILD_HOME}/image.ld)
+configure_file(${PROJECT_SOURCE_DIR}/ldm/image.ld ${image_script} COPYONLY)
+target_link_options(runtime INTERFACE LINKER:-T,${image_script})
 
 # Users get one merged object whose internal names are local, so that theirs never clash with ours.
 set(archive ${SWEMU_BUILD_HOME}/libathread.a)
@@ -23,4 +26,4 @@ add_custom_command(OUTPUT ${archive}
     DEPENDS runtime $<TARGET_OBJECTS:runtime>
     COMMAND_EXPAND_LISTS VERBATIM)
 add_custom_target(athread ALL DEPENDS ${archive})
-install(FILES ${archive} DESTINATION ${SWEMU_HOME})
+install(FILES ${archive} ${image_script} DESTINATION ${SWEMU_HOME})

@@ -1,5 +1,5 @@
 /* Slave cores and their groups. Every core has a slot of the same size and layout, which holds its stack, its
- * thread-local storage and its LDM heap, so one addition turns an address on one core into the same on
+ * thread-local storage and its LDM, so one addition turns an address on one core into the same on
  * another. */
 #ifndef SWEMU_ENGINE_CORE_H
 #define SWEMU_ENGINE_CORE_H
@@ -36,8 +36,7 @@ extern _Thread_local struct core *this_core;
 /* The calling master's group; NULL before its athread_init. */
 extern _Thread_local struct group *this_group;
 
-/* All slots lie in one range below 2 GB, the groups one after the other. It is empty until the first
- * athread_init. */
+/* All slots lie in one range, the groups one after the other. It is empty until the first athread_init. */
 struct slot_range {
     char *base;
     size_t stride_bytes;

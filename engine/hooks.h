@@ -19,11 +19,13 @@ extern int swemu_body;
 
 /* ---- Storage ---- */
 
-/* LDM statics are thread-local variables in this section, which has contents (it is not .tbss). */
+/* LDM statics are thread-local variables in these sections, which ldm/image.ld gathers. */
 #define SWEMU_LDM_SECTION "swemu_ldm"
+#define SWEMU_LDM_FIX_SECTION SWEMU_LDM_SECTION ".fix"
+#define SWEMU_LDM_OVERLAY_SECTION SWEMU_LDM_SECTION ".overlay"
 
 /* An array of `void (*)(void)`. Each core runs all of them once, before its first kernel: they declare an
- * object file's LDM statics, and store the initial values that hold per-core addresses. */
+ * object file's LDM statics, and work out the addresses that differ from core to core. */
 #define SWEMU_UNITS_SECTION "swemu_units"
 
 struct swemu_variable {
@@ -43,15 +45,49 @@ enum {
 /* Declaring one address twice, as weak and tentative definitions do, is harmless. */
 void swemu_ldm_declare(void *address, size_t bytes, const struct swemu_variable *variable);
 
-/* The calling core's own counterpart of an address in any core's memory. Other addresses are unchanged. */
-void *swemu_own_address(void *address);
+/* The checked body of a function names the __thread_kernel groups that it uses, since they share their bytes.
+ */
+void swemu_ldm_use_overlay(const char *overlay);
+
+enum {
+    SWEMU_NULL_BYTES = 32 /* a number below this is a null pointer or a field of one, and no LDM address */
+};
+
+/* What slave code reads and writes in line, to translate addresses (see ldm/address.h) and to keep its stack.
+ *
+ *     own(p):  if ((intptr_t)p < limit && p - slot >= slot_bytes && p != NULL)
+ *                  p = p - alias < alias_bytes ? p + alias_distance : swemu_own_address(p);
+ */
+struct swemu_scratchpad {
+    intptr_t limit; /* main memory lies above this */
+    uintptr_t slot;
+    size_t slot_bytes;
+    uintptr_t image;
+    size_t image_bytes;
+    uintptr_t alias; /* the range that swemu_own_address last translated into the image */
+    size_t alias_bytes;
+    uintptr_t alias_distance;
+    uintptr_t stack_pointer; /* the lowest local in the image */
+    uintptr_t stack_floor;   /* a local that would lie below this stays on the host's stack */
+    size_t frame_bytes;      /* charged for the live frames, apart from what swemu_frame_add is told of */
+    size_t frame_limit;
+};
+extern _Thread_local struct swemu_scratchpad swemu_scratchpad;
+
+/* The slow paths, for a pointer that fails the first test above. Each returns any other pointer unchanged. */
+void *swemu_own_address(void *pointer);      /* the running core's host address for it */
+void *swemu_own_host_address(void *address); /* the same, but only for a host address in another core's LDM */
+void *swemu_stray_address(void *address);    /* a form that survives own(), for a result of arithmetic */
 
 /* A slave function adds each local that stays in memory, and before it returns (or restores the stack after a
  * VLA) leaves with the mark from before those locals. swemu_frame_add returns the mark from before the call.
- */
+ * Leaving with SIZE_MAX does nothing. */
 size_t swemu_frame_mark(void);
 size_t swemu_frame_add(void *address, size_t bytes, const struct swemu_variable *variable);
 void swemu_frame_leave(size_t mark);
+
+/* A frame of this size has taken frame_bytes past frame_limit. */
+_Noreturn void swemu_frame_overflow(size_t bytes);
 
 /* ---- Wait points, on both sides ---- */
 
@@ -139,7 +175,9 @@ void swemu_sync_column(int rows); /* sync */
 _Noreturn void swemu_halt(void);
 
 /* Takes the first three 64-bit lanes of a descriptor: the hardware's two, then the reply word's whole
- * address. */
+ * address. If that does not match the hardware's 16 bits, those are an offset in LDM; but with
+ * SWEMU_REPLY_UNKNOWN they may also be the end of a host address. */
+#define SWEMU_REPLY_UNKNOWN UINTPTR_MAX
 void swemu_dma(uint64_t low, uint64_t high, uintptr_t reply, uintptr_t memory, uintptr_t ldm);
 
 /* An instruction found an operand that it does not support; `what` says which. Stops the program. */

@@ -9,13 +9,16 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-/* Programs keep LDM pointers in an int. The sanitizers' shadow memory starts just below 2 GB. */
+/* The low 32 bits of a slot's address are below 2 GB, so that a pointer survives a call that passes it as an
+ * int. */
 enum {
     LOWEST_BASE = 0x20000000,
     BASE_STEP = 0x08000000,
     ADDRESS_LIMIT = 0x7f000000,
     LIBC_RESERVE_BYTES = 64 * 1024, /* the thread's descriptor, and spare TLS for dlopen */
 };
+
+extern void __asan_init(void) __attribute__((weak));
 
 struct slot_range slots;
 
@@ -59,7 +62,7 @@ void slots_lay_out(void)
 
 static bool map_at(char *start, size_t bytes)
 {
-    if ((uintptr_t)start + bytes > ADDRESS_LIMIT) {
+    if ((uint32_t)(uintptr_t)start + bytes > ADDRESS_LIMIT) {
         errno = EFBIG;
         return false;
     }
@@ -76,11 +79,17 @@ static _Noreturn void refuse(size_t bytes)
 {
     if (errno == EFBIG) {
         host_failure(0,
-                     "the cores' stacks and __thread variables (%zu MB for each core) do not fit below 2 GB",
+                     "the cores' stacks and __thread variables (%zu MB for each core) do not fit in 1.5 GB",
                      slots.stride_bytes >> 20);
     }
     host_failure(errno, "cannot map %zu MB of address space for the slave cores (is ulimit -v too low?)",
                  bytes >> 20);
+}
+
+uintptr_t slots_high_bits(void)
+{
+    /* AddressSanitizer keeps all from 2 GB to 16 TB for itself. */
+    return __asan_init ? 0 : (uintptr_t)1 << 32;
 }
 
 void slots_map(int group)
@@ -89,7 +98,7 @@ void slots_map(int group)
     size_t group_bytes = slots.stride_bytes * CHIP_CORES;
     size_t first = round_up(group * group_bytes, page_bytes);
     size_t bytes = round_up((group + 1) * group_bytes, page_bytes) - first;
-    char *base = group == 0 ? (char *)LOWEST_BASE : slots.base;
+    char *base = group > 0 ? slots.base : (char *)(slots_high_bits() + LOWEST_BASE);
     while (!map_at(base + first, bytes)) {
         if (group > 0 || errno != EEXIST) {
             refuse(bytes);

@@ -1,18 +1,21 @@
 /* The memory of a core. From its lowest address, a slot holds a guard, the stack, the thread-local storage
- * (which glibc puts at the top of a thread's stack) and the LDM heap. */
+ * (which glibc puts at the top of a thread's stack) with the LDM image, and the spare LDM heap. */
 #ifndef SWEMU_ENGINE_SLOT_H
 #define SWEMU_ENGINE_SLOT_H
 
 #include "engine/core.h"
 
 enum {
-    SLOT_GUARD_BYTES = 64 * 1024,
+    SLOT_GUARD_BYTES = 128 * 1024, /* holds a whole page of 64 KB, wherever the slot starts */
     SLOT_STACK_BYTES = 3 * 1024 * 1024,
     SLOT_HEAP_BYTES = 4 * CHIP_LDM_BYTES, /* roomy, so that only the budget makes an allocation fail */
 };
 
 /* Works out the sizes, before anything else here is used. */
 void slots_lay_out(void);
+
+/* What all addresses in the slots have above their low 32 bits, so that no int is taken for one of them. */
+uintptr_t slots_high_bits(void);
 
 /* Maps the slots of one group, or stops the program. */
 void slots_map(int group);

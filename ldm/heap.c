@@ -1,6 +1,7 @@
 #include "athread/ldm_malloc.h"
 #include "engine/events.h"
 #include "engine/fault.h"
+#include "ldm/address.h"
 #include "ldm/scratchpad.h"
 
 #include <string.h>
@@ -13,7 +14,7 @@ static size_t charged_bytes(size_t bytes)
 
 size_t slave_get_allocatable_size(void)
 {
-    return (CHIP_LDM_BYTES - ldm_used_bytes(scratchpad.usage)) / CHIP_VECTOR_BYTES * CHIP_VECTOR_BYTES;
+    return ldm_free_bytes() / CHIP_VECTOR_BYTES * CHIP_VECTOR_BYTES;
 }
 
 /* Programs call the heap undeclared, with an int, which leaves the upper half of the argument undefined. */
@@ -23,36 +24,54 @@ static size_t as_passed(size_t bytes)
 }
 
 /* First fit. Returns the gap's address and the index of the block above it, or NULL. */
-static char *find_gap(const struct ldm_part *heap, size_t bytes, size_t *index)
+static char *find_gap(struct ldm_range range, size_t bytes, size_t *index)
 {
-    char *start = heap->start;
-    for (*index = 0; *index < heap->count; ++*index) {
-        const struct ldm_object *block = &heap->objects[*index];
-        if ((size_t)(block->address - start) >= bytes) {
-            return start;
+    const struct ldm_table *blocks = &scratchpad.blocks;
+    char *start = range.start;
+    for (*index = ldm_index_above(blocks, start - 1); *index < blocks->count; ++*index) {
+        const struct ldm_object *block = &blocks->objects[*index];
+        if (block->address >= range.end || (size_t)(block->address - start) >= bytes) {
+            break;
         }
         start = block->address + charged_bytes(block->bytes);
     }
-    return (size_t)(heap->end - start) >= bytes ? start : NULL;
+    return (size_t)(range.end - start) >= bytes ? start : NULL;
+}
+
+/* Keeps locals out of the blocks in the image, and gives them what those have left. */
+static void update_stack(void)
+{
+    size_t count = ldm_index_above(&scratchpad.blocks, scratchpad.image.end);
+    const struct ldm_object *last = count ? &scratchpad.blocks.objects[count - 1] : NULL;
+    if (ldm_holds_stack()) {
+        swemu_scratchpad.stack_floor =
+            (uintptr_t)(last ? last->address + charged_bytes(last->bytes) : scratchpad.heap_start);
+    }
+    ldm_limit_frames();
 }
 
 void *slave_ldm_malloc(size_t bytes)
 {
-    struct ldm_part *heap = &scratchpad.heap;
     bytes = as_passed(bytes);
     size_t charge = charged_bytes(bytes);
     size_t index = 0;
-    char *address = charge <= slave_get_allocatable_size() ? find_gap(heap, charge, &index) : NULL;
+    char *address = NULL;
+    if (charge <= slave_get_allocatable_size()) {
+        struct ldm_range in_image = {scratchpad.heap_start, (char *)swemu_scratchpad.stack_pointer};
+        address = find_gap(in_image, charge, &index);
+        address = address ? address : find_gap(scratchpad.spare_heap, charge, &index);
+    }
     if (!address) {
         scratchpad.last_refusal.site = CALLER_SITE();
         scratchpad.last_refusal.bytes = bytes;
-        scratchpad.last_refusal.usage = scratchpad.usage;
+        scratchpad.last_refusal.usage = ldm_usage_of(this_core);
         return NULL;
     }
     scratchpad.usage.heap_bytes += charge;
-    heap->limit = address + charge > heap->limit ? address + charge : heap->limit;
-    const struct ldm_object *block =
-        ldm_insert(heap, index, (struct ldm_object){address, bytes, LDM_HEAP, NULL, CALLER_SITE()});
+    const struct ldm_object *block = ldm_insert(
+        &scratchpad.blocks, index,
+        (struct ldm_object){.address = address, .bytes = bytes, .region = LDM_HEAP, .site = CALLER_SITE()});
+    update_stack();
     RAISE(object_created, this_core, block);
     return address;
 }
@@ -83,10 +102,11 @@ static _Noreturn void refuse_size(const struct ldm_object *block, size_t bytes, 
 
 void slave_ldm_free(void *address, size_t bytes)
 {
-    struct ldm_part *heap = &scratchpad.heap;
+    struct ldm_table *heap = &scratchpad.blocks;
     if (!address) {
         return;
     }
+    address = ldm_own(address);
     size_t above = ldm_index_above(heap, address);
     if (above == 0 || heap->objects[above - 1].address != address) {
         refuse_pointer(address, CALLER_SITE());
@@ -98,6 +118,7 @@ void slave_ldm_free(void *address, size_t bytes)
     RAISE(object_destroyed, this_core, block, CALLER_SITE());
     scratchpad.usage.heap_bytes -= charged_bytes(block->bytes);
     memmove(block, block + 1, (heap->count-- - above) * sizeof *block);
+    update_stack();
 }
 
 void ldm_blame_refusal(const volatile void *address, site_t site)

@@ -2,10 +2,22 @@
 #include "engine/fault.h"
 #include "ldm/scratchpad.h"
 
+#define STACK_HELP "use smaller arrays or shallower calls; without bsub -b, the stack is not in LDM"
+
+/* A mark holds all that a longjmp, or the end of a VLA's block, has to put back. */
+union mark {
+    size_t whole;
+    struct {
+        size_t locals : 20;
+        size_t image_bytes : 20; /* from the stack pointer to the end of the image */
+        size_t frame_bytes : 24;
+    };
+};
+
 static size_t charged_bytes(const struct ldm_object *local)
 {
-    bool is_free =
-        local->variable->flags & SWEMU_VARIABLE_FREE || scratchpad.stack.start == scratchpad.stack.end;
+    bool is_free = local->variable->flags & SWEMU_VARIABLE_FREE ||
+                   scratchpad.host_stack.start == scratchpad.host_stack.end;
     return is_free ? 0 : local->bytes;
 }
 
@@ -18,8 +30,8 @@ static _Noreturn void refuse(const struct ldm_object *local)
         finding->place.file = variable->file;
         finding->place.line = variable->line;
     }
-    ldm_note_usage(finding, scratchpad.usage);
-    finding_help(finding, "use smaller arrays or shallower calls; without bsub -b, the stack is not in LDM");
+    ldm_note_usage(finding, ldm_usage_of(this_core));
+    finding_help(finding, STACK_HELP);
     fault_end(finding);
 }
 
@@ -27,45 +39,72 @@ void locals_overflow(site_t site)
 {
     struct finding *finding = fault_begin(
         KIND_LDM_OVERFLOW, site, "the stack has overflowed: a frame is too large, or calls go too deep");
-    ldm_note_usage(finding, scratchpad.usage);
+    ldm_note_usage(finding, ldm_usage_of(this_core));
     finding_help(finding, "look for a huge local array, or a recursion that does not end");
+    fault_end(finding);
+}
+
+void swemu_frame_overflow(size_t bytes)
+{
+    struct finding *finding = fault_begin(KIND_LDM_OVERFLOW, CALLER_SITE(),
+                                          "no room in LDM for this function's frame (at least %zu bytes): "
+                                          "its arguments or arrays are too large, or calls go too deep",
+                                          bytes);
+    ldm_note_usage(finding, ldm_usage_of(this_core));
+    finding_help(finding, STACK_HELP);
     fault_end(finding);
 }
 
 size_t swemu_frame_mark(void)
 {
-    return scratchpad.stack.count;
+    return (union mark){.locals = scratchpad.locals.count,
+                        .image_bytes = (uintptr_t)scratchpad.image.end - swemu_scratchpad.stack_pointer,
+                        .frame_bytes = swemu_scratchpad.frame_bytes}
+        .whole;
 }
 
 size_t swemu_frame_add(void *address, size_t bytes, const struct swemu_variable *variable)
 {
-    struct ldm_part *stack = &scratchpad.stack;
-    size_t mark = stack->count;
-    if (mark == LDM_TABLE_OBJECTS) {
+    struct ldm_table *locals = &scratchpad.locals;
+    size_t mark = swemu_frame_mark();
+    if (locals->count == LDM_TABLE_OBJECTS) {
         if (ldm_holds_stack()) {
             locals_overflow(CALLER_SITE());
         }
         return mark;
     }
-    struct ldm_object *local = &stack->objects[mark];
-    *local = (struct ldm_object){address, bytes, LDM_STACK, variable, CALLER_SITE()};
+    struct ldm_object *local = &locals->objects[locals->count];
+    *local = (struct ldm_object){address, bytes, LDM_STACK, variable, CALLER_SITE(), false};
     size_t charge = charged_bytes(local);
-    if (charge > CHIP_LDM_BYTES - ldm_used_bytes(scratchpad.usage)) {
+    if (charge > swemu_scratchpad.frame_limit - swemu_scratchpad.frame_bytes) {
         refuse(local);
     }
     scratchpad.usage.stack_bytes += charge;
-    stack->count++;
+    swemu_scratchpad.frame_limit -= charge;
+    locals->count++;
     RAISE(object_created, this_core, local);
     return mark;
 }
 
+size_t locals_at_mark(size_t mark)
+{
+    return (union mark){mark}.locals;
+}
+
 void locals_drop(size_t mark, site_t site)
 {
-    struct ldm_part *stack = &scratchpad.stack;
-    while (stack->count > mark) {
-        const struct ldm_object *local = &stack->objects[stack->count - 1];
+    struct ldm_table *locals = &scratchpad.locals;
+    union mark before = {mark};
+    if (before.locals > locals->count) {
+        return;
+    }
+    while (locals->count > before.locals) {
+        const struct ldm_object *local = &locals->objects[locals->count - 1];
         RAISE(object_destroyed, this_core, local, site);
         scratchpad.usage.stack_bytes -= charged_bytes(local);
-        stack->count--;
+        swemu_scratchpad.frame_limit += charged_bytes(local);
+        locals->count--;
     }
+    swemu_scratchpad.stack_pointer = (uintptr_t)scratchpad.image.end - before.image_bytes;
+    swemu_scratchpad.frame_bytes = before.frame_bytes;
 }

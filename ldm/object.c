@@ -10,11 +10,23 @@ static const struct scratchpad *scratchpad_of(const struct core *core)
     return core == this_core ? &scratchpad : core_local(core, &scratchpad);
 }
 
+static const struct swemu_scratchpad *registers_of(const struct core *core)
+{
+    return core == this_core ? &swemu_scratchpad : core_local(core, &swemu_scratchpad);
+}
+
 enum ldm_region ldm_region_of(const struct core *core, const volatile void *address)
 {
     const struct scratchpad *pad = scratchpad_of(core);
-    const struct ldm_part *part = ldm_part_holding(pad, address);
-    return !part ? LDM_NONE : part == &pad->statics ? LDM_STATIC : part == &pad->heap ? LDM_HEAP : LDM_STACK;
+    const struct ldm_range *range = ldm_range_holding(pad, address);
+    if (range != &pad->image) {
+        return !range ? LDM_NONE : range == &pad->host_stack ? LDM_STACK : LDM_HEAP;
+    }
+    if ((const char *)address < pad->heap_start) {
+        return LDM_STATIC;
+    }
+    uintptr_t stack_pointer = __atomic_load_n(&registers_of(core)->stack_pointer, __ATOMIC_RELAXED);
+    return (uintptr_t)address < stack_pointer ? LDM_HEAP : LDM_STACK;
 }
 
 static bool holds(const struct ldm_object *object, const volatile void *address)
@@ -25,14 +37,15 @@ static bool holds(const struct ldm_object *object, const volatile void *address)
 const struct ldm_object *ldm_object_at(const struct core *core, const volatile void *address)
 {
     const struct scratchpad *pad = scratchpad_of(core);
-    const struct ldm_part *part = ldm_part_holding(pad, address);
-    if (part && part != &pad->stack) {
-        size_t above = ldm_index_above(part, address);
-        return above > 0 && holds(&part->objects[above - 1], address) ? &part->objects[above - 1] : NULL;
+    enum ldm_region region = ldm_region_of(core, address);
+    if (region == LDM_STATIC || region == LDM_HEAP) {
+        const struct ldm_table *table = region == LDM_STATIC ? &pad->statics : &pad->blocks;
+        size_t above = ldm_index_above(table, address);
+        return above > 0 && holds(&table->objects[above - 1], address) ? &table->objects[above - 1] : NULL;
     }
-    for (size_t i = pad->stack.count; i-- > 0;) {
-        if (holds(&pad->stack.objects[i], address)) {
-            return &pad->stack.objects[i];
+    for (size_t i = pad->locals.count; i-- > 0;) {
+        if (holds(&pad->locals.objects[i], address)) {
+            return &pad->locals.objects[i];
         }
     }
     return NULL;
@@ -40,7 +53,9 @@ const struct ldm_object *ldm_object_at(const struct core *core, const volatile v
 
 struct ldm_usage ldm_usage_of(const struct core *core)
 {
-    return scratchpad_of(core)->usage;
+    struct ldm_usage usage = scratchpad_of(core)->usage;
+    usage.stack_bytes += ldm_holds_stack() ? registers_of(core)->frame_bytes : 0;
+    return usage;
 }
 
 /* Compilers call a function's static "function.name" or "name.1". */

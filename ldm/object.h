@@ -1,5 +1,5 @@
-/* The objects in a core's LDM: statics, ldm_malloc blocks and the locals of live frames. The three lie in
- * separate parts of the core's slot, and share one budget. Only the core itself, or the holder of the baton,
+/* The objects in a core's LDM: statics, ldm_malloc blocks and the locals of live frames. The three share
+ * one budget. Only the core itself, or the holder of the baton,
  * may ask. */
 #ifndef SWEMU_LDM_OBJECT_H
 #define SWEMU_LDM_OBJECT_H
@@ -20,6 +20,7 @@ struct ldm_object {
     enum ldm_region region;                /* LDM_STACK for a local even without -b */
     const struct swemu_variable *variable; /* NULL for a heap block */
     site_t site;                           /* where it was allocated; NULL for a static */
+    bool is_exposed;                       /* the master has taken its IO_addr */
 };
 
 struct ldm_usage {

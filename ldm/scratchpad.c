@@ -1,5 +1,6 @@
 #include "ldm/scratchpad.h"
 
+#include "engine/crash.h"
 #include "engine/fault.h"
 #include "engine/options.h"
 #include "engine/slot.h"
@@ -7,13 +8,23 @@
 #include <errno.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 enum {
     TABLES_PER_CORE = 3,
     TABLE_SKEW_OBJECTS = 8
 };
 
+/* The runtime's own variables would follow the image, but for this. Its last whole page is a guard. */
+static _Thread_local char margin[12 * 1024] __attribute__((section(SWEMU_LDM_SECTION ".margin"), used));
+
+extern void __asan_init(void) __attribute__((weak));
+extern _Thread_local char swemu_ldm_start[];
+extern _Thread_local char swemu_ldm_heap[];
+extern _Thread_local char swemu_ldm_end[];
+
 _Thread_local struct scratchpad scratchpad;
+_Thread_local struct swemu_scratchpad swemu_scratchpad;
 atomic_bool ldm_window_is_used;
 
 static struct ldm_object *tables[CHIP_GROUPS];
@@ -42,27 +53,58 @@ bool ldm_holds_stack(void)
     return stack_is_in_ldm;
 }
 
+static void guard_margin(void)
+{
+    uintptr_t page_bytes = (uintptr_t)sysconf(_SC_PAGESIZE);
+    uintptr_t guard = (uintptr_t)(margin + sizeof margin) / page_bytes * page_bytes - page_bytes;
+    /* The leak checker reads all thread-local storage. */
+    if (guard >= (uintptr_t)margin + LDM_OVERRUN_BYTES && !__asan_init) {
+        mprotect((void *)guard, page_bytes, PROT_NONE);
+    }
+}
+
 void ldm_adopt(void)
 {
     struct ldm_object *table = tables[this_core->group->number] + this_core->number * core_table_objects;
-    scratchpad.statics.objects = table;
+    char *stack_top = slot_stack_top(this_core);
+    scratchpad = (struct scratchpad){
+        .image = {swemu_ldm_start, swemu_ldm_end},
+        .host_stack = {stack_is_in_ldm ? slot_stack(this_core) : stack_top, stack_top},
+        .spare_heap = {slot_heap(this_core), slot_heap(this_core) + SLOT_HEAP_BYTES},
+        .heap_start = swemu_ldm_heap,
+        .statics.objects = table,
+        .blocks.objects = table + LDM_TABLE_OBJECTS,
+        .locals.objects = table + 2 * LDM_TABLE_OBJECTS,
+    };
+    size_t image_bytes = (size_t)(scratchpad.image.end - scratchpad.image.start);
+    swemu_scratchpad = (struct swemu_scratchpad){
+        .limit = (intptr_t)slot_address(CHIP_GROUPS, 0),
+        .slot = (uintptr_t)this_core->slot,
+        .slot_bytes = slots.stride_bytes,
+        .image = (uintptr_t)swemu_ldm_start,
+        .image_bytes = image_bytes,
+        .alias = SWEMU_NULL_BYTES,
+        .alias_bytes = image_bytes - SWEMU_NULL_BYTES,
+        .alias_distance = (uintptr_t)swemu_ldm_start,
+        .stack_pointer = (uintptr_t)swemu_ldm_end,
+        .stack_floor = stack_is_in_ldm ? (uintptr_t)swemu_ldm_heap : UINTPTR_MAX,
+    };
+    guard_margin();
     statics_declare_all();
-
-    char *heap = slot_heap(this_core);
-    char *limit = heap + CHIP_LDM_BYTES - scratchpad.usage.static_bytes;
-    scratchpad.heap = (struct ldm_part){heap, heap + SLOT_HEAP_BYTES, limit, table + LDM_TABLE_OBJECTS, 0};
-
-    char *top = slot_stack_top(this_core);
-    char *bottom = stack_is_in_ldm ? slot_stack(this_core) : top;
-    scratchpad.stack = (struct ldm_part){bottom, top, top, table + 2 * LDM_TABLE_OBJECTS, 0};
+    ldm_limit_frames();
 }
 
-size_t ldm_index_above(const struct ldm_part *part, const volatile void *address)
+size_t ldm_free_bytes(void)
+{
+    return CHIP_LDM_BYTES - CHIP_LDM_RESERVED_BYTES - ldm_used_bytes(ldm_usage_of(this_core));
+}
+
+size_t ldm_index_above(const struct ldm_table *table, const volatile void *address)
 {
     size_t low = 0;
-    for (size_t high = part->count; low < high;) {
+    for (size_t high = table->count; low < high;) {
         size_t middle = (low + high) / 2;
-        if (part->objects[middle].address <= (const char *)address) {
+        if (table->objects[middle].address <= (const char *)address) {
             low = middle + 1;
         } else {
             high = middle;
@@ -71,36 +113,27 @@ size_t ldm_index_above(const struct ldm_part *part, const volatile void *address
     return low;
 }
 
-struct ldm_object *ldm_insert(struct ldm_part *part, size_t index, struct ldm_object object)
+struct ldm_object *ldm_insert(struct ldm_table *table, size_t index, struct ldm_object object)
 {
-    struct ldm_object *place = &part->objects[index];
-    memmove(place + 1, place, (part->count++ - index) * sizeof *place);
+    struct ldm_object *place = &table->objects[index];
+    memmove(place + 1, place, (table->count++ - index) * sizeof *place);
     *place = object;
     return place;
 }
 
-void *ldm_widen(unsigned low_bits)
+void ldm_blame_overrun(const volatile void *address, site_t site)
 {
-    const struct ldm_part *parts[] = {&scratchpad.stack, &scratchpad.statics, &scratchpad.heap};
-    char *best = NULL;
-    size_t best_bytes = SIZE_MAX;
-    /* Several objects may match. A reply word is small, so the smallest is the likeliest. */
-    for (size_t part = 0; part < sizeof parts / sizeof *parts; part++) {
-        for (size_t i = parts[part]->count; i-- > 0;) {
-            const struct ldm_object *object = &parts[part]->objects[i];
-            size_t offset = (uint16_t)(low_bits - (uintptr_t)object->address);
-            if (offset < object->bytes && object->bytes < best_bytes) {
-                best = object->address + offset;
-                best_bytes = object->bytes;
-            }
-        }
+    if ((uintptr_t)address - (uintptr_t)margin < sizeof margin) {
+        struct finding *finding = fault_begin(KIND_CRASH, site, "access past the end of LDM, at offset %td",
+                                              (const char *)address - scratchpad.image.start);
+        finding_help(finding, "check the index; swemu check names the array that was left");
+        crash_end(finding, site);
     }
-    return best;
 }
 
 void ldm_note_usage(struct finding *finding, struct ldm_usage usage)
 {
     finding_note(finding, (struct place){0}, "statics %zu + heap %zu + stack %zu = %zu of %d bytes",
                  usage.static_bytes, usage.heap_bytes, usage.stack_bytes, ldm_used_bytes(usage),
-                 CHIP_LDM_BYTES);
+                 CHIP_LDM_BYTES - CHIP_LDM_RESERVED_BYTES);
 }

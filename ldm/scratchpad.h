@@ -1,29 +1,39 @@
-/* The running core's LDM: where its three parts lie, what they hold, and the budget that they share. On the
- * host the parts are far apart and have room to spare, so only the budget decides what fits. */
+/* The running core's LDM. It is one image, which ldm/image.ld lays out as on the machine: statics, then the
+ * heap, and from the end downward the locals whose addresses other code can learn.
+ *
+ * The host's frames are not the machine's, so a budget decides what fits, and not the room in the image. Two
+ * more ranges count as LDM, and take what the image has no room for: the spare heap, and under bsub -b the
+ * host's stack. */
 #ifndef SWEMU_LDM_SCRATCHPAD_H
 #define SWEMU_LDM_SCRATCHPAD_H
 
 #include "engine/finding.h"
 #include "ldm/object.h"
 
-/* A table is full only for a program that could never fit on the machine. */
 enum {
-    LDM_TABLE_OBJECTS = CHIP_LDM_BYTES / 4
+    LDM_TABLE_OBJECTS = CHIP_LDM_BYTES / 4, /* full only for a program that could never fit on the machine */
+    LDM_OVERRUN_BYTES = 2048, /* past the image: the machine has a few frames above a kernel's */
 };
 
-struct ldm_part {
+struct ldm_range {
     char *start;
-    char *end;                  /* an address below this is LDM */
-    char *limit;                /* a transfer that runs past this would, on the machine, leave LDM */
+    char *end;
+};
+
+struct ldm_table {
     struct ldm_object *objects; /* statics and blocks by address, locals from the oldest */
     size_t count;
 };
 
 struct scratchpad {
-    struct ldm_part statics;
-    struct ldm_part heap;
-    struct ldm_part stack; /* without bsub -b its range is empty */
-    struct ldm_usage usage;
+    struct ldm_range image;
+    struct ldm_range host_stack; /* empty without bsub -b */
+    struct ldm_range spare_heap;
+    char *heap_start;
+    struct ldm_table statics;
+    struct ldm_table blocks;
+    struct ldm_table locals;
+    struct ldm_usage usage; /* without the frames that compiled code counts in swemu_scratchpad */
     struct {
         site_t site;
         size_t bytes;
@@ -42,18 +52,19 @@ void ldm_adopt(void);
 
 bool ldm_holds_stack(void);
 
-/* The running core's part that holds the address, or NULL. */
-static inline const struct ldm_part *ldm_part_holding(const struct scratchpad *pad,
-                                                      const volatile void *address)
+static inline bool ldm_range_holds(const struct ldm_range *range, const volatile void *address)
 {
-    const char *byte = (const char *)address;
-    if (byte >= pad->statics.start && byte < pad->statics.end) {
-        return &pad->statics;
-    }
-    if (byte >= pad->stack.start && byte < pad->stack.end) {
-        return &pad->stack;
-    }
-    return byte >= pad->heap.start && byte < pad->heap.end ? &pad->heap : NULL;
+    return (uintptr_t)address - (uintptr_t)range->start < (size_t)(range->end - range->start);
+}
+
+/* The range of a core's LDM that holds the address, or NULL. */
+static inline const struct ldm_range *ldm_range_holding(const struct scratchpad *pad,
+                                                        const volatile void *address)
+{
+    return ldm_range_holds(&pad->image, address)        ? &pad->image
+           : ldm_range_holds(&pad->host_stack, address) ? &pad->host_stack
+           : ldm_range_holds(&pad->spare_heap, address) ? &pad->spare_heap
+                                                        : NULL;
 }
 
 static inline size_t ldm_used_bytes(struct ldm_usage usage)
@@ -61,12 +72,20 @@ static inline size_t ldm_used_bytes(struct ldm_usage usage)
     return usage.static_bytes + usage.heap_bytes + usage.stack_bytes;
 }
 
-/* The index of the first object that starts above the address, in a part that is kept by address. */
-size_t ldm_index_above(const struct ldm_part *part, const volatile void *address);
-struct ldm_object *ldm_insert(struct ldm_part *part, size_t index, struct ldm_object object);
+/* What is left of the running core's budget. */
+size_t ldm_free_bytes(void);
 
-/* The live object's address that ends in these 16 bits, which is all that the hardware keeps; or NULL. */
-void *ldm_widen(unsigned low_bits);
+/* Tells compiled code how much of the budget its frames may take. Call it whenever `usage` has changed. */
+static inline void ldm_limit_frames(void)
+{
+    bool is_limited = scratchpad.host_stack.start != scratchpad.host_stack.end;
+    swemu_scratchpad.frame_limit =
+        is_limited ? CHIP_LDM_BYTES - CHIP_LDM_RESERVED_BYTES - ldm_used_bytes(scratchpad.usage) : SIZE_MAX;
+}
+
+/* The index of the first object that starts above the address, in a table that is kept by address. */
+size_t ldm_index_above(const struct ldm_table *table, const volatile void *address);
+struct ldm_object *ldm_insert(struct ldm_table *table, size_t index, struct ldm_object object);
 
 /* Adds the note that says how the budget is spent. */
 void ldm_note_usage(struct finding *finding, struct ldm_usage usage);
@@ -74,13 +93,19 @@ void ldm_note_usage(struct finding *finding, struct ldm_usage usage);
 /* Stops the program if the address looks like a NULL from ldm_malloc, used at `site`. */
 void ldm_blame_refusal(const volatile void *address, site_t site);
 
+/* Stops the program if the address is in the guard that follows the image. */
+void ldm_blame_overrun(const volatile void *address, site_t site);
+
 /* Declares the statics of every object file, and charges them. */
 void statics_declare_all(void);
 
-/* Stops the program if the address is in the guard that follows the statics. */
-void statics_blame_overrun(const volatile void *address, site_t site);
+/* A kernel starts: it has yet to show which __thread_kernel group it uses. */
+void statics_begin_kernel(void);
 
-/* Forgets the locals from `mark` on. */
+/* The number of locals that were live at a mark from swemu_frame_mark or swemu_frame_add. */
+size_t locals_at_mark(size_t mark);
+
+/* Returns the stack to what it was at the mark. 0 is the mark of an empty stack. */
 void locals_drop(size_t mark, site_t site);
 
 /* The kernel has run into the guard below its stack. */

@@ -7,6 +7,7 @@
 #include "engine/process.h"
 #include "engine/slot.h"
 #include "engine/wait.h"
+#include "ldm/address.h"
 #include "ldm/scratchpad.h"
 #include "master/roster.h"
 
@@ -36,7 +37,7 @@ static int masters_on_node(void)
     return groups;
 }
 
-void *swemu_ldm_window(const volatile void *variable, int core, int chip_group)
+void *swemu_ldm_window(const volatile void *variable, int core, int chip_group, int is_kept)
 {
     struct group *group = group_numbered(0);
     if (!group) {
@@ -52,9 +53,7 @@ void *swemu_ldm_window(const volatile void *variable, int core, int chip_group)
                     "h2ldm of core %d in group %d", core, chip_group);
     }
     /* The address may also be one that a slave has handed over, such as that of an ldm_malloc block. */
-    const struct core *owner = core_owning(variable);
-    void *window = owner ? core_translate(owner, variable, group->cores[core])
-                         : core_local(group->cores[core], variable);
+    void *window = ldm_address_on(group->cores[core], variable, is_kept);
     if (core_owning(window) != group->cores[core]) {
         fault_raise(
             KIND_ATHREAD_MISUSE, CALLER_SITE(),

@@ -1,21 +1,20 @@
 /* What a core does around a kernel, and who it is. */
 #include "athread/slave.h"
 #include "dma/queue.h"
-#include "dma/validation.h"
 #include "engine/group.h"
 #include "engine/slot.h"
 #include "ldm/scratchpad.h"
 #include "slave/mesh.h"
 
-/* Weak, since some programs define these themselves. */
-#define IN_LDM __attribute__((section(SWEMU_LDM_SECTION), weak))
+/* At their offsets on the machine. Weak, since some programs define these themselves. */
+#define IN_LDM_AT(offset) __attribute__((section(SWEMU_LDM_SECTION "." #offset), weak))
 
-_Thread_local int _MYID IN_LDM;
-_Thread_local char _PEN IN_LDM;
-_Thread_local char _ROW IN_LDM;
-_Thread_local char _COL IN_LDM;
-_Thread_local char _CGN IN_LDM;
-_Thread_local long __my_tid IN_LDM;
+_Thread_local char _PEN IN_LDM_AT(0x48);
+_Thread_local char _ROW IN_LDM_AT(0x49);
+_Thread_local char _COL IN_LDM_AT(0x4a);
+_Thread_local char _CGN IN_LDM_AT(0x4b);
+_Thread_local int _MYID IN_LDM_AT(0x4c);
+_Thread_local long __my_tid IN_LDM_AT(0x60);
 
 static _Thread_local atomic_int logical_id = -1; /* for other cores to read: a program may overwrite _MYID */
 static _Thread_local const struct launch *own_launch;
@@ -64,6 +63,9 @@ static void run(const struct launch *launch)
     own_launch = launch;
     _MYID = id_in(launch, this_core->number);
     POKE(logical_id, _MYID);
+    if (UNLIKELY(listener)) {
+        statics_begin_kernel();
+    }
     RAISE(kernel_begin, this_core);
     if (UNLIKELY(launch->next_task)) {
         run_tasks(launch);
@@ -81,7 +83,7 @@ static void end(bool abandoned)
     if (dma_is_pending()) {
         dma_complete_all(REPLY_END);
     }
-    if (UNLIKELY(scratchpad.stack.count > 0)) {
+    if (UNLIKELY(abandoned || scratchpad.locals.count > 0)) {
         locals_drop(0, NULL);
     }
     RAISE(kernel_end, this_core);
@@ -89,9 +91,9 @@ static void end(bool abandoned)
 
 void swemu_frame_leave(size_t mark)
 {
-    const struct ldm_part *stack = &scratchpad.stack;
-    for (size_t i = mark; i < stack->count && dma_is_pending(); i++) {
-        dma_settle(stack->objects[i].address, stack->objects[i].bytes);
+    const struct ldm_table *locals = &scratchpad.locals;
+    for (size_t i = locals_at_mark(mark); i < locals->count && dma_is_pending(); i++) {
+        dma_settle(locals->objects[i].address, locals->objects[i].bytes);
     }
     locals_drop(mark, CALLER_SITE());
 }
@@ -110,8 +112,7 @@ static void explain_crash(const void *address, bool stack_overflow, site_t site)
     dma_explain_crash(address);
     if (this_core) {
         ldm_blame_refusal(address, site);
-        statics_blame_overrun(address, site);
-        transfer_blame_overrun(site);
+        ldm_blame_overrun(address, site);
     }
 }
 

@@ -116,6 +116,6 @@ void swemu_dma(uint64_t low, uint64_t high, uintptr_t reply, uintptr_t memory, u
 void swemu_dma_at_once(uint64_t low, uint64_t high, uintptr_t reply, uintptr_t memory, uintptr_t ldm)
 {
     struct transfer transfer = {.memory = (char *)memory, .ldm = (char *)ldm, .site = CALLER_SITE()};
-    descriptor_unpack(&transfer, low, high, reply);
+    descriptor_unpack(&transfer, low, high, reply ? reply : SWEMU_REPLY_UNKNOWN);
     request(&transfer, AT_ONCE);
 }

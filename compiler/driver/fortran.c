@@ -99,7 +99,7 @@ static bool is_procedure(const struct symbol *symbol)
     if (symbol->state != SYMBOL_UNDEFINED) {
         return symbol->is_function;
     }
-    return symbol->is_called || (!symbol->is_per_thread && !strstr(symbol->name, "_MOD_"));
+    return symbol->uses.is_called || (!symbol->is_per_thread && !strstr(symbol->name, "_MOD_"));
 }
 
 static void add_edit(const struct symbol *symbol, void *edits)
@@ -145,7 +145,7 @@ GBytes *fortran_compile(const struct source *source)
     g_autoptr(GPtrArray) edits = words_new();
     if (source->unit.side == SIDE_SLAVE) {
         object_read(object,
-                    &(struct object_reader){.symbol = add_edit, .wants_calls = true, .context = edits});
+                    &(struct object_reader){.symbol = add_edit, .wants_uses = true, .context = edits});
     }
     return gnu_finish(source, object, edits);
 }

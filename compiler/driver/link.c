@@ -2,6 +2,7 @@
 
 #include "compiler/diagnostic.h"
 #include "compiler/driver/glue.h"
+#include "compiler/driver/ldm_externs.h"
 #include "compiler/driver/libraries.h"
 #include "compiler/driver/link_errors.h"
 #include "compiler/driver/partial_link.h"
@@ -9,11 +10,19 @@
 #include "compiler/driver/source.h"
 #include "compiler/driver/words.h"
 #include "compiler/lower/lower.h"
+#include "engine/hooks.h"
 
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
+
+/* Surveys the object or archive that the command's last word stands for. */
+static bool add_object(struct survey *survey, GPtrArray *command, const char *path, const char *label)
+{
+    g_hash_table_insert(survey->files, GUINT_TO_POINTER(command->len - 1), g_strdup(path));
+    return survey_add(survey, path, label);
+}
 
 static bool add_source(const struct request *request, const struct input *input, struct survey *survey,
                        GPtrArray *command)
@@ -25,7 +34,7 @@ static bool add_source(const struct request *request, const struct input *input,
     g_autofree char *name = request_output(request, input->text, ".o");
     const char *path = scratch_file(name, g_bytes_get_data(object, NULL), g_bytes_get_size(object));
     words_add(command, path, NULL);
-    return survey_add(survey, path, input->text);
+    return add_object(survey, command, path, input->text);
 }
 
 static bool pass_over_absent_file(const struct request *request, const char *path)
@@ -61,7 +70,7 @@ static bool add_file(const struct request *request, const char *path, struct sur
     }
     /* Behind -Xlinker, gcc does not compile a file whose suffix it happens to know. */
     words_add(command, "-Xlinker", path, NULL);
-    return survey_add(survey, path, path);
+    return add_object(survey, command, path, path);
 }
 
 static bool add_library(const struct request *request, const char *name, struct survey *survey,
@@ -73,7 +82,7 @@ static bool add_library(const struct request *request, const char *name, struct 
     }
     words_add_printf(command, "-l%s", name);
     g_autofree char *archive = libraries_find_archive(request, name);
-    return !archive || survey_add(survey, archive, archive);
+    return !archive || add_object(survey, command, archive, archive);
 }
 
 static bool add_inputs(const struct request *request, struct survey *survey, GPtrArray *command)
@@ -92,7 +101,7 @@ static bool add_inputs(const struct request *request, struct survey *survey, GPt
             succeeded &= add_library(request, input->text, survey, command);
         } else {
             words_add(command, "-Xlinker", input->text, NULL);
-            succeeded &= input->text[0] == '-' || survey_add(survey, input->text, input->text);
+            succeeded &= input->text[0] == '-' || add_object(survey, command, input->text, input->text);
         }
     }
     return succeeded;
@@ -125,6 +134,61 @@ static bool add_program_flags(const struct request *request, struct survey *surv
     return glue_add(request, survey, command) && libraries_add_system(request, survey, command);
 }
 
+static bool rename_ldm_externs(const struct survey *survey, GPtrArray *command)
+{
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, survey->files);
+    for (void *place, *path; g_hash_table_iter_next(&each, &place, &path);) {
+        const char *renamed = ldm_externs_rename(survey, path);
+        if (!renamed) {
+            return false;
+        }
+        if (renamed != path) {
+            g_free(command->pdata[GPOINTER_TO_UINT(place)]);
+            command->pdata[GPOINTER_TO_UINT(place)] = g_strdup(renamed);
+        }
+    }
+    return true;
+}
+
+static bool run_linker(const struct survey *survey, GPtrArray *command, bool aloud)
+{
+    g_auto(Outcome) outcome = process_run(command, NULL);
+    if (aloud || !outcome.succeeded) {
+        fputs(outcome.output->str, stdout);
+        scratch_hide_paths(outcome.errors);
+        link_errors_report(survey, outcome.errors->str);
+    }
+    return outcome.succeeded;
+}
+
+/* Only a first link shows which members of the archives, and so which __thread_kernel groups, a program has.
+ */
+static bool link_program(const struct survey *survey, GPtrArray *command, const char *result)
+{
+    g_autofree char *path = tool_file("image.ld");
+    g_autoptr(GBytes) layout = scratch_read(path);
+    if (!layout) {
+        return false;
+    }
+    g_autoptr(GString) script =
+        g_string_new_len(g_bytes_get_data(layout, NULL), (gssize)g_bytes_get_size(layout));
+    g_autoptr(GString) overlays = g_string_new(NULL);
+    ldm_externs_define(survey, script);
+    words_add(command, "-T", scratch_file("image.ld", script->str, script->len), NULL);
+    if (!run_linker(survey, command, true) ||
+        (!process_is_rehearsal() && !lower_check_budget(result, overlays))) {
+        return false;
+    }
+    if (overlays->len == 0) {
+        return true;
+    }
+    g_string_replace(script, "KEEP(*(" SWEMU_LDM_OVERLAY_SECTION "))", overlays->str, 1);
+    g_ptr_array_remove_index(command, command->len - 1);
+    words_add(command, scratch_file("overlaid.ld", script->str, script->len), NULL);
+    return run_linker(survey, command, false);
+}
+
 static bool link_with_survey(const struct request *request, struct survey *survey)
 {
     bool is_program = request->goal == GOAL_PROGRAM;
@@ -133,17 +197,15 @@ static bool link_with_survey(const struct request *request, struct survey *surve
     words_add(command, "gcc", "-fno-use-linker-plugin", "-o", result, NULL);
     words_add(command, is_program ? "-Wl,--as-needed" : "-r", is_program ? NULL : "-nostdlib", NULL);
     if (!add_inputs(request, survey, command) ||
-        (is_program && !add_program_flags(request, survey, command))) {
+        (is_program && !add_program_flags(request, survey, command)) ||
+        !rename_ldm_externs(survey, command) ||
+        !(is_program ? link_program(survey, command, result) : run_linker(survey, command, true))) {
         return false;
     }
-    g_auto(Outcome) outcome = process_run(command, NULL);
-    fputs(outcome.output->str, stdout);
-    scratch_hide_paths(outcome.errors);
-    link_errors_report(survey, outcome.errors->str);
-    if (!outcome.succeeded || process_is_rehearsal()) {
-        return outcome.succeeded;
+    if (process_is_rehearsal()) {
+        return true;
     }
-    if (is_program ? !lower_check_budget(result) : !partial_link_mend(result)) {
+    if (!is_program && !partial_link_mend(result)) {
         return false;
     }
     g_autoptr(GBytes) linked = scratch_read(result);

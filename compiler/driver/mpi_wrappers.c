@@ -30,7 +30,7 @@ static void add_renaming(const struct symbol *symbol, void *command)
 {
     /* A variable may well be called mpi_test. */
     bool may_be_variable = g_str_has_prefix(symbol->name, "mpi_") && !g_str_has_suffix(symbol->name, "_") &&
-                           !symbol->is_function && !symbol->is_called;
+                           !symbol->is_function && !symbol->uses.is_called;
     if (!may_be_variable && has_wrapper(symbol->name)) {
         words_add_printf(command, "--redefine-sym=%s=%s" MPI_WRAPPER_SUFFIX, symbol->name, symbol->name);
     }
@@ -48,7 +48,7 @@ GBytes *mpi_wrappers_redirect(GBytes *object)
     g_autoptr(GPtrArray) command = words_new();
     words_add(command, "objcopy", NULL);
     object_read(path,
-                &(struct object_reader){.symbol = add_renaming, .wants_calls = true, .context = command});
+                &(struct object_reader){.symbol = add_renaming, .wants_uses = true, .context = command});
     if (command->len == 1) {
         return object;
     }

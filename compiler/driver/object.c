@@ -1,6 +1,7 @@
 #include "compiler/driver/object.h"
 
 #include "compiler/unit.h"
+#include "engine/hooks.h"
 
 #include <fcntl.h>
 #include <gelf.h>
@@ -36,7 +37,16 @@ static bool is_call(unsigned relocation)
 #endif
 }
 
-static void find_calls(Elf *elf, bool *called, size_t symbols)
+static bool is_whole_address(unsigned relocation)
+{
+#if defined(__x86_64__)
+    return relocation == R_X86_64_64;
+#else
+    return relocation == R_AARCH64_ABS64;
+#endif
+}
+
+static void find_uses(Elf *elf, struct symbol_uses *uses, size_t symbols)
 {
     for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
         GElf_Shdr header;
@@ -44,8 +54,10 @@ static void find_calls(Elf *elf, bool *called, size_t symbols)
             gelf_getshdr(section, &header) && header.sh_type == SHT_RELA ? elf_getdata(section, NULL) : NULL;
         GElf_Rela relocation;
         for (int i = 0; data && gelf_getrela(data, i, &relocation); i++) {
-            if (is_call(GELF_R_TYPE(relocation.r_info)) && GELF_R_SYM(relocation.r_info) < symbols) {
-                called[GELF_R_SYM(relocation.r_info)] = true;
+            if (GELF_R_SYM(relocation.r_info) < symbols) {
+                uses[GELF_R_SYM(relocation.r_info)].is_called |= is_call(GELF_R_TYPE(relocation.r_info));
+                uses[GELF_R_SYM(relocation.r_info)].is_in_code |=
+                    !is_whole_address(GELF_R_TYPE(relocation.r_info));
             }
         }
     }
@@ -62,13 +74,24 @@ static enum symbol_state state_of(const GElf_Sym *entry)
     return GELF_ST_BIND(entry->st_info) == STB_GLOBAL ? SYMBOL_DEFINED : SYMBOL_WEAK;
 }
 
+static bool is_in_ldm(Elf *elf, const GElf_Sym *entry)
+{
+    size_t names = 0;
+    GElf_Shdr header;
+    const char *section = GELF_ST_TYPE(entry->st_info) == STT_TLS && elf_getshdrstrndx(elf, &names) == 0 &&
+                                  gelf_getshdr(elf_getscn(elf, entry->st_shndx), &header)
+                              ? elf_strptr(elf, names, header.sh_name)
+                              : NULL;
+    return section && g_str_has_prefix(section, SWEMU_LDM_SECTION);
+}
+
 static void read_symbols(Elf *elf, Elf_Scn *section, size_t names, const struct object_reader *reader)
 {
     Elf_Data *data = elf_getdata(section, NULL);
     size_t count = data ? data->d_size / sizeof(GElf_Sym) : 0;
-    bool *called = g_new0(bool, count);
-    if (reader->wants_calls) {
-        find_calls(elf, called, count);
+    struct symbol_uses *uses = g_new0(struct symbol_uses, count);
+    if (reader->wants_uses) {
+        find_uses(elf, uses, count);
     }
     GElf_Sym entry;
     for (size_t i = 0; i < count && gelf_getsym(data, (int)i, &entry); i++) {
@@ -78,13 +101,14 @@ static void read_symbols(Elf *elf, Elf_Scn *section, size_t names, const struct 
             .bytes = entry.st_size,
             .is_function = GELF_ST_TYPE(entry.st_info) == STT_FUNC,
             .is_per_thread = GELF_ST_TYPE(entry.st_info) == STT_TLS,
-            .is_called = called[i],
+            .is_in_ldm = is_in_ldm(elf, &entry),
+            .uses = uses[i],
         };
         if (symbol.name && GELF_ST_BIND(entry.st_info) != STB_LOCAL) {
             reader->symbol(&symbol, reader->context);
         }
     }
-    g_free(called);
+    g_free(uses);
 }
 
 static void read_elf(Elf *elf, const char *member, const struct object_reader *reader)

@@ -13,13 +13,19 @@ enum symbol_state {
     SYMBOL_DEFINED,
 };
 
+struct symbol_uses {
+    bool is_called;
+    bool is_in_code; /* an instruction refers to it, and not only data */
+};
+
 struct symbol {
     const char *name;
     enum symbol_state state;
     size_t bytes;
     bool is_function;
     bool is_per_thread;
-    bool is_called; /* set only for a reader that wants calls */
+    bool is_in_ldm;
+    struct symbol_uses uses; /* set only for a reader that wants them */
 };
 
 struct object {
@@ -32,7 +38,7 @@ struct object_reader {
     void (*object)(const struct object *object, void *context);
     void (*note)(const char *note, void *context);
     void (*symbol)(const struct symbol *symbol, void *context);
-    bool wants_calls;
+    bool wants_uses;
     void *context;
 };
 

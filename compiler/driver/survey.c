@@ -15,6 +15,7 @@ void survey_start(struct survey *survey)
     *survey = (struct survey){
         .names = g_ptr_array_new_with_free_func(g_free),
         .index = g_hash_table_new(g_str_hash, g_str_equal),
+        .files = g_hash_table_new_full(NULL, NULL, NULL, g_free),
         .strings = g_string_chunk_new(4096),
     };
 }
@@ -22,6 +23,7 @@ void survey_start(struct survey *survey)
 void survey_clear(struct survey *survey)
 {
     g_hash_table_unref(survey->index);
+    g_hash_table_unref(survey->files);
     g_ptr_array_unref(survey->names);
     g_string_chunk_free(survey->strings);
 }
@@ -74,6 +76,8 @@ static void visit_symbol(const struct symbol *symbol, void *context)
     struct visit *visit = context;
     struct name *name = enter(visit->survey, symbol->name);
     name->is_used = true;
+    name->is_in_ldm |= symbol->is_in_ldm;
+    name->is_plain_extern |= symbol->state == SYMBOL_UNDEFINED && !symbol->is_per_thread;
     if (symbol->state == SYMBOL_DEFINED && name->state == SYMBOL_DEFINED && !visit->is_member) {
         name->second_definer = visit->object;
     }
@@ -99,6 +103,7 @@ static void visit_runtime_symbol(const struct symbol *symbol, void *survey)
         name->is_used_by_runtime = true;
     } else {
         name->is_in_runtime = true;
+        name->is_in_ldm |= symbol->is_in_ldm;
     }
 }
 

@@ -13,6 +13,8 @@ struct name {
     enum symbol_state state; /* the strongest seen */
     size_t bytes;
     bool is_per_thread;
+    bool is_in_ldm;
+    bool is_plain_extern; /* some file needs it, and does not know that it is per-core */
     const char *definer;
     const char *second_definer; /* another object, outside archives, with a strong definition */
     bool is_used;               /* the user's files mention it */
@@ -23,6 +25,7 @@ struct name {
 struct survey {
     GPtrArray *names; /* of struct name, in the order of first mention */
     GHashTable *index;
+    GHashTable *files; /* the place of a word in the linker's command -> the file that it stands for */
     GStringChunk *strings;
     const char *note;
     const char *note_owner;

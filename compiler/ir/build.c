@@ -90,6 +90,17 @@ void ir_position_before(LLVMBuilderRef builder, LLVMValueRef instruction)
     LLVMSetCurrentDebugLocation2(builder, location);
 }
 
+void ir_position_at_entry(LLVMBuilderRef builder, LLVMValueRef instruction)
+{
+    LLVMMetadataRef subprogram = LLVMGetSubprogram(ir_function_of(instruction));
+    LLVMPositionBuilderBefore(builder, instruction);
+    LLVMSetCurrentDebugLocation2(
+        builder, subprogram ? LLVMDIBuilderCreateDebugLocation(ir_context_of(instruction),
+                                                               LLVMDISubprogramGetLine(subprogram), 0,
+                                                               subprogram, NULL)
+                            : NULL);
+}
+
 static LLVMTypeRef type_of_letter(LLVMContextRef context, char letter)
 {
     switch (letter) {
@@ -141,6 +152,15 @@ LLVMValueRef ir_call_hook(LLVMBuilderRef builder, const char *name, const char *
     hook = LLVMConstPointerCast(hook, LLVMPointerType(type, 0));
     LLVMValueRef call = LLVMBuildCall2(builder, type, hook, values, count, "");
     ir_add_attribute(call, LLVMAttributeFunctionIndex, "nomerge");
+    return call;
+}
+
+LLVMValueRef ir_call_pure(LLVMBuilderRef builder, const char *name, const char *signature,
+                          const LLVMValueRef *arguments)
+{
+    LLVMValueRef call = ir_call_hook(builder, name, signature, arguments);
+    ir_remove_attribute(call, LLVMAttributeFunctionIndex, "nomerge");
+    ir_declare_pure(ir_callee(call));
     return call;
 }
 

@@ -217,6 +217,20 @@ bool ir_is_pure(LLVMValueRef call)
     return promises_purity(call) || (ir_callee(call) && promises_purity(ir_callee(call)));
 }
 
+bool ir_is_plain_extern(LLVMValueRef global)
+{
+    return LLVMIsDeclaration(global) && !LLVMIsThreadLocal(global) &&
+           !g_str_has_prefix(ir_name(global), "swemu_");
+}
+
+/* LLVM 21 renamed the attribute, and gave it a set of the ways in which the pointer is captured. */
+bool ir_is_uncaptured(LLVMValueRef function, unsigned parameter)
+{
+    unsigned kind = attribute_kind(LLVM_VERSION_MAJOR >= 21 ? "captures" : "nocapture");
+    LLVMAttributeRef attribute = LLVMGetEnumAttributeAtIndex(function, parameter + 1, kind);
+    return attribute && LLVMGetEnumAttributeValue(attribute) == 0;
+}
+
 void ir_declare_pure(LLVMValueRef function_or_call)
 {
     const char *const promises[] = {"memory", "willreturn", "nounwind"};

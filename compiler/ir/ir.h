@@ -37,6 +37,8 @@ bool ir_is_static(LLVMValueRef global);      /* other object files cannot name i
 bool ir_is_replaceable(LLVMValueRef global); /* weak: the linker may choose a different definition */
 bool ir_is_fixed_local(LLVMValueRef value);  /* an alloca that is neither a VLA nor a call of alloca() */
 uint64_t ir_local_bytes(LLVMValueRef fixed_local);
+bool ir_is_plain_extern(LLVMValueRef global); /* the program declares it, with no storage keyword */
+bool ir_is_uncaptured(LLVMValueRef function, unsigned parameter); /* it keeps no copy of that pointer */
 
 bool ir_takes_label_addresses(LLVMValueRef function);
 LLVMValueRef ir_address_of(LLVMValueRef load_or_store);
@@ -104,12 +106,19 @@ LLVMModuleRef ir_module_of(LLVMBuilderRef builder);
 /* What is built next goes before the instruction, and has its source line. */
 void ir_position_before(LLVMBuilderRef builder, LLVMValueRef instruction);
 
+/* The same with the line of the function itself, since the instruction may belong to an inlined one. */
+void ir_position_at_entry(LLVMBuilderRef builder, LLVMValueRef instruction);
+
 /* Calls a function of the runtime, declaring it if need be. `signature` has a letter for the result and then
  * one for each argument: v void, i int, l int64_t or size_t, p pointer. Integers are converted with their
  * sign, and pointers are cast. The call is never merged with another.
  *
  *     ir_call_hook(builder, "swemu_fetch_add", "lpil", (LLVMValueRef[]){word, bytes, amount}); */
 LLVMValueRef ir_call_hook(LLVMBuilderRef builder, const char *name, const char *signature,
+                          const LLVMValueRef *arguments);
+
+/* The same for a function that touches no memory, whose calls may be merged and moved. */
+LLVMValueRef ir_call_pure(LLVMBuilderRef builder, const char *name, const char *signature,
                           const LLVMValueRef *arguments);
 
 /* Calls an intrinsic such as "llvm.fma" that is overloaded on one type, or on none if that is NULL. */

@@ -16,4 +16,12 @@
 /* int swemu.guard(int holds) returns its argument, which chooses between the two versions of a loop. */
 #define GUARD_MARK "swemu.guard"
 
+/* A slave's casts between pointers and integers, as pure calls that the optimiser cannot fold. */
+#define CAST_PREFIX "swemu.cast."
+#define OFFSET_HELPER CAST_PREFIX "offset"   /* long (void *): the integer that the machine would give */
+#define POINTER_HELPER CAST_PREFIX "pointer" /* void *(long) */
+
+/* Begins the names of the functions that set an object file's variables up. They have a plain body only. */
+#define SETUP_PREFIX "swemu_setup"
+
 #endif

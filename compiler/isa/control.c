@@ -1,5 +1,6 @@
 /* Instructions that the runtime carries out: counters, control registers, fences and DMA. */
 #include "compiler/isa/semantics.h"
+#include "engine/hooks.h"
 
 LLVMValueRef emit_nothing(struct emitter *emitter)
 {
@@ -66,11 +67,17 @@ static LLVMValueRef recover_reply(struct emitter *emitter, LLVMValueRef fields, 
 {
     LLVMBuilderRef builder = emitter->builder;
     LLVMValueRef low_bits = ir_int64(emitter->context, UINT16_MAX);
+    if (emitter->listing->whole_file) {
+        LLVMValueRef differing =
+            LLVMBuildAnd(builder, LLVMBuildXor(builder, reply, fields, ""), low_bits, "");
+        reply = LLVMBuildSelect(builder, LLVMBuildIsNull(builder, differing, ""), reply,
+                                ir_int64(emitter->context, (int64_t)SWEMU_REPLY_UNKNOWN), "");
+    }
     for (unsigned i = 0; emitter->kept_halves && i < emitter->kept_halves->len; i++) {
         LLVMValueRef local = g_array_index(emitter->kept_halves, struct kept_half, i).local;
         LLVMValueRef kept = LLVMBuildLoad2(builder, LLVMTypeOf(reply), local, "");
         LLVMValueRef differing = LLVMBuildAnd(builder, LLVMBuildXor(builder, kept, fields, ""), low_bits, "");
-        LLVMValueRef is_address = LLVMBuildICmp(builder, LLVMIntSGT, kept, low_bits, "");
+        LLVMValueRef is_address = LLVMBuildIsNotNull(builder, kept, "");
         LLVMValueRef fits = LLVMBuildAnd(builder, LLVMBuildIsNull(builder, differing, ""), is_address, "");
         reply = LLVMBuildSelect(builder, fits, kept, reply, "");
     }

@@ -1,8 +1,8 @@
 #include "compiler/lower/bodies.h"
 
 #include "check/hooks.h"
+#include "compiler/ir/marks.h"
 #include "compiler/lower/shadows.h"
-#include "compiler/lower/storage.h"
 #include "compiler/lower/target.h"
 
 #include <llvm-c/Comdat.h>
@@ -163,7 +163,7 @@ LLVMModuleRef bodies_copy(LLVMModuleRef module)
     for (LLVMValueRef function = LLVMGetFirstFunction(copy), next; function; function = next) {
         next = LLVMGetNextFunction(function);
         if (ir_takes_label_addresses(function) ||
-            (is_defined(function) && strcmp(ir_name(function), STORAGE_UNIT_FUNCTION) == 0)) {
+            (is_defined(function) && g_str_has_prefix(ir_name(function), SETUP_PREFIX))) {
             hand_over(function, ".unused");
             LLVMDeleteFunction(function);
         }

@@ -13,13 +13,14 @@
 #include <unistd.h>
 
 #define BUDGET_SECTION ".swemu.statics"
-#define BUDGET_VERSION "1"
+#define BUDGET_VERSION "2"
 
 /* A record is these fields, each ended by a NUL. */
 enum field {
     FIELD_VERSION,
-    FIELD_LINKAGE, /* "global" or "static" */
+    FIELD_SYMBOL,
     FIELD_BYTES,
+    FIELD_ALIGNMENT,
     FIELD_NAME,
     FIELD_OVERLAY,
     FIELD_FILE,
@@ -35,15 +36,13 @@ enum {
 void budget_record(LLVMModuleRef module, const struct ldm_static *variable)
 {
     g_autofree char *bytes = g_strdup_printf("%" PRIu64, variable->bytes);
+    g_autofree char *alignment = g_strdup_printf("%" PRIu64, variable->alignment);
     g_autofree char *line = g_strdup_printf("%u", variable->place.line);
     const char *fields[FIELD_COUNT] = {
-        [FIELD_VERSION] = BUDGET_VERSION,
-        [FIELD_LINKAGE] = variable->global ? "global" : "static",
-        [FIELD_BYTES] = bytes,
-        [FIELD_NAME] = variable->name,
-        [FIELD_OVERLAY] = variable->overlay ? variable->overlay : "",
-        [FIELD_FILE] = variable->place.file,
-        [FIELD_LINE] = line,
+        [FIELD_VERSION] = BUDGET_VERSION,    [FIELD_SYMBOL] = variable->symbol ? variable->symbol : "",
+        [FIELD_ALIGNMENT] = alignment,       [FIELD_BYTES] = bytes,
+        [FIELD_NAME] = variable->name,       [FIELD_OVERLAY] = variable->overlay ? variable->overlay : "",
+        [FIELD_FILE] = variable->place.file, [FIELD_LINE] = line,
     };
     g_autoptr(GString) record = g_string_new(NULL);
     for (int i = 0; i < FIELD_COUNT; i++) {
@@ -74,9 +73,10 @@ static bool parse_records(const char *data, size_t bytes, GArray *variables)
             .overlay = fields[FIELD_OVERLAY][0] ? fields[FIELD_OVERLAY] : NULL,
             .place = {.file = fields[FIELD_FILE], .line = g_ascii_strtoull(fields[FIELD_LINE], NULL, 10)},
             .bytes = g_ascii_strtoull(fields[FIELD_BYTES], NULL, 10),
-            .global = strcmp(fields[FIELD_LINKAGE], "global") == 0,
+            .alignment = g_ascii_strtoull(fields[FIELD_ALIGNMENT], NULL, 10),
+            .symbol = fields[FIELD_SYMBOL][0] ? fields[FIELD_SYMBOL] : NULL,
         };
-        if (!variable.global || g_hash_table_add(globals, (char *)variable.name)) {
+        if (!variable.symbol || g_hash_table_add(globals, (char *)variable.symbol)) {
             g_array_append_val(variables, variable);
         }
     }
@@ -159,7 +159,30 @@ static bool check_total(GArray *variables)
     return false;
 }
 
-bool lower_check_budget(const char *program)
+static void lay_out_overlays(const GArray *variables, GString *script)
+{
+    g_autoptr(GHashTable) ends = g_hash_table_new(g_str_hash, g_str_equal); /* of each group, so far */
+    uint64_t most_bytes = 0;
+    uint64_t alignment = 1;
+    for (unsigned i = 0; i < variables->len; i++) {
+        const struct ldm_static *variable = &g_array_index(variables, struct ldm_static, i);
+        if (variable->overlay && variable->symbol) {
+            uint64_t end = GPOINTER_TO_SIZE(g_hash_table_lookup(ends, variable->overlay));
+            uint64_t start = (end + variable->alignment - 1) & -variable->alignment;
+            g_string_append_printf(script, "\"%s\" = . + %" PRIu64 ";\n", variable->symbol, start);
+            g_hash_table_insert(ends, (char *)variable->overlay, GSIZE_TO_POINTER(start + variable->bytes));
+            most_bytes = MAX(most_bytes, start + variable->bytes);
+            alignment = MAX(alignment, variable->alignment);
+        }
+    }
+    g_autofree char *aligning = g_strdup_printf(". = ALIGN(%" PRIu64 ");\n", alignment);
+    g_string_append_printf(g_string_prepend(script, aligning), ". += %" PRIu64 ";\n", most_bytes);
+    if (g_hash_table_size(ends) < 2) {
+        g_string_truncate(script, 0);
+    }
+}
+
+bool lower_check_budget(const char *program, GString *overlays)
 {
     int file = open(program, O_RDONLY | O_CLOEXEC);
     if (file < 0) {
@@ -171,9 +194,11 @@ bool lower_check_budget(const char *program)
     g_autoptr(GArray) variables = g_array_new(false, false, sizeof(struct ldm_static));
     bool readable = read_records(elf, variables);
     if (!readable) {
-        diagnose_error(program, 0,
-                       "its list of LDM statics is damaged, or from a newer swemu; rebuild its objects");
+        diagnose_error(
+            program, 0,
+            "its list of LDM statics is damaged, or from another version of swemu; rebuild its objects");
     }
+    lay_out_overlays(variables, overlays);
     bool fits = readable && check_total(variables);
     elf_end(elf);
     close(file);

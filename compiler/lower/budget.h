@@ -7,10 +7,11 @@
 
 struct ldm_static {
     const char *name;
+    const char *symbol;  /* NULL for a static; all definitions of one symbol are one variable */
     const char *overlay; /* the __thread_kernel group, or NULL */
     struct ir_place place;
     uint64_t bytes;
-    bool global; /* all definitions of this name are one variable */
+    uint64_t alignment;
 };
 
 void budget_record(LLVMModuleRef module, const struct ldm_static *variable);

@@ -26,6 +26,7 @@ void calls_prepare(const struct unit *unit, LLVMModuleRef module)
         ask_for_unwind_table(function);
         if (unit->side == SIDE_SLAVE) {
             ir_set_option(function, "probe-stack", "inline-asm");
+            ir_set_option(function, "stack-probe-size", "61440"); /* a slot's guard is at least 64 KB */
         }
         IR_EACH_BLOCK (block, function) {
             IR_EACH_INSTRUCTION (instruction, block) {

@@ -1,14 +1,18 @@
 #include "compiler/lower/frames.h"
 
 #include "compiler/ir/slice.h"
+#include "compiler/lower/ldm_stack.h"
 #include "engine/hooks.h"
 
+#include <inttypes.h>
 #include <llvm-c/DebugInfo.h>
 #include <string.h>
 
 enum {
     /* A smaller array that no transfer can reach is not worth two calls in what may be a hot function. */
     WEIGHTY_BYTES = 512,
+    LEAST_FRAME_BYTES = 16,       /* a return address, and the stack's alignment */
+    REGISTER_ARGUMENT_BYTES = 48, /* of a struct that is passed by value */
 };
 
 static bool calls(LLVMValueRef instruction, const char *prefix)
@@ -35,18 +39,6 @@ static LLVMValueRef build_add(LLVMBuilderRef builder, LLVMValueRef alloca, LLVMV
     LLVMValueRef mark = ir_call_hook(builder, "swemu_frame_add", "lplp", arguments);
     LLVMSetCurrentDebugLocation2(builder, around);
     return mark;
-}
-
-/* The instruction itself may belong to an inlined function, so this takes the line of the real one. */
-static void position_at_entry(LLVMBuilderRef builder, LLVMValueRef instruction)
-{
-    LLVMMetadataRef subprogram = LLVMGetSubprogram(ir_function_of(instruction));
-    LLVMPositionBuilderBefore(builder, instruction);
-    LLVMSetCurrentDebugLocation2(
-        builder, subprogram ? LLVMDIBuilderCreateDebugLocation(ir_context_of(instruction),
-                                                               LLVMDISubprogramGetLine(subprogram), 0,
-                                                               subprogram, NULL)
-                            : NULL);
 }
 
 static void leave_at_returns(LLVMBuilderRef builder, LLVMValueRef function, LLVMValueRef mark)
@@ -127,6 +119,7 @@ void frames_add_variable(LLVMModuleRef module, const GPtrArray *locals)
 
 struct usage {
     bool escapes;      /* code that we cannot see may get its address */
+    bool is_indexed;   /* by a value that is known only at run time, so no compiler keeps it in registers */
     GPtrArray *starts; /* the inliner's lifetime markers */
     GPtrArray *ends;
 };
@@ -142,7 +135,7 @@ static bool call_keeps(LLVMValueRef call, LLVMValueRef address)
     LLVMValueRef callee = ir_callee(call);
     for (unsigned i = 0; i < LLVMGetNumArgOperands(call); i++) {
         bool let_go = ir_has_attribute(call, i + 1, "byval") ||
-                      (callee && ir_has_attribute(callee, i + 1, "nocapture"));
+                      (callee && i < LLVMCountParams(callee) && ir_is_uncaptured(callee, i));
         if (LLVMGetOperand(call, i) == address && !let_go) {
             return true;
         }
@@ -162,6 +155,9 @@ static struct usage usage_of(LLVMValueRef alloca)
             if (LLVMIsAGetElementPtrInst(user) || LLVMIsABitCastInst(user) || LLVMIsAPHINode(user) ||
                 LLVMIsASelectInst(user)) {
                 slice_add(&slice, user);
+                for (int j = 1; LLVMIsAGetElementPtrInst(user) && j < LLVMGetNumOperands(user); j++) {
+                    usage.is_indexed |= !LLVMIsConstant(LLVMGetOperand(user, j));
+                }
             } else if (calls(user, "llvm.lifetime.")) {
                 g_ptr_array_add(calls(user, "llvm.lifetime.start") ? usage.starts : usage.ends, user);
             } else if (LLVMIsACallInst(user)) {
@@ -176,20 +172,10 @@ static struct usage usage_of(LLVMValueRef alloca)
     return usage;
 }
 
-static bool calls_itself(LLVMValueRef function)
-{
-    IR_EACH_USE (use, function) {
-        if (LLVMIsACallInst(LLVMGetUser(use)) && ir_function_of(LLVMGetUser(use)) == function) {
-            return true;
-        }
-    }
-    return false;
-}
-
+/* Whether the runtime is told of it. A smaller array is charged with its function's frame. */
 static bool is_needed(LLVMValueRef alloca, const struct local *local, const struct usage *usage)
 {
-    return usage->escapes || (local->aggregate && (ir_local_bytes(alloca) >= WEIGHTY_BYTES ||
-                                                   calls_itself(ir_function_of(alloca))));
+    return usage->escapes || local->escapes || (local->aggregate && ir_local_bytes(alloca) >= WEIGHTY_BYTES);
 }
 
 /* ---- Which are charged ---- */
@@ -234,18 +220,60 @@ static void note_kept(LLVMValueRef function, const GPtrArray *locals)
             continue;
         }
         struct usage usage = usage_of(instruction);
-        if (is_needed(instruction, local, &usage)) {
+        if (is_needed(instruction, local, &usage) || usage.is_indexed) {
             local->kept_bytes = MAX(local->kept_bytes, ir_local_bytes(instruction));
         }
         usage_clear(&usage);
     }
 }
 
-void frames_choose_charged(LLVMModuleRef module, GPtrArray *locals)
+/* A call after which the function goes on, so that it must keep its return address. Libraries are left out:
+ * they do not call back, and so add little. */
+static bool keeps_return_address(LLVMValueRef function)
 {
+    IR_EACH_BLOCK (block, function) {
+        IR_EACH_INSTRUCTION (call, block) {
+            const char *name = ir_callee_name(call);
+            if (!LLVMIsACallInst(call) || g_str_has_prefix(name, "llvm.") ||
+                g_str_has_prefix(name, "swemu") || g_str_has_prefix(name, "athread_") ||
+                g_str_has_prefix(name, "ldm_")) {
+                continue;
+            }
+            LLVMValueRef next = LLVMGetNextInstruction(call);
+            if (LLVMIsABranchInst(next) && !LLVMIsConditional(next)) {
+                for (next = LLVMGetFirstInstruction(LLVMGetSuccessor(next, 0)); LLVMIsAPHINode(next);) {
+                    next = LLVMGetNextInstruction(next);
+                }
+            }
+            if (!LLVMIsAReturnInst(next)) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+static uint64_t least_frame_bytes(LLVMValueRef function)
+{
+    static const char key[] = "byval";
+    uint64_t bytes = keeps_return_address(function) ? LEAST_FRAME_BYTES : 0;
+    for (unsigned i = 0; i < LLVMCountParams(function); i++) {
+        LLVMAttributeRef copy =
+            LLVMGetEnumAttributeAtIndex(function, i + 1, LLVMGetEnumAttributeKindForName(key, strlen(key)));
+        uint64_t whole = copy ? ir_bytes(LLVMGetGlobalParent(function), LLVMGetTypeAttributeValue(copy)) : 0;
+        bytes += whole > REGISTER_ARGUMENT_BYTES ? whole - REGISTER_ARGUMENT_BYTES : 0;
+    }
+    return bytes;
+}
+
+GHashTable *frames_choose_charged(LLVMModuleRef module, GPtrArray *locals)
+{
+    GHashTable *frames = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     IR_EACH_FUNCTION (function, module) {
         if (!LLVMIsDeclaration(function)) {
             note_kept(function, locals);
+            g_hash_table_insert(frames, g_strdup(ir_name(function)),
+                                GSIZE_TO_POINTER(least_frame_bytes(function)));
         }
     }
     /* The locals of one function stand together. */
@@ -260,6 +288,7 @@ void frames_choose_charged(LLVMModuleRef module, GPtrArray *locals)
             g_ptr_array_set_size(kept, 0);
         }
     }
+    return frames;
 }
 
 /* ---- Fixed locals ---- */
@@ -291,7 +320,7 @@ static void add_inlined(LLVMBuilderRef builder, LLVMValueRef alloca, const struc
 }
 
 static void add_fixed(LLVMBuilderRef builder, LLVMValueRef function, const GPtrArray *locals,
-                      enum frame_detail detail)
+                      uint64_t frame_bytes, enum frame_detail detail)
 {
     LLVMValueRef body = ir_after_locals(function);
     LLVMValueRef mark = NULL;
@@ -303,17 +332,16 @@ static void add_fixed(LLVMBuilderRef builder, LLVMValueRef function, const GPtrA
             continue;
         }
         struct usage usage = usage_of(alloca);
-        if (detail == FRAME_ALL || is_needed(alloca, local, &usage)) {
-            if (usage.starts->len > 0) {
-                g_ptr_array_add(inlined, alloca);
-            } else {
-                /* An inlined function's local that has lost its markers would be charged for too long. */
-                bool own = strcmp(local->function, ir_name(function)) == 0;
-                position_at_entry(builder, body);
-                LLVMValueRef added =
-                    build_add(builder, alloca, bytes_of(alloca), local, local->charged && own);
-                mark = mark ? mark : added;
-            }
+        /* An inlined function's local that has lost its markers would be charged for too long. */
+        bool own = strcmp(local->function, ir_name(function)) == 0;
+        if (detail == FRAME_NEEDED && !is_needed(alloca, local, &usage)) {
+            frame_bytes += local->charged && own ? ir_local_bytes(alloca) : 0;
+        } else if (usage.starts->len > 0) {
+            g_ptr_array_add(inlined, alloca);
+        } else {
+            ir_position_at_entry(builder, body);
+            LLVMValueRef added = build_add(builder, alloca, bytes_of(alloca), local, local->charged && own);
+            mark = mark ? mark : added;
         }
         usage_clear(&usage);
     }
@@ -324,20 +352,26 @@ static void add_fixed(LLVMBuilderRef builder, LLVMValueRef function, const GPtrA
     }
     if (!mark && inlined->len > 0) {
         /* The optimiser may have dropped the marker at an end. */
-        position_at_entry(builder, ir_after_locals(function));
+        ir_position_at_entry(builder, ir_after_locals(function));
         mark = ir_call_hook(builder, "swemu_frame_mark", "l", NULL);
     }
     if (mark) {
         leave_at_returns(builder, function, mark);
     }
+    if (frame_bytes > 0) {
+        g_autofree char *text = g_strdup_printf("%" PRIu64, frame_bytes);
+        ir_set_option(function, FRAME_BYTES_ATTRIBUTE, text);
+    }
 }
 
-void frames_add_fixed(LLVMModuleRef module, const GPtrArray *locals, enum frame_detail detail)
+void frames_add_fixed(LLVMModuleRef module, const GPtrArray *locals, GHashTable *frames,
+                      enum frame_detail detail)
 {
     LLVMBuilderRef builder = LLVMCreateBuilderInContext(LLVMGetModuleContext(module));
     IR_EACH_FUNCTION (function, module) {
         if (!LLVMIsDeclaration(function) && !g_str_has_prefix(ir_name(function), "swemu.")) {
-            add_fixed(builder, function, locals, detail);
+            add_fixed(builder, function, locals,
+                      GPOINTER_TO_SIZE(g_hash_table_lookup(frames, ir_name(function))), detail);
         }
     }
     LLVMDisposeBuilder(builder);

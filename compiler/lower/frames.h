@@ -10,13 +10,15 @@
  * of the stack still names its saving. */
 void frames_add_variable(LLVMModuleRef module, const GPtrArray *locals);
 
-/* Decides from the simplified plain body which locals the budget is charged for, in every body. */
-void frames_choose_charged(LLVMModuleRef module, GPtrArray *locals);
+/* Decides from the simplified plain body which locals the budget is charged for, in every body. Returns
+ * the least that each function's frame takes beside its locals, by the function's name. */
+GHashTable *frames_choose_charged(LLVMModuleRef module, GPtrArray *locals);
 
 enum frame_detail {
     FRAME_NEEDED, /* what a transfer can reach, or weighs on the budget */
     FRAME_ALL,
 };
-void frames_add_fixed(LLVMModuleRef module, const GPtrArray *locals, enum frame_detail detail);
+void frames_add_fixed(LLVMModuleRef module, const GPtrArray *locals, GHashTable *frames,
+                      enum frame_detail detail);
 
 #endif

@@ -1,15 +1,11 @@
 #include "compiler/lower/holds.h"
 
+#include "compiler/ir/marks.h"
 #include "compiler/ir/slice.h"
+#include "compiler/lower/target.h"
 
 #include <llvm-c/DebugInfo.h>
 #include <string.h>
-
-enum {
-    GET_MODE_OPERAND = 0,
-    GET_BUFFER_OPERAND = 2,
-    DMA_BUFFER_OPERAND = 4,
-};
 
 static void hold(LLVMBuilderRef builder, LLVMValueRef local)
 {
@@ -35,42 +31,116 @@ void holds_add_arrays(LLVMModuleRef module)
     LLVMDisposeBuilder(builder);
 }
 
-/* The LDM address of a request that may reach other cores, or NULL. */
-static LLVMValueRef broadcast_buffer(LLVMValueRef instruction)
+static bool lets_out(LLVMValueRef call, unsigned index)
 {
-    const char *name = ir_callee_name(instruction);
-    if (strcmp(name, "swemu_dma") == 0 && LLVMGetNumArgOperands(instruction) > DMA_BUFFER_OPERAND) {
-        return LLVMGetOperand(instruction, DMA_BUFFER_OPERAND);
+    LLVMValueRef callee = ir_callee(call);
+    const char *name = ir_callee_name(call);
+    if (g_str_has_prefix(name, "swemu") || g_str_has_prefix(name, "llvm.")) {
+        return strcmp(name, "swemu_dma") == 0 || strcmp(name, OFFSET_HELPER) == 0;
     }
-    bool collective = strcmp(name, "athread_get") == 0 &&
-                      LLVMGetNumArgOperands(instruction) > GET_BUFFER_OPERAND &&
-                      !LLVMIsNull(LLVMGetOperand(instruction, GET_MODE_OPERAND));
-    return collective ? LLVMGetOperand(instruction, GET_BUFFER_OPERAND) : NULL;
+    bool is_seen =
+        callee && index < LLVMCountParams(callee) &&
+        (LLVMIsDeclaration(callee) || ir_is_replaceable(callee) ? ir_is_uncaptured(callee, index) : true);
+    return !is_seen && !ir_has_attribute(call, index + 1, "byval") &&
+           !ir_has_attribute(call, index + 1, "sret");
 }
 
-void holds_add_broadcast_buffers(LLVMModuleRef module)
+static void add_outlets(const Slice *addresses, LLVMValueRef instruction, bool with_stores)
 {
-    g_auto(Slice) addresses = slice_new();
-    IR_EACH_FUNCTION (function, module) {
-        g_autoptr(GPtrArray) instructions = ir_instructions(function);
-        for (unsigned i = 0; i < instructions->len; i++) {
-            LLVMValueRef buffer = broadcast_buffer(instructions->pdata[i]);
-            if (buffer) {
-                slice_add(&addresses, buffer);
+    if (LLVMIsACallInst(instruction) || LLVMIsAInvokeInst(instruction)) {
+        for (unsigned i = 0; i < LLVMGetNumArgOperands(instruction); i++) {
+            if (lets_out(instruction, i)) {
+                slice_add(addresses, LLVMGetOperand(instruction, i));
+            }
+        }
+    } else if (with_stores && LLVMIsAStoreInst(instruction)) {
+        slice_add(addresses, LLVMGetOperand(instruction, 0));
+    }
+}
+
+static void add_sources(const Slice *addresses, LLVMValueRef address)
+{
+    LLVMValueRef callee = ir_callee(address);
+    if (LLVMIsAArgument(address)) {
+        slice_add_arguments(addresses, address);
+    } else if (LLVMIsAGetElementPtrInst(address) || LLVMIsACastInst(address)) {
+        slice_add(addresses, LLVMGetOperand(address, 0));
+    } else if (LLVMIsAPHINode(address) || LLVMIsASelectInst(address) || LLVMIsAInsertValueInst(address) ||
+               LLVMIsAExtractValueInst(address) || LLVMGetInstructionOpcode(address) == LLVMAdd) {
+        slice_add_operands(addresses, address);
+    } else if (callee && LLVMGetTypeKind(LLVMTypeOf(address)) == LLVMPointerTypeKind) {
+        IR_EACH_BLOCK (block, callee) {
+            if (LLVMIsAReturnInst(LLVMGetBasicBlockTerminator(block))) {
+                slice_add_operands(addresses, LLVMGetBasicBlockTerminator(block));
             }
         }
     }
-    LLVMBuilderRef builder = LLVMCreateBuilderInContext(LLVMGetModuleContext(module));
+}
+
+/* The allocas of the source's locals whose addresses get out, and that are not yet known to. */
+static GPtrArray *new_escapes(LLVMModuleRef module, const GPtrArray *locals, bool with_stores)
+{
+    g_auto(Slice) addresses = slice_new();
+    IR_EACH_FUNCTION (function, module) {
+        IR_EACH_BLOCK (block, function) {
+            IR_EACH_INSTRUCTION (instruction, block) {
+                add_outlets(&addresses, instruction, with_stores);
+            }
+        }
+    }
+    GPtrArray *allocas = g_ptr_array_new();
     for (unsigned i = 0; i < addresses.values->len; i++) {
         LLVMValueRef address = addresses.values->pdata[i];
-        if (ir_is_fixed_local(address)) {
-            hold(builder, address);
-        } else if (LLVMIsAArgument(address)) {
-            slice_add_arguments(&addresses, address);
-        } else if (LLVMIsACastInst(address) || LLVMIsAGetElementPtrInst(address) || LLVMIsAPHINode(address) ||
-                   LLVMIsASelectInst(address) || LLVMGetInstructionOpcode(address) == LLVMAdd) {
-            slice_add_operands(&addresses, address);
+        const struct local *local = locals_find_fixed(locals, address);
+        if (local && !local->escapes) {
+            g_ptr_array_add(allocas, address);
         }
+        add_sources(&addresses, address);
+    }
+    return allocas;
+}
+
+void holds_find_escapes(LLVMModuleRef module, const GPtrArray *locals)
+{
+    target_run_passes(NULL, module, "inferattrs"); /* says which functions of the C library keep no pointer */
+    g_autoptr(GPtrArray) allocas = new_escapes(module, locals, false);
+    for (unsigned i = 0; i < allocas->len; i++) {
+        locals_find(locals, allocas->pdata[i])->escapes = true;
+        /* Copies in two branches of a caller would give the local two addresses. */
+        LLVMValueRef function = ir_function_of(allocas->pdata[i]);
+        if (!ir_has_attribute(function, LLVMAttributeFunctionIndex, "alwaysinline")) {
+            ir_add_attribute(function, LLVMAttributeFunctionIndex, "noinline");
+        }
+    }
+}
+
+static void hold_escapes(LLVMBuilderRef builder, LLVMModuleRef module, const GPtrArray *locals)
+{
+    IR_EACH_FUNCTION (function, module) {
+        LLVMValueRef body = LLVMIsDeclaration(function) ? NULL : ir_after_locals(function);
+        for (LLVMValueRef alloca = body ? LLVMGetPreviousInstruction(body) : NULL; alloca;
+             alloca = LLVMGetPreviousInstruction(alloca)) {
+            const struct local *local = locals_find_fixed(locals, alloca);
+            if (local && local->escapes) {
+                ir_position_before(builder, body);
+                ir_call_hook(builder, HOLD_FUNCTION, "vp", &alloca);
+            }
+        }
+    }
+}
+
+void holds_add_escapes(LLVMModuleRef module, const GPtrArray *locals, bool may_inline)
+{
+    LLVMBuilderRef builder = LLVMCreateBuilderInContext(LLVMGetModuleContext(module));
+    hold_escapes(builder, module, locals);
+    g_autoptr(GPtrArray) suspects = new_escapes(module, locals, true);
+    if (suspects->len > 0) {
+        target_run_passes(NULL, module, may_inline ? "cgscc(inline,function(sroa))" : "function(sroa)");
+        g_autoptr(GPtrArray) allocas = new_escapes(module, locals, true);
+        for (unsigned i = 0; i < allocas->len; i++) {
+            locals_find(locals, allocas->pdata[i])->escapes = true;
+        }
+        hold_escapes(builder, module, locals);
     }
     LLVMDisposeBuilder(builder);
 }

@@ -3,15 +3,19 @@
 #ifndef SWEMU_COMPILER_LOWER_HOLDS_H
 #define SWEMU_COMPILER_LOWER_HOLDS_H
 
-#include <llvm-c/Types.h>
+#include "compiler/lower/locals.h"
 
 #define HOLD_FUNCTION "swemu_hold"
 
 /* SROA then leaves the source's arrays in memory, where the checker can see what befalls them. */
 void holds_add_arrays(LLVMModuleRef module);
 
-/* One core's broadcast writes a local of the others, on whose own paths its address goes nowhere. */
-void holds_add_broadcast_buffers(LLVMModuleRef module);
+/* A local has one address on all cores. So once any path lets that address out, another core may write the
+ * local on every path, as a broadcast does. The first of these notes such locals, before the bodies are
+ * copied. The second holds them, and also those whose address is stored in memory, which may take inlining to
+ * rule out. */
+void holds_find_escapes(LLVMModuleRef module, const GPtrArray *locals);
+void holds_add_escapes(LLVMModuleRef module, const GPtrArray *locals, bool may_inline);
 
 void holds_release(LLVMModuleRef module);
 

@@ -4,14 +4,16 @@
 #include "compiler/diagnostic.h"
 #include "compiler/ir/marks.h"
 #include "compiler/isa/isa.h"
+#include "compiler/lower/addresses.h"
 #include "compiler/lower/bodies.h"
 #include "compiler/lower/calls.h"
 #include "compiler/lower/frames.h"
 #include "compiler/lower/holds.h"
+#include "compiler/lower/ldm_stack.h"
 #include "compiler/lower/memory.h"
 #include "compiler/lower/outlining.h"
+#include "compiler/lower/pointer_casts.h"
 #include "compiler/lower/shadows.h"
-#include "compiler/lower/shared_pointers.h"
 #include "compiler/lower/storage.h"
 #include "compiler/lower/symbols.h"
 #include "compiler/lower/target.h"
@@ -54,7 +56,8 @@ struct lowering {
     LLVMTargetMachineRef machine;
     LLVMModuleRef plain;
     GPtrArray *locals;
-    bool has_helpers; /* or other marks that only the timed body keeps */
+    GHashTable *frames; /* from frames_choose_charged */
+    bool has_helpers;   /* or other marks that only the timed body keeps */
     bool failed;
 };
 
@@ -153,6 +156,9 @@ static bool prepare(struct lowering *lowering)
     target_run_passes(NULL, module, PROMOTE);
     unset_prune_marks(module);
     undefined_settle(module);
+    if (unit->side == SIDE_SLAVE) {
+        pointer_casts_protect(module);
+    }
     run_without_speculation(module, TIDY);
     holds_release(module);
     storage_drop_unused(module);
@@ -161,11 +167,14 @@ static bool prepare(struct lowering *lowering)
     }
     waits_insert(unit, module);
     if (unit->side == SIDE_SLAVE) {
-        shared_pointers_localise(module);
         frames_add_variable(module, lowering->locals);
     }
     target_run_passes(NULL, module, "function(mem2reg)");
     calls_prepare(unit, module);
+    if (unit->side == SIDE_SLAVE) {
+        pointer_casts_hide(module, unit->language != LANGUAGE_ASSEMBLY);
+        holds_find_escapes(module, lowering->locals);
+    }
     return true;
 }
 
@@ -181,7 +190,9 @@ static void simplify(const struct lowering *lowering, LLVMModuleRef module)
     ir_erase_calls(module, UNSET_MARK);
     memory_allow_misalignment(module);
     locals_clear_small(module, lowering->locals);
-    holds_add_broadcast_buffers(module);
+    if (lowering->unit->side == SIDE_SLAVE) {
+        holds_add_escapes(module, lowering->locals, lowering->unit->optimisation > 0);
+    }
     if (lowering->unit->optimisation > 0 && lowering->unit->language != LANGUAGE_ASSEMBLY) {
         target_run_passes(NULL, module, VERSIONING_PREPARATION);
         versioning_add_guards(module);
@@ -206,10 +217,13 @@ static void make_checked(const struct lowering *lowering, LLVMModuleRef checked)
         run_without_speculation(checked, "cgscc(inline,function(sroa,simplifycfg)),globaldce");
     }
     if (lowering->unit->side == SIDE_SLAVE) {
-        frames_add_fixed(checked, lowering->locals, FRAME_ALL);
+        frames_add_fixed(checked, lowering->locals, lowering->frames, FRAME_ALL);
         target_run_passes(NULL, checked, "function(mem2reg)");
     }
     observe_accesses(lowering->unit, checked);
+    if (lowering->unit->side == SIDE_SLAVE) {
+        storage_announce_overlays(checked);
+    }
     unset_test_marks(checked, lowering->locals);
     finish_observed(lowering, checked, AFTER_CHECKING);
 }
@@ -222,7 +236,7 @@ static LLVMModuleRef make_timed(const struct lowering *lowering, LLVMModuleRef e
     if (early) {
         simplify(lowering, timed);
     }
-    frames_add_fixed(timed, lowering->locals, FRAME_NEEDED);
+    frames_add_fixed(timed, lowering->locals, lowering->frames, FRAME_NEEDED);
     target_run_passes(NULL, timed, "function(mem2reg)");
     observe_costs(lowering->unit, timed);
     versioning_release_guards(timed);
@@ -230,7 +244,7 @@ static LLVMModuleRef make_timed(const struct lowering *lowering, LLVMModuleRef e
     return timed;
 }
 
-static void make_bodies(const struct lowering *lowering)
+static void make_bodies(struct lowering *lowering)
 {
     LLVMModuleRef plain = lowering->plain;
     bool slave = lowering->unit->side == SIDE_SLAVE;
@@ -244,9 +258,9 @@ static void make_bodies(const struct lowering *lowering)
 
     simplify(lowering, plain);
     if (slave) {
-        frames_choose_charged(plain, lowering->locals);
+        lowering->frames = frames_choose_charged(plain, lowering->locals);
         timed = make_timed(lowering, timed);
-        frames_add_fixed(plain, lowering->locals, FRAME_NEEDED);
+        frames_add_fixed(plain, lowering->locals, lowering->frames, FRAME_NEEDED);
     }
     versioning_release_guards(plain);
     calls_release_helpers(plain, NULL);
@@ -272,6 +286,10 @@ static GBytes *lower_module(struct lowering *lowering)
         return NULL;
     }
     make_bodies(lowering);
+    if (unit->side == SIDE_SLAVE) {
+        addresses_translate(lowering->plain);
+        ldm_stack_place(lowering->plain, lowering->locals);
+    }
     if (unit->side == SIDE_SLAVE && !symbols_add_prefix(unit, lowering->plain)) {
         return NULL;
     }
@@ -293,6 +311,7 @@ GBytes *lower_unit(const struct unit *unit, GBytes *input)
     if (lowering.failed) {
         g_clear_pointer(&object, g_bytes_unref);
     }
+    g_clear_pointer(&lowering.frames, g_hash_table_unref);
     g_clear_pointer(&lowering.locals, g_ptr_array_unref);
     g_clear_pointer(&lowering.machine, LLVMDisposeTargetMachine);
     LLVMContextDispose(context); /* and the module with it */

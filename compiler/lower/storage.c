@@ -1,13 +1,18 @@
 #include "compiler/lower/storage.h"
 
 #include "compiler/diagnostic.h"
-#include "compiler/ir/ir.h"
+#include "compiler/ir/constants.h"
+#include "compiler/ir/marks.h"
 #include "compiler/lower/budget.h"
 #include "compiler/lower/target.h"
 #include "engine/hooks.h"
 
+#include <llvm-c/Comdat.h>
 #include <llvm-c/Target.h>
 #include <string.h>
+
+/* The metadata of a variable that names its __thread_kernel group. */
+#define OVERLAY_KIND "swemu.overlay"
 
 /* The machine's own sections, which a program may name itself. The first prefix that fits holds. */
 static const struct {
@@ -15,12 +20,13 @@ static const struct {
     const char *keyword;
     bool has_group;
 } vendor_sections[] = {
+    {".tdata_local_fix", "fix", false},
     {".tdata_local", "ldm", false},
     {".tdata_kernel_", "ldm.", true},
     {".tdata_private", "private", false},
 };
 
-/* "ldm", "ldm.GROUP" or "private"; NULL for a variable without a keyword. */
+/* "ldm", "fix", "ldm.GROUP" or "private"; NULL for a variable without a keyword. */
 static const char *keyword_of(LLVMValueRef global)
 {
     const char *section = LLVMGetSection(global) ? LLVMGetSection(global) : "";
@@ -47,61 +53,63 @@ static char *source_name(LLVMValueRef global)
     return g_strdup(name);
 }
 
-static bool holds_core_address(LLVMValueRef constant)
+/* The per-core variable whose address is part of a constant, or NULL. */
+static LLVMValueRef core_variable_in(LLVMValueRef constant)
 {
-    if (LLVMIsAGlobalValue(constant)) {
-        return LLVMIsAGlobalVariable(constant) && LLVMIsThreadLocal(constant);
+    if (LLVMIsAGlobalValue(constant) || LLVMIsABlockAddress(constant)) {
+        return LLVMIsAGlobalVariable(constant) && LLVMIsThreadLocal(constant) ? constant : NULL;
     }
-    if (LLVMIsABlockAddress(constant)) {
-        return false;
+    LLVMValueRef variable = NULL;
+    for (int i = 0; !variable && i < LLVMGetNumOperands(constant); i++) {
+        variable = core_variable_in(LLVMGetOperand(constant, i));
     }
-    for (int i = 0; i < LLVMGetNumOperands(constant); i++) {
-        if (holds_core_address(LLVMGetOperand(constant, i))) {
-            return true;
-        }
-    }
-    return false;
+    return variable;
 }
 
-static bool starts_with_core_address(LLVMValueRef global)
-{
-    LLVMValueRef value = LLVMGetInitializer(global);
-    return value && !g_str_has_prefix(ir_name(global), "llvm.") && holds_core_address(value);
-}
-
-/* A builder at the end of the unit function, which is made on first use. */
-static LLVMBuilderRef unit_builder(LLVMModuleRef module, LLVMBuilderRef builder)
+void storage_begin_setup(LLVMModuleRef module, LLVMBuilderRef builder, enum setup setup)
 {
     if (LLVMGetInsertBlock(builder)) {
-        return builder;
+        return;
     }
     LLVMContextRef context = LLVMGetModuleContext(module);
-    LLVMValueRef function = LLVMAddFunction(module, STORAGE_UNIT_FUNCTION,
+    LLVMValueRef function = LLVMAddFunction(module, SETUP_PREFIX,
                                             LLVMFunctionType(LLVMVoidTypeInContext(context), NULL, 0, false));
     LLVMSetLinkage(function, LLVMInternalLinkage);
     LLVMPositionBuilderAtEnd(builder, LLVMAppendBasicBlockInContext(context, function, ""));
     LLVMPositionBuilderBefore(builder, LLVMBuildRetVoid(builder));
 
     /* bodies_pin keeps this alive, as it does every static variable. */
-    LLVMValueRef entry = LLVMAddGlobal(module, LLVMTypeOf(function), "swemu.unit");
+    LLVMValueRef entry = LLVMAddGlobal(module, LLVMTypeOf(function), "swemu.setup");
     LLVMSetInitializer(entry, function);
     LLVMSetLinkage(entry, LLVMInternalLinkage);
-    LLVMSetSection(entry, SWEMU_UNITS_SECTION);
+    LLVMSetSection(entry, setup == SETUP_EACH_CORE ? SWEMU_UNITS_SECTION : ".init_array.00100");
     LLVMSetAlignment(entry, sizeof(void *));
-    return builder;
 }
 
-static void declare(LLVMBuilderRef builder, LLVMValueRef global, const char *overlay)
+struct storage {
+    const struct unit *unit;
+    LLVMModuleRef module;
+    LLVMBuilderRef builders[2]; /* by enum setup */
+    GHashTable *in_ldm;         /* the variables */
+};
+
+static LLVMBuilderRef setup_builder(const struct storage *storage, enum setup setup)
 {
-    LLVMModuleRef module = LLVMGetGlobalParent(global);
+    storage_begin_setup(storage->module, storage->builders[setup], setup);
+    return storage->builders[setup];
+}
+
+static void declare(const struct storage *storage, LLVMValueRef global, const char *name, const char *overlay)
+{
+    LLVMModuleRef module = storage->module;
     LLVMTypeRef type = LLVMGlobalGetValueType(global);
-    g_autofree char *name = source_name(global);
     struct ldm_static variable = {
         .name = name,
+        .symbol = ir_is_static(global) ? NULL : ir_name(global),
         .overlay = overlay,
         .place = ir_place_of(global),
         .bytes = ir_bytes(module, type),
-        .global = !ir_is_static(global),
+        .alignment = MAX(LLVMGetAlignment(global), 1),
     };
     budget_record(module, &variable);
 
@@ -112,92 +120,129 @@ static void declare(LLVMBuilderRef builder, LLVMValueRef global, const char *ove
         ir_variable_record(module, name, variable.place, overlay,
                            initialised ? SWEMU_VARIABLE_INITIALISED : 0),
     };
-    ir_call_hook(unit_builder(module, builder), "swemu_ldm_declare", "vplp", arguments);
+    ir_call_hook(setup_builder(storage, SETUP_EACH_CORE), "swemu_ldm_declare", "vplp", arguments);
 }
 
-static void lower_keyword(const struct unit *unit, LLVMBuilderRef builder, LLVMValueRef global,
-                          const char *keyword)
+/* The link places each variable of a group, so a static one needs a name that no other object file has. */
+static void expose_to_link(const struct storage *storage, LLVMValueRef global)
 {
-    bool in_ldm = g_str_has_prefix(keyword, "ldm");
+    g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA1);
+    g_checksum_update(checksum, (const guchar *)storage->unit->path, -1);
+    IR_EACH_FUNCTION (function, storage->module) {
+        g_checksum_update(checksum, (const guchar *)ir_name(function), -1);
+    }
+    g_autofree char *name = g_strdup_printf("%s.0%.16s", ir_name(global), g_checksum_get_string(checksum));
+    ir_rename(global, name);
+    LLVMSetLinkage(global, LLVMExternalLinkage);
+    LLVMSetVisibility(global, LLVMHiddenVisibility);
+}
+
+static void lower_keyword(const struct storage *storage, LLVMValueRef global, const char *keyword)
+{
+    LLVMContextRef context = LLVMGetModuleContext(storage->module);
     LLVMValueRef value = LLVMGetInitializer(global);
     LLVMSetThreadLocalMode(global, LLVMInitialExecTLSModel);
-    LLVMSetSection(global, in_ldm && value ? SWEMU_LDM_SECTION : "");
+    LLVMSetSection(global, "");
+    bool in_ldm = strcmp(keyword, "private") != 0;
+    /* A variable with an initial value keeps its own bytes, since only one group's values could be there. */
+    bool overlaps = g_str_has_prefix(keyword, "ldm.") && (!value || LLVMIsNull(value));
+    const char *overlay = overlaps ? keyword + strlen("ldm.") : NULL;
+    g_autofree char *name = source_name(global);
+    if (in_ldm) {
+        g_hash_table_add(storage->in_ldm, global);
+    }
+    if (overlay) {
+        LLVMMetadataRef group = LLVMMDStringInContext2(context, overlay, strlen(overlay));
+        LLVMGlobalSetMetadata(global, LLVMGetMDKindIDInContext(context, OVERLAY_KIND, strlen(OVERLAY_KIND)),
+                              LLVMMDNodeInContext2(context, &group, 1));
+    }
     if (!value) {
         return;
+    }
+    if (overlay && ir_is_static(global)) {
+        expose_to_link(storage, global);
     }
     /* Headers define these tentatively, but there are no common symbols in a named section. */
     if (LLVMGetLinkage(global) == LLVMExternalLinkage && LLVMIsNull(value)) {
         LLVMSetLinkage(global, LLVMWeakAnyLinkage);
+        LLVMSetComdat(global, LLVMGetOrInsertComdat(storage->module, ir_name(global)));
     }
-    if (in_ldm && unit->side == SIDE_SLAVE) {
-        declare(builder, global, keyword[strlen("ldm")] == '.' ? keyword + strlen("ldm.") : NULL);
+    if (in_ldm) {
+        LLVMSetSection(global, overlay                       ? SWEMU_LDM_OVERLAY_SECTION
+                               : strcmp(keyword, "fix") == 0 ? SWEMU_LDM_FIX_SECTION
+                                                             : SWEMU_LDM_SECTION);
+    }
+    if (in_ldm && storage->unit->side == SIDE_SLAVE) {
+        declare(storage, global, name, overlay);
     }
 }
 
-/* On the machine an LDM address is the same on every core, so a shared variable can start out with one. Here
- * such a variable has to be per-core too, and so has any that starts out with its address. */
-static void spread_per_core(LLVMModuleRef module)
+/* Builds the store of an address as the machine has it: for LDM, that is its offset. */
+static bool store_address(const struct storage *storage, LLVMValueRef global, LLVMValueRef value,
+                          uint64_t offset)
 {
-    for (bool grew = true; grew;) {
-        grew = false;
-        IR_EACH_GLOBAL (global, module) {
-            if (LLVMIsThreadLocal(global) || !starts_with_core_address(global)) {
-                continue;
-            }
-            LLVMSetThreadLocalMode(global, LLVMInitialExecTLSModel);
-            grew = true;
-            if (!ir_is_static(global)) {
-                struct ir_place place = ir_place_of(global);
-                diagnose_warning(place.file, place.line,
-                                 "'%s' starts out with an LDM address, so each core gets its own copy; other "
-                                 "files must declare it 'extern __thread'",
-                                 ir_name(global));
-            }
-        }
+    bool is_shared = !LLVMIsThreadLocal(global);
+    LLVMBuilderRef builder = setup_builder(storage, is_shared ? SETUP_PROCESS : SETUP_EACH_CORE);
+    LLVMValueRef target = core_variable_in(value);
+    if (g_hash_table_contains(storage->in_ldm, target)) {
+        LLVMTypeRef type =
+            LLVMIntTypeInContext(ir_context_of(value), 8 * ir_bytes(storage->module, LLVMTypeOf(value)));
+        LLVMValueRef start = ir_runtime_variable(storage->module, "swemu_ldm_start", 1, true);
+        value = LLVMBuildSub(builder,
+                             LLVMIsAConstantExpr(value) && LLVMTypeOf(value) == type
+                                 ? value
+                                 : LLVMBuildPtrToInt(builder, value, type, ""),
+                             constants_build_cast(builder, LLVMPtrToInt, start, type), "");
+    } else if (is_shared || storage->unit->side == SIDE_MASTER) {
+        struct ir_place place = ir_place_of(global);
+        diagnose_error(
+            place.line ? place.file : storage->unit->path, place.line,
+            "a shared variable cannot start with the address of '%s', which differs from core to core",
+            ir_name(target));
+        return false;
     }
+    ir_store(builder, value, ir_offset(builder, global, (int64_t)offset), 1);
+    return true;
 }
 
-/* Builds the stores of the per-core addresses in a value, and returns the value with zero in their places. */
-static LLVMValueRef defer_addresses(LLVMBuilderRef builder, LLVMValueRef value, LLVMValueRef address)
+/* The linker cannot write a per-core address, so a setup function does. Returns the value with zero in the
+ * places of those, or NULL. */
+static LLVMValueRef defer_addresses(const struct storage *storage, LLVMValueRef global, LLVMValueRef value,
+                                    uint64_t offset)
 {
     LLVMTypeRef type = LLVMTypeOf(value);
-    if (!holds_core_address(value)) {
+    if (!core_variable_in(value)) {
         return value;
     }
     if (!ir_is_aggregate(type)) {
-        ir_store(builder, value, address, 1);
-        return LLVMConstNull(type);
+        return store_address(storage, global, value, offset) ? LLVMConstNull(type) : NULL;
     }
-    LLVMModuleRef module = ir_module_of(builder);
     bool array = LLVMGetTypeKind(type) == LLVMArrayTypeKind;
     unsigned count = LLVMGetNumOperands(value);
-    LLVMValueRef *members = g_new(LLVMValueRef, count);
+    g_autofree LLVMValueRef *members = g_new(LLVMValueRef, count);
     for (unsigned i = 0; i < count; i++) {
-        uint64_t offset = array ? i * ir_bytes(module, LLVMGetElementType(type))
-                                : LLVMOffsetOfElement(LLVMGetModuleDataLayout(module), type, i);
-        members[i] = defer_addresses(builder, LLVMGetOperand(value, i), ir_offset(builder, address, offset));
+        uint64_t inner = array ? i * ir_bytes(storage->module, LLVMGetElementType(type))
+                               : LLVMOffsetOfElement(LLVMGetModuleDataLayout(storage->module), type, i);
+        members[i] = defer_addresses(storage, global, LLVMGetOperand(value, i), offset + inner);
+        if (!members[i]) {
+            return NULL;
+        }
     }
-    LLVMValueRef rest = array ? LLVMConstArray(LLVMGetElementType(type), members, count)
-                              : LLVMConstNamedStruct(type, members, count);
-    g_free(members);
-    return rest;
+    return array ? LLVMConstArray(LLVMGetElementType(type), members, count)
+                 : LLVMConstNamedStruct(type, members, count);
 }
 
-static bool initialise_per_core(const struct unit *unit, LLVMBuilderRef builder, LLVMValueRef global)
+static bool defer_initialiser(const struct storage *storage, LLVMValueRef global)
 {
-    if (unit->side == SIDE_MASTER && !LLVMIsThreadLocal(global)) {
-        struct ir_place place = ir_place_of(global);
-        diagnose_error(
-            place.line ? place.file : unit->path, place.line,
-            "the master cannot initialise a static variable with an LDM address; use h2ldm or IO_addr "
-            "when the program runs");
-        return false;
+    LLVMValueRef value = LLVMGetInitializer(global);
+    if (!value || g_str_has_prefix(ir_name(global), "llvm.") || !core_variable_in(value)) {
+        return true;
     }
-    unit_builder(LLVMGetGlobalParent(global), builder);
-    LLVMSetInitializer(global, defer_addresses(builder, LLVMGetInitializer(global), global));
+    LLVMValueRef rest = defer_addresses(storage, global, value, 0);
+    LLVMSetInitializer(global, rest ? rest : value);
     LLVMSetGlobalConstant(global, false);
     LLVMSetUnnamedAddress(global, LLVMNoUnnamedAddr);
-    return true;
+    return rest != NULL;
 }
 
 void storage_drop_unused(LLVMModuleRef module)
@@ -219,26 +264,61 @@ void storage_drop_unused(LLVMModuleRef module)
 
 bool storage_lower(const struct unit *unit, LLVMModuleRef module)
 {
-    LLVMBuilderRef builder = LLVMCreateBuilderInContext(LLVMGetModuleContext(module));
+    LLVMContextRef context = LLVMGetModuleContext(module);
+    g_autoptr(GHashTable) in_ldm = g_hash_table_new(NULL, NULL);
+    struct storage storage = {
+        unit, module, {LLVMCreateBuilderInContext(context), LLVMCreateBuilderInContext(context)}, in_ldm};
     IR_EACH_GLOBAL (global, module) {
         const char *keyword = keyword_of(global);
         if (keyword) {
-            lower_keyword(unit, builder, global, keyword);
+            lower_keyword(&storage, global, keyword);
         }
-    }
-    if (unit->side == SIDE_SLAVE) {
-        spread_per_core(module);
     }
     bool good = true;
     IR_EACH_GLOBAL (global, module) {
-        if (starts_with_core_address(global) && !initialise_per_core(unit, builder, global)) {
-            good = false;
-        }
+        good &= defer_initialiser(&storage, global);
         /* Slave code is never in a shared library, and this model makes an LDM access one instruction. */
         if (unit->side == SIDE_SLAVE && LLVMIsThreadLocal(global)) {
             LLVMSetThreadLocalMode(global, LLVMLocalExecTLSModel);
         }
     }
-    LLVMDisposeBuilder(builder);
+    LLVMDisposeBuilder(storage.builders[SETUP_EACH_CORE]);
+    LLVMDisposeBuilder(storage.builders[SETUP_PROCESS]);
     return good;
+}
+
+static LLVMValueRef announce_overlay(LLVMBuilderRef builder, LLVMValueRef constant, void *announced)
+{
+    if (!LLVMIsAGlobalVariable(constant)) {
+        return NULL;
+    }
+    LLVMContextRef context = ir_context_of(constant);
+    size_t count = 0;
+    LLVMValueMetadataEntry *entries = LLVMGlobalCopyAllMetadata(constant, &count);
+    for (unsigned i = 0; i < count; i++) {
+        LLVMMetadataRef node = LLVMValueMetadataEntriesGetMetadata(entries, i);
+        if (LLVMValueMetadataEntriesGetKind(entries, i) ==
+                LLVMGetMDKindIDInContext(context, OVERLAY_KIND, strlen(OVERLAY_KIND)) &&
+            g_hash_table_add(announced, node)) {
+            LLVMValueRef group = NULL;
+            unsigned length = 0;
+            LLVMGetMDNodeOperands(LLVMMetadataAsValue(context, node), &group);
+            const char *text = LLVMGetMDString(group, &length);
+            g_autofree char *name = g_strndup(text, length);
+            ir_call_hook(builder, "swemu_ldm_use_overlay", "vp",
+                         (LLVMValueRef[]){ir_string(ir_module_of(builder), name)});
+        }
+    }
+    LLVMDisposeValueMetadataEntries(entries);
+    return NULL;
+}
+
+void storage_announce_overlays(LLVMModuleRef module)
+{
+    IR_EACH_FUNCTION (function, module) {
+        g_autoptr(GHashTable) announced = g_hash_table_new(NULL, NULL);
+        if (!LLVMIsDeclaration(function)) {
+            constants_replace(function, announce_overlay, announced);
+        }
+    }
 }

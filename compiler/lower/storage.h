@@ -7,13 +7,22 @@
 
 #include <llvm-c/Types.h>
 
-/* The function that each core runs once for this object file. It has a plain body only. */
-#define STORAGE_UNIT_FUNCTION "swemu_unit"
+enum setup {
+    SETUP_EACH_CORE, /* runs on each core, before its first kernel */
+    SETUP_PROCESS,   /* runs once, before main and the program's constructors */
+};
+
+/* Unless the builder has a position already, adds a function that sets variables up, and puts the builder in
+ * it. */
+void storage_begin_setup(LLVMModuleRef module, LLVMBuilderRef builder, enum setup setup);
 
 /* Drops the statics and static functions that nothing uses, which would not take LDM on the machine either.
  * Records for the runtime, in sections named swemu_*, stay. */
 void storage_drop_unused(LLVMModuleRef module);
 
 bool storage_lower(const struct unit *unit, LLVMModuleRef module);
+
+/* In the checked body: each function tells the runtime which __thread_kernel groups it uses. */
+void storage_announce_overlays(LLVMModuleRef module);
 
 #endif

@@ -1,5 +1,7 @@
 #include "compiler/observe/accesses.h"
 
+#include "compiler/ir/marks.h"
+
 static LLVMValueRef constant(const struct observer *observer, uint64_t value)
 {
     return LLVMConstInt(observer->i64, value, false);
@@ -51,10 +53,10 @@ void emit_call(struct observer *observer, const char *hook, const LLVMValueRef *
     ir_call_hook(observer->builder, hook, signature, arguments);
 }
 
-static LLVMValueRef load_variable(struct observer *observer, const char *name, bool per_thread)
+static LLVMValueRef load_variable(struct observer *observer, const char *name, LLVMTypeRef type,
+                                  bool per_thread)
 {
-    return ir_load(observer->builder, observer->i64,
-                   ir_runtime_variable(observer->module, name, 8, per_thread), 8);
+    return ir_load(observer->builder, type, ir_runtime_variable(observer->module, name, 8, per_thread), 8);
 }
 
 static LLVMValueRef load_shadow(struct observer *observer, LLVMValueRef plane, LLVMValueRef address,
@@ -64,15 +66,16 @@ static LLVMValueRef load_shadow(struct observer *observer, LLVMValueRef plane, L
     LLVMValueRef word =
         LLVMBuildLShr(builder, LLVMBuildAnd(builder, address, constant(observer, UINT32_MAX), ""),
                       constant(observer, SWEMU_SHADOW_WORD_SHIFT), "");
-    return ir_load(builder, type, LLVMBuildAdd(builder, plane, word, ""), 1);
+    return ir_load(builder, type, LLVMBuildGEP2(builder, observer->i8, plane, &word, 1, ""), 1);
 }
 
 LLVMValueRef emit_pattern(struct observer *observer, LLVMValueRef base)
 {
     LLVMBuilderRef builder = observer->builder;
-    LLVMValueRef low = LLVMBuildICmp(builder, LLVMIntULE, base, constant(observer, UINT32_MAX), "");
-    LLVMValueRef plane =
-        LLVMBuildAdd(builder, observer->shadow, constant(observer, SWEMU_SHADOW_PLANE_BYTES), "");
+    LLVMValueRef high = LLVMBuildLShr(builder, base, constant(observer, 32), "");
+    LLVMValueRef low = LLVMBuildICmp(builder, LLVMIntEQ, high,
+                                     load_variable(observer, "swemu_check_high", observer->i64, false), "");
+    LLVMValueRef plane = ir_offset(builder, observer->shadow, SWEMU_SHADOW_PLANE_BYTES);
     LLVMValueRef tag = load_shadow(
         observer, plane, LLVMBuildSelect(builder, low, base, constant(observer, 0), ""), observer->i8);
     tag = LLVMBuildZExt(builder, LLVMBuildNot(builder, tag, ""), observer->i64, "");
@@ -84,7 +87,8 @@ void emit_prologue(struct observer *observer)
     observer->shadow = constant(observer, 0);
     if (observer->unit->side == SIDE_SLAVE) {
         emit_position(observer, LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(observer->function)), false);
-        observer->shadow = load_variable(observer, "swemu_check_shadow", false);
+        observer->shadow =
+            load_variable(observer, "swemu_check_shadow", ir_pointer_type(observer->context), false);
     }
 }
 
@@ -93,8 +97,8 @@ static LLVMValueRef emit_test(struct observer *observer, LLVMValueRef address, L
 {
     LLVMBuilderRef builder = observer->builder;
     if (observer->unit->side == SIDE_MASTER) {
-        return LLVMBuildICmp(builder, LLVMIntULT, address, load_variable(observer, "swemu_check_watch", true),
-                             "");
+        return LLVMBuildICmp(builder, LLVMIntULT, address,
+                             load_variable(observer, "swemu_check_watch", observer->i64, true), "");
     }
     LLVMTypeRef type = LLVMIntTypeInContext(observer->context, 8 * words);
     LLVMValueRef tags = load_shadow(observer, observer->shadow, address, type);
@@ -118,7 +122,7 @@ static unsigned words_to_test(const struct observer *observer, const struct acce
         return 1;
     }
     if (access->always || !LLVMIsAConstantInt(access->bytes) ||
-        (LLVMIsAGlobalVariable(root) && !LLVMIsThreadLocal(root))) {
+        (LLVMIsAGlobalVariable(root) && !LLVMIsThreadLocal(root) && !LLVMIsDeclaration(root))) {
         return 0;
     }
     uint64_t words = (LLVMConstIntGetZExtValue(access->bytes) + 3) >> SWEMU_SHADOW_WORD_SHIFT;
@@ -151,6 +155,10 @@ void emit_access(struct observer *observer, LLVMValueRef instruction, struct acc
     if (access.source) {
         arguments[count++] = emit_integer(observer, access.source);
         arguments[count++] = source_base;
+    } else if (access.value && observer->unit->side == SIDE_SLAVE && !(access.flags & SWEMU_ACCESS_COPY) &&
+               LLVMGetTypeKind(LLVMTypeOf(access.value)) == LLVMPointerTypeKind) {
+        /* Cores that store one LDM address store the same value. */
+        arguments[count++] = ir_call_pure(observer->builder, OFFSET_HELPER, "lp", &access.value);
     } else if (access.value) {
         arguments[count++] = emit_integer(observer, access.value);
     }

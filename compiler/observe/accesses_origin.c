@@ -1,11 +1,16 @@
 #include "compiler/observe/accesses.h"
 
+#include "compiler/ir/marks.h"
+
 enum {
     DEPTH_LIMIT = 8,
 };
 
 LLVMOpcode origin_opcode(LLVMValueRef value)
 {
+    if (LLVMIsACallInst(value) && g_str_has_prefix(ir_callee_name(value), CAST_PREFIX)) {
+        return LLVMGetTypeKind(LLVMTypeOf(value)) == LLVMPointerTypeKind ? LLVMIntToPtr : LLVMPtrToInt;
+    }
     if (LLVMIsAInstruction(value)) {
         return LLVMGetInstructionOpcode(value);
     }
@@ -143,7 +148,7 @@ static bool is_computed_integer(LLVMValueRef root)
     while (origin_opcode(integer) == LLVMSExt || origin_opcode(integer) == LLVMZExt) {
         integer = LLVMGetOperand(integer, 0);
     }
-    return !LLVMIsACallInst(integer);
+    return origin_opcode(integer) != LLVMCall;
 }
 
 static struct origin remember(struct observer *observer, LLVMValueRef root, struct origin origin)

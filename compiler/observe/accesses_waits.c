@@ -217,7 +217,7 @@ static bool is_bookkeeping(const char *callee)
     return g_str_has_prefix(callee, "llvm.dbg.") || g_str_has_prefix(callee, "llvm.lifetime.") ||
            g_str_has_prefix(callee, "llvm.threadlocal.") || g_str_has_prefix(callee, "swemu_frame_") ||
            strcmp(callee, "swemu_spin") == 0 || strcmp(callee, "swemu_poll_loop") == 0 ||
-           strcmp(callee, POLL_HELPER) == 0;
+           strcmp(callee, POLL_HELPER) == 0 || g_str_has_prefix(callee, CAST_PREFIX);
 }
 
 static void survey_block(struct survey *loop, LLVMBasicBlockRef block)

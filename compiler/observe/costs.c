@@ -160,9 +160,9 @@ static LLVMValueRef base_of(LLVMValueRef address)
 static LLVMValueRef is_direct(struct writer *writer, LLVMValueRef address)
 {
     LLVMValueRef base = base_of(address);
-    if (LLVMIsAGlobalVariable(base) && !(LLVMIsThreadLocal(base) && LLVMIsDeclaration(base))) {
+    if (LLVMIsAGlobalVariable(base) && !LLVMIsDeclaration(base)) {
         const char *section = LLVMGetSection(base);
-        return number(writer, !section || strcmp(section, SWEMU_LDM_SECTION) != 0);
+        return number(writer, !section || !g_str_has_prefix(section, SWEMU_LDM_SECTION));
     }
     LLVMBuilderRef builder = writer->builder;
     bool fixed = LLVMIsAAllocaInst(base) || LLVMIsAGlobalVariable(base);

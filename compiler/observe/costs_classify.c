@@ -96,8 +96,8 @@ static LLVMOpcode opcode_of(LLVMValueRef value)
 
 LLVMValueRef without_casts(LLVMValueRef value)
 {
-    while (opcode_of(value) == LLVMBitCast || opcode_of(value) == LLVMIntToPtr ||
-           opcode_of(value) == LLVMPtrToInt ||
+    while (g_str_has_prefix(ir_callee_name(value), CAST_PREFIX) || opcode_of(value) == LLVMBitCast ||
+           opcode_of(value) == LLVMIntToPtr || opcode_of(value) == LLVMPtrToInt ||
            (LLVMIsAIntrinsicInst(value) && g_str_has_prefix(ir_callee_name(value), "llvm.threadlocal."))) {
         value = LLVMGetOperand(value, 0);
     }
@@ -200,6 +200,9 @@ static bool classify_hook(const char *name, struct step *step)
 static bool classify_call(LLVMValueRef call, struct step *step)
 {
     const char *name = ir_callee_name(call);
+    if (g_str_has_prefix(name, CAST_PREFIX)) {
+        return false;
+    }
     if (g_str_has_prefix(name, "swemu_") || g_str_has_prefix(name, "swemu.")) {
         return classify_hook(name, step);
     }

@@ -18,7 +18,7 @@ slave.c:12: error: read of tile[1] before its DMA has finished [dma-not-waited]
 slave.c:11: note: the transfer (64 bytes from a) was issued here
 slave.c:18: note: read_early is called here
 help: wait until reply reaches 1
-swemu check: 1 error, 0 warnings; peak LDM use 64 of 65536 bytes
+swemu check: 1 error, 0 warnings; peak LDM use 80 of 65536 bytes
 END
 
 swemu check ./program error,warning 2>first || true

@@ -31,7 +31,34 @@ run sw5cc -slave -c twins.c
 expect_failure
 expect_stderr "'twin' and 'slave_twin' are one symbol"
 
-echo 'extern __thread_local int own; int *address = &own;' >pointer.c
-run sw5cc -host -c pointer.c
+echo '__thread int mine; int *address = &mine;' >pointer.c
+run sw5cc -slave -c pointer.c
 expect_failure
-expect_stderr "pointer.c:1: error: the master cannot initialise a static variable with an LDM address"
+expect_stderr "pointer.c:1: error: a shared variable cannot start with the address of 'mine'"
+
+# A plain extern reaches another file's LDM variable, also within an archive and after a partial link.
+cat >spawner.c <<'END'
+#include <athread.h>
+extern SLAVE_FUN(report)();
+int main(void) { athread_init(); athread_spawn(report, 0); return athread_join(); }
+END
+cat >user.c <<'END'
+#include <slave.h>
+extern int counter;
+void report(void) { counter += _MYID; if (_MYID == 63) printf("counter %d\n", counter); }
+END
+echo '__thread_local int counter = 100;' >owner.c
+sw5cc -host -c spawner.c
+sw5cc -slave -c user.c owner.c
+swar rc libboth.a user.o owner.o
+sw5ld -r user.o owner.o -o both.o
+for inputs in "-L. -lboth" both.o "user.o libboth.a"; do
+    # shellcheck disable=SC2086
+    sw5cc -hybrid spawner.o $inputs -o program
+    expect_equal "$(./program)" "counter 163"
+done
+
+echo 'extern int counter; int main(void) { return counter; }' >reader.c
+run sw5cc -hybrid reader.c owner.o -o program
+expect_failure
+expect_stderr "'counter' is in LDM"

@@ -37,7 +37,7 @@ static void allocate_and_free(void)
             blocks[i] = ldm_malloc(sizes[i]);
             tally->wrong_answers += (blocks[i] != NULL) != (rounded(sizes[i]) <= room);
             tally->misaligned += (uintptr_t)blocks[i] % 32 != 0;
-            tally->too_high += (uintptr_t)blocks[i] > INT32_MAX;
+            tally->too_high += (uint32_t)(uintptr_t)blocks[i] > INT32_MAX;
             tally->refused += !blocks[i];
             if (blocks[i]) {
                 tally->granted++;

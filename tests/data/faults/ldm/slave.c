@@ -43,6 +43,18 @@ static int count_up(int n) { return n == -1 ? 0 : count_up(n + 1) * 3 + count_up
 
 void endless(void) { zero = count_up(zero); }
 
+struct block { double values[4100]; };
+double pick(struct block block) { return block.values[zero]; } /* by_value */
+double (*volatile picker)(struct block) = pick;
+void by_value(void) { field[_MYID][0] = picker(*(struct block *)field); }
+
+static long chain(long n) { return n ? chain(n - 1) * *(volatile int *)&zero ^ n : 0; } /* long_chain */
+void long_chain(void) { field[_MYID][0] = chain(2100 + zero); }
+void short_chain(void) { field[_MYID][0] = chain(2000 + zero); }
+
+static long nest(long n) { volatile char row[128]; row[n % 128] = 1; return n ? nest(n - 1) ^ row[zero] * n : 0; } /* small_arrays */
+void small_arrays(void) { field[_MYID][0] = nest(300 + zero); }
+
 void heap_full(void)
 {
     double *tile = (double *)ldm_malloc(40000); /* heap_full */
@@ -81,11 +93,11 @@ void long_overrun(void)
     for (i = 0; i < 100000 + zero; i++) table[i] = i; /* long_overrun */
 }
 
-void smashed(void)
+void overrun_local(void)
 {
     double small[8];
     volatile int reply = 0;
-    athread_get(PE_MODE, field, small, 1024, &reply, 0, 0, 0); /* smashed */
+    athread_get(PE_MODE, field, small, 1024, &reply, 0, 0, 0);
     athread_syn(ROW_SCOPE, 0xff);
     use(small);
 }

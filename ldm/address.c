@@ -1,0 +1,122 @@
+#include "ldm/address.h"
+
+#include "engine/lock.h"
+#include "engine/slot.h"
+#include "ldm/scratchpad.h"
+
+/* A pointer far past its array travels as its offset less this, so that it is negative too. */
+#define FAR_BIAS ((intptr_t)1 << 44)
+
+extern _Thread_local char swemu_ldm_start[];
+
+static bool is_offset(intptr_t number)
+{
+    return number >= SWEMU_NULL_BYTES && number < (intptr_t)swemu_scratchpad.image_bytes;
+}
+
+/* Whether an address in the running core's slot is private main memory. All the rest counts as LDM, so that a
+ * pointer a little outside its array does too. */
+static bool is_private(const char *own)
+{
+    if (own >= scratchpad.image.end + LDM_OVERRUN_BYTES) {
+        return own < scratchpad.spare_heap.start;
+    }
+    return own < scratchpad.host_stack.end && !ldm_holds_stack();
+}
+
+/* IO_addr gives the master an address that means one core's LDM for everyone. */
+static bool is_exposed(const struct core *owner, const void *address)
+{
+    if (!PEEK(ldm_window_is_used) || ldm_region_of(owner, address) != LDM_STATIC) {
+        return false;
+    }
+    const struct ldm_object *object = ldm_object_at(owner, address);
+    return object && __atomic_load_n(&object->is_exposed, __ATOMIC_RELAXED);
+}
+
+void *swemu_own_host_address(void *address)
+{
+    const struct core *owner = core_owning(address);
+    char *own = owner ? core_translate(owner, address, this_core) : NULL;
+    return own && !is_private(own) && !is_exposed(owner, address) ? own : address;
+}
+
+/* Compiled code translates the next pointers into the same image by itself. */
+static void remember_image(uintptr_t image)
+{
+    swemu_scratchpad.alias = image + SWEMU_NULL_BYTES;
+    swemu_scratchpad.alias_distance = (uintptr_t)scratchpad.image.start - image;
+}
+
+void *swemu_own_address(void *pointer)
+{
+    intptr_t number = (intptr_t)pointer;
+    if (is_offset(number)) {
+        remember_image(0);
+        return scratchpad.image.start + number;
+    }
+    if (number < 0) {
+        bool is_stray = number > -FAR_BIAS;
+        return is_stray ? scratchpad.image.start + number + (number < -FAR_BIAS / 2 ? FAR_BIAS : 0) : pointer;
+    }
+    char *whole = number <= INT32_MAX ? (char *)(slots_high_bits() | (uintptr_t)number) : pointer;
+    const struct core *owner = core_owning(whole);
+    if (whole != pointer && (!owner || (owner != this_core && ldm_region_of(owner, whole) == LDM_NONE))) {
+        return pointer;
+    }
+    char *own = swemu_own_host_address(whole);
+    if (ldm_range_holds(&scratchpad.image, own) && !PEEK(ldm_window_is_used)) {
+        remember_image((uintptr_t)number - (uintptr_t)(own - scratchpad.image.start));
+    }
+    return own;
+}
+
+void *swemu_stray_address(void *address)
+{
+    if (swemu_own_host_address(address) == address) {
+        return address;
+    }
+    intptr_t offset = (intptr_t)address - (intptr_t)scratchpad.image.start;
+    return (void *)(offset < 0 ? offset : offset - FAR_BIAS);
+}
+
+static size_t bytes_of_object_at(const char *address)
+{
+    const struct ldm_object *object = ldm_object_at(this_core, address);
+    return object ? object->bytes : SIZE_MAX;
+}
+
+void *ldm_widen(unsigned low_bits)
+{
+    const struct ldm_table *tables[] = {&scratchpad.locals, &scratchpad.statics, &scratchpad.blocks};
+    char *best = is_offset(low_bits) ? scratchpad.image.start + low_bits : NULL;
+    size_t best_bytes = bytes_of_object_at(best);
+    /* Several objects may match. A reply word is small, so the smallest is the likeliest. */
+    for (size_t table = 0; table < sizeof tables / sizeof *tables; table++) {
+        for (size_t i = tables[table]->count; i-- > 0;) {
+            const struct ldm_object *object = &tables[table]->objects[i];
+            size_t offset = (uint16_t)(low_bits - (uintptr_t)object->address);
+            if (offset < object->bytes && object->bytes < best_bytes) {
+                best = object->address + offset;
+                best_bytes = object->bytes;
+            }
+        }
+    }
+    return best;
+}
+
+void *ldm_address_on(const struct core *core, const volatile void *pointer, bool is_kept)
+{
+    const struct core *owner = core_owning(pointer);
+    if ((uintptr_t)pointer < CHIP_LDM_BYTES) {
+        pointer = swemu_ldm_start + (uintptr_t)pointer;
+    }
+    char *address = owner ? core_translate(owner, pointer, core) : core_local(core, pointer);
+    if (is_kept && core_owning(address) == core && ldm_region_of(core, address) == LDM_STATIC) {
+        struct ldm_object *object = (struct ldm_object *)ldm_object_at(core, address);
+        if (object) {
+            __atomic_store_n(&object->is_exposed, true, __ATOMIC_RELAXED);
+        }
+    }
+    return address;
+}
