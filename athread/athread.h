@@ -88,8 +88,6 @@ int athread_task(void *function, void *count);
 int athread_signal(int number, void *handler);
 int athread_expt_signal(int kind, void *handler);
 
-extern __thread int __cgid;
-extern __thread int __cgnum;
 int athread_task_info(void);
 void athread_master_sync(void);
 void *malloc_cross(size_t bytes);

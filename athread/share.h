@@ -24,6 +24,12 @@
 #endif
 #define LDM_SIZE_8 (LDM_SIZE * 8)
 
+/* athread_task_info sets these. */
+#pragma GCC visibility push(default)
+extern int __cgid;
+extern int __cgnum;
+#pragma GCC visibility pop
+
 #define BitGet(mask, n) (((mask) >> (n)) & 1UL)
 #define BitSet(mask, n) ((mask) |= 1UL << (n))
 #define BitClr(mask, n) ((mask) &= ~(1UL << (n)))

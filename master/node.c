@@ -21,8 +21,8 @@ enum {
     MEETING = 256,
 };
 
-_Thread_local int __cgid;
-_Thread_local int __cgnum;
+int __cgid;
+int __cgnum;
 
 static int masters_on_node(void)
 {

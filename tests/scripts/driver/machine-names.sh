@@ -18,6 +18,7 @@ int main(void)
     start_routine none = 0;
     swlu_prof_init();
     athread_init();
+    athread_task_info();
     athread_spawn(kernel, none);
     athread_join();
     printf("%ld %d %g %d %d\n", total(results, 64), ticks, half(3), abs(-SIGEXPT) * TRUE, _SYS_NSIG);
@@ -32,7 +33,7 @@ cat >slave.c <<'END'
 extern int athread_put(dma_mode, void *, void *, int, void *, int, int);
 enum answer { FALSE, TRUE };
 extern long results[64];
-extern int ticks;
+extern int ticks, __cgnum;
 long triple(long);
 static int isfinite(double value) { return 10; }
 int isinf(double value) { return 100; }
@@ -46,7 +47,7 @@ void kernel(void)
     if (_MYID) updt_addw(1, &ticks); else PRINT(1, 2);
     athread_put(PE_MODE, &mine, &results[_MYID], sizeof mine, &reply, 0, 0);
     athread_wait(&reply);
-    updt_addw(0, &ticks)
+    updt_addw(__cgnum - 1, &ticks)
 }
 END
 cat >triple.S <<'END'
