@@ -4,6 +4,7 @@
 
 #include <limits.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 void swemu_openacc_source(const char *path)
@@ -20,4 +21,39 @@ void swemu_openacc_source(const char *path)
         fwrite(path, strlen(path) + 1, 1, record);
         fclose(record);
     }
+}
+
+struct saved {
+    struct saved *earlier;
+    size_t bytes;
+    char value[];
+};
+
+static _Thread_local struct saved *latest;
+
+void swemu_save_(const void *variable, const unsigned long *bytes)
+{
+    size_t size = variable ? *bytes : 0; /* Fortran's may be unallocated */
+    struct saved *saved = malloc(sizeof *saved + size);
+    if (!saved) {
+        perror("swemu: cannot copy a variable of an OpenACC region");
+        exit(EXIT_FAILURE);
+    }
+    saved->earlier = latest;
+    saved->bytes = size;
+    if (size) {
+        memcpy(saved->value, variable, size);
+    }
+    latest = saved;
+}
+
+void swemu_restore_(void *variable)
+{
+    struct saved *saved = latest;
+    /* A constant is in memory that cannot be written. */
+    if (variable && memcmp(variable, saved->value, saved->bytes) != 0) {
+        memcpy(variable, saved->value, saved->bytes);
+    }
+    latest = saved->earlier;
+    free(saved);
 }

@@ -8,4 +8,10 @@
 /* The compiler gives each such source a constructor that calls this. */
 __attribute__((visibility("default"))) void swemu_openacc_source(const char *path);
 
+/* A region saves each variable whose changes the machine would discard, and restores them in the opposite
+ * order. Fortran calls these too, hence their names and the size by reference. It may pass a packed copy of
+ * an array, at another address each time. */
+__attribute__((visibility("default"))) void swemu_save_(const void *variable, const unsigned long *bytes);
+__attribute__((visibility("default"))) void swemu_restore_(void *variable);
+
 #endif

@@ -23,6 +23,15 @@ static char *commands_folder(void)
     return folder;
 }
 
+/* ccache hashes this variable into every key, whatever the source's kind or the user's sloppiness. */
+static char *ccache_namespace(void)
+{
+    const char *outer = g_getenv("CCACHE_NAMESPACE");
+    g_autofree char *arch = g_strdup(option_text(OPTION_ARCH));
+    g_autofree char *fma = g_strdup(option_text(OPTION_FMA));
+    return g_strdup_printf("%s+swemu,%s,%s", outer ? outer : "", arch ? arch : "", fma ? fma : "");
+}
+
 static void enter(const char *mode)
 {
     setting_store(OPTION_MODE, mode);
@@ -31,6 +40,8 @@ static void enter(const char *mode)
     const char *path = g_getenv("PATH");
     g_autofree char *longer = g_strconcat(commands, ":", path && *path ? path : "/usr/bin:/bin", NULL);
     g_setenv("PATH", longer, TRUE);
+    g_autofree char *space = ccache_namespace();
+    g_setenv("CCACHE_NAMESPACE", space, TRUE);
 }
 
 static int run_command(char **command)
@@ -127,6 +138,9 @@ int verb_env(char **arguments G_GNUC_UNUSED)
     g_autofree char *commands = commands_folder();
     g_autofree char *quoted_commands = g_shell_quote(commands);
     printf("export PATH=%s:\"$PATH\";\n", quoted_commands);
+    g_autofree char *space = ccache_namespace();
+    g_autofree char *quoted_space = g_shell_quote(space);
+    printf("export CCACHE_NAMESPACE=%s;\n", quoted_space);
     for (enum option_id id = 0; id < OPTION_COUNT; id++) {
         if (option_rows[id].flag && option_text(id)) {
             g_autofree char *value = g_shell_quote(option_text(id));

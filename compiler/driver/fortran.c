@@ -7,8 +7,10 @@
 #include "compiler/driver/mpi_fortran.h"
 #include "compiler/driver/object.h"
 #include "compiler/driver/open_mpi.h"
+#include "compiler/driver/openacc_fortran.h"
 #include "compiler/driver/rule.h"
 #include "compiler/driver/scratch.h"
+#include "compiler/driver/substitutes.h"
 #include "compiler/driver/words.h"
 
 #include <stdio.h>
@@ -64,6 +66,13 @@ static GPtrArray *base_command(const struct source *source)
     return command;
 }
 
+static struct outcome run_cpp(const struct source *source)
+{
+    g_autoptr(GPtrArray) command = base_command(source);
+    words_add(command, "-cpp", "-E", substitutes_gnu_source(source->file, "-I", command), NULL);
+    return process_query(command);
+}
+
 /* The source with all that it includes. If the file cannot be read, gfortran will say so. */
 static GString *whole_text(const struct source *source, bool *has_cpp_lines)
 {
@@ -75,9 +84,7 @@ static GString *whole_text(const struct source *source, bool *has_cpp_lines)
     }
     *has_cpp_lines = fortran_text_matches(text, "^#\\s*(if|define|include)");
     if (fortran_text_matches(text, "^#\\s*include")) {
-        g_autoptr(GPtrArray) command = base_command(source);
-        words_add(command, "-cpp", "-E", source->file, NULL);
-        g_auto(Outcome) outcome = process_query(command);
+        g_auto(Outcome) outcome = run_cpp(source);
         g_string_assign(text, outcome.output->str);
     }
     fortran_text_add_includes(source, text);
@@ -115,6 +122,34 @@ static void add_edit(const struct symbol *symbol, void *edits)
     }
 }
 
+/* The source has compiled as it is, so its errors and its make rule name no temporary file. If its OpenACC
+ * regions need rewriting, this repeats the command, whose source is `file`, on the new text. */
+static bool compile_regions(const struct source *source, GPtrArray *command, const char *file)
+{
+    bool needs_cpp =
+        words_contain(command, "-cpp") || g_regex_match_simple("\\.F\\w*$", file, G_REGEX_RAW, 0);
+    g_autofree char *text = NULL;
+    if (needs_cpp) {
+        g_auto(Outcome) outcome = run_cpp(source);
+        text = g_strdup(outcome.output->str);
+    } else if (!g_file_get_contents(file, &text, NULL, NULL)) {
+        return false;
+    }
+    const char *rewritten = NULL;
+    guint index = 0;
+    if (!openacc_fortran_rewrite(source, text + byte_order_mark_bytes(text, strlen(text)), &rewritten)) {
+        return false;
+    }
+    if (!rewritten || !g_ptr_array_find_with_equal_func(command, file, g_str_equal, &index)) {
+        return true;
+    }
+    g_free(command->pdata[index]);
+    command->pdata[index] = g_strdup(rewritten);
+    g_autofree char *folder = g_path_get_dirname(source->file);
+    g_ptr_array_insert(command, 1, g_strconcat("-I", folder, NULL));
+    return process_run_aloud(command);
+}
+
 GBytes *fortran_compile(const struct source *source)
 {
     const struct request *request = source->request;
@@ -132,15 +167,21 @@ GBytes *fortran_compile(const struct source *source)
     if (only_text || rule || (has_cpp_lines && !words_contain(request->fortran_flags, "-nocpp"))) {
         words_add(command, "-cpp", NULL);
     }
-    words_add(command, source->file, only_text ? "-E" : "-c", only_text ? NULL : "-o", object, NULL);
+    const char *file = substitutes_gnu_source(source->file, "-I", command);
+    words_add(command, file, only_text ? "-E" : "-c", only_text ? NULL : "-o", object, NULL);
     g_auto(Outcome) outcome = process_run(command, NULL);
     fputs(outcome.errors->str, stderr);
+    substitutes_restore_rule(rule, file, source->file);
     mpi_fortran_restore_paths(outcome.output, rule);
     if (!outcome.succeeded || !rule_publish(source, rule)) {
         return NULL;
     }
     if (only_text) {
         return g_string_free_to_bytes(g_steal_pointer(&outcome.output));
+    }
+    if (request->tool->traits & TRAIT_OPENACC && !process_is_rehearsal() &&
+        fortran_text_matches(text, "\\$acc") && !compile_regions(source, command, file)) {
+        return NULL;
     }
     g_autoptr(GPtrArray) edits = words_new();
     if (source->unit.side == SIDE_SLAVE) {

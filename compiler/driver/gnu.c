@@ -1,8 +1,10 @@
 #include "compiler/driver/gnu.h"
 
 #include "compiler/driver/dialect.h"
+#include "compiler/driver/openacc_c.h"
 #include "compiler/driver/rule.h"
 #include "compiler/driver/scratch.h"
+#include "compiler/driver/substitutes.h"
 #include "compiler/driver/words.h"
 
 #include <stdio.h>
@@ -84,14 +86,17 @@ GBytes *gnu_compile(const struct source *source)
 {
     bool is_cxx = source->unit.language == LANGUAGE_CXX;
     g_autoptr(GPtrArray) first = base_command(source);
+    const char *file = substitutes_gnu_source(source->file, "-iquote", first);
     dialect_add_preprocessor_flags(source->request, SIDE_MASTER, first);
     const char *rule = rule_add_flags(source, first);
-    words_add(first, "-E", "-x", is_cxx ? "c++" : "c", source->file, NULL);
+    words_add(first, "-E", "-x", is_cxx ? "c++" : "c", file, NULL);
     g_auto(Outcome) text = process_run(first, NULL);
     /* GCC's vectors convert in other ways than the vendor's. */
     if (!text.succeeded || strstr(text.output->str, "/swemu_simd_")) {
         return NULL;
     }
+    substitutes_restore_rule(rule, file, source->file);
+    openacc_c_rewrite(source, text.output);
     replace_instructions(text.output, is_cxx);
 
     const char *object = scratch_path("gcc.o");

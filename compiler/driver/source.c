@@ -9,6 +9,7 @@
 #include "compiler/driver/mpi_handles.h"
 #include "compiler/driver/mpi_wrappers.h"
 #include "compiler/driver/openacc.h"
+#include "compiler/driver/openacc_c.h"
 #include "compiler/driver/preprocess.h"
 #include "compiler/driver/scratch.h"
 #include "compiler/driver/words.h"
@@ -98,6 +99,7 @@ static GBytes *try_clang(const struct source *source, GString *complaints)
                          "GCC cannot compile this file, so its OpenMP regions are serial");
     }
 
+    openacc_c_rewrite(source, text.output);
     g_autoptr(GPtrArray) dialect = words_new();
     dialect_add_flags(source->request, source->unit.language, dialect);
     dialect_suit_text(text.output->str, dialect);

@@ -1,10 +1,12 @@
 #include "compiler/driver/substitutes.h"
 
+#include "compiler/byte_order_mark.h"
 #include "compiler/driver/scratch.h"
 #include "compiler/driver/tool.h"
 #include "compiler/driver/whitespace.h"
 #include "compiler/driver/words.h"
 
+#include <stdio.h>
 #include <string.h>
 
 static const struct {
@@ -106,5 +108,34 @@ void substitutes_find(const char *source, const GString *preprocessed, GHashTabl
             g_autofree char *path = g_strcompress(rest);
             consider(path, seen, flags);
         }
+    }
+}
+
+const char *substitutes_gnu_source(const char *source, const char *flag, GPtrArray *command)
+{
+    g_autofree char *contents = NULL;
+    gsize bytes = 0;
+    if (!g_file_get_contents(source, &contents, &bytes, NULL)) {
+        return source;
+    }
+    g_autofree char *escaped = g_strescape(source, NULL);
+    g_autoptr(GString) text = g_string_new(NULL);
+    g_string_printf(text, "# 1 \"%s\"\n%s", escaped, contents + byte_order_mark_bytes(contents, bytes));
+    if (!shorten_includes(text)) {
+        return source;
+    }
+    g_ptr_array_insert(command, 1, g_path_get_dirname(source));
+    g_ptr_array_insert(command, 1, g_strdup(flag));
+    g_autofree char *name = g_path_get_basename(source);
+    return scratch_file(name, text->str, text->len);
+}
+
+void substitutes_restore_rule(const char *rule, const char *copy, const char *source)
+{
+    g_autofree char *contents = NULL;
+    if (rule && copy != source && g_file_get_contents(rule, &contents, NULL, NULL)) {
+        g_autoptr(GString) text = g_string_new(contents);
+        g_string_replace(text, copy, source, 0);
+        rename(scratch_file("rule.d", text->str, text->len), rule);
     }
 }

@@ -10,4 +10,12 @@
  * `seen`. Adds it to the set, and to `flags` whatever makes clang read a substitute under the same name. */
 void substitutes_find(const char *source, const GString *preprocessed, GHashTable *seen, GPtrArray *flags);
 
+/* GCC cannot read one file under the name of another. If the source includes a header by its path on the
+ * machine, this returns a mended copy, and puts the source's folder first on the command's path, with `flag`.
+ * Otherwise it returns `source`. */
+const char *substitutes_gnu_source(const char *source, const char *flag, GPtrArray *command);
+
+/* Names the source in place of that copy, in the make rule in the file `rule`, which may be NULL. */
+void substitutes_restore_rule(const char *rule, const char *copy, const char *source);
+
 #endif

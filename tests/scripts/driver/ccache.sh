@@ -16,3 +16,14 @@ for setting in "${settings[@]}" "${settings[0]}"; do
 done
 ccache --print-stats >statistics
 expect_contains statistics $'preprocessed_cache_hit\t1'
+
+# Under swemu run, also where ccache does not preprocess.
+cp scale.c ready.i
+touch -d yesterday ready.i
+for file in scale.c ready.i; do
+    for setting in "${settings[@]}"; do
+        read -r arch fma <<<"$setting"
+        CCACHE_SLOPPINESS=time_macros swemu run --arch "$arch" --fma "$fma" ccache sw5cc -c "$file" -o sloppy.o
+        expect_contains sloppy.o "--arch $arch --fma $fma"
+    done
+done
