@@ -67,7 +67,7 @@ const char *const *lower_clang_flags(const struct unit *unit)
 #define COMMON_FLAGS                                                                         \
     "-O2", "-g", "-gdwarf-4", "-Xclang", "-disable-llvm-passes", "-fno-discard-value-names", \
         "-fno-finite-loops", "-fno-strict-return", "-fno-delete-null-pointer-checks",        \
-        "-fno-stack-protector", "-Wno-section"
+        "-fno-strict-float-cast-overflow", "-fno-stack-protector", "-Wno-section"
     static const char *const fused[] = {COMMON_FLAGS, "-ffp-contract=on", NULL};
     static const char *const separate[] = {COMMON_FLAGS, "-ffp-contract=off", NULL};
     return unit->fused ? fused : separate;

@@ -85,28 +85,30 @@ static LLVMValueRef build_shift(LLVMBuilderRef builder, LLVMValueRef shift)
     return LLVMBuildIntCast2(builder, LLVMBuildBinOp(builder, opcode, value, count, ""), type, false, "");
 }
 
-/* The machine converts only to a long, and a narrower integer is the low bits of that. */
-static LLVMValueRef build_conversion(LLVMBuilderRef builder, LLVMValueRef conversion)
+/* The machine converts only to a long, and a narrower integer is the low bits of that. clang is told to write
+ * conversions as calls of saturating intrinsics, because it would fold an instruction with a constant operand. */
+static LLVMValueRef build_conversion(LLVMBuilderRef builder, LLVMValueRef conversion, bool is_signed)
 {
     LLVMTypeRef type = LLVMTypeOf(conversion);
+    LLVMValueRef number = LLVMGetOperand(conversion, 0);
     if (LLVMGetTypeKind(type) != LLVMIntegerTypeKind || LLVMGetIntTypeWidth(type) >= 64) {
-        return NULL;
+        return LLVMBuildCast(builder, is_signed ? LLVMFPToSI : LLVMFPToUI, number, type, "");
     }
     LLVMTypeRef word = LLVMInt64TypeInContext(ir_context_of(conversion));
-    return LLVMBuildTrunc(builder, LLVMBuildFPToSI(builder, LLVMGetOperand(conversion, 0), word, ""), type,
-                          "");
+    return LLVMBuildTrunc(builder, LLVMBuildFPToSI(builder, number, word, ""), type, "");
 }
 
 static void define_arithmetic(LLVMBuilderRef builder, LLVMValueRef instruction)
 {
     LLVMOpcode opcode = LLVMGetInstructionOpcode(instruction);
+    const char *callee = ir_callee_name(instruction);
     LLVMValueRef defined = NULL;
     if (opcode == LLVMShl || opcode == LLVMLShr || opcode == LLVMAShr) {
         ir_position_before(builder, instruction);
         defined = build_shift(builder, instruction);
-    } else if (opcode == LLVMFPToSI || opcode == LLVMFPToUI) {
+    } else if (g_str_has_prefix(callee, "llvm.fptosi.sat") || g_str_has_prefix(callee, "llvm.fptoui.sat")) {
         ir_position_before(builder, instruction);
-        defined = build_conversion(builder, instruction);
+        defined = build_conversion(builder, instruction, g_str_has_prefix(callee, "llvm.fptosi"));
     } else if (opcode == LLVMGetElementPtr && LLVMGetNumIndices(instruction) == 1) {
         LLVMGEPSetNoWrapFlags(instruction, 0); /* from LLVM 20 on, -fwrapv does not cover pointers */
     }

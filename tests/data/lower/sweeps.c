@@ -25,3 +25,12 @@ void sweep_five_points(void)
             next[y - 1][x - 1] = tile[y - 1][x] + tile[y + 1][x] + tile[y][x - 1] + tile[y][x + 1] - 4 * tile[y][x];
 }
 void sweep_window(void) { int i; for (i = 2; i < count; i++) a[i] = b[i - 2] + b[i - 1] + b[i] + b[i + 1] + b[i + 2]; }
+void sweep_shifted(unsigned *bits, int by) { int i; for (i = 0; i < count; i++) a[i] += (int)(bits[i] >> by); }
+void sweep_truncated(void) { int i; for (i = 0; i < count; i++) a[i] += (int)b[i]; }
+void sweep_nest(struct grid *grid, int rows)
+{
+    int i, j;
+    for (i = 0; i < rows; i++)
+        for (j = 0; j < grid->count; j++)
+            grid->to[i * width + j] += grid->from[j];
+}
