@@ -36,10 +36,13 @@ LLVMBasicBlockRef ir_split_before(LLVMValueRef instruction)
     LLVMBasicBlockRef tail = LLVMGetInstructionParent(instruction);
     LLVMBasicBlockRef head = LLVMInsertBasicBlockInContext(context, tail, "");
     LLVMBuilderRef builder = LLVMCreateBuilderInContext(context);
-    LLVMPositionBuilderAtEnd(builder, head);
-    for (LLVMValueRef first; (first = LLVMGetFirstInstruction(tail)) != instruction;) {
-        LLVMInstructionRemoveFromParent(first);
-        insert_keeping_name(builder, first);
+    /* Backwards, since an instruction that is removed hands its debug records to the next: going forwards would
+     * carry an ever larger pile along. */
+    for (LLVMValueRef last; (last = LLVMGetPreviousInstruction(instruction));) {
+        LLVMInstructionRemoveFromParent(last);
+        LLVMPositionBuilder(builder, head, LLVMGetFirstInstruction(head));
+        LLVMSetCurrentDebugLocation2(builder, NULL);
+        insert_keeping_name(builder, last);
     }
 
     /* Replacing a block also rewrites its successors' phis, unless it seems to have no successors. */
