@@ -36,8 +36,8 @@ LLVMBasicBlockRef ir_split_before(LLVMValueRef instruction)
     LLVMBasicBlockRef tail = LLVMGetInstructionParent(instruction);
     LLVMBasicBlockRef head = LLVMInsertBasicBlockInContext(context, tail, "");
     LLVMBuilderRef builder = LLVMCreateBuilderInContext(context);
-    /* Backwards, since an instruction that is removed hands its debug records to the next: going forwards would
-     * carry an ever larger pile along. */
+    /* Backwards, since an instruction that is removed hands its debug records to the next: going forwards
+     * would carry an ever larger pile along. */
     for (LLVMValueRef last; (last = LLVMGetPreviousInstruction(instruction));) {
         LLVMInstructionRemoveFromParent(last);
         LLVMPositionBuilder(builder, head, LLVMGetFirstInstruction(head));

@@ -86,7 +86,8 @@ static LLVMValueRef build_shift(LLVMBuilderRef builder, LLVMValueRef shift)
 }
 
 /* The machine converts only to a long, and a narrower integer is the low bits of that. clang is told to write
- * conversions as calls of saturating intrinsics, because it would fold an instruction with a constant operand. */
+ * conversions as calls of saturating intrinsics, because it would fold an instruction with a constant
+ * operand. */
 static LLVMValueRef build_conversion(LLVMBuilderRef builder, LLVMValueRef conversion, bool is_signed)
 {
     LLVMTypeRef type = LLVMTypeOf(conversion);
