@@ -33,7 +33,7 @@ echo 'void fill_() {}' >underscore.c
 sw5cc -slave -c underscore.c
 fails_with "underscore.o defines 'slave_fill_'" master.o underscore.o
 
-printf 'extern long square;\nlong peek() { return square; }\n' >plain.c
+printf 'long square = 1;\nlong peek() { return square; }\n' >plain.c
 sw5cc -slave -c plain.c
 run sw5cc master.o slave.o plain.o
 expect_failure
