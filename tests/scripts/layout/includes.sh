@@ -29,7 +29,7 @@ compiler/observe   compiler compiler/ir engine/chip.h engine/hooks.h check/hooks
 compiler/observe   profile/hooks.h profile/constants.h profile/operation.h profile/operation_table.h
 compiler/lower     compiler compiler/ir compiler/isa/isa.h compiler/observe/observe.h
 compiler/lower     engine/chip.h engine/hooks.h check/hooks.h profile/operation.h
-compiler/driver    compiler compiler/front/front.h compiler/front/tokens.h compiler/lower/lower.h
+compiler/driver    engine/hooks.h compiler compiler/front/front.h compiler/front/tokens.h compiler/lower/lower.h
 compiler/driver    master/mpi/call.h master/mpi/table.h
 END
 
