@@ -7,6 +7,7 @@
 
 enum {
     LARGEST_STRIDE_BYTES = 1 << 26,
+    SMALLEST_PAGE_BYTES = 4096,
 };
 
 static const struct range unknown;
@@ -95,6 +96,34 @@ static LLVMValueRef reaches(struct ranges *ranges, LLVMBasicBlockRef block)
     return LLVMBuildSelect(ranges->builder, earlier, condition, earlier, "");
 }
 
+/* A load that only some iterations make cannot fault if it lies in the same page as another member of its
+ * struct, which every iteration uses. Adds that condition to the guard, and returns it; or NULL. */
+static LLVMValueRef shares_page(struct ranges *ranges, LLVMValueRef load, LLVMValueRef address)
+{
+    LLVMBuilderRef builder = ranges->builder;
+    for (unsigned i = 0; i < ranges->nest->accesses->len; i++) {
+        LLVMValueRef access = ranges->nest->accesses->pdata[i];
+        LLVMValueRef used = ir_address_of(access);
+        if (loop_computes(ranges->nest->loop, used) || ir_base_object(used) != ir_base_object(address) ||
+            LLVMIsAAllocaInst(ir_base_object(used)) ||
+            !nest_always_runs(ranges->nest, LLVMGetInstructionParent(access))) {
+            continue;
+        }
+        LLVMValueRef page = ir_int64(ir_context_of(load), SMALLEST_PAGE_BYTES);
+        LLVMTypeRef word = LLVMTypeOf(page);
+        int64_t bytes = (int64_t)ir_bytes(ir_module_of(builder), LLVMTypeOf(load));
+        LLVMValueRef known = LLVMBuildPtrToInt(builder, used, word, "");
+        LLVMValueRef start = LLVMBuildAnd(builder, known, LLVMBuildNeg(builder, page, ""), "");
+        LLVMValueRef offset = LLVMBuildSub(builder, LLVMBuildPtrToInt(builder, address, word, ""), start, "");
+        LLVMValueRef last = ir_int64(ir_context_of(load), SMALLEST_PAGE_BYTES - bytes);
+        LLVMValueRef same =
+            LLVMBuildFreeze(builder, LLVMBuildICmp(builder, LLVMIntULE, offset, last, ""), "");
+        ranges_require(ranges, same);
+        return same;
+    }
+    return NULL;
+}
+
 /* A load that the program would have skipped must not fault, so it reads a constant instead. */
 static LLVMValueRef load_early(struct ranges *ranges, LLVMValueRef load)
 {
@@ -106,6 +135,7 @@ static LLVMValueRef load_early(struct ranges *ranges, LLVMValueRef load)
     LLVMValueRef variable = ir_strip_casts(address);
     if (!LLVMIsAGlobalVariable(variable) || LLVMGetLinkage(variable) == LLVMExternalWeakLinkage) {
         LLVMValueRef reached = reaches(ranges, LLVMGetInstructionParent(load));
+        reached = reached ? reached : shares_page(ranges, load, address);
         if (!reached) {
             return NULL;
         }

@@ -34,3 +34,4 @@ void sweep_nest(struct grid *grid, int rows)
         for (j = 0; j < grid->count; j++)
             grid->to[i * width + j] += grid->from[j];
 }
+void sweep_odd_fields(struct grid *grid) { int i; for (i = 0; i < grid->count; i++) if (a[i] > 0) grid->to[i] = grid->from[i] + 1; }
