@@ -189,7 +189,7 @@ FAMILIES: list[tuple[Callable[[Random, str], Case], int]] = [
     (wrapping, 10),
     (prototype, 6),
     (shift, 4),
-    # (ldm_pointer, 4),
+    (ldm_pointer, 4),
 ]
 
 SUPPORT = """
