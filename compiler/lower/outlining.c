@@ -273,6 +273,7 @@ static void place_piece(const struct cutter *cutter, struct piece *piece)
         return; /* the entry block, which has no inputs */
     }
     piece->start = LLVMAppendBasicBlockInContext(cutter->context, piece->function, "");
+    g_hash_table_insert(cutter->owners, piece->start, piece);
     piece->caller =
         piece->stays ? piece->start : LLVMAppendBasicBlockInContext(cutter->context, cutter->function, "");
     LLVMPositionBuilderAtEnd(cutter->builder, piece->start);
@@ -308,6 +309,15 @@ static LLVMValueRef load_slot(const struct cutter *cutter, const struct piece *p
                    SLOT_ALIGNMENT);
 }
 
+static bool is_constant_offset(LLVMValueRef value)
+{
+    bool constant = LLVMIsAGetElementPtrInst(value) && !LLVMIsAGetElementPtrInst(LLVMGetOperand(value, 0));
+    for (int i = 1; constant && i < LLVMGetNumOperands(value); i++) {
+        constant = LLVMIsAConstant(LLVMGetOperand(value, i));
+    }
+    return constant;
+}
+
 /* The value as the piece can use it. */
 static LLVMValueRef import(struct cutter *cutter, const struct piece *piece, LLVMValueRef value)
 {
@@ -316,8 +326,21 @@ static LLVMValueRef import(struct cutter *cutter, const struct piece *piece, LLV
     }
     LLVMBasicBlockRef home =
         LLVMIsAArgument(value) ? LLVMGetEntryBasicBlock(cutter->function) : LLVMGetInstructionParent(value);
-    if (home == piece->start || g_hash_table_lookup(cutter->owners, home) == piece) {
+    if (g_hash_table_lookup(cutter->owners, home) == piece) {
         return value;
+    }
+    if (g_hash_table_contains(piece->inputs, value)) {
+        return g_hash_table_lookup(piece->inputs, value);
+    }
+    if (is_constant_offset(value)) { /* cheaper to compute again than to pass */
+        LLVMValueRef base = import(cutter, piece, LLVMGetOperand(value, 0));
+        LLVMValueRef copy = LLVMInstructionClone(value);
+        LLVMSetOperand(copy, 0, base);
+        LLVMInstructionSetDebugLoc(copy, NULL);
+        ir_position_before(cutter->builder, LLVMGetBasicBlockTerminator(piece->start));
+        LLVMInsertIntoBuilder(cutter->builder, copy);
+        g_hash_table_insert(piece->inputs, value, copy);
+        return copy;
     }
     if (!g_hash_table_contains(cutter->offsets, value)) {
         uint64_t offset = new_slot(cutter, value);
@@ -326,11 +349,10 @@ static LLVMValueRef import(struct cutter *cutter, const struct piece *piece, LLV
         store_slot(cutter, offset, value,
                    at_once ? LLVMGetNextInstruction(value) : LLVMGetBasicBlockTerminator(home));
     }
-    if (!g_hash_table_contains(piece->inputs, value)) {
-        uint64_t offset = GPOINTER_TO_SIZE(g_hash_table_lookup(cutter->offsets, value));
-        g_hash_table_insert(piece->inputs, value, load_slot(cutter, piece, offset, LLVMTypeOf(value)));
-    }
-    return g_hash_table_lookup(piece->inputs, value);
+    uint64_t slot = GPOINTER_TO_SIZE(g_hash_table_lookup(cutter->offsets, value));
+    LLVMValueRef load = load_slot(cutter, piece, slot, LLVMTypeOf(value));
+    g_hash_table_insert(piece->inputs, value, load);
+    return load;
 }
 
 /* What a phi at the start of a piece gets from other pieces goes through a slot of its own. */
