@@ -6,6 +6,7 @@
 #include "compiler/front/declarations.h"
 #include "compiler/front/nesting.h"
 #include "compiler/front/parameters.h"
+#include "compiler/front/shifts.h"
 #include "compiler/front/spellings.h"
 
 enum {
@@ -62,6 +63,7 @@ bool front_fix(const struct unit *unit, const char *const *dialect, GString *sou
     fix_spellings(&tokens, unit->language, edits);
     if (unit->language == LANGUAGE_C) {
         fix_declarations(&tokens, edits);
+        fix_shifts(&tokens, edits);
         fix_parameters(&tokens, edits);
     }
     /* These come first, because clang leaves what it refuses out of the syntax tree. */

@@ -107,6 +107,7 @@ void kernel(long eight)
     printf(" %ld", puns[0](numbers, (int *)numbers, eight));
     printf(" %g\n", copy(&received, (doublev4 *)&received, (doublev4 *)&sent, eight / 4));
     printf("constants: %d %u %d\n", (int)(0.75 * 4294967296.0), (unsigned)-2.0, (int)eight << 33);
+    printf("shifts: %d %d %ld\n", (1 << 32) - 1, (-8 >> (40)) + 3, 1L << 40 >> 33);
     printf("from one: %g\n", from_one(numbers, eight));
     printf("never set: %g\n", never_set(eight));
 }
