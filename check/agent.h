@@ -1,4 +1,4 @@
-/* The checker's state for each core and each group. Only the holder of the baton may touch it. */
+/* The checker's state for each core and each group. Only the holder of the serial lock may touch it. */
 #ifndef SWEMU_CHECK_AGENT_H
 #define SWEMU_CHECK_AGENT_H
 

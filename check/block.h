@@ -3,7 +3,7 @@
 #ifndef SWEMU_CHECK_BLOCK_H
 #define SWEMU_CHECK_BLOCK_H
 
-#include "engine/site.h"
+#include "engine/host/site.h"
 
 enum {
     BLOCKS_CACHED = 8,

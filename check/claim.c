@@ -3,7 +3,7 @@
 #include "check/agent.h"
 #include "check/findings.h"
 #include "check/wording.h"
-#include "engine/image.h"
+#include "engine/host/image.h"
 
 #include <string.h>
 

@@ -4,7 +4,7 @@
 #ifndef SWEMU_CHECK_CLOCK_H
 #define SWEMU_CHECK_CLOCK_H
 
-#include "engine/chip.h"
+#include "chip/chip.h"
 
 #include <stdbool.h>
 #include <stddef.h>

@@ -1,8 +1,8 @@
 #include "check/coverage.h"
 
+#include "abi/check_hooks.h"
 #include "check/clock.h"
 #include "check/findings.h"
-#include "check/hooks.h"
 
 #include <dlfcn.h>
 #include <string.h>

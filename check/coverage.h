@@ -3,7 +3,7 @@
 #ifndef SWEMU_CHECK_COVERAGE_H
 #define SWEMU_CHECK_COVERAGE_H
 
-#include "engine/site.h"
+#include "engine/host/site.h"
 
 enum coverage {
     COVERAGE_OBSERVED,

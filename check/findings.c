@@ -1,11 +1,11 @@
 #include "check/findings.h"
 
+#include "abi/check_record.h"
+#include "abi/options.h"
 #include "check/clock.h"
 #include "check/coverage.h"
-#include "check/record.h"
 #include "check/storage.h"
 #include "engine/core.h"
-#include "engine/options.h"
 
 #include <errno.h>
 #include <execinfo.h>
@@ -239,7 +239,7 @@ static void print_findings(void)
     }
     unsigned warnings = file_count - errors;
     fprintf(stderr, SUMMARY_FORMAT, errors, errors == 1 ? "" : "s", warnings, warnings == 1 ? "" : "s", "",
-            peak_ldm_bytes, CHIP_LDM_BYTES);
+            peak_ldm_bytes, this_chip->ldm_bytes);
 }
 
 void findings_finish(void)

@@ -3,7 +3,7 @@
 #ifndef SWEMU_CHECK_FINDINGS_H
 #define SWEMU_CHECK_FINDINGS_H
 
-#include "engine/finding.h"
+#include "abi/finding.h"
 
 void findings_start(void);
 

@@ -1,9 +1,9 @@
 #include "check/history.h"
 
-#include "check/hooks.h"
+#include "abi/check_hooks.h"
+#include "abi/hooks.h"
 #include "check/storage.h"
 #include "engine/core.h"
-#include "engine/hooks.h"
 
 #include <string.h>
 

@@ -6,7 +6,7 @@
 
 #include "check/cells.h"
 #include "check/clock.h"
-#include "engine/site.h"
+#include "engine/host/site.h"
 
 enum deed_flags {
     DEED_WRITES = 1,

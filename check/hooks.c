@@ -1,4 +1,4 @@
-#include "check/hooks.h"
+#include "abi/check_hooks.h"
 
 #include "check/agent.h"
 #include "check/coverage.h"
@@ -42,7 +42,7 @@ static void access_shared(struct agent *agent, struct access *access)
 static inline bool is_surely_inside(const struct agent *agent, const struct access *access)
 {
     uint8_t tag = tag_at(access->address);
-    return tag != TAG_NONE && access->bytes <= CHIP_LDM_BYTES &&
+    return tag != TAG_NONE && access->bytes <= this_chip->ldm_bytes &&
            tag == tag_at(access->address + access->bytes - 1) &&
            (tag == tag_in_flags(access->flags) ||
             (!(access->flags & SWEMU_ACCESS_EXACT) && (agent->objects.strayed[tag] || !access->base)));
@@ -136,7 +136,7 @@ static inline bool is_ordinary(const char *address, size_t bytes, unsigned flags
 {
     return this_core && !(flags & (SWEMU_ACCESS_VOLATILE | SWEMU_ACCESS_ATOMIC)) &&
            !(flags & SWEMU_ACCESS_ALIGNED && (uintptr_t)address & (bytes - 1)) &&
-           bytes - 1 < CHIP_VECTOR_BYTES;
+           bytes - 1 < this_chip->vector_bytes;
 }
 
 void swemu_check_load(const char *address, const char *base, size_t bytes, unsigned flags)
@@ -175,8 +175,8 @@ static inline bool write_first(struct agent *agent, const char *address, uint8_t
 /* A copy of unwritten bytes is unwritten too. */
 static void copy(struct access store, const char *source)
 {
-    bool is_unwritten = this_core && is_own(agent_of(this_core), source) && store.bytes <= CHIP_LDM_BYTES &&
-                        marks_in(source, store.bytes) & MARK_UNWRITTEN;
+    bool is_unwritten = this_core && is_own(agent_of(this_core), source) &&
+                        store.bytes <= this_chip->ldm_bytes && marks_in(source, store.bytes) & MARK_UNWRITTEN;
     access_any(store);
     if (is_unwritten && !ranges_overlap(store.address, store.bytes, source, store.bytes)) {
         objects_copy_unwritten(agent_of(this_core), &store, source);

@@ -6,13 +6,13 @@
 #include "check/storage.h"
 #include "engine/events.h"
 #include "engine/group.h"
-#include "engine/lock.h"
+#include "engine/host/lock.h"
 #include "engine/wait.h"
 
 #include <stdlib.h>
 #include <unistd.h>
 
-static struct team *teams[CHIP_GROUPS];
+static struct team *teams[CHIP_MOST_GROUPS];
 static atomic_bool faulted;
 static bool overflowed; /* the fault is one that a leak may explain */
 static pid_t owner;
@@ -45,7 +45,7 @@ static bool fault(const struct finding *finding)
 
 static void finish(void)
 {
-    for (int number = 0; number < CHIP_GROUPS; number++) {
+    for (int number = 0; number < this_chip->groups; number++) {
         struct team *team = teams[number];
         if (!team) {
             continue;

@@ -1,9 +1,9 @@
 /* What stands in the way of an access to each word of LDM. The marks are a third plane behind the two that
- * check/hooks.h describes, and these functions keep the first plane in step with them. */
+ * abi/check_hooks.h describes, and these functions keep the first plane in step with them. */
 #ifndef SWEMU_CHECK_MARKS_H
 #define SWEMU_CHECK_MARKS_H
 
-#include "check/hooks.h"
+#include "abi/check_hooks.h"
 
 #include <stdbool.h>
 

@@ -28,9 +28,9 @@ void master_log(struct master_entry entry)
     /* A wait must learn from the write that it saw, and not from a later one. */
     if (entry.flags & SWEMU_ACCESS_WAIT ||
         written + 1 - atomic_load_explicit(&log->read, memory_order_acquire) == MASTER_LOG_ENTRIES) {
-        baton_borrow();
+        serial_lock_borrow();
         master_catch_up(team);
-        baton_return();
+        serial_lock_return();
     }
 }
 
@@ -38,7 +38,7 @@ void master_log(struct master_entry entry)
 static bool share_ldm(struct team *team, const struct master_entry *entry)
 {
     const struct core *core = core_owning(entry->address);
-    if (!core || core->group != team->group || entry->bytes > CHIP_LDM_BYTES) {
+    if (!core || core->group != team->group || entry->bytes > this_chip->ldm_bytes) {
         return false;
     }
     if (entry->act == MASTER_POLLS && !(*marks_at(entry->address) & MARK_SHARED)) {

@@ -1,9 +1,9 @@
-/* The master's accesses while a kernel runs. It writes them to a log without the baton, and whoever holds the
- * baton reads them into the history before learning anything from the master. */
+/* The master's accesses while a kernel runs. It writes them to a log without the serial lock, and whoever
+ * holds the baton reads them into the history before learning anything from the master. */
 #ifndef SWEMU_CHECK_MASTER_H
 #define SWEMU_CHECK_MASTER_H
 
-#include "engine/site.h"
+#include "engine/host/site.h"
 
 #include <stdatomic.h>
 #include <stdint.h>
@@ -36,10 +36,10 @@ struct master_log {
     bool has_waited; /* since the last spawn */
 };
 
-/* On a master, with or without the baton. */
+/* On a master, with or without the serial lock. */
 void master_log(struct master_entry entry);
 
-/* With the baton. */
+/* With the serial lock. */
 void master_catch_up(struct team *team);
 
 /* On the team's master, whenever its cores start or stop. */

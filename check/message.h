@@ -1,11 +1,11 @@
 /* Register messages: each carries its sender's clock to the receiver. Every get must follow the put that it
- * reads, and only the holder of the baton may call these. */
+ * reads, and only the holder of the serial lock may call these. */
 #ifndef SWEMU_CHECK_MESSAGE_H
 #define SWEMU_CHECK_MESSAGE_H
 
+#include "abi/hooks.h"
 #include "check/clock.h"
 #include "engine/core.h"
-#include "engine/hooks.h"
 
 struct agent;
 

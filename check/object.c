@@ -10,7 +10,7 @@
 
 enum {
     HOST_MALLOC_ALIGNMENT = 16,
-    TAIL_BYTES = 4 * CHIP_VECTOR_BYTES,
+    TAIL_VECTORS = 4,
 };
 
 /* Objects share a tag only when a core has more of them than there are tags. */
@@ -32,7 +32,7 @@ static uint8_t take_tag(struct objects *objects)
 static bool starts_written(const struct ldm_object *object)
 {
     return object->variable && (object->variable->flags & SWEMU_VARIABLE_INITIALISED ||
-                                (object->region == LDM_STATIC && object->bytes <= CHIP_VECTOR_BYTES));
+                                (object->region == LDM_STATIC && object->bytes <= this_chip->vector_bytes));
 }
 
 void objects_created(struct core *core, const struct ldm_object *object)
@@ -183,7 +183,7 @@ bool objects_check_bounds(struct agent *agent, const struct access *access)
     enum ldm_region region = ldm_region_of(core, access->address);
     if (!meant && region != LDM_HEAP) {
         /* An argument on the stack, a Fortran array, or what the runtime or libc keeps for each core. */
-        if (region != LDM_STACK && !access->transfer && access->bytes <= CHIP_VECTOR_BYTES &&
+        if (region != LDM_STACK && !access->transfer && access->bytes <= this_chip->vector_bytes &&
             tag_at(access->address) == TAG_NONE && tag_at(access->address + access->bytes - 1) == TAG_NONE) {
             marks_set_tag(access->address, access->bytes, TAG_PRIVATE);
             marks_change(access->address, access->bytes, 0, 0);
@@ -227,7 +227,8 @@ static bool is_vector_tail(const struct agent *agent, const struct access *acces
                            const struct ldm_object *object)
 {
     size_t offset = access->address - object->address;
-    size_t before = offset < TAIL_BYTES ? offset : TAIL_BYTES;
+    size_t tail_bytes = TAIL_VECTORS * this_chip->vector_bytes;
+    size_t before = offset < tail_bytes ? offset : tail_bytes;
     return access->bytes > sizeof(double) && agent->objects.fetched[tag_at(object->address)] &&
            marks_count_unwritten(access->address - before, before) < before;
 }

@@ -1,5 +1,5 @@
 /* A core's LDM objects as the checker follows them: their bounds, their lives, and their unwritten bytes.
- * Only the holder of the baton may call these. */
+ * Only the holder of the serial lock may call these. */
 #ifndef SWEMU_CHECK_OBJECT_H
 #define SWEMU_CHECK_OBJECT_H
 

@@ -1,5 +1,5 @@
 /* Loads and stores of shared memory, and the findings that come of accesses that nothing orders. Only the
- * holder of the baton may call these. */
+ * holder of the serial lock may call these. */
 #ifndef SWEMU_CHECK_RACE_H
 #define SWEMU_CHECK_RACE_H
 

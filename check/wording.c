@@ -1,8 +1,8 @@
 #include "check/wording.h"
 
+#include "abi/check_hooks.h"
 #include "check/agent.h"
 #include "check/findings.h"
-#include "check/hooks.h"
 
 #include <stdarg.h>
 #include <string.h>

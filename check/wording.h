@@ -2,8 +2,8 @@
 #ifndef SWEMU_CHECK_WORDING_H
 #define SWEMU_CHECK_WORDING_H
 
+#include "abi/finding.h"
 #include "check/block.h"
-#include "engine/finding.h"
 #include "ldm/object.h"
 
 struct access;

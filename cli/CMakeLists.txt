@@ -1,11 +1,11 @@
 # bin/swemu, bsub, bkill, and the starter that mpirun runs for each rank. NAME_main.c is the top of a program.
 string(REGEX MATCH "^[0-9]+" llvm_major ${SWEMU_LLVM_VERSION})
 
-file(GLOB shared_sources CONFIGURE_DEPENDS *.c process/*.c bsub/*.c)
+file(GLOB shared_sources CONFIGURE_DEPENDS *.c process/*.c bsub/*.c report/*.c)
 list(FILTER shared_sources EXCLUDE REGEX "_main\\.c$")
-add_library(cli STATIC ${shared_sources} ${PROJECT_SOURCE_DIR}/engine/options.c)
+add_library(cli STATIC ${shared_sources} ${PROJECT_SOURCE_DIR}/abi/options.c)
 target_compile_definitions(cli PUBLIC SWEMU_VERSION="${PROJECT_VERSION}" SWEMU_HOME="${SWEMU_HOME}")
-target_link_libraries(cli PUBLIC strict PkgConfig::GLIB)
+target_link_libraries(cli PUBLIC strict chips PkgConfig::GLIB)
 
 function(add_cli_program name folder)
     add_executable(${name} ${ARGN})
@@ -23,7 +23,7 @@ target_compile_definitions(swemu PRIVATE SWEMU_CLANG="${SWEMU_CLANG}" SWEMU_LLVM
     SWEMU_LEAST_GLIB="${SWEMU_LEAST_GLIB}" SWEMU_LEAST_GFORTRAN="${SWEMU_LEAST_GFORTRAN}")
 
 foreach(tool check profile)
-    add_subdirectory(${PROJECT_SOURCE_DIR}/${tool}/report ${PROJECT_BINARY_DIR}/${tool}/report)
+    add_subdirectory(report/${tool})
     target_link_libraries(swemu PRIVATE ${tool}_report)
 endforeach()
 

@@ -1,7 +1,7 @@
 #include "cli/settings.h"
 
+#include "chip/chip.h"
 #include "cli/message.h"
-#include "engine/chip.h"
 
 #include <errno.h>
 #include <limits.h>

@@ -1,9 +1,9 @@
-/* The commands' side of engine/options.h: they set and vet the variables that programs then read. Validate
+/* The commands' side of abi/options.h: they set and vet the variables that programs then read. Validate
  * them after storing the user's options, and before starting any program. */
 #ifndef SWEMU_CLI_SETTINGS_H
 #define SWEMU_CLI_SETTINGS_H
 
-#include "engine/options.h"
+#include "abi/options.h"
 
 void setting_store(enum option_id id, const char *value);
 

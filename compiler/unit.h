@@ -3,6 +3,8 @@
 #ifndef SWEMU_COMPILER_UNIT_H
 #define SWEMU_COMPILER_UNIT_H
 
+#include "chip/chip.h"
+
 #include <stdbool.h>
 
 /* What slave code has before the name of each function that it defines or calls. */
@@ -23,6 +25,7 @@ enum language {
 
 struct unit {
     const char *path; /* as the user wrote it */
+    const struct chip *chip;
     enum side side;
     enum language language;
     int optimisation;        /* 0 to 3 */

@@ -1,6 +1,6 @@
 #include "dma/placement.h"
 
-#include "engine/arch/host.h"
+#include "engine/host/host.h"
 
 #include <string.h>
 

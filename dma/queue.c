@@ -1,9 +1,9 @@
 #include "dma/queue.h"
 
+#include "abi/options.h"
 #include "dma/placement.h"
 #include "dma/validation.h"
-#include "engine/baton.h"
-#include "engine/options.h"
+#include "engine/schedule/serial_lock.h"
 #include "engine/slot.h"
 #include "ldm/object.h"
 
@@ -79,7 +79,7 @@ static void complete(struct core *core, struct dma_queue *queue, unsigned index,
     for (; index > 0; index--) {
         *entry(queue, index) = *entry(queue, index - 1);
     }
-    unsigned count = PEEK(queue->count) - 1;
+    unsigned count = LOAD_RELAXED(queue->count) - 1;
     /* Starting afresh keeps a core that has few requests in flight within a few cache lines. */
     queue->first = count ? queue->first + 1 : 0;
     atomic_store_explicit(&queue->count, count, memory_order_release);
@@ -87,7 +87,7 @@ static void complete(struct core *core, struct dma_queue *queue, unsigned index,
 
 static void complete_first(struct core *core, struct dma_queue *queue, unsigned count, enum reply_cause cause)
 {
-    for (; count > 0 && PEEK(queue->count) > 0; count--) {
+    for (; count > 0 && LOAD_RELAXED(queue->count) > 0; count--) {
         complete(core, queue, 0, cause);
     }
 }
@@ -96,7 +96,7 @@ static void complete_first(struct core *core, struct dma_queue *queue, unsigned 
 static unsigned unfenced(void)
 {
     unsigned count = 0;
-    while (count < PEEK(dma_queue.count) && entry(&dma_queue, count)->op != TRANSFER_FENCE) {
+    while (count < LOAD_RELAXED(dma_queue.count) && entry(&dma_queue, count)->op != TRANSFER_FENCE) {
         count++;
     }
     return count;
@@ -104,12 +104,12 @@ static unsigned unfenced(void)
 
 static void remember(const struct transfer *transfer)
 {
-    unsigned issued = PEEK(dma_queue.issued);
+    unsigned issued = LOAD_RELAXED(dma_queue.issued);
     struct issue_record *record = &dma_queue.recent[issued % DMA_RECENT];
-    POKE(record->reply, transfer->reply);
-    POKE(record->site, transfer->site);
-    POKE(record->bytes, transfer->bytes);
-    POKE(dma_queue.issued, issued + 1);
+    STORE_RELAXED(record->reply, transfer->reply);
+    STORE_RELAXED(record->site, transfer->site);
+    STORE_RELAXED(record->bytes, transfer->bytes);
+    STORE_RELAXED(dma_queue.issued, issued + 1);
     if (transfer->op == TRANSFER_GET) {
         dma_queue.is_polling =
             transfer->memory == dma_queue.last_source && transfer->bytes <= LARGEST_FLAG_BYTES;
@@ -136,13 +136,13 @@ void dma_issue(struct transfer *transfer)
             core_yield();
         }
     }
-    owned_lock_take(&dma_queue.lock);
-    if (PEEK(dma_queue.count) == DMA_QUEUE_DEPTH) {
+    owned_lock_acquire(&dma_queue.lock);
+    if (LOAD_RELAXED(dma_queue.count) == DMA_QUEUE_DEPTH) {
         complete(core, &dma_queue, 0, REPLY_IN_TIME);
     }
-    unsigned last = PEEK(dma_queue.count);
+    unsigned last = LOAD_RELAXED(dma_queue.count);
     *entry(&dma_queue, last) = *transfer;
-    POKE(dma_queue.count, last + 1);
+    STORE_RELAXED(dma_queue.count, last + 1);
     if (order == ORDER_EARLY || (order == ORDER_DEFAULT && transfer->op == TRANSFER_PUT)) {
         unsigned index = last;
         while (index > 0 && !entry(&dma_queue, index - 1)->moved) {
@@ -154,7 +154,7 @@ void dma_issue(struct transfer *transfer)
     } else if (order == ORDER_RANDOM && unfenced() > last && draw(2)) {
         move(core, entry(&dma_queue, last));
     }
-    owned_lock_give(&dma_queue.lock);
+    owned_lock_release(&dma_queue.lock);
 }
 
 static unsigned choose(const volatile void *word)
@@ -176,19 +176,19 @@ bool dma_poll(const volatile void *word)
     if (!dma_is_pending()) {
         return false;
     }
-    owned_lock_take(&dma_queue.lock);
-    if (PEEK(dma_queue.count) > 0) {
+    owned_lock_acquire(&dma_queue.lock);
+    if (LOAD_RELAXED(dma_queue.count) > 0) {
         complete(this_core, &dma_queue, order < ORDER_LATE ? 0 : choose(word), REPLY_POLLED);
     }
-    owned_lock_give(&dma_queue.lock);
+    owned_lock_release(&dma_queue.lock);
     return true;
 }
 
 void dma_complete_all(enum reply_cause cause)
 {
-    owned_lock_take(&dma_queue.lock);
+    owned_lock_acquire(&dma_queue.lock);
     complete_first(this_core, &dma_queue, DMA_QUEUE_DEPTH, cause);
-    owned_lock_give(&dma_queue.lock);
+    owned_lock_release(&dma_queue.lock);
 }
 
 void dma_pass_time(void)
@@ -200,8 +200,8 @@ void dma_pass_time(void)
 
 void dma_settle(const char *start, size_t bytes)
 {
-    owned_lock_take(&dma_queue.lock);
-    unsigned count = PEEK(dma_queue.count);
+    owned_lock_acquire(&dma_queue.lock);
+    unsigned count = LOAD_RELAXED(dma_queue.count);
     for (; count > 0; count--) {
         const struct transfer *transfer = entry(&dma_queue, count - 1);
         const char *addresses[] = {transfer->ldm, (const char *)transfer->reply, transfer->memory};
@@ -214,14 +214,14 @@ void dma_settle(const char *start, size_t bytes)
         }
     }
     complete_first(this_core, &dma_queue, count, REPLY_FRAME);
-    owned_lock_give(&dma_queue.lock);
+    owned_lock_release(&dma_queue.lock);
 }
 
 bool dma_serve(struct core *core, int64_t now)
 {
     struct dma_queue *queue = core_local(core, &dma_queue);
-    unsigned count = PEEK(queue->count);
-    unsigned issued = PEEK(queue->issued);
+    unsigned count = LOAD_RELAXED(queue->count);
+    unsigned issued = LOAD_RELAXED(queue->issued);
     if (count != queue->seen.count || issued != queue->seen.issued) {
         queue->seen.count = count;
         queue->seen.issued = issued;
@@ -230,12 +230,12 @@ bool dma_serve(struct core *core, int64_t now)
     /* Under a listener a core can stand still for long just because it is not its turn, and only the last two
      * orders let one block with requests in flight. */
     bool is_neglected = now - queue->seen.time >= NEGLECT_NANOSECONDS && (!listener || order >= ORDER_LATE);
-    if (count > 0 && is_neglected && baton_try()) {
+    if (count > 0 && is_neglected && serial_lock_try()) {
         if (owned_lock_visit(&queue->lock)) {
             complete_first(core, queue, count, REPLY_IN_TIME);
             owned_lock_leave(&queue->lock);
         }
-        baton_give();
+        serial_lock_release();
     }
     return count > 0;
 }
@@ -263,7 +263,7 @@ void swemu_debug_transfers(void)
         fprintf(stderr, "this thread is not a slave core\n");
         return;
     }
-    unsigned count = PEEK(dma_queue.count);
+    unsigned count = LOAD_RELAXED(dma_queue.count);
     fprintf(stderr, "core %d has %u transfer%s in flight\n", this_core->number, count, count == 1 ? "" : "s");
     for (unsigned index = 0; index < count; index++) {
         const struct transfer *transfer = entry(&dma_queue, index);

@@ -12,7 +12,7 @@
 
 #include "dma/transfer.h"
 #include "engine/events.h"
-#include "engine/lock.h"
+#include "engine/host/lock.h"
 
 enum {
     DMA_QUEUE_DEPTH = 128,

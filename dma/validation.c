@@ -1,7 +1,7 @@
 #include "dma/validation.h"
 
-#include "engine/fault.h"
-#include "engine/lock.h"
+#include "engine/fault/fault.h"
+#include "engine/host/lock.h"
 #include "engine/slot.h"
 #include "ldm/address.h"
 #include "ldm/scratchpad.h"
@@ -132,7 +132,7 @@ static void check_addresses(struct transfer *transfer, bool lenient)
     }
     const struct ldm_range *range = ldm_range_holding(&scratchpad, transfer->ldm);
     size_t bytes = transfer_ldm_bytes(transfer);
-    if (bytes > CHIP_LDM_BYTES ||
+    if (bytes > this_chip->ldm_bytes ||
         transfer->ldm + bytes > (range ? limit_of(range, transfer->ldm) : slot_heap(this_core))) {
         const struct ldm_object *object = ldm_object_at(this_core, transfer->ldm);
         struct finding *finding = fault_begin(
@@ -160,7 +160,8 @@ static inline bool is_ordinary(const struct transfer *transfer)
     uintptr_t bits = (uintptr_t)transfer->memory | (uintptr_t)transfer->ldm | (uintptr_t)transfer->reply |
                      (uint32_t)(transfer->bytes | transfer->block_bytes | transfer->gap_bytes);
     return transfer->mode == MODE_PE && (unsigned)transfer->op <= TRANSFER_GET && bits % UNIT_BYTES == 0 &&
-           transfer->bytes > 0 && transfer->bytes <= CHIP_LDM_BYTES && transfer->block_bytes >= 0 && range &&
+           transfer->bytes > 0 && (size_t)transfer->bytes <= this_chip->ldm_bytes &&
+           transfer->block_bytes >= 0 && range &&
            transfer->ldm + transfer->bytes <= limit_of(range, transfer->ldm) &&
            ldm_range_holding(&scratchpad, transfer->reply) &&
            (uintptr_t)transfer->memory - (uintptr_t)this_core->slot >= slots.stride_bytes;

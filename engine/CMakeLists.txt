@@ -1,12 +1,13 @@
 # libathread: the engine and everything that stands on it inside a user's program.
-set(sources arch/${CMAKE_SYSTEM_PROCESSOR}.S)
+set(sources host/${CMAKE_SYSTEM_PROCESSOR}.S)
 if(NOT EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${sources})
-    message(FATAL_ERROR "swemu has no context switch for ${CMAKE_SYSTEM_PROCESSOR}: see engine/arch")
+    message(FATAL_ERROR "swemu has no context switch for ${CMAKE_SYSTEM_PROCESSOR}: see engine/host")
 endif()
-foreach(part engine engine/arch ldm dma slave master check profile)
-    file(GLOB part_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${part}/*.c)
+foreach(part chip abi engine ldm dma slave master check profile)
+    file(GLOB_RECURSE part_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${part}/*.c)
     list(APPEND sources ${part_sources})
 endforeach()
+list(FILTER sources EXCLUDE REGEX "/master/(alignment|mpi)/[^/]*$") # libraries of their own
 
 # Unit tests link these objects, in which internal names are still visible.
 add_library(runtime OBJECT ${sources})

@@ -1,10 +1,10 @@
 #include "engine/clock.h"
 
-#include "engine/chip.h"
-#include "engine/lock.h"
+#include "chip/chip.h"
+#include "engine/host/lock.h"
 
 enum {
-    MEASURING_CYCLES = 20 * 1000 * CHIP_CLOCK_MHZ,
+    MEASURING_CYCLES = 30 * 1000 * 1000,
     /* A reading of both clocks that took longer was interrupted, and is no use for the rate. */
     LONGEST_READING_CYCLES = 1000,
     RATE_SHIFT = 32,
@@ -21,24 +21,24 @@ static atomic_bool is_measuring;
 static uint64_t system_cycles(void)
 {
     uint64_t nanoseconds = (uint64_t)now_nanoseconds();
-    return nanoseconds / MICROSECOND * CHIP_CLOCK_MHZ +
-           nanoseconds % MICROSECOND * CHIP_CLOCK_MHZ / MICROSECOND;
+    return nanoseconds / MICROSECOND * this_chip->clock_mhz +
+           nanoseconds % MICROSECOND * this_chip->clock_mhz / MICROSECOND;
 }
 
 /* Keeps `is_measuring` for good once there is no more to measure. */
 static void measure(uint64_t cycles)
 {
     if (origin.cycles && cycles - origin.cycles < MEASURING_CYCLES) {
-        lock_give(&is_measuring);
+        lock_release(&is_measuring);
         return;
     }
     uint64_t ticks = host_ticks();
     if (system_cycles() - cycles > LONGEST_READING_CYCLES) {
-        lock_give(&is_measuring);
+        lock_release(&is_measuring);
     } else if (!origin.cycles) {
         origin.cycles = cycles;
         origin.ticks = ticks;
-        lock_give(&is_measuring);
+        lock_release(&is_measuring);
     } else if (host_ticks_are_steady() && ticks > origin.ticks) {
         __uint128_t measured = ((__uint128_t)(cycles - origin.cycles) << RATE_SHIFT) / (ticks - origin.ticks);
         /* Going on from the first reading, and a little ahead, the clock cannot step back here. */
@@ -54,7 +54,7 @@ uint64_t clock_cycles(void)
         return origin.cycles + (uint64_t)((__uint128_t)(host_ticks() - origin.ticks) * known >> RATE_SHIFT);
     }
     uint64_t cycles = system_cycles();
-    if (!PEEK(is_measuring) && lock_try(&is_measuring)) {
+    if (!LOAD_RELAXED(is_measuring) && lock_try(&is_measuring)) {
         measure(cycles);
     }
     return cycles;

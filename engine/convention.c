@@ -1,4 +1,4 @@
-#include "engine/convention.h"
+#include "abi/convention.h"
 
 #include <string.h>
 

@@ -4,8 +4,8 @@
 #ifndef SWEMU_ENGINE_CORE_H
 #define SWEMU_ENGINE_CORE_H
 
-#include "engine/chip.h"
-#include "engine/site.h"
+#include "chip/chip.h"
+#include "engine/host/site.h"
 
 #include <stdatomic.h>
 

@@ -1,14 +1,14 @@
 /* What the engine tells a listener, such as the checker or the timing model. A process has at most one.
  *
  * While one listens, cores run one at a time, in an order that is the same in every run as long as the master
- * only spawns, joins and waits. A running core holds the baton, and so does every event: a listener needs no
- * lock. Code that the master enters by another way must take the baton itself. */
+ * only spawns, joins and waits. A running core holds the serial lock, and so does every event: a listener
+ * needs no lock. Code that the master enters by another way must take the serial lock itself. */
 #ifndef SWEMU_ENGINE_EVENTS_H
 #define SWEMU_ENGINE_EVENTS_H
 
+#include "abi/finding.h"
+#include "abi/hooks.h"
 #include "engine/core.h"
-#include "engine/finding.h"
-#include "engine/hooks.h"
 
 struct transfer;   /* dma/transfer.h */
 struct ldm_object; /* ldm/object.h */
@@ -30,7 +30,7 @@ struct listener {
     void (*start)(void);  /* before main */
     void (*finish)(void); /* once: at exit, or after a fault */
     /* A fault ends the process. Returns whether the listener will see to printing it. A core that never stops
-     * keeps the baton, so this one event may come without it. */
+     * keeps the serial lock, so this one event may come without it. */
     bool (*fault)(const struct finding *finding);
 
     /* On the master. */
@@ -84,14 +84,14 @@ void listener_offer(const struct listener *candidate);
 extern const struct listener *listener; /* NULL in a plain run */
 
 /* These nest, and do nothing in a plain run or on a core. */
-void baton_take(void);
-void baton_give(void);
+void serial_lock_acquire(void);
+void serial_lock_release(void);
 
 /* The same for a moment, from a loop of the master's. */
-void baton_borrow(void);
-void baton_return(void);
+void serial_lock_borrow(void);
+void serial_lock_return(void);
 
-/* Raises an event while holding the baton already. */
+/* Raises an event while holding the serial lock already. */
 #define RAISE(event, ...)                                               \
     do {                                                                \
         if (__builtin_expect(listener != NULL, 0) && listener->event) { \

@@ -1,17 +1,17 @@
 #include "engine/group.h"
 
-#include "engine/crash.h"
+#include "abi/hooks.h"
+#include "engine/deadlock/sample.h"
+#include "engine/deadlock/watchdog.h"
 #include "engine/events.h"
-#include "engine/fault.h"
-#include "engine/fiber.h"
-#include "engine/hooks.h"
-#include "engine/image.h"
-#include "engine/placement.h"
-#include "engine/sample.h"
+#include "engine/fault/crash.h"
+#include "engine/fault/fault.h"
+#include "engine/host/image.h"
+#include "engine/host/placement.h"
+#include "engine/host/thread.h"
+#include "engine/schedule/fiber.h"
+#include "engine/schedule/worker.h"
 #include "engine/slot.h"
-#include "engine/thread.h"
-#include "engine/watchdog.h"
-#include "engine/worker.h"
 
 #include <pthread.h>
 
@@ -23,8 +23,8 @@ enum {
 const struct core_services *services;
 _Thread_local struct group *this_group;
 
-static struct crew crews[CHIP_GROUPS];
-static struct runner own_runners[CHIP_GROUPS][CHIP_CORES];
+static struct crew crews[CHIP_MOST_GROUPS];
+static struct runner own_runners[CHIP_MOST_GROUPS][CHIP_CORES];
 static atomic_int crew_count;
 static pthread_mutex_t crews_mutex = PTHREAD_MUTEX_INITIALIZER;
 static pthread_key_t owner_key;
@@ -39,7 +39,7 @@ struct group *group_numbered(int number)
 
 int group_on_chip(const struct group *group)
 {
-    return (process_rank() + group->number) % CHIP_GROUPS;
+    return (process_rank() + group->number) % this_chip->groups;
 }
 
 static void deal_cores(struct crew *crew)
@@ -58,8 +58,8 @@ static void deal_cores(struct crew *crew)
         if (crew->on_own_threads) {
             fiber->runner = &own_runners[crew->group.number][number];
             fiber->runner->crew = crew;
-            POKE(fiber->runner->lane, fiber->lane);
-            POKE(fiber->lane->keeper, fiber->runner);
+            STORE_RELAXED(fiber->runner->lane, fiber->lane);
+            STORE_RELAXED(fiber->lane->keeper, fiber->runner);
         }
     }
 }
@@ -97,10 +97,10 @@ static struct crew *create(int number)
             host_failure(error, "cannot create a worker thread (is ulimit -u too low?)");
         }
     }
-    baton_take();
+    serial_lock_acquire();
     atomic_store_explicit(&crew_count, number + 1, memory_order_release);
     RAISE(group_created, &crew->group);
-    baton_give();
+    serial_lock_release();
     return crew;
 }
 
@@ -134,17 +134,17 @@ static void start_engine(void)
 
 static struct crew *find_crew(void)
 {
-    int count = PEEK(crew_count);
-    for (int number = 0; number < CHIP_GROUPS; number++) {
+    int count = LOAD_RELAXED(crew_count);
+    for (int number = 0; number < this_chip->groups; number++) {
         struct crew *crew = number < count ? &crews[number] : create(number);
-        if (!atomic_load_explicit(&crew->owned, memory_order_acquire) && !PEEK(crew->started)) {
-            POKE(crew->owned, true);
+        if (!atomic_load_explicit(&crew->owned, memory_order_acquire) && !LOAD_RELAXED(crew->started)) {
+            STORE_RELAXED(crew->owned, true);
             pthread_setspecific(owner_key, crew);
             return crew;
         }
     }
     /* A main thread that has called athread_init and then starts four masters shares its group with one. */
-    if (!first_is_lent && !PEEK(crews[0].started)) {
+    if (!first_is_lent && !LOAD_RELAXED(crews[0].started)) {
         first_is_lent = true;
         pthread_setspecific(loan_key, &crews[0]);
         return &crews[0];
@@ -166,7 +166,7 @@ void group_acquire(site_t site)
     pthread_mutex_unlock(&crews_mutex);
     if (!crew) {
         fault_raise(KIND_ATHREAD_MISUSE, site, "use at most four master threads at a time",
-                    "athread_init finds all %d core groups taken by other threads", CHIP_GROUPS);
+                    "athread_init finds all %d core groups taken by other threads", this_chip->groups);
     }
     sample_enrol(&crew->master);
     this_group = &crew->group;
@@ -175,7 +175,7 @@ void group_acquire(site_t site)
 void group_start(struct group *group, const struct launch *launch)
 {
     struct crew *crew = crew_of(group);
-    uint64_t started = PEEK(crew->started);
+    uint64_t started = LOAD_RELAXED(crew->started);
     if (!started) {
         crew->launch = *launch;
     }
@@ -184,12 +184,12 @@ void group_start(struct group *group, const struct launch *launch)
         fiber->own_launch = *launch;
         fiber->has_own_launch = true;
     }
-    POKE(crew->whole, launch->whole);
-    unsigned launches = PEEK(crew->launches) + 1;
-    POKE(crew->launches, launches);
+    STORE_RELAXED(crew->whole, launch->whole);
+    unsigned launches = LOAD_RELAXED(crew->launches) + 1;
+    STORE_RELAXED(crew->launches, launches);
     /* The scratchpads together outgrow a host's cache, and the last to run are the ones still in it. */
-    POKE(crew->runs_backwards, launches > SPAWNS_IN_ORDER && launches % 2 && !listener);
-    POKE(crew->master_activity.kind, NULL);
+    STORE_RELAXED(crew->runs_backwards, launches > SPAWNS_IN_ORDER && launches % 2 && !listener);
+    STORE_RELAXED(crew->master_activity.kind, NULL);
 
     int lanes = 0;
     for (int number = crew->lane_count - 1; number >= 0; number--) {
@@ -215,7 +215,7 @@ uint64_t group_unfinished(struct group *group)
 
 uint64_t group_started(struct group *group)
 {
-    return PEEK(crew_of(group)->started);
+    return LOAD_RELAXED(crew_of(group)->started);
 }
 
 static enum wait_reach join_reach(struct core *core, const struct wait *wait)
@@ -238,17 +238,17 @@ void group_wait(struct group *group, uint64_t cores, site_t site)
     static const struct wait_kind joining = {.reach = join_reach, .describe = join_describe};
     struct crew *crew = crew_of(group);
     struct wait wait = {&joining, site, group, (int64_t)cores};
-    uint64_t others = PEEK(crew->started) & ~cores;
+    uint64_t others = LOAD_RELAXED(crew->started) & ~cores;
     if (others) {
         /* The master cannot help here: it might pick a core that outlasts the ones that it waits for. */
         for (bool again = false; group_unfinished(group) & cores; again = true) {
             spin_turn(&(struct spin){.wait = wait, .flags = SWEMU_SPIN_WORD_ONLY}, again);
         }
     } else {
-        POKE(crew->master_activity.word, group);
+        STORE_RELAXED(crew->master_activity.word, group);
         activity_begin(&crew->master_activity, &joining, site, wait.value);
         master_work(crew);
     }
-    POKE(crew->master_activity.kind, NULL);
-    POKE(crew->started, others);
+    STORE_RELAXED(crew->master_activity.kind, NULL);
+    STORE_RELAXED(crew->started, others);
 }

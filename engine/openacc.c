@@ -1,6 +1,6 @@
-#include "engine/openacc.h"
+#include "abi/openacc.h"
 
-#include "engine/options.h"
+#include "abi/options.h"
 
 #include <limits.h>
 #include <stdio.h>

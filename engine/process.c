@@ -1,12 +1,12 @@
 #include "engine/process.h"
 
-#include "engine/crash.h"
+#include "abi/options.h"
+#include "engine/deadlock/watchdog.h"
 #include "engine/events.h"
-#include "engine/fault.h"
-#include "engine/lock.h"
-#include "engine/options.h"
+#include "engine/fault/crash.h"
+#include "engine/fault/fault.h"
+#include "engine/host/lock.h"
 #include "engine/slot.h"
-#include "engine/watchdog.h"
 
 #include <signal.h>
 #include <stdlib.h>
@@ -69,7 +69,7 @@ static void at_exit(void)
         fault_await();
     }
     /* The baton is not given back: cores that still run must not meet a listener that has finished. */
-    baton_take();
+    serial_lock_acquire();
     process_finish();
 }
 

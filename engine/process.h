@@ -11,7 +11,7 @@ int environment_number(const char *name, int otherwise);
 /* Whether it runs under swemu debug. */
 bool process_is_debugged(void);
 
-/* Tells the listener that the program is over, the first time. The caller holds the baton. */
+/* Tells the listener that the program is over, the first time. The caller holds the serial lock. */
 void process_finish(void);
 
 #endif

@@ -1,6 +1,6 @@
 #include "engine/slot.h"
 
-#include "engine/fault.h"
+#include "engine/fault/fault.h"
 #include "engine/state.h"
 
 #include <errno.h>

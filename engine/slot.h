@@ -8,8 +8,10 @@
 enum {
     SLOT_GUARD_BYTES = 128 * 1024, /* holds a whole page of 64 KB, wherever the slot starts */
     SLOT_STACK_BYTES = 3 * 1024 * 1024,
-    SLOT_HEAP_BYTES = 4 * CHIP_LDM_BYTES, /* roomy, so that only the budget makes an allocation fail */
 };
+
+/* Roomy, so that only the budget makes an allocation fail. */
+#define SLOT_HEAP_BYTES (4 * this_chip->ldm_bytes)
 
 /* Works out the sizes, before anything else here is used. */
 void slots_lay_out(void);

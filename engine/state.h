@@ -7,7 +7,7 @@
 #define SWEMU_ENGINE_STATE_H
 
 #include "engine/group.h"
-#include "engine/lock.h"
+#include "engine/host/lock.h"
 #include "engine/wait.h"
 
 #include <setjmp.h>
@@ -131,17 +131,18 @@ static inline struct core *agent_core(struct crew *crew, int agent)
 static inline void activity_begin(struct activity *activity, const struct wait_kind *kind, site_t site,
                                   int64_t value)
 {
-    POKE(activity->site, site);
-    POKE(activity->value, value);
-    POKE(activity->turns, 0);
-    POKE(activity->waits, PEEK(activity->waits) + 1);
+    STORE_RELAXED(activity->site, site);
+    STORE_RELAXED(activity->value, value);
+    STORE_RELAXED(activity->turns, 0);
+    STORE_RELAXED(activity->waits, LOAD_RELAXED(activity->waits) + 1);
     atomic_store_explicit(&activity->kind, kind, memory_order_release);
 }
 
 static inline struct wait activity_wait(struct activity *activity)
 {
     const struct wait_kind *kind = atomic_load_explicit(&activity->kind, memory_order_acquire);
-    return (struct wait){kind, PEEK(activity->site), PEEK(activity->word), PEEK(activity->value)};
+    return (struct wait){kind, LOAD_RELAXED(activity->site), LOAD_RELAXED(activity->word),
+                         LOAD_RELAXED(activity->value)};
 }
 
 #endif

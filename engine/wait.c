@@ -1,13 +1,13 @@
 #include "engine/wait.h"
 
-#include "engine/baton.h"
+#include "abi/hooks.h"
+#include "abi/options.h"
+#include "engine/deadlock/sample.h"
 #include "engine/events.h"
-#include "engine/hooks.h"
-#include "engine/options.h"
-#include "engine/placement.h"
-#include "engine/sample.h"
-#include "engine/scheduler.h"
-#include "engine/worker.h"
+#include "engine/host/placement.h"
+#include "engine/schedule/scheduler.h"
+#include "engine/schedule/serial_lock.h"
+#include "engine/schedule/worker.h"
 
 #include <time.h>
 
@@ -25,7 +25,7 @@ enum {
 static inline void suspend(struct fiber *fiber)
 {
     fiber_suspend(fiber);
-    if (UNLIKELY(PEEK(fiber->cancelled))) {
+    if (UNLIKELY(LOAD_RELAXED(fiber->cancelled))) {
         core_abandon();
     }
 }
@@ -36,17 +36,17 @@ void core_block(const struct wait_kind *kind, site_t site, int64_t value)
     activity_begin(&fiber->activity, kind, site, value);
     fiber->runner->idle_turns = 0;
     /* Messages mostly travel toward higher numbers, and turns that go the same way need fewer switches. */
-    if (UNLIKELY(PEEK(fiber->runner->crew->runs_backwards))) {
-        POKE(fiber->runner->crew->runs_backwards, false);
+    if (UNLIKELY(LOAD_RELAXED(fiber->runner->crew->runs_backwards))) {
+        STORE_RELAXED(fiber->runner->crew->runs_backwards, false);
     }
     suspend(fiber);
-    POKE(fiber->activity.kind, NULL);
+    STORE_RELAXED(fiber->activity.kind, NULL);
 }
 
 /* Where the core has yielded is kept nowhere, so it tells the watchdog when it next yields. */
 static inline void offer_sample(struct fiber *fiber)
 {
-    if (UNLIKELY(PEEK(fiber->activity.sample_stage) == SAMPLE_WANTED)) {
+    if (UNLIKELY(LOAD_RELAXED(fiber->activity.sample_stage) == SAMPLE_WANTED)) {
         sample_self();
     }
 }
@@ -68,29 +68,29 @@ static void back_off(unsigned rounds)
         return;
     }
     int64_t nanoseconds = (int64_t)(rounds - patience + 1) * MICROSECOND;
-    nap(nanoseconds < LONGEST_NAP_NANOSECONDS ? nanoseconds : LONGEST_NAP_NANOSECONDS);
+    sleep_ns(nanoseconds < LONGEST_NAP_NANOSECONDS ? nanoseconds : LONGEST_NAP_NANOSECONDS);
 }
 
 /* A spin inside the caller's loop may have left its own record. */
 static bool is_recorded(struct activity *activity, const struct spin *spin)
 {
-    return PEEK(activity->kind) && PEEK(activity->word) == spin->wait.word &&
-           PEEK(activity->tally) == spin->tally &&
-           (PEEK(activity->spin_flags) | SWEMU_SPIN_AGAIN) == (spin->flags | SWEMU_SPIN_AGAIN);
+    return LOAD_RELAXED(activity->kind) && LOAD_RELAXED(activity->word) == spin->wait.word &&
+           LOAD_RELAXED(activity->tally) == spin->tally &&
+           (LOAD_RELAXED(activity->spin_flags) | SWEMU_SPIN_AGAIN) == (spin->flags | SWEMU_SPIN_AGAIN);
 }
 
 static unsigned count_turn(struct activity *activity, const struct spin *spin, bool again)
 {
     const struct wait *wait = &spin->wait;
     if (!again || !is_recorded(activity, spin)) {
-        POKE(activity->spin_flags, spin->flags);
-        POKE(activity->tally, spin->tally);
-        POKE(activity->tally_bytes, spin->tally_bytes);
-        POKE(activity->word, wait->word);
+        STORE_RELAXED(activity->spin_flags, spin->flags);
+        STORE_RELAXED(activity->tally, spin->tally);
+        STORE_RELAXED(activity->tally_bytes, spin->tally_bytes);
+        STORE_RELAXED(activity->word, wait->word);
         activity_begin(activity, wait->kind, wait->site, wait->value);
     }
-    unsigned turns = PEEK(activity->turns) + 1;
-    POKE(activity->turns, turns);
+    unsigned turns = LOAD_RELAXED(activity->turns) + 1;
+    STORE_RELAXED(activity->turns, turns);
     return turns;
 }
 
@@ -102,7 +102,7 @@ static void core_spin(struct fiber *fiber, const struct spin *spin, bool again)
     unsigned round = runner->crew->on_own_threads ? 1 : CHIP_CORES;
     if (again && runner->idle_turns % round == 0) {
         /* Somebody may be waiting for the count to grow. */
-        back_off(baton_is_wanted() || spin->tally ? 0 : runner->idle_turns / round);
+        back_off(serial_lock_is_wanted() || spin->tally ? 0 : runner->idle_turns / round);
     }
     cores_wake(fiber->core.group, core_bit(fiber->core.number));
     suspend(fiber);
@@ -110,7 +110,7 @@ static void core_spin(struct fiber *fiber, const struct spin *spin, bool again)
 
 static bool has_work(struct crew *crew)
 {
-    return crew && PEEK(crew->busy_lanes) > 0;
+    return crew && LOAD_RELAXED(crew->busy_lanes) > 0;
 }
 
 void spin_turn(const struct spin *spin, bool again)
@@ -131,10 +131,10 @@ void spin_turn(const struct spin *spin, bool again)
 int64_t wait_patience(void)
 {
     static _Atomic int64_t patience;
-    if (!PEEK(patience)) {
-        POKE(patience, option_number(OPTION_PATIENCE, 1, 1000000, 10) * SECOND);
+    if (!LOAD_RELAXED(patience)) {
+        STORE_RELAXED(patience, option_number(OPTION_PATIENCE, 1, 1000000, 10) * SECOND);
     }
-    return PEEK(patience);
+    return LOAD_RELAXED(patience);
 }
 
 int64_t idle_turn(int64_t since, site_t site)
@@ -145,8 +145,8 @@ int64_t idle_turn(int64_t since, site_t site)
     if (since && now - since >= wait_patience() && this_group) {
         struct activity *activity =
             activity_of(crew_of(this_group), this_core ? this_core->number : AGENT_MASTER);
-        POKE(activity->overdue_site, site);
-        POKE(activity->overdue_turns, PEEK(activity->overdue_turns) + 1);
+        STORE_RELAXED(activity->overdue_site, site);
+        STORE_RELAXED(activity->overdue_turns, LOAD_RELAXED(activity->overdue_turns) + 1);
     }
     return since ? since : now;
 }
@@ -183,29 +183,30 @@ static enum pace pace_of(struct fiber *fiber)
     struct wait wait = activity_wait(&fiber->activity);
     if (wait.kind) {
         bool is_woken =
-            PEEK(fiber->activity.turns) == 0 && wait.kind->reach(&fiber->core, &wait) == REACH_ENDED;
+            LOAD_RELAXED(fiber->activity.turns) == 0 && wait.kind->reach(&fiber->core, &wait) == REACH_ENDED;
         return is_woken ? OWED_A_TURN : WAITING;
     }
-    if (PEEK(fiber->is_in_kernel)) {
+    if (LOAD_RELAXED(fiber->is_in_kernel)) {
         return COMPUTING;
     }
-    return PEEK(fiber->lane->unfinished) & core_bit(fiber->core.number) ? OWED_A_TURN : WAITING;
+    return LOAD_RELAXED(fiber->lane->unfinished) & core_bit(fiber->core.number) ? OWED_A_TURN : WAITING;
 }
 
 void core_catch_up(struct core *core)
 {
     struct fiber *fiber = fiber_of(core);
-    unsigned waits = PEEK(fiber->activity.waits);
-    unsigned stretch = waits + PEEK(crew_of(core->group)->launches);
-    if (this_core || listener || stretch == PEEK(fiber->granted_stretch)) {
+    unsigned waits = LOAD_RELAXED(fiber->activity.waits);
+    unsigned stretch = waits + LOAD_RELAXED(crew_of(core->group)->launches);
+    if (this_core || listener || stretch == LOAD_RELAXED(fiber->granted_stretch)) {
         return;
     }
     int64_t limit = 0;
-    for (enum pace pace; (pace = pace_of(fiber)) != WAITING && PEEK(fiber->activity.waits) == waits;) {
+    for (enum pace pace;
+         (pace = pace_of(fiber)) != WAITING && LOAD_RELAXED(fiber->activity.waits) == waits;) {
         if (pace == OWED_A_TURN || !limit) {
             limit = now_nanoseconds() + HEAD_START_NANOSECONDS;
         } else if (now_nanoseconds() > limit) {
-            POKE(fiber->granted_stretch, stretch);
+            STORE_RELAXED(fiber->granted_stretch, stretch);
             return;
         }
         poll_turn();

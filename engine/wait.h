@@ -3,8 +3,8 @@
 #ifndef SWEMU_ENGINE_WAIT_H
 #define SWEMU_ENGINE_WAIT_H
 
+#include "abi/finding.h"
 #include "engine/core.h"
-#include "engine/finding.h"
 
 struct wait_kind;
 

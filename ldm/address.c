@@ -1,6 +1,6 @@
 #include "ldm/address.h"
 
-#include "engine/lock.h"
+#include "engine/host/lock.h"
 #include "engine/slot.h"
 #include "ldm/scratchpad.h"
 
@@ -27,7 +27,7 @@ static bool is_private(const char *own)
 /* IO_addr gives the master an address that means one core's LDM for everyone. */
 static bool is_exposed(const struct core *owner, const void *address)
 {
-    if (!PEEK(ldm_window_is_used) || ldm_region_of(owner, address) != LDM_STATIC) {
+    if (!LOAD_RELAXED(ldm_window_is_used) || ldm_region_of(owner, address) != LDM_STATIC) {
         return false;
     }
     const struct ldm_object *object = ldm_object_at(owner, address);
@@ -65,7 +65,7 @@ void *swemu_own_address(void *pointer)
         return pointer;
     }
     char *own = swemu_own_host_address(whole);
-    if (ldm_range_holds(&scratchpad.image, own) && !PEEK(ldm_window_is_used)) {
+    if (ldm_range_holds(&scratchpad.image, own) && !LOAD_RELAXED(ldm_window_is_used)) {
         remember_image((uintptr_t)number - (uintptr_t)(own - scratchpad.image.start));
     }
     return own;
@@ -108,7 +108,7 @@ void *ldm_widen(unsigned low_bits)
 void *ldm_address_on(const struct core *core, const volatile void *pointer, bool is_kept)
 {
     const struct core *owner = core_owning(pointer);
-    if ((uintptr_t)pointer < CHIP_LDM_BYTES) {
+    if ((uintptr_t)pointer < this_chip->ldm_bytes) {
         pointer = swemu_ldm_start + (uintptr_t)pointer;
     }
     char *address = owner ? core_translate(owner, pointer, core) : core_local(core, pointer);

@@ -10,8 +10,8 @@
 #ifndef SWEMU_LDM_ADDRESS_H
 #define SWEMU_LDM_ADDRESS_H
 
+#include "abi/hooks.h"
 #include "engine/core.h"
-#include "engine/hooks.h"
 
 /* The host address that the pointer means on the running core. */
 static inline void *ldm_own(const volatile void *pointer)

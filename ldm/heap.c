@@ -1,6 +1,6 @@
 #include "athread/ldm_malloc.h"
 #include "engine/events.h"
-#include "engine/fault.h"
+#include "engine/fault/fault.h"
 #include "ldm/address.h"
 #include "ldm/scratchpad.h"
 
@@ -8,13 +8,13 @@
 
 static size_t charged_bytes(size_t bytes)
 {
-    size_t vectors = (bytes + CHIP_VECTOR_BYTES - 1) / CHIP_VECTOR_BYTES;
-    return (vectors ? vectors : 1) * CHIP_VECTOR_BYTES;
+    size_t vectors = (bytes + this_chip->vector_bytes - 1) / this_chip->vector_bytes;
+    return (vectors ? vectors : 1) * this_chip->vector_bytes;
 }
 
 size_t slave_get_allocatable_size(void)
 {
-    return ldm_free_bytes() / CHIP_VECTOR_BYTES * CHIP_VECTOR_BYTES;
+    return ldm_free_bytes() / this_chip->vector_bytes * this_chip->vector_bytes;
 }
 
 /* Programs call the heap undeclared, with an int, which leaves the upper half of the argument undefined. */

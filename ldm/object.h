@@ -1,11 +1,11 @@
 /* The objects in a core's LDM: statics, ldm_malloc blocks and the locals of live frames. The three share
- * one budget. Only the core itself, or the holder of the baton,
+ * one budget. Only the core itself, or the holder of the serial lock,
  * may ask. */
 #ifndef SWEMU_LDM_OBJECT_H
 #define SWEMU_LDM_OBJECT_H
 
+#include "abi/hooks.h"
 #include "engine/core.h"
-#include "engine/hooks.h"
 
 enum ldm_region {
     LDM_NONE, /* not LDM: main memory, or the core's private part of it (__thread, or the stack without -b) */

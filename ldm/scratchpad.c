@@ -1,8 +1,8 @@
 #include "ldm/scratchpad.h"
 
-#include "engine/crash.h"
-#include "engine/fault.h"
-#include "engine/options.h"
+#include "abi/options.h"
+#include "engine/fault/crash.h"
+#include "engine/fault/fault.h"
 #include "engine/slot.h"
 
 #include <errno.h>
@@ -27,7 +27,7 @@ _Thread_local struct scratchpad scratchpad;
 _Thread_local struct swemu_scratchpad swemu_scratchpad;
 atomic_bool ldm_window_is_used;
 
-static struct ldm_object *tables[CHIP_GROUPS];
+static struct ldm_object *tables[CHIP_MOST_GROUPS];
 static bool stack_is_in_ldm;
 
 /* The skew keeps the cores' tables out of each other's cache sets. */
@@ -78,7 +78,7 @@ void ldm_adopt(void)
     };
     size_t image_bytes = (size_t)(scratchpad.image.end - scratchpad.image.start);
     swemu_scratchpad = (struct swemu_scratchpad){
-        .limit = (intptr_t)slot_address(CHIP_GROUPS, 0),
+        .limit = (intptr_t)slot_address(this_chip->groups, 0),
         .slot = (uintptr_t)this_core->slot,
         .slot_bytes = slots.stride_bytes,
         .image = (uintptr_t)swemu_ldm_start,
@@ -96,7 +96,7 @@ void ldm_adopt(void)
 
 size_t ldm_free_bytes(void)
 {
-    return CHIP_LDM_BYTES - CHIP_LDM_RESERVED_BYTES - ldm_used_bytes(ldm_usage_of(this_core));
+    return this_chip->ldm_bytes - this_chip->ldm_reserved_bytes - ldm_used_bytes(ldm_usage_of(this_core));
 }
 
 size_t ldm_index_above(const struct ldm_table *table, const volatile void *address)
@@ -133,7 +133,7 @@ void ldm_blame_overrun(const volatile void *address, site_t site)
 
 void ldm_note_usage(struct finding *finding, struct ldm_usage usage)
 {
-    finding_note(finding, (struct place){0}, "statics %zu + heap %zu + stack %zu = %zu of %d bytes",
+    finding_note(finding, (struct place){0}, "statics %zu + heap %zu + stack %zu = %zu of %zu bytes",
                  usage.static_bytes, usage.heap_bytes, usage.stack_bytes, ldm_used_bytes(usage),
-                 CHIP_LDM_BYTES - CHIP_LDM_RESERVED_BYTES);
+                 this_chip->ldm_bytes - this_chip->ldm_reserved_bytes);
 }

@@ -7,12 +7,12 @@
 #ifndef SWEMU_LDM_SCRATCHPAD_H
 #define SWEMU_LDM_SCRATCHPAD_H
 
-#include "engine/finding.h"
+#include "abi/finding.h"
 #include "ldm/object.h"
 
 enum {
-    LDM_TABLE_OBJECTS = CHIP_LDM_BYTES / 4, /* full only for a program that could never fit on the machine */
-    LDM_OVERRUN_BYTES = 2048, /* past the image: the machine has a few frames above a kernel's */
+    LDM_TABLE_OBJECTS = 16384, /* full only for a program that could never fit on the machine */
+    LDM_OVERRUN_BYTES = 2048,  /* past the image: the machine has a few frames above a kernel's */
 };
 
 struct ldm_range {
@@ -80,7 +80,8 @@ static inline void ldm_limit_frames(void)
 {
     bool is_limited = scratchpad.host_stack.start != scratchpad.host_stack.end;
     swemu_scratchpad.frame_limit =
-        is_limited ? CHIP_LDM_BYTES - CHIP_LDM_RESERVED_BYTES - ldm_used_bytes(scratchpad.usage) : SIZE_MAX;
+        is_limited ? this_chip->ldm_bytes - this_chip->ldm_reserved_bytes - ldm_used_bytes(scratchpad.usage)
+                   : SIZE_MAX;
 }
 
 /* The index of the first object that starts above the address, in a table that is kept by address. */

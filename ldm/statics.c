@@ -1,7 +1,7 @@
 /* The table of a core's LDM statics. The __thread_kernel groups share their bytes, so the table holds either
  * the group that the kernel is known to use, or one object that stands for them all. */
 #include "engine/events.h"
-#include "engine/fault.h"
+#include "engine/fault/fault.h"
 #include "ldm/scratchpad.h"
 
 #include <string.h>
@@ -131,12 +131,12 @@ void statics_declare_all(void)
     /* Objects from an ordinary compiler declare nothing, so their part of the image is all that shows of
      * them. */
     if (!__start_swemu_units) {
-        bytes = (size_t)(scratchpad.heap_start - scratchpad.image.start) - CHIP_LDM_RESERVED_BYTES;
+        bytes = (size_t)(scratchpad.heap_start - scratchpad.image.start) - this_chip->ldm_reserved_bytes;
     }
-    if (bytes > CHIP_LDM_BYTES - CHIP_LDM_RESERVED_BYTES) {
+    if (bytes > this_chip->ldm_bytes - this_chip->ldm_reserved_bytes) {
         fault_raise(KIND_LDM_OVERFLOW, NULL, "make the __thread_local arrays smaller",
-                    "the LDM statics take %zu bytes, and a core has room for %d", bytes,
-                    CHIP_LDM_BYTES - CHIP_LDM_RESERVED_BYTES);
+                    "the LDM statics take %zu bytes, and a core has room for %zu", bytes,
+                    this_chip->ldm_bytes - this_chip->ldm_reserved_bytes);
     }
     scratchpad.usage.static_bytes = bytes;
     if (overlays.count > 0) {

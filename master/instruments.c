@@ -1,6 +1,6 @@
 /* What stands in for the machine's swlu and swperf libraries; the driver binds their names to these. The host
  * has none of the events that they count. */
-#include "engine/hooks.h"
+#include "abi/hooks.h"
 
 void swemu_counter_start(void)
 {

@@ -1,15 +1,15 @@
 /* What a master sees of its node: the cores' LDM, its own place among the four groups, and the other masters.
  */
+#include "abi/options.h"
 #include "athread/athread.h"
-#include "engine/fault.h"
-#include "engine/lock.h"
-#include "engine/options.h"
+#include "engine/fault/fault.h"
+#include "engine/host/lock.h"
 #include "engine/process.h"
 #include "engine/slot.h"
 #include "engine/wait.h"
 #include "ldm/address.h"
 #include "ldm/scratchpad.h"
-#include "master/roster.h"
+#include "master/spawn_state.h"
 
 #include <fcntl.h>
 #include <limits.h>
@@ -26,9 +26,9 @@ int __cgnum;
 
 static int masters_on_node(void)
 {
-    int ranks_from_here = process_count() - process_rank() / CHIP_GROUPS * CHIP_GROUPS;
+    int ranks_from_here = process_count() - process_rank() / this_chip->groups * this_chip->groups;
     if (process_count() > 1) {
-        return ranks_from_here < CHIP_GROUPS ? ranks_from_here : CHIP_GROUPS;
+        return ranks_from_here < this_chip->groups ? ranks_from_here : this_chip->groups;
     }
     int groups = 1;
     while (group_numbered(groups)) {
@@ -48,7 +48,7 @@ void *swemu_ldm_window(const volatile void *variable, int core, int chip_group, 
     for (int number = 1; group_numbered(number); number++) {
         group = group_on_chip(group_numbered(number)) == chip_group ? group_numbered(number) : group;
     }
-    if (core < 0 || core >= CHIP_CORES || chip_group < 0 || chip_group >= CHIP_GROUPS) {
+    if (core < 0 || core >= CHIP_CORES || chip_group < 0 || chip_group >= this_chip->groups) {
         fault_raise(KIND_ATHREAD_MISUSE, CALLER_SITE(), "a core is 0 to 63, and a group 0 to 3",
                     "h2ldm of core %d in group %d", core, chip_group);
     }
@@ -61,15 +61,15 @@ void *swemu_ldm_window(const volatile void *variable, int core, int chip_group, 
             "h2ldm of a variable that is not in LDM");
     }
     core_catch_up(group->cores[core]);
-    if (!PEEK(ldm_window_is_used)) {
-        POKE(ldm_window_is_used, true);
+    if (!LOAD_RELAXED(ldm_window_is_used)) {
+        STORE_RELAXED(ldm_window_is_used, true);
     }
     return window;
 }
 
 int sys_m_cgid(void)
 {
-    return this_group ? group_on_chip(this_group) : process_rank() % CHIP_GROUPS;
+    return this_group ? group_on_chip(this_group) : process_rank() % this_chip->groups;
 }
 
 int athread_task_info(void)
@@ -94,7 +94,8 @@ static atomic_uint *meeting_word(site_t site)
     static _Thread_local atomic_uint *of_node;
     if (!of_node) {
         char path[PATH_MAX];
-        snprintf(path, sizeof path, "%s/node-%d", option_text(OPTION_JOB), process_rank() / CHIP_GROUPS);
+        snprintf(path, sizeof path, "%s/node-%d", option_text(OPTION_JOB),
+                 process_rank() / this_chip->groups);
         int file = open(path, O_CREAT | O_RDWR | O_CLOEXEC, 0600);
         if (file < 0 || ftruncate(file, sizeof *of_node) != 0 ||
             (of_node = mmap(NULL, sizeof *of_node, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0)) ==
@@ -115,7 +116,7 @@ void athread_master_sync(void)
         atomic_fetch_add_explicit(word, MEETING - before % MEETING - 1, memory_order_acq_rel);
     }
     while (atomic_load_explicit(word, memory_order_acquire) / MEETING == before / MEETING) {
-        nap(20 * MICROSECOND);
+        sleep_ns(20 * MICROSECOND);
     }
 }
 

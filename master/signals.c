@@ -2,9 +2,9 @@
  * and one at a time, since the master's own thread may be busy running cores. */
 #include "athread/athread.h"
 #include "engine/events.h"
-#include "engine/fault.h"
+#include "engine/fault/fault.h"
 #include "engine/group.h"
-#include "engine/lock.h"
+#include "engine/host/lock.h"
 #include "engine/wait.h"
 
 enum {
@@ -58,7 +58,7 @@ int slave_athread_sigsend(int process, int number, union sigval value)
     call(handler, number, sender, value);
     this_core = sender;
     RAISE(signal_handled, sender, true);
-    lock_give(&handling);
+    lock_release(&handling);
     return 0;
 }
 
@@ -88,7 +88,7 @@ static int exception_of(enum kind kind)
 static void handle_exception(const struct finding *finding, struct core *core)
 {
     int exception = exception_of(finding->kind);
-    handler_t handler = core && exception >= 0 ? PEEK(exception_handlers[exception]) : NULL;
+    handler_t handler = core && exception >= 0 ? LOAD_RELAXED(exception_handlers[exception]) : NULL;
     if (handler) {
         call(handler, EXCEPTION_SIGNAL, core, (union sigval){.sival_int = exception});
     }
@@ -99,7 +99,7 @@ int athread_expt_signal(int kind, void *handler)
     if (kind < UNALIGN || kind > OTHERE) {
         return -EINVAL;
     }
-    POKE(exception_handlers[kind], (handler_t)handler);
+    STORE_RELAXED(exception_handlers[kind], (handler_t)handler);
     fault_epilogue = handle_exception;
     return 0;
 }

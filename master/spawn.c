@@ -1,70 +1,74 @@
 /* Spawning one kernel on many cores. The resident loop of athread_enter64 only makes spawns cheaper on the
  * machine, so here it is a flag for the timing model. */
+#include "abi/hooks.h"
 #include "athread/athread.h"
-#include "engine/fault.h"
-#include "engine/hooks.h"
-#include "master/roster.h"
+#include "engine/fault/fault.h"
+#include "master/spawn_state.h"
 
 int athread_init(void)
 {
-    roster_init(CALLER_SITE());
+    spawn_state_init(CALLER_SITE());
     return 0;
 }
 
 int athread_halt(void)
 {
-    roster_halt(CALLER_SITE());
+    spawn_state_halt(CALLER_SITE());
     return 0;
 }
 
 int __real_athread_spawn(void *kernel, void *argument)
 {
-    roster_spawn(kernel, argument, "athread_spawn", CALLER_SITE());
+    spawn_state_spawn(kernel, argument, "athread_spawn", CALLER_SITE());
     return 0;
 }
 
 int athread_join(void)
 {
-    roster_join(roster_require(__func__, CALLER_SITE()), UINT64_MAX, __func__, CALLER_SITE());
+    spawn_state_join(spawn_state_require(__func__, CALLER_SITE()), UINT64_MAX, __func__, CALLER_SITE());
     return 0;
 }
 
 int athread_try_join(void)
 {
-    return roster_try_join(roster_require(__func__, CALLER_SITE()), UINT64_MAX, __func__, CALLER_SITE()) ? 0
-                                                                                                         : -1;
+    return spawn_state_try_join(spawn_state_require(__func__, CALLER_SITE()), UINT64_MAX, __func__,
+                                CALLER_SITE())
+               ? 0
+               : -1;
 }
 
 unsigned long athread_idle(void)
 {
-    const struct roster *roster = roster_if_any();
-    return roster && !roster->is_spawned && !roster->is_resident && !roster->halt_site ? roster->usable : 0;
+    const struct spawn_state *spawn_state = spawn_state_if_any();
+    return spawn_state && !spawn_state->is_spawned && !spawn_state->is_resident && !spawn_state->halt_site
+               ? spawn_state->usable
+               : 0;
 }
 
 int athread_get_max_threads(void)
 {
-    const struct roster *roster = roster_if_any();
-    return __builtin_popcountll(roster ? roster->usable : roster_granted());
+    const struct spawn_state *spawn_state = spawn_state_if_any();
+    return __builtin_popcountll(spawn_state ? spawn_state->usable : spawn_state_granted());
 }
 
 int athread_get_num_threads(void)
 {
-    const struct roster *roster = roster_if_any();
-    uint64_t started = roster ? group_started(this_group) : 0;
-    return __builtin_popcountll(started || !roster ? started : roster->selected);
+    const struct spawn_state *spawn_state = spawn_state_if_any();
+    uint64_t started = spawn_state ? group_started(this_group) : 0;
+    return __builtin_popcountll(started || !spawn_state ? started : spawn_state->selected);
 }
 
 int athread_set_num_threads(int count)
 {
-    struct roster *roster = roster_require(__func__, CALLER_SITE());
-    int most = __builtin_popcountll(roster->usable);
+    struct spawn_state *spawn_state = spawn_state_require(__func__, CALLER_SITE());
+    int most = __builtin_popcountll(spawn_state->usable);
     if (count < 0 || count > most) {
         fault_raise(KIND_ATHREAD_MISUSE, CALLER_SITE(), "bsub -cgsp sets how many cores there are",
                     "athread_set_num_threads(%d), but there are %d usable cores", count, most);
     }
-    roster->selected = 0;
-    for (uint64_t rest = roster->usable; count > 0; count--) {
-        roster->selected |= core_bit(cores_take(&rest));
+    spawn_state->selected = 0;
+    for (uint64_t rest = spawn_state->usable; count > 0; count--) {
+        spawn_state->selected |= core_bit(cores_take(&rest));
     }
     return 0;
 }
@@ -73,61 +77,61 @@ int athread_set_num_threads(int count)
 
 int __real_athread_spawn_group(unsigned long cores, void *kernel, void *argument)
 {
-    struct roster *roster = roster_require("athread_spawn_group", CALLER_SITE());
-    if (!cores || cores & ~roster->usable) {
+    struct spawn_state *spawn_state = spawn_state_require("athread_spawn_group", CALLER_SITE());
+    if (!cores || cores & ~spawn_state->usable) {
         return -EINVAL;
     }
     struct launch launch = {.kernel = kernel, .argument = argument, .cores = cores};
-    roster_start(roster, &launch, "athread_spawn_group", CALLER_SITE());
+    spawn_state_start(spawn_state, &launch, "athread_spawn_group", CALLER_SITE());
     return 0;
 }
 
 int athread_join_group(unsigned long cores)
 {
-    struct roster *roster = roster_require(__func__, CALLER_SITE());
+    struct spawn_state *spawn_state = spawn_state_require(__func__, CALLER_SITE());
     if (!(group_started(this_group) & cores)) {
         return -EINVAL;
     }
-    roster_join(roster, cores, __func__, CALLER_SITE());
+    spawn_state_join(spawn_state, cores, __func__, CALLER_SITE());
     return 0;
 }
 
 int athread_try_join_group(unsigned long cores)
 {
-    struct roster *roster = roster_require(__func__, CALLER_SITE());
+    struct spawn_state *spawn_state = spawn_state_require(__func__, CALLER_SITE());
     if (!(group_started(this_group) & cores)) {
         return -EINVAL;
     }
-    return roster_try_join(roster, cores, __func__, CALLER_SITE()) ? 0 : -1;
+    return spawn_state_try_join(spawn_state, cores, __func__, CALLER_SITE()) ? 0 : -1;
 }
 
 unsigned long athread_idle_group(void)
 {
-    const struct roster *roster = roster_if_any();
-    return roster ? roster->usable & ~group_started(this_group) : 0;
+    const struct spawn_state *spawn_state = spawn_state_if_any();
+    return spawn_state ? spawn_state->usable & ~group_started(this_group) : 0;
 }
 
 /* ---- The resident loop. Its joins only read a mailbox, so they do not mind having nothing to join. ---- */
 
 int athread_enter64(void)
 {
-    roster_require(__func__, CALLER_SITE())->is_resident = true;
+    spawn_state_require(__func__, CALLER_SITE())->is_resident = true;
     return 0;
 }
 
 int athread_spawn64(void *kernel, void *argument)
 {
-    roster_spawn(kernel, argument, __func__, CALLER_SITE());
+    spawn_state_spawn(kernel, argument, __func__, CALLER_SITE());
     return 0;
 }
 
-static struct roster *join_if_spawned(const char *call, site_t site)
+static struct spawn_state *join_if_spawned(const char *call, site_t site)
 {
-    struct roster *roster = roster_require(call, site);
-    if (roster->is_spawned) {
-        roster_join(roster, UINT64_MAX, call, site);
+    struct spawn_state *spawn_state = spawn_state_require(call, site);
+    if (spawn_state->is_spawned) {
+        spawn_state_join(spawn_state, UINT64_MAX, call, site);
     }
-    return roster;
+    return spawn_state;
 }
 
 int athread_join64(void)
@@ -138,8 +142,10 @@ int athread_join64(void)
 
 int athread_try_join64(void)
 {
-    struct roster *roster = roster_require(__func__, CALLER_SITE());
-    return !roster->is_spawned || roster_try_join(roster, UINT64_MAX, __func__, CALLER_SITE()) ? 0 : -1;
+    struct spawn_state *spawn_state = spawn_state_require(__func__, CALLER_SITE());
+    return !spawn_state->is_spawned || spawn_state_try_join(spawn_state, UINT64_MAX, __func__, CALLER_SITE())
+               ? 0
+               : -1;
 }
 
 int athread_leave64(void)
@@ -152,22 +158,22 @@ int athread_leave64(void)
 
 int swemu_spawn_task(void *kernel, long count)
 {
-    struct roster *roster = roster_require("athread_spawn_task", CALLER_SITE());
-    if (!roster->is_spawned) {
-        atomic_store_explicit(&roster->next_task, 0, memory_order_relaxed);
+    struct spawn_state *spawn_state = spawn_state_require("athread_spawn_task", CALLER_SITE());
+    if (!spawn_state->is_spawned) {
+        atomic_store_explicit(&spawn_state->next_task, 0, memory_order_relaxed);
     }
-    struct launch launch = {kernel, (void *)count, roster->selected, 0, &roster->next_task, true};
-    roster_start(roster, &launch, "athread_spawn_task", CALLER_SITE());
+    struct launch launch = {kernel, (void *)count, spawn_state->selected, 0, &spawn_state->next_task, true};
+    spawn_state_start(spawn_state, &launch, "athread_spawn_task", CALLER_SITE());
     return 0;
 }
 
 int athread_task(void *function, void *count)
 {
-    struct roster *roster = roster_require(__func__, CALLER_SITE());
-    if (!function || !roster->is_spawned) {
+    struct spawn_state *spawn_state = spawn_state_require(__func__, CALLER_SITE());
+    if (!function || !spawn_state->is_spawned) {
         return -EINVAL;
     }
-    for (long task; (task = swemu_fetch_add(&roster->next_task, sizeof(long), 1)) < (long)count;) {
+    for (long task; (task = swemu_fetch_add(&spawn_state->next_task, sizeof(long), 1)) < (long)count;) {
         ((void (*)(long))function)(task);
     }
     return 0;

@@ -29,7 +29,7 @@ static _Thread_local struct {
 
 _Thread_local struct kernel *this_kernel;
 
-static struct group_clock *groups[CHIP_GROUPS];
+static struct group_clock *groups[CHIP_MOST_GROUPS];
 
 void call_group_created(struct group *engine_group)
 {
@@ -51,7 +51,8 @@ static uint64_t host_cycles(void)
 {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
-    return (uint64_t)now.tv_sec * CHIP_CLOCK_MHZ * 1000000 + (uint64_t)now.tv_nsec * CHIP_CLOCK_MHZ / 1000;
+    return (uint64_t)now.tv_sec * this_chip->clock_mhz * 1000000 +
+           (uint64_t)now.tv_nsec * this_chip->clock_mhz / 1000;
 }
 
 static uint64_t cycles_in_call(const struct group_clock *group)
@@ -234,7 +235,7 @@ void call_join(struct group *engine_group, uint64_t cores, site_t site)
 
 void call_close_all(void)
 {
-    for (int number = 0; number < CHIP_GROUPS; number++) {
+    for (int number = 0; number < this_chip->groups; number++) {
         if (groups[number]) {
             for (struct call *call = groups[number]->calls; call; call = call->next) {
                 call->kernel->totals[TOTAL_UNJOINED]++;

@@ -1,5 +1,5 @@
 /* The modelled clock of each core, and the order in which cores run: one that has yielded goes on only when
- * its clock is the earliest. Callers hold the baton. */
+ * its clock is the earliest. Callers hold the serial lock. */
 #ifndef SWEMU_PROFILE_CLOCK_H
 #define SWEMU_PROFILE_CLOCK_H
 

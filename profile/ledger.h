@@ -1,10 +1,10 @@
 /* The process's accounts, by kernel and by line. Their size depends on the program's code, and not on how
- * long it runs. Callers hold the baton. */
+ * long it runs. Callers hold the serial lock. */
 #ifndef SWEMU_PROFILE_LEDGER_H
 #define SWEMU_PROFILE_LEDGER_H
 
+#include "abi/profile_hooks.h"
 #include "ldm/object.h"
-#include "profile/hooks.h"
 #include "profile/timeline.h"
 
 struct site_counts {

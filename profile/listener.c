@@ -208,9 +208,9 @@ uint64_t *swemu_timed_enter(struct swemu_costs *costs)
         return latest && latest->kernel == this_kernel ? latest->counters
                                                        : ledger_counters(this_kernel, costs);
     }
-    baton_take();
+    serial_lock_acquire();
     uint64_t *counters = ledger_counters(NULL, costs);
-    baton_give();
+    serial_lock_release();
     return counters;
 }
 

@@ -3,8 +3,8 @@
 #ifndef SWEMU_PROFILE_MEMORY_H
 #define SWEMU_PROFILE_MEMORY_H
 
+#include "chip/sw26010_costs.h"
 #include "dma/transfer.h"
-#include "profile/constants.h"
 
 struct controller {
     ticks_t free_for_transfers;

@@ -12,7 +12,7 @@ struct queue {
     ticks_t slots[QUEUE_SLOTS]; /* when each message arrives; once it has been got, when that was */
 };
 
-static struct queue queues[CHIP_GROUPS][2][CHIP_CORES];
+static struct queue queues[CHIP_MOST_GROUPS][2][CHIP_CORES];
 
 /* What a core would otherwise find by following four pointers for each message. */
 static _Thread_local struct {
@@ -55,7 +55,7 @@ void mesh_time_put(struct core *core, enum swemu_direction direction, uint64_t r
     ticks_t room = 0;
     for (uint64_t rest = receivers; rest;) {
         const struct queue *queue = &all[cores_take(&rest)];
-        room = MAX(room, queue->slots[(queue->put_count - CHIP_MESSAGE_DEPTH) % QUEUE_SLOTS]);
+        room = MAX(room, queue->slots[(queue->put_count - SW26010_MESSAGE_DEPTH) % QUEUE_SLOTS]);
     }
     ticks_t arrival = await(core, room, site) + TICKS(MESSAGE_CYCLES);
     for (uint64_t rest = receivers; rest;) {

@@ -3,7 +3,7 @@
 #ifndef SWEMU_PROFILE_MESH_H
 #define SWEMU_PROFILE_MESH_H
 
-#include "engine/hooks.h"
+#include "abi/hooks.h"
 #include "profile/clock.h"
 
 /* On a core, before each kernel. */

@@ -1,5 +1,6 @@
-/* Writes the ledger as the record of profile/record.h. It leaves the merging of equal lines to its reader. */
-#include "engine/options.h"
+/* Writes the ledger as the record of abi/profile_record.h. It leaves the merging of equal lines to its
+ * reader. */
+#include "abi/options.h"
 #include "profile/ledger.h"
 #include "profile/memory.h"
 

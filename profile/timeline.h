@@ -3,10 +3,10 @@
 #ifndef SWEMU_PROFILE_TIMELINE_H
 #define SWEMU_PROFILE_TIMELINE_H
 
-#include "engine/chip.h"
-#include "engine/site.h"
-#include "profile/constants.h"
-#include "profile/record.h"
+#include "abi/profile_record.h"
+#include "chip/chip.h"
+#include "chip/sw26010_costs.h"
+#include "engine/host/site.h"
 
 /* It begins where the one before ends. */
 struct span {

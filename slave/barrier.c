@@ -2,9 +2,9 @@
  * the core has come with, or 0. Cores meet when all those in a mask have come with that mask. */
 #include "athread/slave.h"
 #include "dma/queue.h"
-#include "engine/fault.h"
+#include "engine/fault/fault.h"
 #include "engine/wait.h"
-#include "slave/mesh.h"
+#include "slave/sw26010/mesh.h"
 
 enum {
     ALL = 0xff
@@ -22,7 +22,7 @@ static struct places {
     _Alignas(2 * CACHE_LINE_BYTES) _Atomic uint64_t columns[CHIP_SIDE];
     /* The cores that wait for their whole column are kept as a set, so that a row arrives in one step. */
     _Alignas(2 * CACHE_LINE_BYTES) _Atomic uint64_t in_whole_columns;
-} group_places[CHIP_GROUPS];
+} group_places[CHIP_MOST_GROUPS];
 
 static bool is_complete(uint64_t masks, unsigned mask)
 {
@@ -127,9 +127,9 @@ static unsigned mask_of(uint64_t masks, int position)
 static enum wait_reach barrier_reach(struct core *core, const struct wait *wait)
 {
     (void)wait;
-    bool is_in_row = mask_of(PEEK(*place_of(core, true)), position_of(core, true));
-    bool is_in_column = mask_of(PEEK(*place_of(core, false)), position_of(core, false));
-    is_in_column |= PEEK(group_places[core->group->number].in_whole_columns) >> core->number & 1;
+    bool is_in_row = mask_of(LOAD_RELAXED(*place_of(core, true)), position_of(core, true));
+    bool is_in_column = mask_of(LOAD_RELAXED(*place_of(core, false)), position_of(core, false));
+    is_in_column |= LOAD_RELAXED(group_places[core->group->number].in_whole_columns) >> core->number & 1;
     return is_in_row || is_in_column ? REACH_CORES : REACH_ENDED;
 }
 
@@ -160,7 +160,7 @@ static bool barrier_withdraw(struct core *core, const struct wait *wait)
     (void)wait;
     for (int in_row = 1; in_row >= 0; in_row--) {
         _Atomic uint64_t *place = place_of(core, in_row);
-        uint64_t masks = PEEK(*place);
+        uint64_t masks = LOAD_RELAXED(*place);
         unsigned mask = mask_of(masks, position_of(core, in_row));
         /* A meeting that is complete is about to wake its members. */
         if (mask && !is_complete(masks, mask)) {
@@ -170,7 +170,7 @@ static bool barrier_withdraw(struct core *core, const struct wait *wait)
         }
     }
     _Atomic uint64_t *place = &group_places[core->group->number].in_whole_columns;
-    uint64_t waiting = PEEK(*place);
+    uint64_t waiting = LOAD_RELAXED(*place);
     uint64_t own = core_bit(core->number);
     return waiting & ~whole_columns(waiting) & own &&
            atomic_compare_exchange_strong_explicit(place, &waiting, waiting - own, memory_order_acq_rel,

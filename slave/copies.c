@@ -1,6 +1,6 @@
 /* The copies and fills of slave code. Under --wrap the driver binds the runtime's calls to the real C
  * library, so a slave that comes this way never enters the master's wrapper. */
-#include "engine/hooks.h"
+#include "abi/hooks.h"
 
 #include <string.h>
 

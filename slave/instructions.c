@@ -1,10 +1,10 @@
 /* The instructions that need the runtime, besides those of DMA, barriers and the mesh. */
 #include "engine/clock.h"
 #include "engine/events.h"
-#include "engine/fault.h"
+#include "engine/fault/fault.h"
 #include "engine/group.h"
-#include "engine/lock.h"
-#include "slave/mesh.h"
+#include "engine/host/lock.h"
+#include "slave/sw26010/mesh.h"
 
 enum control_register {
     CSR_IDENTITY = 0,
@@ -33,9 +33,9 @@ static _Thread_local uint64_t truth_tables[CSR_TABLES];
 uint64_t swemu_cycles(void)
 {
     if (UNLIKELY(listener) && listener->cycles) {
-        baton_borrow();
+        serial_lock_borrow();
         uint64_t cycles = listener->cycles(this_core);
-        baton_return();
+        serial_lock_return();
         return cycles;
     }
     return clock_cycles();
@@ -54,11 +54,11 @@ int64_t swemu_fetch_add(volatile void *word, int bytes, int64_t amount)
     if (this_core) {
         mesh_flush(CALLER_SITE());
     }
-    baton_borrow();
+    serial_lock_borrow();
     RAISE(atomic, this_core, word, bytes, CALLER_SITE());
     int64_t old = bytes == 4 ? __atomic_fetch_add((volatile int32_t *)word, (int32_t)amount, __ATOMIC_SEQ_CST)
                              : __atomic_fetch_add((volatile int64_t *)word, amount, __ATOMIC_SEQ_CST);
-    baton_return();
+    serial_lock_return();
     return old;
 }
 

@@ -4,7 +4,7 @@
 #include "engine/group.h"
 #include "engine/slot.h"
 #include "ldm/scratchpad.h"
-#include "slave/mesh.h"
+#include "slave/sw26010/mesh.h"
 
 /* At their offsets on the machine. Weak, since some programs define these themselves. */
 #define IN_LDM_AT(offset) __attribute__((section(SWEMU_LDM_SECTION "." #offset), weak))
@@ -62,7 +62,7 @@ static void run(const struct launch *launch)
 {
     own_launch = launch;
     _MYID = id_in(launch, this_core->number);
-    POKE(logical_id, _MYID);
+    STORE_RELAXED(logical_id, _MYID);
     if (UNLIKELY(listener)) {
         statics_begin_kernel();
     }
@@ -134,7 +134,7 @@ int slave_athread_get_id(int core)
     if (own_launch->cores & core_bit(core)) {
         return id_in(own_launch, core);
     }
-    return PEEK(*(atomic_int *)core_local(this_core->group->cores[core], &logical_id));
+    return LOAD_RELAXED(*(atomic_int *)core_local(this_core->group->cores[core], &logical_id));
 }
 
 int slave_athread_get_core(int id)

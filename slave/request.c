@@ -1,10 +1,10 @@
 /* The calls that start a transfer. Code without wait points (Fortran, an ordinary compiler's C) has its own,
  * which finish before they return. */
 #include "athread/dma.h"
-#include "dma/descriptor.h"
 #include "dma/queue.h"
 #include "dma/validation.h"
-#include "slave/mesh.h"
+#include "slave/sw26010/descriptor.h"
+#include "slave/sw26010/mesh.h"
 
 enum timing {
     ASYNCHRONOUS,

@@ -1,10 +1,10 @@
 /* Wait points: the loops in which a core or a master waits on memory. */
 #include "athread/slave.h"
 #include "dma/queue.h"
-#include "engine/conduct.h"
+#include "engine/deadlock/conduct.h"
 #include "engine/wait.h"
 #include "ldm/scratchpad.h"
-#include "slave/mesh.h"
+#include "slave/sw26010/mesh.h"
 
 /* A core whose waits are all for its own transfers may still be polling another core through them. */
 enum {
@@ -19,7 +19,7 @@ static bool is_reply_word(const struct core *core, const volatile void *word)
 {
     struct issue_record *recent = dma_recent(core);
     for (int i = 0; i < DMA_RECENT; i++) {
-        if (PEEK(recent[i].reply) == word) {
+        if (LOAD_RELAXED(recent[i].reply) == word) {
             return true;
         }
     }
@@ -34,7 +34,7 @@ static enum wait_reach spin_reach(struct core *core, const struct wait *wait)
     if (is_reply_word(core, wait->word)) {
         return REACH_CORES;
     }
-    return PEEK(ldm_window_is_used) ? REACH_ANY_THREAD : REACH_MASTER;
+    return LOAD_RELAXED(ldm_window_is_used) ? REACH_ANY_THREAD : REACH_MASTER;
 }
 
 static void spin_describe(struct core *core, const struct wait *wait, char text[FINDING_TEXT_BYTES])
@@ -56,17 +56,17 @@ static void note_transfers(struct core *core, const volatile void *word, struct 
 {
     struct issue_record *recent = dma_recent(core);
     for (int i = 0; i < DMA_RECENT; i++) {
-        volatile uint32_t *reply = PEEK(recent[i].reply);
+        volatile uint32_t *reply = LOAD_RELAXED(recent[i].reply);
         bool is_wanted = reply && (!word || reply == word);
         for (int earlier = 0; earlier < i; earlier++) {
-            is_wanted &=
-                PEEK(recent[earlier].site) != PEEK(recent[i].site) || PEEK(recent[earlier].reply) != reply;
+            is_wanted &= LOAD_RELAXED(recent[earlier].site) != LOAD_RELAXED(recent[i].site) ||
+                         LOAD_RELAXED(recent[earlier].reply) != reply;
         }
         if (is_wanted) {
             char name[ADDRESS_NAME_BYTES];
-            finding_note(finding, site_place(PEEK(recent[i].site)),
+            finding_note(finding, site_place(LOAD_RELAXED(recent[i].site)),
                          "a transfer of %d bytes was issued here, has finished, and added 1 to %s",
-                         PEEK(recent[i].bytes), address_name(core, reply, name));
+                         LOAD_RELAXED(recent[i].bytes), address_name(core, reply, name));
         }
     }
 }
@@ -96,9 +96,9 @@ static const struct wait_kind spinning = {2, spin_reach, spin_describe, spin_adv
 static inline bool take_reply(const volatile void *word, int64_t wanted, site_t site)
 {
     if (UNLIKELY(listener) && listener->wait_point) {
-        baton_borrow();
+        serial_lock_borrow();
         listener->wait_point(this_core, word, wanted, site);
-        baton_return();
+        serial_lock_return();
     }
     if (!this_core) {
         return false;

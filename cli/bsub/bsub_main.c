@@ -1,4 +1,5 @@
 /* bsub: runs a job at once, and waits for it. */
+#include "chip/chip.h"
 #include "cli/bsub/debugger.h"
 #include "cli/bsub/failure.h"
 #include "cli/bsub/launch.h"
@@ -9,7 +10,6 @@
 #include "cli/process/child.h"
 #include "cli/scratch.h"
 #include "cli/settings.h"
-#include "engine/chip.h"
 
 #include <errno.h>
 #include <fcntl.h>

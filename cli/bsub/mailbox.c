@@ -1,7 +1,7 @@
 #include "cli/bsub/mailbox.h"
 
+#include "abi/options.h"
 #include "cli/message.h"
-#include "engine/options.h"
 
 #include <stdlib.h>
 

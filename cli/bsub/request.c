@@ -1,7 +1,7 @@
 #include "cli/bsub/request.h"
 
+#include "chip/chip.h"
 #include "cli/message.h"
-#include "engine/chip.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -26,10 +26,10 @@ static const struct flag {
     {"-I", .help = "give rank 0 the input, and show the output even with -o", .is_set = &request.interactive},
     {"-b", .help = "put the slaves' stacks in LDM", .is_set = &request.ldm_stack},
     {"-n", "RANKS", "MPI ranks, one for each core group (default: 1)", .number = &request.ranks, 1,
-     MOST_NODES *CHIP_GROUPS},
+     MOST_NODES *CHIP_MOST_GROUPS},
     {"-N", "NODES", "without -n, start NODES times -np ranks", .number = &request.nodes, 1, MOST_NODES},
     {"-np", "RANKS", "ranks on each node, 1 to 4 (default: 1)", .number = &request.ranks_per_node, 1,
-     CHIP_GROUPS},
+     CHIP_MOST_GROUPS},
     {"-cgsp", "CORES", "slave cores in each group, 1 to 64 (default: 64)", .number = &request.cores, 1,
      CHIP_CORES},
     {"-host_stack", "MB", "raise the master's stack limit to this", .number = &request.stack_mb, 0, MOST_MB},
@@ -124,7 +124,7 @@ static void store_value(const struct flag *flag, const char *value)
 
 static void settle_ranks(void)
 {
-    int room = request.nodes * (request.ranks_per_node ? request.ranks_per_node : CHIP_GROUPS);
+    int room = request.nodes * (request.ranks_per_node ? request.ranks_per_node : sw26010.groups);
     if (request.nodes && request.ranks > room) {
         die(STATUS_REFUSED, "-n asks for %d ranks, but the nodes of -N %d hold only %d", request.ranks,
             request.nodes, room);

@@ -1,6 +1,6 @@
 /* swemu: reads the verb and its options. */
-#include "check/report/report.h"
 #include "cli/message.h"
+#include "cli/report/check/report.h"
 #include "cli/settings.h"
 #include "cli/swemu/verbs.h"
 

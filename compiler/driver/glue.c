@@ -219,7 +219,7 @@ static bool add_runtime(const struct survey *survey, const GPtrArray *wrapped, G
     return process_run_aloud(edit);
 }
 
-/* See profile/alignment. A program that replaces an allocator keeps it. */
+/* See master/alignment. A program that replaces an allocator keeps it. */
 static void add_alignment(const struct survey *survey, GPtrArray *command)
 {
     bool has_own = false;

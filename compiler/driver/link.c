@@ -1,5 +1,6 @@
 #include "compiler/driver/link.h"
 
+#include "abi/hooks.h"
 #include "compiler/diagnostic.h"
 #include "compiler/driver/glue.h"
 #include "compiler/driver/ldm_externs.h"
@@ -10,7 +11,6 @@
 #include "compiler/driver/source.h"
 #include "compiler/driver/words.h"
 #include "compiler/lower/lower.h"
-#include "engine/hooks.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -164,7 +164,8 @@ static bool run_linker(const struct survey *survey, GPtrArray *command, bool alo
 
 /* Only a first link shows which members of the archives, and so which __thread_kernel groups, a program has.
  */
-static bool link_program(const struct survey *survey, GPtrArray *command, const char *result)
+static bool link_program(const struct request *request, const struct survey *survey, GPtrArray *command,
+                         const char *result)
 {
     g_autofree char *path = tool_file("image.ld");
     g_autoptr(GBytes) layout = scratch_read(path);
@@ -177,7 +178,7 @@ static bool link_program(const struct survey *survey, GPtrArray *command, const 
     ldm_externs_define(survey, script);
     words_add(command, "-T", scratch_file("image.ld", script->str, script->len), NULL);
     if (!run_linker(survey, command, true) ||
-        (!process_is_rehearsal() && !lower_check_budget(result, overlays))) {
+        (!process_is_rehearsal() && !lower_check_budget(request->target.chip, result, overlays))) {
         return false;
     }
     if (overlays->len == 0) {
@@ -199,7 +200,7 @@ static bool link_with_survey(const struct request *request, struct survey *surve
     if (!add_inputs(request, survey, command) ||
         (is_program && !add_program_flags(request, survey, command)) ||
         !rename_ldm_externs(survey, command) ||
-        !(is_program ? link_program(survey, command, result) : run_linker(survey, command, true))) {
+        !(is_program ? link_program(request, survey, command, result) : run_linker(survey, command, true))) {
         return false;
     }
     if (process_is_rehearsal()) {

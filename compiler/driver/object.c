@@ -1,7 +1,7 @@
 #include "compiler/driver/object.h"
 
+#include "abi/hooks.h"
 #include "compiler/unit.h"
-#include "engine/hooks.h"
 
 #include <fcntl.h>
 #include <gelf.h>

@@ -3,10 +3,13 @@
 #ifndef SWEMU_COMPILER_DRIVER_TARGET_H
 #define SWEMU_COMPILER_DRIVER_TARGET_H
 
+#include "chip/chip.h"
+
 #include <glib.h>
 #include <stdbool.h>
 
 struct target {
+    const struct chip *chip;
     const char *cpu;
     bool fused;
     char note[64]; /* recorded in each object, and compared when linking */

@@ -1,8 +1,8 @@
 #include "compiler/isa/call.h"
 
+#include "abi/convention.h"
 #include "compiler/isa/flow.h"
 #include "compiler/isa/signature.h"
-#include "engine/convention.h"
 
 #include <string.h>
 

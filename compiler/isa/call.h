@@ -1,4 +1,4 @@
-/* The IR on either side of a call between assembly and anything else, by way of engine/convention.h. A
+/* The IR on either side of a call between assembly and anything else, by way of abi/convention.h. A
  * function that begins with call_enter must leave by call_return. */
 #ifndef SWEMU_COMPILER_ISA_CALL_H
 #define SWEMU_COMPILER_ISA_CALL_H

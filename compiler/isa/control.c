@@ -1,6 +1,6 @@
 /* Instructions that the runtime carries out: counters, control registers, fences and DMA. */
+#include "abi/hooks.h"
 #include "compiler/isa/semantics.h"
-#include "engine/hooks.h"
 
 LLVMValueRef emit_nothing(struct emitter *emitter)
 {

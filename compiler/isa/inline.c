@@ -1,11 +1,11 @@
 /* Replaces each asm statement by the IR of its instructions. */
+#include "chip/chip.h"
 #include "compiler/isa/flow.h"
 #include "compiler/isa/isa.h"
 #include "compiler/isa/operands.h"
 #include "compiler/isa/signature.h"
 #include "compiler/isa/stack.h"
 #include "compiler/isa/syntax.h"
-#include "engine/chip.h"
 
 #include <string.h>
 
@@ -22,7 +22,8 @@ struct inlining {
 static bool check_stack(struct listing *listing, struct inlining *inlining)
 {
     struct stack_use use = inlining->stack = stack_measure(inlining->path);
-    if (use.resized || use.unbalanced || use.bytes_above > 0 || use.bytes > CHIP_LDM_BYTES) {
+    if (use.resized || use.unbalanced || use.bytes_above > 0 ||
+        use.bytes > inlining->emitter->unit->chip->ldm_bytes) {
         return listing_fail(listing,
                             "an asm statement may use only stack that it takes and gives back itself, of a "
                             "fixed size up to 64 KB: use an operand, or an assembly file");

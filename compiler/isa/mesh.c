@@ -1,7 +1,7 @@
-/* Register messages, by the fast paths that engine/hooks.h sets out, and barriers. The timing model knows the
+/* Register messages, by the fast paths that abi/hooks.h sets out, and barriers. The timing model knows the
  * helpers by their names. */
+#include "abi/hooks.h"
 #include "compiler/isa/semantics.h"
-#include "engine/hooks.h"
 
 enum {
     BROADCAST = 8,

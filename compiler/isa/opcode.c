@@ -1,7 +1,7 @@
 #include "compiler/isa/opcode.h"
 
+#include "abi/hooks.h"
 #include "compiler/isa/semantics.h"
-#include "engine/hooks.h"
 
 /* clang-format off */
 #define ANY(name, forms, emit, shape, variant, operation) \

@@ -3,7 +3,7 @@
 #ifndef SWEMU_COMPILER_ISA_OPCODE_H
 #define SWEMU_COMPILER_ISA_OPCODE_H
 
-#include "profile/operation.h"
+#include "abi/operation.h"
 
 #include <llvm-c/Types.h>
 #include <stdbool.h>

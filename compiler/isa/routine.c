@@ -1,10 +1,10 @@
 #include "compiler/isa/routine.h"
 
+#include "abi/convention.h"
+#include "chip/chip.h"
 #include "compiler/isa/call.h"
 #include "compiler/isa/semantics.h"
 #include "compiler/isa/stack.h"
-#include "engine/chip.h"
-#include "engine/convention.h"
 
 #include <string.h>
 
@@ -70,7 +70,8 @@ static void open_frame(struct routine *routine, const char *function)
 {
     struct emitter *emitter = routine->emitter;
     LLVMContextRef context = emitter->context;
-    routine->room_bytes = (int64_t)routine->stack.bytes + (routine->stack.varies ? CHIP_LDM_BYTES : 0);
+    routine->room_bytes =
+        (int64_t)routine->stack.bytes + (routine->stack.varies ? emitter->unit->chip->ldm_bytes : 0);
     routine->above_bytes = (int64_t)routine->stack.bytes_above + SLOT_BYTES;
     routine->top = stack_reserve(emitter, routine->room_bytes, routine->above_bytes);
     if (emitter->unit->side == SIDE_SLAVE) {

@@ -1,6 +1,6 @@
 #include "compiler/isa/signature.h"
 
-#include "engine/convention.h"
+#include "abi/convention.h"
 
 #include <string.h>
 

@@ -1,4 +1,4 @@
-/* The signatures of engine/convention.h: C files publish them as weak symbols, and assembly files look them
+/* The signatures of abi/convention.h: C files publish them as weak symbols, and assembly files look them
  * up. So the linker matches them up, and the code must be ready to find none. */
 #ifndef SWEMU_COMPILER_ISA_SIGNATURE_H
 #define SWEMU_COMPILER_ISA_SIGNATURE_H

@@ -1,6 +1,6 @@
 #include "compiler/lower/bodies.h"
 
-#include "check/hooks.h"
+#include "abi/check_hooks.h"
 #include "compiler/ir/marks.h"
 #include "compiler/lower/shadows.h"
 #include "compiler/lower/target.h"

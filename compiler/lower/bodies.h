@@ -4,8 +4,8 @@
 #ifndef SWEMU_COMPILER_LOWER_BODIES_H
 #define SWEMU_COMPILER_LOWER_BODIES_H
 
+#include "abi/hooks.h"
 #include "compiler/ir/ir.h"
-#include "engine/hooks.h"
 
 /* Makes external what the bodies share, so that the optimiser can neither drop nor reshape it in one of them.
  * Returns what bodies_finish needs to undo that. */

@@ -1,9 +1,9 @@
 #include "compiler/lower/budget.h"
 
+#include "chip/chip.h"
 #include "compiler/diagnostic.h"
 #include "compiler/lower/lower.h"
 #include "compiler/lower/target.h"
-#include "engine/chip.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -29,7 +29,6 @@ enum field {
 };
 
 enum {
-    BUDGET_BYTES = CHIP_LDM_BYTES - CHIP_LDM_RESERVED_BYTES,
     LISTED_VARIABLES = 8,
 };
 
@@ -132,16 +131,17 @@ static int larger_first(const void *left, const void *right)
     return (left_bytes < right_bytes) - (left_bytes > right_bytes);
 }
 
-static bool check_total(GArray *variables)
+static bool check_total(const struct chip *chip, GArray *variables)
 {
+    size_t room = chip->ldm_bytes - chip->ldm_reserved_bytes;
     const char *overlay = largest_overlay(variables);
     uint64_t overlay_bytes = overlay ? bytes_of_overlay(variables, overlay) : 0;
     uint64_t bytes = bytes_of_overlay(variables, NULL) + overlay_bytes;
-    if (bytes <= BUDGET_BYTES) {
+    if (bytes <= room) {
         return true;
     }
-    diagnose_error(NULL, 0, "the LDM statics take %" PRIu64 " bytes, and a core has room for %d", bytes,
-                   BUDGET_BYTES);
+    diagnose_error(NULL, 0, "the LDM statics take %" PRIu64 " bytes, and a core has room for %zu", bytes,
+                   room);
     if (overlay) {
         diagnose_note(NULL, 0, "that counts the largest __thread_kernel group, \"%s\", of %" PRIu64 " bytes",
                       overlay, overlay_bytes);
@@ -182,7 +182,7 @@ static void lay_out_overlays(const GArray *variables, GString *script)
     }
 }
 
-bool lower_check_budget(const char *program, GString *overlays)
+bool lower_check_budget(const struct chip *chip, const char *program, GString *overlays)
 {
     int file = open(program, O_RDONLY | O_CLOEXEC);
     if (file < 0) {
@@ -199,7 +199,7 @@ bool lower_check_budget(const char *program, GString *overlays)
             "its list of LDM statics is damaged, or from another version of swemu; rebuild its objects");
     }
     lay_out_overlays(variables, overlays);
-    bool fits = readable && check_total(variables);
+    bool fits = readable && check_total(chip, variables);
     elf_end(elf);
     close(file);
     return fits;

@@ -1,11 +1,11 @@
-/* Summaries of what functions and loops do, in the form that engine/hooks.h describes. With them the runtime
+/* Summaries of what functions and loops do, in the form that abi/hooks.h describes. With them the runtime
  * can tell that `while (!ready());` changes nothing, even if another file defines `ready`. */
 #ifndef SWEMU_COMPILER_LOWER_CONDUCT_H
 #define SWEMU_COMPILER_LOWER_CONDUCT_H
 
+#include "abi/hooks.h"
 #include "compiler/ir/slice.h"
 #include "compiler/unit.h"
-#include "engine/hooks.h"
 
 /* For a set of enum effect. It leaves out what calls into other files do. */
 enum swemu_conduct conduct_of_effects(unsigned effects);

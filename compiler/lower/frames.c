@@ -1,8 +1,8 @@
 #include "compiler/lower/frames.h"
 
+#include "abi/hooks.h"
 #include "compiler/ir/slice.h"
 #include "compiler/lower/ldm_stack.h"
-#include "engine/hooks.h"
 
 #include <inttypes.h>
 #include <llvm-c/DebugInfo.h>

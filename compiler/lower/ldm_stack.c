@@ -1,8 +1,8 @@
 #include "compiler/lower/ldm_stack.h"
 
-#include "check/hooks.h"
+#include "abi/check_hooks.h"
+#include "chip/chip.h"
 #include "compiler/lower/translation.h"
-#include "engine/chip.h"
 
 #include <llvm-c/DebugInfo.h>
 #include <string.h>
@@ -45,7 +45,8 @@ static int rank_of(const struct local *local)
     return !local->escapes ? 3 : local->charged ? 0 : !local->aggregate || local->zeroed ? 1 : 2;
 }
 
-static bool place_fixed(LLVMBuilderRef builder, LLVMValueRef function, const GPtrArray *locals)
+static bool place_fixed(const struct unit *unit, LLVMBuilderRef builder, LLVMValueRef function,
+                        const GPtrArray *locals)
 {
     bool any = false;
     int ranks = g_str_has_suffix(ir_name(function), SWEMU_CHECKED_SUFFIX) ? 4 : 3;
@@ -53,7 +54,7 @@ static bool place_fixed(LLVMBuilderRef builder, LLVMValueRef function, const GPt
         for (LLVMValueRef alloca = LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(function));
              ir_is_fixed_local(alloca); alloca = LLVMGetNextInstruction(alloca)) {
             const struct local *local = locals_find(locals, alloca);
-            if (local && rank_of(local) == rank && ir_local_bytes(alloca) < CHIP_LDM_BYTES) {
+            if (local && rank_of(local) == rank && ir_local_bytes(alloca) < unit->chip->ldm_bytes) {
                 place(builder, alloca, ir_int64(ir_context_of(alloca), (int64_t)ir_local_bytes(alloca)));
                 any = true;
             }
@@ -82,7 +83,8 @@ static void restore_at_returns(LLVMBuilderRef builder, const GPtrArray *returns,
     }
 }
 
-static void lower_function(LLVMBuilderRef builder, LLVMValueRef function, const GPtrArray *locals)
+static void lower_function(const struct unit *unit, LLVMBuilderRef builder, LLVMValueRef function,
+                           const GPtrArray *locals)
 {
     g_autoptr(GPtrArray) returns = g_ptr_array_new();
     g_autoptr(GPtrArray) variable = g_ptr_array_new();
@@ -102,7 +104,7 @@ static void lower_function(LLVMBuilderRef builder, LLVMValueRef function, const 
     LLVMValueRef anchor = SCRATCHPAD_LOAD(builder, frame_bytes);
     ir_position_at_entry(builder, anchor);
     LLVMValueRef pointer = SCRATCHPAD_LOAD(builder, stack_pointer);
-    if (place_fixed(builder, function, locals)) {
+    if (place_fixed(unit, builder, function, locals)) {
         restore_at_returns(builder, returns, offsetof(struct swemu_scratchpad, stack_pointer), pointer);
     } else {
         LLVMInstructionEraseFromParent(pointer);
@@ -129,12 +131,12 @@ static void lower_function(LLVMBuilderRef builder, LLVMValueRef function, const 
     restore_at_returns(builder, returns, offsetof(struct swemu_scratchpad, frame_bytes), anchor);
 }
 
-void ldm_stack_place(LLVMModuleRef module, const GPtrArray *locals)
+void ldm_stack_place(const struct unit *unit, LLVMModuleRef module, const GPtrArray *locals)
 {
     LLVMBuilderRef builder = LLVMCreateBuilderInContext(LLVMGetModuleContext(module));
     IR_EACH_FUNCTION (function, module) {
         if (!LLVMIsDeclaration(function)) {
-            lower_function(builder, function, locals);
+            lower_function(unit, builder, function, locals);
         }
     }
     LLVMDisposeBuilder(builder);

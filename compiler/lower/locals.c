@@ -1,7 +1,7 @@
 #include "compiler/lower/locals.h"
 
+#include "chip/chip.h"
 #include "compiler/ir/marks.h"
-#include "engine/chip.h"
 
 #include <llvm-c/DebugInfo.h>
 #include <llvm/Config/llvm-config.h>
@@ -192,7 +192,8 @@ static void clear(LLVMBuilderRef builder, LLVMValueRef alloca)
     ir_mark(clearing, CLEARING_MARK);
 }
 
-static void describe_function(LLVMValueRef function, GPtrArray *locals, LLVMBuilderRef builder)
+static void describe_function(const struct unit *unit, LLVMValueRef function, GPtrArray *locals,
+                              LLVMBuilderRef builder)
 {
     g_autoptr(GHashTable) declarations = find_declarations(function);
     LLVMPositionBuilderBefore(builder, ir_after_locals(function));
@@ -216,13 +217,13 @@ static void describe_function(LLVMValueRef function, GPtrArray *locals, LLVMBuil
         if (local->zeroed && !is_parameter) {
             clear(builder, alloca);
         }
-        if (local->variable_length || ir_local_bytes(alloca) >= CHIP_VECTOR_BYTES) {
-            LLVMSetAlignment(alloca, MAX(LLVMGetAlignment(alloca), CHIP_VECTOR_BYTES));
+        if (local->variable_length || ir_local_bytes(alloca) >= unit->chip->vector_bytes) {
+            LLVMSetAlignment(alloca, MAX(LLVMGetAlignment(alloca), unit->chip->vector_bytes));
         }
     }
 }
 
-GPtrArray *locals_describe(LLVMModuleRef module)
+GPtrArray *locals_describe(const struct unit *unit, LLVMModuleRef module)
 {
 #if LLVM_VERSION_MAJOR == 19 || LLVM_VERSION_MAJOR == 20
     /* These releases have no way to read declarations in their newer form. */
@@ -232,7 +233,7 @@ GPtrArray *locals_describe(LLVMModuleRef module)
     LLVMBuilderRef builder = LLVMCreateBuilderInContext(LLVMGetModuleContext(module));
     IR_EACH_FUNCTION (function, module) {
         if (!LLVMIsDeclaration(function)) {
-            describe_function(function, locals, builder);
+            describe_function(unit, function, locals, builder);
         }
     }
     LLVMDisposeBuilder(builder);

@@ -4,6 +4,7 @@
 #define SWEMU_COMPILER_LOWER_LOCALS_H
 
 #include "compiler/ir/ir.h"
+#include "compiler/unit.h"
 
 struct local {
     unsigned number;
@@ -23,7 +24,7 @@ struct local {
 
 /* Returns the struct local of every function, and makes scalars and vectors start at zero. It also removes
  * clang's lifetime markers, since old programs use an array after its block has ended. */
-GPtrArray *locals_describe(LLVMModuleRef module);
+GPtrArray *locals_describe(const struct unit *unit, LLVMModuleRef module);
 
 /* The optimiser turns what is computed from an unset value into nothing, or into NaN. So the small arrays and
  * structs that it may keep in registers start at zero too, except in the checked body, which is to report

@@ -1,6 +1,7 @@
 /* The order of the phases, and the optimiser's pipelines between them. */
 #include "compiler/lower/lower.h"
 
+#include "abi/operation.h"
 #include "compiler/diagnostic.h"
 #include "compiler/ir/marks.h"
 #include "compiler/isa/isa.h"
@@ -23,7 +24,6 @@
 #include "compiler/lower/waits.h"
 #include "compiler/lower/widening.h"
 #include "compiler/observe/observe.h"
-#include "profile/operation.h"
 
 #include <llvm-c/Analysis.h>
 #include <llvm-c/BitReader.h>
@@ -140,7 +140,7 @@ static bool prepare(struct lowering *lowering)
     if (unit->language != LANGUAGE_ASSEMBLY) {
         undefined_define_arithmetic(module);
     }
-    lowering->locals = locals_describe(module);
+    lowering->locals = locals_describe(unit, module);
     if (unit->side == SIDE_SLAVE) {
         unset_add_marks(module, lowering->locals);
     }
@@ -148,7 +148,7 @@ static bool prepare(struct lowering *lowering)
         shadows_add(module, lowering->locals);
     }
     lowering->has_helpers = calls_hold_helpers(module) || LLVMGetNamedFunction(module, INSTRUCTION_MARK);
-    memory_align_globals(module);
+    memory_align_globals(unit, module);
     holds_add_arrays(module);
     if (!verify(unit, module)) {
         return false;
@@ -288,7 +288,7 @@ static GBytes *lower_module(struct lowering *lowering)
     make_bodies(lowering);
     if (unit->side == SIDE_SLAVE) {
         addresses_translate(lowering->plain);
-        ldm_stack_place(lowering->plain, lowering->locals);
+        ldm_stack_place(unit, lowering->plain, lowering->locals);
     }
     if (unit->side == SIDE_SLAVE && !symbols_add_prefix(unit, lowering->plain)) {
         return NULL;

@@ -1,4 +1,4 @@
-/* Lowering: from clang's unoptimised IR to an ordinary ELF object that calls engine/hooks.h. The bitcode must
+/* Lowering: from clang's unoptimised IR to an ordinary ELF object that calls abi/hooks.h. The bitcode must
  * come from clang with the flags given here. */
 #ifndef SWEMU_COMPILER_LOWER_LOWER_H
 #define SWEMU_COMPILER_LOWER_LOWER_H
@@ -16,6 +16,6 @@ GBytes *lower_unit(const struct unit *unit, GBytes *input);
 
 /* Whether a linked program's LDM statics fit. If not, it lists the largest. If the program has several
  * __thread_kernel groups, `overlays` receives the commands of a linker script that make them overlap. */
-bool lower_check_budget(const char *program, GString *overlays);
+bool lower_check_budget(const struct chip *chip, const char *program, GString *overlays);
 
 #endif

@@ -1,13 +1,13 @@
 #include "compiler/lower/memory.h"
 
+#include "chip/chip.h"
 #include "compiler/ir/ir.h"
-#include "engine/chip.h"
 
 enum {
     SAFE_ALIGNMENT = 8 /* no instruction of the host insists on this much or less */
 };
 
-void memory_align_globals(LLVMModuleRef module)
+void memory_align_globals(const struct unit *unit, LLVMModuleRef module)
 {
     IR_EACH_GLOBAL (global, module) {
         const char *section = LLVMGetSection(global);
@@ -15,8 +15,8 @@ void memory_align_globals(LLVMModuleRef module)
                               !g_str_has_prefix(section, ".tdata_");
         if (!LLVMIsDeclaration(global) && LLVMGetLinkage(global) != LLVMPrivateLinkage && !packed_by_user &&
             !g_str_has_prefix(ir_name(global), "llvm.") &&
-            ir_bytes(module, LLVMGlobalGetValueType(global)) >= CHIP_VECTOR_BYTES) {
-            LLVMSetAlignment(global, MAX(LLVMGetAlignment(global), CHIP_VECTOR_BYTES));
+            ir_bytes(module, LLVMGlobalGetValueType(global)) >= unit->chip->vector_bytes) {
+            LLVMSetAlignment(global, MAX(LLVMGetAlignment(global), unit->chip->vector_bytes));
         }
     }
 }

@@ -3,11 +3,13 @@
 #ifndef SWEMU_COMPILER_LOWER_MEMORY_H
 #define SWEMU_COMPILER_LOWER_MEMORY_H
 
+#include "compiler/unit.h"
+
 #include <llvm-c/Types.h>
 
 /* Programs load vectors from arrays that they never aligned, because the machine's compiler does it for them.
  */
-void memory_align_globals(LLVMModuleRef module);
+void memory_align_globals(const struct unit *unit, LLVMModuleRef module);
 
 /* Keeps a misaligned vector from trapping on the host: the master allows it, and malloc here aligns to only
  * 16 bytes. The optimiser finds again the alignments that it can prove. */

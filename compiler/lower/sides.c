@@ -1,7 +1,7 @@
 #include "compiler/lower/sides.h"
 
+#include "abi/hooks.h"
 #include "compiler/ir/slice.h"
-#include "engine/hooks.h"
 
 #include <llvm-c/Comdat.h>
 

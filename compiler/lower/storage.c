@@ -1,11 +1,11 @@
 #include "compiler/lower/storage.h"
 
+#include "abi/hooks.h"
 #include "compiler/diagnostic.h"
 #include "compiler/ir/constants.h"
 #include "compiler/ir/marks.h"
 #include "compiler/lower/budget.h"
 #include "compiler/lower/target.h"
-#include "engine/hooks.h"
 
 #include <llvm-c/Comdat.h>
 #include <llvm-c/Target.h>

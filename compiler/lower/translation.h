@@ -1,10 +1,10 @@
-/* The code that translates one LDM address, written out in line as engine/hooks.h describes it. These split
+/* The code that translates one LDM address, written out in line as abi/hooks.h describes it. These split
  * the block before the given instruction, and return a value that is ready there. */
 #ifndef SWEMU_COMPILER_LOWER_TRANSLATION_H
 #define SWEMU_COMPILER_LOWER_TRANSLATION_H
 
+#include "abi/hooks.h"
 #include "compiler/ir/ir.h"
-#include "engine/hooks.h"
 
 enum translation {
     TRANSLATE_OWN,    /* to the running core's host address */

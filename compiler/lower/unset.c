@@ -1,7 +1,7 @@
 #include "compiler/lower/unset.h"
 
+#include "abi/hooks.h"
 #include "compiler/ir/marks.h"
-#include "engine/hooks.h"
 
 static bool is_stored_in(LLVMValueRef value, LLVMValueRef alloca)
 {

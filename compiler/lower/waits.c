@@ -1,9 +1,9 @@
 #include "compiler/lower/waits.h"
 
+#include "abi/hooks.h"
 #include "compiler/ir/marks.h"
 #include "compiler/lower/conduct.h"
 #include "compiler/lower/sides.h"
-#include "engine/hooks.h"
 
 static LLVMValueRef poll_helper(LLVMModuleRef module)
 {

@@ -3,7 +3,7 @@
 #ifndef SWEMU_COMPILER_OBSERVE_ACCESSES_H
 #define SWEMU_COMPILER_OBSERVE_ACCESSES_H
 
-#include "check/hooks.h"
+#include "abi/check_hooks.h"
 #include "compiler/ir/ir.h"
 #include "compiler/unit.h"
 

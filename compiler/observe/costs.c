@@ -3,9 +3,9 @@
  * vectorise. */
 #include "compiler/observe/costs.h"
 
+#include "abi/hooks.h"
+#include "abi/profile_hooks.h"
 #include "compiler/observe/observe.h"
-#include "engine/hooks.h"
-#include "profile/hooks.h"
 
 #include <llvm-c/DebugInfo.h>
 #include <string.h>

@@ -3,10 +3,10 @@
 #ifndef SWEMU_COMPILER_OBSERVE_COSTS_H
 #define SWEMU_COMPILER_OBSERVE_COSTS_H
 
+#include "abi/operation.h"
+#include "chip/sw26010_costs.h"
 #include "compiler/ir/ir.h"
 #include "compiler/unit.h"
-#include "profile/constants.h"
-#include "profile/operation.h"
 
 #include <glib.h>
 #include <llvm-c/Core.h>

@@ -4,7 +4,7 @@
 
 const struct operation_row operation_rows[OPERATION_COUNT] = {
 #define OPERATION(id, ...) [OPERATION_##id] = {__VA_ARGS__},
-#include "profile/operation_table.h"
+#include "chip/sw26010_operations.h"
 #undef OPERATION
 };
 

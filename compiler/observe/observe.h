@@ -11,11 +11,11 @@
  * is true; this restores what the program promised, for observe_accesses to check. */
 void observe_restore_alignment(LLVMModuleRef module);
 
-/* Adds the calls of check/hooks.h, on either side. Scalars are in registers by now, and no optimisation has
- * yet had the chance to delete a faulty access. */
+/* Adds the calls of abi/check_hooks.h, on either side. Scalars are in registers by now, and no optimisation
+ * has yet had the chance to delete a faulty access. */
 void observe_accesses(const struct unit *unit, LLVMModuleRef module);
 
-/* Adds the calls of profile/hooks.h to slave code, which is optimised but not vectorised. */
+/* Adds the calls of abi/profile_hooks.h to slave code, which is optimised but not vectorised. */
 void observe_costs(const struct unit *unit, LLVMModuleRef module);
 
 #endif

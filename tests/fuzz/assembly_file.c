@@ -8,7 +8,8 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t bytes)
 {
-    struct unit unit = {.path = "input.s",
+    struct unit unit = {.chip = &sw26010,
+                        .path = "input.s",
                         .side = SIDE_SLAVE,
                         .language = LANGUAGE_ASSEMBLY,
                         .cpu = "x86-64-v3",

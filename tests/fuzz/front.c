@@ -36,7 +36,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t bytes)
             return 0;
         }
     }
-    struct unit unit = {.path = "input.c", .language = *source->str == ' ' ? LANGUAGE_CXX : LANGUAGE_C};
+    struct unit unit = {
+        .chip = &sw26010, .path = "input.c", .language = *source->str == ' ' ? LANGUAGE_CXX : LANGUAGE_C};
     const char *dialect[] = {unit.language == LANGUAGE_C ? "-std=gnu89" : "-std=gnu++11", NULL};
     size_t lines = count_lines(g_string_prepend(source, header));
     front_fix(&unit, dialect, source);

@@ -34,7 +34,8 @@ static void add_statement(LLVMModuleRef module, GString *text)
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t bytes)
 {
     g_autoptr(GString) text = g_string_new_len((const char *)data, (gssize)bytes);
-    struct unit unit = {.path = "input.c",
+    struct unit unit = {.chip = &sw26010,
+                        .path = "input.c",
                         .side = *text->str == ' ' ? SIDE_MASTER : SIDE_SLAVE,
                         .cpu = "x86-64-v3",
                         .fused = true};

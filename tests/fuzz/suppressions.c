@@ -1,5 +1,5 @@
 /* A suppression file is refused with a line number, or its entries can be matched. None hides a fault. */
-#include "check/report/suppression.h"
+#include "cli/report/check/suppression.h"
 #include "tests/fuzz/target.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t bytes)

@@ -1,5 +1,5 @@
 #!/bin/bash
-# The tables of docs/findings.md are those of engine/kind_table.h. The diff of a failure is the mend.
+# The tables of docs/findings.md are those of abi/kind_table.h. The diff of a failure is the mend.
 . "$SWEMU_TESTS/harness/lib.sh"
 
 cat >table.c <<'END'
@@ -7,7 +7,7 @@ cat >table.c <<'END'
 int main(void)
 {
 #define KIND(id, name, severity, message, rule) printf("%s\t| `%s` | %s |\n", #severity, name, rule);
-#include "engine/kind_table.h"
+#include "abi/kind_table.h"
 }
 END
 gcc -I "$SWEMU_SOURCE" table.c -o table

@@ -4,7 +4,7 @@
 . "$SWEMU_TESTS/harness/lib.sh"
 
 mapfile -t kinds < <(swemu explain | sed -n 's/^  \([a-z][a-z-]*\) .*/\1/p')
-expect_equal "${#kinds[@]}" "$(grep -c '^KIND(' "$SWEMU_SOURCE/engine/kind_table.h")"
+expect_equal "${#kinds[@]}" "$(grep -c '^KIND(' "$SWEMU_SOURCE/abi/kind_table.h")"
 
 cat >slave.c <<'END'
 #include <ldm_malloc.h>

@@ -7,7 +7,7 @@ expect_stdout "swemu 0."
 
 run swemu --help
 expect_status 0
-flags=$(sed -n 's/^OPTION([A-Z_]*, "\([a-z-]*\)", "\([A-Z_]*\)".*/--\1 \2/p' "$SWEMU_SOURCE/engine/option_table.h")
+flags=$(sed -n 's/^OPTION([A-Z_]*, "\([a-z-]*\)", "\([A-Z_]*\)".*/--\1 \2/p' "$SWEMU_SOURCE/abi/option_table.h")
 [ -n "$flags" ] || fail "found no option in the table"
 for word in $flags; do
     expect_stdout "$word"

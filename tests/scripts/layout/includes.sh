@@ -1,48 +1,34 @@
 #!/bin/bash
-# Includes point one way. A row names a folder and what it may include besides its own files: whole folders,
-# or single headers. All of those must belong to rows above it, so there can be no cycle.
+# Includes point one way. A row names a folder, which stands for its sub-folders too, and what it may include
+# besides its own files: whole folders, or single headers. Within those rules, no module is in an include cycle.
 . "$SWEMU_TESTS/harness/lib.sh"
 
 cat >rules <<'END'
 athread
-engine/arch
-engine             engine/arch
-ldm                athread engine
-dma                engine engine/arch ldm
-slave              athread engine ldm dma
-master             athread engine ldm dma
-master/mpi
-check              engine ldm/object.h dma/transfer.h
-profile            engine ldm/object.h dma/transfer.h
-profile/alignment  engine/chip.h engine/hooks.h profile/constants.h
-cli                engine/chip.h engine/options.h engine/openacc.h
-cli/process        cli
-cli/bsub           cli cli/process engine/chip.h engine/options.h
-check/report       cli engine/chip.h engine/options.h engine/finding.h check/record.h
-profile/report     cli engine/chip.h engine/options.h profile/record.h profile/constants.h
-cli/swemu          cli cli/process cli/bsub/debugger.h check/report/report.h profile/report/report.h
-compiler
-compiler/ir
-compiler/front     compiler
-compiler/isa       compiler compiler/ir engine/chip.h engine/hooks.h engine/convention.h profile/operation.h
-compiler/observe   compiler compiler/ir engine/chip.h engine/hooks.h check/hooks.h
-compiler/observe   profile/hooks.h profile/constants.h profile/operation.h profile/operation_table.h
-compiler/lower     compiler compiler/ir compiler/isa/isa.h compiler/observe/observe.h
-compiler/lower     engine/chip.h engine/hooks.h check/hooks.h profile/operation.h
-compiler/driver    engine/hooks.h compiler compiler/front/front.h compiler/front/tokens.h compiler/lower/lower.h
-compiler/driver    master/mpi/call.h master/mpi/table.h
+chip
+text
+abi       chip text
+engine    chip abi
+ldm       chip abi athread engine
+dma       chip abi engine ldm
+slave     chip abi athread engine ldm dma
+master    chip abi athread engine ldm dma
+check     chip abi engine ldm/object.h dma/transfer.h
+profile   chip abi engine ldm/object.h dma/transfer.h
+cli       chip abi text
+compiler  chip abi text master/mpi/call.h master/mpi/table.h
 END
 
 # breaches RULES: of the lines FILE:#include "HEADER" on the standard input.
 breaches() {
     awk '
-        function folder_of(path) {
-            sub(/\/[^\/]*$/, "", path)
+        function top_of(path) {
+            sub(/\/.*/, "", path)
             return path
         }
         FNR == NR {
             for (i = 2; i <= NF; i++) {
-                if (!(($i ~ /\.h$/ ? folder_of($i) : $i) in known)) {
+                if (!(top_of($i) in known)) {
                     print "the rule for " $1 " points down to " $i
                 }
                 allowed[$1, $i]
@@ -52,18 +38,26 @@ breaches() {
         }
         {
             split($0, part, /[:"]/)
-            from = folder_of(part[1])
-            header = part[3] ~ /\// ? part[3] : from "/" part[3]
-            to = folder_of(header)
-            if (to != from && !((from, to) in allowed) && !((from, header) in allowed)) {
-                print part[1] " includes " header
+            from = top_of(part[1])
+            to = part[3] ~ /\// ? top_of(part[3]) : from
+            if (from != "athread" && to != from && !((from, to) in allowed) && !((from, part[3]) in allowed)) {
+                print part[1] " includes " part[3]
             }
         }' "$1" -
 }
 
+# cycles: of the same lines. A module is a source file together with the header of the same name.
+cycles() {
+    sed -E 's/\.[chS]:#include "/ /; s/\.h".*//' | { tsort >/dev/null || true; } 2>&1
+}
+
 expect_equal "$(breaches rules <<<'engine/wait.c:#include "dma/queue.h"')" "engine/wait.c includes dma/queue.h"
 expect_equal "$(breaches <(echo "engine ldm") </dev/null)" "the rule for engine points down to ldm"
+printf '%s\n' 'a/one.c:#include "a/two.h"' 'a/two.h:#include "a/one.h"' | cycles >planted
+expect_contains planted a/two
 
-mapfile -t tops < <(sed 's|[/ ].*||' rules | sort -u)
-(cd "$SWEMU_SOURCE" && grep -r --include '*.[chS]' --exclude-dir template '^#include "' "${tops[@]}") >includes
+mapfile -t tops < <(sed 's| .*||' rules)
+(cd "$SWEMU_SOURCE" && grep -rs --include '*.[chS]' --exclude-dir template '^#include "' "${tops[@]}" || true) >includes
+[ "$(wc -l <includes)" -gt 500 ] || fail "only $(wc -l <includes) includes were found"
 expect_equal "$(breaches rules <includes)" ""
+expect_equal "$(cycles <includes)" ""

@@ -1,7 +1,7 @@
 /* Barriers and register messages. */
 #include "kernel_test.h"
 
-#include "engine/hooks.h"
+#include "abi/hooks.h"
 
 enum {
     ROUNDS = 200,

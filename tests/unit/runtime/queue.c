@@ -1,7 +1,7 @@
 /* When a transfer's data and its reply arrive, in the default order. */
 #include "kernel_test.h"
 
-#include "engine/hooks.h"
+#include "abi/hooks.h"
 
 /* The calls that sw5cc's code makes. This file writes their wait points by hand. */
 int slave_athread_get(int, void *, void *, int, volatile void *, int, int, int);

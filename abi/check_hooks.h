@@ -1,0 +1,81 @@
+/* The calls that sw5cc emits into the checked body of a function, on both sides. Most accesses never reach a
+ * hook: the compiler writes a test out in line, and calls the hook only if that test fails. */
+#ifndef SWEMU_ABI_CHECK_HOOKS_H
+#define SWEMU_ABI_CHECK_HOOKS_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+/* Strings, each ending with NUL: the name of every slave function that has a checked body, and after an '@'
+ * the name of every thread-local variable that the master's code takes from another file, as h2ldm does. */
+#define SWEMU_CHECKED_SECTION "swemu_checked"
+#define SWEMU_CHECKED_REMOTE '@'
+
+/* Follows a function's name in the symbol of its checked body. */
+#define SWEMU_CHECKED_SUFFIX ".checked"
+
+/* The shadow is two planes, with a byte for every word of the 4 GB that hold the slots. Each LDM object has a
+ * tag, from 1 to 254. The first plane holds the tag where any access is in order, and 0 elsewhere. The second
+ * holds the complement of the tag wherever the object lies, and 0 elsewhere. So a slave skips the hook if the
+ * first plane at the address equals the complement of the second at the base. */
+enum {
+    SWEMU_SHADOW_WORD_SHIFT = 2,
+    SWEMU_SHADOW_PLANE_BYTES = 1 << 30,
+    SWEMU_ACCESS_TAG_SHIFT = 8,
+    SWEMU_DIGEST_FACTOR = 1000003,
+};
+
+enum swemu_access_flags {
+    SWEMU_ACCESS_VOLATILE = 1,
+    SWEMU_ACCESS_ATOMIC = 2,
+    SWEMU_ACCESS_EXACT = 4,    /* the base is a variable, not a pointer of unknown history */
+    SWEMU_ACCESS_ELEMENT = 8,  /* the base is an array of what is accessed */
+    SWEMU_ACCESS_COPY = 16,    /* a load that nothing is computed from, or the store of a loaded value */
+    SWEMU_ACCESS_ALIGNED = 32, /* a vector, whose address must be a multiple of its size */
+    SWEMU_ACCESS_WAIT = 64,    /* the value ends a loop that only another agent can end */
+    SWEMU_ACCESS_BARE = 128,   /* ...and nothing makes an optimiser load it more than once */
+    SWEMU_ACCESS_TAG = 0xff00, /* what tag the base had when the program took it; 255 if none */
+    SWEMU_ACCESS_UNOPTIMISED = 0x10000, /* a bare wait, in a file that the machine would not optimise */
+};
+
+#pragma GCC visibility push(default)
+
+extern uint8_t *swemu_check_shadow;
+extern uintptr_t swemu_check_high; /* the upper 32 bits of the addresses that it covers */
+
+/* The master skips the hook for an address at or above this one. */
+extern _Thread_local uintptr_t swemu_check_watch;
+
+/* `base` is the pointer that the address was derived from, or NULL. These come before the access. `value`
+ * is what is stored. For a vector it is a digest of the 64-bit lanes, ((l0 * F + l1) * F + l2) * F + l3; and
+ * with SWEMU_ACCESS_COPY, the address that the bytes come from. */
+void swemu_check_load(const char *address, const char *base, size_t bytes, unsigned flags);
+void swemu_check_store(const char *address, const char *base, size_t bytes, unsigned flags, uint64_t value);
+void swemu_check_fill(const char *address, const char *base, size_t bytes, unsigned flags, int value);
+void swemu_check_copy(const char *address, const char *base, size_t bytes, unsigned flags, const char *source,
+                      const char *source_base);
+
+/* Comes after a load that may be looking at a flag or a reply word. The program would have been content with
+ * the value `enough`, which is INT64_MAX if it is not known. */
+void swemu_check_poll(const char *address, const char *base, size_t bytes, unsigned flags, int64_t enough);
+
+/* A local that has no address is computed with, and has never been set. */
+struct swemu_variable;
+void swemu_check_unset(const struct swemu_variable *variable);
+
+/* A derived pointer is stored, passed or returned. */
+void swemu_check_escape(const char *pointer, const char *base);
+
+/* The next transfer has an address that was derived from this base. */
+void swemu_check_aim(const char *address, const char *base, size_t unused, unsigned flags);
+
+/* A function of another file is about to be called: once for each pointer argument, or else with NULL. A NULL
+ * function is one of the compiler's own. */
+void swemu_check_call(const void *function, const char *argument);
+
+void swemu_check_allocated(const char *block, size_t bytes);
+void swemu_check_freed(const char *block);
+
+#pragma GCC visibility pop
+
+#endif

@@ -1,0 +1,174 @@
+#include "abi/finding.h"
+
+#include "chip/chip.h"
+
+#include <limits.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum {
+    LONGEST_SOURCE_LINE = 200
+};
+
+const struct kind_row kind_rows[KIND_COUNT] = {
+#define KIND(id, name, severity, hardware_message, rule, ...) \
+    [KIND_##id] = {name, SEVERITY_##severity, hardware_message, rule},
+#include "abi/kind_table.h"
+#undef KIND
+};
+
+void finding_note(struct finding *finding, struct place place, const char *format, ...)
+{
+    if (finding->note_count == FINDING_NOTES) {
+        return;
+    }
+    struct note *note = &finding->notes[finding->note_count++];
+    note->place = place;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(note->text, sizeof note->text, format, arguments);
+    va_end(arguments);
+}
+
+void finding_help(struct finding *finding, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(finding->help, sizeof finding->help, format, arguments);
+    va_end(arguments);
+}
+
+const char *cores_text(uint64_t cores, char text[RANGES_BYTES])
+{
+    int used = snprintf(text, RANGES_BYTES, "%s",
+                        cores == 0            ? "no core"
+                        : cores & (cores - 1) ? "cores"
+                                              : "core");
+    for (char separator = ' '; cores; separator = ',') {
+        int first = cores_take(&cores);
+        int last = first;
+        while (cores && __builtin_ctzll(cores) == last + 1) {
+            last = cores_take(&cores);
+        }
+        used += snprintf(text + used, RANGES_BYTES - (size_t)used, first == last ? "%c%d" : "%c%d-%d",
+                         separator, first, last);
+    }
+    return text;
+}
+
+/* The length of the printable UTF-8 character at `text`, or 0. */
+static int printable_bytes(const unsigned char *text)
+{
+    if (*text < 0x80) {
+        return *text == '\t' || (*text >= ' ' && *text != 0x7f);
+    }
+    int bytes = *text > 0xf4 ? 0 : *text >= 0xf0 ? 4 : *text >= 0xe0 ? 3 : *text >= 0xc2 ? 2 : 0;
+    for (int i = 1; i < bytes; i++) {
+        if ((text[i] & 0xc0) != 0x80) {
+            return 0;
+        }
+    }
+    bool is_control = *text == 0xc2 && text[1] < 0xa0;
+    return is_control ? 0 : bytes;
+}
+
+static void print_safely(const char *text, FILE *stream)
+{
+    while (*text) {
+        int bytes = printable_bytes((const unsigned char *)text);
+        fwrite(bytes ? text : "?", 1, bytes ? (size_t)bytes : 1, stream);
+        text += bytes ? bytes : 1;
+    }
+}
+
+/* A file below the working directory is named as the compiler would name it. */
+static const char *shorten(const char *file)
+{
+    char folder[PATH_MAX];
+    size_t bytes = getcwd(folder, sizeof folder) ? strlen(folder) : 0;
+    if (bytes > 0 && strncmp(file, folder, bytes) == 0 && file[bytes] == '/') {
+        file += bytes + 1;
+    }
+    return strncmp(file, "./", 2) == 0 ? file + 2 : file;
+}
+
+static void print_heading(struct place place, const char *word, const char *colour, FILE *stream)
+{
+    fputs(colour ? "\033[1m" : "", stream);
+    print_safely(place.file ? shorten(place.file) : "swemu", stream);
+    if (place.file && place.line) {
+        fprintf(stream, ":%u", place.line);
+    }
+    fprintf(stream, ": %s%s:%s ", colour ? colour : "", word, colour ? "\033[0m" : "");
+}
+
+static void print_source_line(struct place place, FILE *stream)
+{
+    FILE *source = place.file && place.line ? fopen(place.file, "re") : NULL;
+    if (!source) {
+        return;
+    }
+    char *line = NULL;
+    size_t room = 0;
+    unsigned number = 0;
+    while (number < place.line && getline(&line, &room, source) >= 0) {
+        number++;
+    }
+    if (line && number == place.line) {
+        size_t bytes = strcspn(line, "\r\n");
+        line[bytes < LONGEST_SOURCE_LINE ? bytes : LONGEST_SOURCE_LINE] = '\0';
+        fprintf(stream, "%5u | ", number);
+        print_safely(line, stream);
+        fputc('\n', stream);
+    }
+    free(line);
+    fclose(source);
+}
+
+void note_print(const struct note *note, FILE *stream, bool colour)
+{
+    print_heading(note->place, "note", colour ? "\033[36m" : NULL, stream);
+    print_safely(note->text, stream);
+    fputc('\n', stream);
+}
+
+static void print_agents(const struct finding *finding, FILE *stream)
+{
+    fputs("  in ", stream);
+    if (finding->place.function) {
+        print_safely(finding->place.function, stream);
+        fputs(", ", stream);
+    }
+    char cores[RANGES_BYTES];
+    fprintf(stream, "%s %s, %s\n", strpbrk(finding->ranks, ",-") ? "ranks" : "rank", finding->ranks,
+            finding->cores ? cores_text(finding->cores, cores) : "the master");
+}
+
+bool wants_colour(FILE *stream)
+{
+    return isatty(fileno(stream)) && !getenv("NO_COLOR");
+}
+
+void finding_print(const struct finding *finding, FILE *stream, bool colour)
+{
+    bool is_warning = finding->severity == SEVERITY_WARNING;
+    const char *tint = is_warning ? "\033[35m" : "\033[31m";
+    print_heading(finding->place, is_warning ? "warning" : "error", colour ? tint : NULL, stream);
+    print_safely(finding->message, stream);
+    fprintf(stream, " [%s]\n", kind_rows[finding->kind].name);
+    print_source_line(finding->place, stream);
+
+    if (finding->ranks[0]) {
+        print_agents(finding, stream);
+    }
+    for (int i = 0; i < finding->note_count; i++) {
+        note_print(&finding->notes[i], stream, colour);
+    }
+    if (finding->help[0]) {
+        fputs(colour ? "\033[1mhelp:\033[0m " : "help: ", stream);
+        print_safely(finding->help, stream);
+        fputc('\n', stream);
+    }
+}

@@ -1,0 +1,50 @@
+/* What the timed body of slave code does besides its work. It keeps its core's meter, and counts how often
+ * each stretch of code runs; tables that the compiler made say what one run costs on each line. */
+#ifndef SWEMU_ABI_PROFILE_HOOKS_H
+#define SWEMU_ABI_PROFILE_HOOKS_H
+
+#include <stdint.h>
+
+#pragma GCC visibility push(default)
+
+/* The code adds to the first three, and is up to date whenever it calls the runtime. */
+struct swemu_meter {
+    uint64_t ticks;
+    uint64_t loads; /* from main memory */
+    uint64_t stores;
+    uintptr_t ldm_start; /* any address outside this range is main memory */
+    uintptr_t ldm_bytes;
+};
+extern _Thread_local struct swemu_meter swemu_meter;
+
+/* What one count of a counter means for one line. */
+struct swemu_cost {
+    const char *file;
+    uint32_t line;
+    uint32_t counter;
+    uint32_t ticks;
+    uint32_t flops;
+    uint32_t scalar_flops;
+    uint32_t loads;
+    uint32_t stores;
+    uint32_t bytes; /* of those loads and stores */
+};
+
+/* One for each function. */
+struct swemu_costs {
+    const struct swemu_cost *rows;
+    uint32_t row_count;
+    uint32_t counter_count;
+    void *tallies; /* the runtime's own; NULL at first */
+};
+
+/* On entry to a function: returns its counters for the running kernel. */
+uint64_t *swemu_timed_enter(struct swemu_costs *costs);
+
+/* Before a load that may end a wait, and before a store that may end another core's. */
+void swemu_timed_load(const volatile void *word);
+void swemu_timed_store(const volatile void *word);
+
+#pragma GCC visibility pop
+
+#endif

@@ -1,0 +1,88 @@
+/* swemu explain: the rule of a kind, with a wrong example and its mend. */
+#include "cli/message.h"
+#include "cli/report/check/report.h"
+#include "cli/report/check/verdict.h"
+
+#include <string.h>
+
+enum context {
+    IN_KERNEL,
+    IN_MASTER,
+    IN_SHELL,
+};
+
+static const char *const context_texts[] = {
+    [IN_KERNEL] =
+        "The examples are kernels. In them, id is the core's number; double a[64][256], b[64][256]\n"
+        "and total are in main memory; double tile[256] and volatile int reply = 0 are in LDM.",
+    [IN_MASTER] = "The examples are the master's code. The kernel `fill` writes double b[64][256].",
+    [IN_SHELL] = "The examples are commands.",
+};
+
+static const struct example {
+    enum context context;
+    const char *lines;
+} examples[KIND_COUNT] = {
+#define EXAMPLE(id, context, lines) [KIND_##id] = {context, lines},
+#include "cli/report/check/example_table.h"
+#undef EXAMPLE
+};
+
+static const char *const severity_texts[] = {
+    [SEVERITY_WARNING] = "warning",
+    [SEVERITY_ERROR] = "error",
+    [SEVERITY_FAULT] = "fault",
+};
+
+static void print_example(const char *heading, const char *lines, char left_out)
+{
+    printf("\n%s:\n", heading);
+    for (const char *end; (end = strchr(lines, '\n')); lines = end + 1) {
+        if (*lines != left_out) {
+            printf("   %.*s\n", (int)(end - lines - 1), lines + 1);
+        }
+    }
+}
+
+static void list_kinds(void)
+{
+    static const char *const headings[] = {
+        [SEVERITY_WARNING] = "\nWarnings of swemu check:",
+        [SEVERITY_ERROR] = "\nErrors of swemu check:",
+        [SEVERITY_FAULT] = "Faults, which stop a program in every mode:",
+    };
+    for (int severity = SEVERITY_FAULT; severity >= SEVERITY_WARNING; severity--) {
+        puts(headings[severity]);
+        for (const struct kind_row *row = kind_rows; row < kind_rows + KIND_COUNT; row++) {
+            if ((int)row->severity == severity) {
+                print_help_row(row->name, row->rule);
+            }
+        }
+    }
+}
+
+int check_explain(const char *name)
+{
+    if (!name) {
+        list_kinds();
+        return finish_printing();
+    }
+    /* People paste the kind with its brackets. */
+    g_autofree char *bare = g_strstrip(g_strdelimit(g_strdup(name), "[]", ' '));
+    enum kind kind = kind_named(bare);
+    if (kind == KIND_COUNT) {
+        die(STATUS_REFUSED, "unknown kind '%s'\nhelp: swemu explain lists the kinds", name);
+    }
+    const struct kind_row *row = &kind_rows[kind];
+    printf("%s (%s)\n\n%s\n", row->name, severity_texts[row->severity], row->rule);
+    if (row->hardware_message) {
+        printf("The machine says: %s\n", row->hardware_message);
+    }
+    const struct example *example = &examples[kind];
+    if (example->lines) {
+        print_example("Wrong", example->lines, '+');
+        print_example("Mended", example->lines, '-');
+        printf("\n%s\n", context_texts[example->context]);
+    }
+    return finish_printing();
+}

@@ -1,0 +1,165 @@
+/* The two formats that are JSON: swemu's own, and SARIF 2.1.0. */
+#include "chip/chip.h"
+#include "cli/report/check/format.h"
+
+#include <jansson.h>
+#include <string.h>
+
+enum {
+    JSON_FORMAT_VERSION = 1,
+};
+
+#define SOURCE_ROOT "%SRCROOT%"
+
+/* NULL for NULL, which "o*" in json_pack leaves out, and "o?" turns into null. */
+static json_t *any_text(const char *text)
+{
+    g_autofree char *valid = text && *text ? g_utf8_make_valid(text, -1) : NULL;
+    return valid ? json_string(valid) : NULL;
+}
+
+static void dump(json_t *document, FILE *stream)
+{
+    json_dumpf(document, stream, JSON_INDENT(2));
+    fputc('\n', stream);
+    json_decref(document);
+}
+
+static json_t *with_place(json_t *object, struct place place)
+{
+    json_object_update_new(object, json_pack("{so? so? so?}", "file", any_text(place.file), "line",
+                                             place.line ? json_integer(place.line) : NULL, "function",
+                                             any_text(place.function)));
+    return object;
+}
+
+static json_t *ranks_and_cores(const struct entry *entry)
+{
+    json_t *ranks = json_array();
+    json_t *cores = json_array();
+    for (unsigned i = 0; i < entry->ranks->len; i++) {
+        json_array_append_new(ranks, json_integer(g_array_index(entry->ranks, int, i)));
+    }
+    for (uint64_t rest = entry->finding.cores; rest;) {
+        json_array_append_new(cores, json_integer(cores_take(&rest)));
+    }
+    return json_pack("{so so}", "ranks", ranks, "cores", cores);
+}
+
+static json_t *summary_of(const struct verdict *verdict)
+{
+    return json_pack("{si si si sI si si si}", "errors", verdict->errors, "warnings", verdict->warnings,
+                     "suppressed", verdict->suppressed, "peak_ldm_bytes", (json_int_t)verdict->peak_ldm_bytes,
+                     "processes", verdict->programs, "processes_cut_short", verdict->unfinished,
+                     "command_status", verdict->command_status);
+}
+
+static json_t *plain_finding(const struct entry *entry)
+{
+    const struct finding *finding = &entry->finding;
+    json_t *object =
+        with_place(json_pack("{ss ss so?}", "kind", kind_rows[finding->kind].name, "severity",
+                             severity_name(finding->severity), "message", any_text(finding->message)),
+                   finding->place);
+    json_t *notes = json_array();
+    for (const struct note *note = finding->notes; note < finding->notes + finding->note_count; note++) {
+        json_array_append_new(notes,
+                              with_place(json_pack("{so?}", "message", any_text(note->text)), note->place));
+    }
+    json_object_update_new(object, ranks_and_cores(entry));
+    json_object_update_new(object, json_pack("{so so?}", "notes", notes, "help", any_text(finding->help)));
+    return object;
+}
+
+void write_json(const struct verdict *verdict, FILE *stream)
+{
+    json_t *findings = json_array();
+    for (unsigned i = 0; i < verdict->entries->len; i++) {
+        json_array_append_new(findings, plain_finding(verdict->entries->pdata[i]));
+    }
+    dump(json_pack("{si so so}", "version", JSON_FORMAT_VERSION, "findings", findings, "summary",
+                   summary_of(verdict)),
+         stream);
+}
+
+static char *root_folder(void)
+{
+    g_autofree char *folder = realpath(".", NULL);
+    return g_strconcat(folder && strcmp(folder, "/") != 0 ? folder : "", "/", NULL);
+}
+
+static json_t *uri_of(const char *path)
+{
+    g_autofree char *escaped = g_uri_escape_string(path, "/", false);
+    return json_sprintf("%s%s", *path == '/' ? "file://" : "", escaped);
+}
+
+/* Code hosts match a result to a file by its path below the root. */
+static json_t *sarif_location(struct place place)
+{
+    json_t *location = json_object();
+    if (place.file) {
+        g_autofree char *root = root_folder();
+        const char *path = place.file + (g_str_has_prefix(place.file, root) ? strlen(root) : 0);
+        json_object_set_new(location, "physicalLocation",
+                            json_pack("{s{so ss*} so*}", "artifactLocation", "uri", uri_of(path), "uriBaseId",
+                                      *path == '/' ? NULL : SOURCE_ROOT, "region",
+                                      place.line ? json_pack("{si}", "startLine", place.line) : NULL));
+    }
+    if (place.function) {
+        json_object_set_new(location, "logicalLocations",
+                            json_pack("[{so ss}]", "name", any_text(place.function), "kind", "function"));
+    }
+    return location;
+}
+
+/* In a message, braces mark arguments and brackets mark links. */
+static json_t *sarif_message(const char *text)
+{
+    g_autoptr(GString) escaped = g_string_new(text);
+    g_string_replace(escaped, "{", "{{", 0);
+    g_string_replace(escaped, "}", "}}", 0);
+    g_string_replace(escaped, "](", "] (", 0);
+    return json_pack("{so}", "text", any_text(escaped->str));
+}
+
+static json_t *sarif_result(const struct entry *entry)
+{
+    const struct finding *finding = &entry->finding;
+    json_t *related = json_array();
+    for (int i = 0; i < finding->note_count; i++) {
+        json_t *location = sarif_location(finding->notes[i].place);
+        json_object_update_new(
+            location, json_pack("{si so}", "id", i, "message", sarif_message(finding->notes[i].text)));
+        json_array_append_new(related, location);
+    }
+    g_autofree char *text =
+        g_strconcat(finding->message, *finding->help ? "\nhelp: " : NULL, finding->help, NULL);
+    return json_pack(
+        "{ss si ss so so so so}", "ruleId", kind_rows[finding->kind].name, "ruleIndex", finding->kind,
+        "level", severity_name(finding->severity), "message", sarif_message(text), "locations",
+        finding->place.file || finding->place.function ? json_pack("[o]", sarif_location(finding->place))
+                                                       : json_array(),
+        "relatedLocations", related, "properties", ranks_and_cores(entry));
+}
+
+void write_sarif(const struct verdict *verdict, FILE *stream)
+{
+    json_t *rules = json_array();
+    for (const struct kind_row *row = kind_rows; row < kind_rows + KIND_COUNT; row++) {
+        json_array_append_new(rules, json_pack("{ss s{ss} s{ss}}", "id", row->name, "shortDescription",
+                                               "text", row->rule, "defaultConfiguration", "level",
+                                               severity_name(row->severity)));
+    }
+    json_t *results = json_array();
+    for (unsigned i = 0; i < verdict->entries->len; i++) {
+        json_array_append_new(results, sarif_result(verdict->entries->pdata[i]));
+    }
+    g_autofree char *root = root_folder();
+    json_t *run = json_pack("{s{s{ss ss so}} s{s{so}} so so}", "tool", "driver", "name", "swemu", "version",
+                            SWEMU_VERSION, "rules", rules, "originalUriBaseIds", SOURCE_ROOT, "uri",
+                            uri_of(root), "results", results, "properties", summary_of(verdict));
+    dump(json_pack("{ss ss s[o]}", "$schema", "https://json.schemastore.org/sarif-2.1.0.json", "version",
+                   "2.1.0", "runs", run),
+         stream);
+}

@@ -1,0 +1,145 @@
+#include "cli/report/check/report.h"
+
+#include "abi/options.h"
+#include "cli/message.h"
+#include "cli/output.h"
+#include "cli/report/check/format.h"
+#include "cli/report/check/suppression.h"
+
+#include <errno.h>
+#include <sys/stat.h>
+
+enum {
+    STATUS_FINDINGS = 1,
+};
+
+typedef void writer(const struct verdict *verdict, FILE *stream);
+static const char *const format_names[] = {"text", "json", "junit", "sarif", NULL};
+static writer *const writers[] = {write_text, write_json, write_junit, write_sarif};
+
+static writer *chosen_writer;
+static bool warnings_are_errors;
+static GArray *suppressions;
+
+static bool read_suppressions(const char *path)
+{
+    g_autofree char *text = NULL;
+    gsize bytes = 0;
+    g_autoptr(GError) error = NULL;
+    if (!g_file_get_contents(path, &text, &bytes, &error)) {
+        say("error: --suppressions: %s", error->message);
+        return false;
+    }
+    g_autofree char *problem = NULL;
+    suppressions = suppressions_parse(text, bytes, &problem);
+    if (!suppressions) {
+        say("error: %s:%s", path, problem);
+    }
+    return suppressions != NULL;
+}
+
+static const char *why_unwritable(const char *path)
+{
+    struct stat file;
+    struct stat input;
+    if (suppressions && stat(path, &file) == 0 && stat(option_text(OPTION_SUPPRESSIONS), &input) == 0 &&
+        S_ISREG(file.st_mode) && input.st_dev == file.st_dev && input.st_ino == file.st_ino) {
+        return "it is the suppression file";
+    }
+    return output_refusal(path);
+}
+
+bool check_prepare(void)
+{
+    chosen_writer = writers[option_choice(OPTION_FORMAT, format_names)];
+    warnings_are_errors = option_number(OPTION_WERROR, 0, 1, 0);
+    if (option_text(OPTION_SUPPRESSIONS) && !read_suppressions(option_text(OPTION_SUPPRESSIONS))) {
+        return false;
+    }
+    const char *output = option_text(OPTION_OUTPUT);
+    const char *reason = output ? why_unwritable(output) : NULL;
+    if (reason) {
+        say("error: --output: cannot write '%s': %s", output, reason);
+    }
+    return !reason;
+}
+
+static void judge(struct verdict *verdict)
+{
+    for (unsigned i = verdict->entries->len; i-- > 0;) {
+        struct finding *finding = &((struct entry *)verdict->entries->pdata[i])->finding;
+        if (suppressions && suppressions_match(suppressions, finding)) {
+            g_ptr_array_remove_index(verdict->entries, i);
+            verdict->suppressed++;
+        } else if (finding->severity == SEVERITY_WARNING && !warnings_are_errors) {
+            verdict->warnings++;
+        } else {
+            finding->severity = MAX(finding->severity, SEVERITY_ERROR);
+            verdict->errors++;
+        }
+    }
+}
+
+static void note_unused_suppressions(void)
+{
+    for (unsigned i = 0; suppressions && i < suppressions->len; i++) {
+        const struct suppression *suppression = &g_array_index(suppressions, struct suppression, i);
+        if (!suppression->used) {
+            struct note note = {{option_text(OPTION_SUPPRESSIONS), NULL, suppression->own_line},
+                                "this suppression matched nothing"};
+            note_print(&note, stderr, false);
+        }
+    }
+}
+
+/* These two return why they failed, or NULL. */
+static const char *print_report(const struct verdict *verdict)
+{
+    if (chosen_writer == write_text) {
+        return NULL;
+    }
+    chosen_writer(verdict, stdout);
+    return fflush(stdout) == 0 && !ferror(stdout) ? NULL : g_strerror(errno);
+}
+
+static const char *save_report(const struct verdict *verdict, const char *path)
+{
+    g_autofree char *text = NULL;
+    size_t bytes = 0;
+    FILE *memory = open_memstream(&text, &bytes);
+    if (!memory) {
+        return g_strerror(errno);
+    }
+    chosen_writer(verdict, memory);
+    bool whole = !ferror(memory);
+    return fclose(memory) == 0 && whole ? output_write(path, text) : g_strerror(ENOMEM);
+}
+
+static bool write_report(const struct verdict *verdict)
+{
+    const char *path = option_text(OPTION_OUTPUT);
+    if (path && !verdict->programs && output_keep_earlier(path)) {
+        return true;
+    }
+    const char *reason = path ? save_report(verdict, path) : print_report(verdict);
+    if (reason) {
+        say("error: cannot write the report to %s: %s", path ? path : "the standard output", reason);
+    }
+    return !reason;
+}
+
+int check_conclude(const char *results_dir, int command_status)
+{
+    struct verdict verdict = {.command_status = command_status};
+    int status = STATUS_REFUSED;
+    if (verdict_read(&verdict, results_dir)) {
+        judge(&verdict);
+        note_unused_suppressions();
+        write_text(&verdict, stderr);
+        if (write_report(&verdict)) {
+            status = verdict.errors ? STATUS_FINDINGS : 0;
+        }
+    }
+    g_ptr_array_unref(verdict.entries);
+    return command_status ? command_status : status;
+}

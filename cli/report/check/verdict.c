@@ -1,0 +1,248 @@
+#include "cli/report/check/verdict.h"
+
+#include "abi/check_record.h"
+#include "cli/message.h"
+#include "cli/report/openacc.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* A process that is killed may leave half an entry, which reads as empty fields and sets `cut`. */
+struct reader {
+    const char *next;
+    const char *end;
+    bool cut;
+};
+
+enum kind kind_named(const char *name)
+{
+    enum kind kind = 0;
+    while (kind < KIND_COUNT && strcmp(kind_rows[kind].name, name) != 0) {
+        kind++;
+    }
+    return kind;
+}
+
+static const char *read_text(struct reader *reader)
+{
+    const char *text = reader->next;
+    const char *end = memchr(text, '\0', (size_t)(reader->end - text));
+    reader->cut |= !end;
+    reader->next = end ? end + 1 : reader->end;
+    return end ? text : "";
+}
+
+static uint64_t read_number(struct reader *reader)
+{
+    return g_ascii_strtoull(read_text(reader), NULL, 10);
+}
+
+static struct place read_place(struct reader *reader)
+{
+    const char *file = read_text(reader);
+    const char *function = read_text(reader);
+    g_autofree char *tidy = g_path_is_absolute(file) ? g_canonicalize_filename(file, NULL) : g_strdup(file);
+    return (struct place){*file ? g_intern_string(tidy) : NULL, *function ? g_intern_string(function) : NULL,
+                          (unsigned)read_number(reader)};
+}
+
+static void free_entry(void *data)
+{
+    struct entry *entry = data;
+    g_array_unref(entry->ranks);
+    g_free(entry);
+}
+
+static struct entry *read_entry(struct reader *reader, int rank)
+{
+    struct entry *entry = g_new0(struct entry, 1);
+    entry->ranks = g_array_new(false, false, sizeof rank);
+    g_array_append_val(entry->ranks, rank);
+    struct finding *finding = &entry->finding;
+    finding->kind = kind_named(read_text(reader));
+    finding->severity = (enum severity)read_number(reader);
+    finding->place = read_place(reader);
+    g_strlcpy(finding->message, read_text(reader), sizeof finding->message);
+    g_strlcpy(finding->help, read_text(reader), sizeof finding->help);
+    finding->cores = read_number(reader);
+    for (uint64_t notes = read_number(reader); notes > 0 && !reader->cut; notes--) {
+        struct place place = read_place(reader);
+        finding_note(finding, place, "%s", read_text(reader));
+    }
+    return entry;
+}
+
+/* Returns whether this version of swemu understands the record. */
+static bool read_record(struct verdict *verdict, struct reader *reader)
+{
+    if (strcmp(read_text(reader), RECORD_HEADER) != 0 && !reader->cut) {
+        return false;
+    }
+    int rank = (int)read_number(reader);
+    bool finished = false;
+    while (reader->next < reader->end) {
+        const char *word = read_text(reader);
+        if (strcmp(word, RECORD_FINDING) == 0) {
+            struct entry *entry = read_entry(reader, rank);
+            if (reader->cut || entry->finding.kind == KIND_COUNT) {
+                free_entry(entry);
+                break;
+            }
+            g_ptr_array_add(verdict->entries, entry);
+        } else if (strcmp(word, RECORD_PEAK) == 0) {
+            size_t bytes = read_number(reader);
+            verdict->peak_ldm_bytes = MAX(verdict->peak_ldm_bytes, bytes);
+        } else if (strcmp(word, RECORD_FINISHED) == 0) {
+            finished = true;
+        } else {
+            break;
+        }
+    }
+    verdict->programs++;
+    verdict->unfinished += !finished;
+    return reader->next == reader->end;
+}
+
+static int compare_numbers(long one, long other)
+{
+    return (one > other) - (one < other);
+}
+
+/* Without a line, only the words tell two findings apart. */
+static int compare_sites(const struct finding *one, const struct finding *other)
+{
+    int order = g_strcmp0(one->place.file, other->place.file);
+    order = order ? order : compare_numbers(one->place.line, other->place.line);
+    order = order ? order : compare_numbers(one->kind, other->kind);
+    bool by_words = !one->place.file || one->kind == KIND_UNCHECKED;
+    return order || !by_words ? order : strcmp(one->message, other->message);
+}
+
+static int first_rank(const struct entry *entry)
+{
+    return g_array_index(entry->ranks, int, 0);
+}
+
+static int compare_entries(const void *left, const void *right)
+{
+    const struct entry *one = *(struct entry *const *)left;
+    const struct entry *other = *(struct entry *const *)right;
+    int order = compare_sites(&one->finding, &other->finding);
+    order = order ? order : compare_numbers(first_rank(one), first_rank(other));
+    return order ? order : strcmp(one->finding.message, other->finding.message);
+}
+
+static void spell_ranks(struct entry *entry)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    const int *ranks = (const int *)entry->ranks->data;
+    for (unsigned first = 0, last; first < entry->ranks->len; first = last + 1) {
+        for (last = first; last + 1 < entry->ranks->len && ranks[last + 1] == ranks[last] + 1;) {
+            last++;
+        }
+        if (text->len > RANGES_BYTES - 32) {
+            g_string_append(text, ",...");
+            break;
+        }
+        g_string_append_printf(text, "%s%d", first ? "," : "", ranks[first]);
+        if (last > first) {
+            g_string_append_printf(text, "-%d", ranks[last]);
+        }
+    }
+    g_strlcpy(entry->finding.ranks, text->str, sizeof entry->finding.ranks);
+}
+
+static void absorb(struct entry *entry, const struct entry *other)
+{
+    int rank = first_rank(other);
+    if (rank != g_array_index(entry->ranks, int, entry->ranks->len - 1)) {
+        g_array_append_val(entry->ranks, rank);
+    }
+    uint64_t cores = entry->finding.cores | other->finding.cores;
+    if (other->finding.severity > entry->finding.severity) {
+        entry->finding = other->finding;
+    }
+    entry->finding.cores = cores;
+}
+
+static void merge(struct verdict *verdict)
+{
+    g_ptr_array_sort(verdict->entries, compare_entries);
+    gsize count = 0;
+    g_autofree struct entry **all = (struct entry **)g_ptr_array_steal(verdict->entries, &count);
+    for (gsize i = 0; i < count;) {
+        struct entry *entry = all[i];
+        for (i++; i < count && compare_sites(&entry->finding, &all[i]->finding) == 0; i++) {
+            absorb(entry, all[i]);
+            free_entry(all[i]);
+        }
+        spell_ranks(entry);
+        g_ptr_array_add(verdict->entries, entry);
+    }
+}
+
+/* A core that reads a broadcast too early may find nothing there yet, which is no second bug. */
+static void drop_consequences(GPtrArray *entries)
+{
+    struct place race = {0};
+    for (unsigned i = entries->len; i-- > 0;) {
+        const struct finding *finding = &((struct entry *)entries->pdata[i])->finding;
+        if (finding->kind == KIND_BROADCAST_RACE) {
+            race = finding->place;
+        } else if ((finding->kind == KIND_LDM_UNWRITTEN || finding->kind == KIND_LDM_UNWRITTEN_PUT) &&
+                   race.file && finding->place.file == race.file && finding->place.line == race.line) {
+            g_ptr_array_remove_index(entries, i);
+        }
+    }
+}
+
+static void add_unchecked(struct verdict *verdict, const char *message)
+{
+    struct entry *entry = g_new(struct entry, 1);
+    entry->ranks = g_array_new(false, false, sizeof(int));
+    entry->finding = (struct finding){.kind = KIND_UNCHECKED, .severity = SEVERITY_WARNING};
+    g_strlcpy(entry->finding.message, message, sizeof entry->finding.message);
+    g_ptr_array_add(verdict->entries, entry);
+}
+
+/* A command that checks nothing must not look like one that found nothing. */
+static void note_unchecked(struct verdict *verdict, const char *results_dir)
+{
+    g_autoptr(GPtrArray) sources = openacc_sources(results_dir);
+    for (unsigned i = 0; i < sources->len; i++) {
+        g_autofree char *name = g_filename_display_basename(sources->pdata[i]);
+        g_autofree char *message = g_strdup_printf(
+            "the OpenACC regions of %s ran on the master, and were neither checked nor timed", name);
+        add_unchecked(verdict, message);
+    }
+    if (!verdict->programs && !sources->len) {
+        add_unchecked(verdict,
+                      "nothing was checked: the command ran no program that swemu's compilers had linked");
+    }
+}
+
+bool verdict_read(struct verdict *verdict, const char *results_dir)
+{
+    verdict->entries = g_ptr_array_new_with_free_func(free_entry);
+    g_autoptr(GError) error = NULL;
+    g_autoptr(GDir) folder = g_dir_open(results_dir, 0, &error);
+    for (const char *name; !error && (name = g_dir_read_name(folder));) {
+        g_autofree char *path = g_build_filename(results_dir, name, NULL);
+        g_autofree char *bytes = NULL;
+        gsize length = 0;
+        if (g_str_has_prefix(name, RECORD_PREFIX) && g_file_get_contents(path, &bytes, &length, &error) &&
+            !read_record(verdict, &(struct reader){bytes, bytes + length, false})) {
+            say("error: a program was linked by another version of swemu, whose findings this one cannot "
+                "read: link it again");
+            return false;
+        }
+    }
+    if (error) {
+        say("error: the findings are lost: %s", error->message);
+        return false;
+    }
+    merge(verdict);
+    drop_consequences(verdict->entries);
+    note_unchecked(verdict, results_dir);
+    return true;
+}

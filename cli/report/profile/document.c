@@ -1,0 +1,193 @@
+/* The JSON report, whose form docs/profile.md publishes. The HTML page is built on it. */
+#include "cli/report/profile/advice.h"
+#include "cli/report/profile/figures.h"
+#include "cli/report/profile/formats.h"
+#include "cli/report/profile/text.h"
+
+#define MEMORY_BOUND 0.97 /* of the time in which the cores run */
+
+enum {
+    DOCUMENT_VERSION = 1
+};
+
+static const struct {
+    const char *name;
+    bool is_time;
+} count_rows[COUNT_KINDS] = {
+#define COUNT_ROW(id, ...) [COUNT_##id] = {__VA_ARGS__},
+    COUNTS(COUNT_ROW)
+#undef COUNT_ROW
+};
+
+GPtrArray *kernel_notes(const struct kernel_summary *kernel)
+{
+    GPtrArray *remarks = g_ptr_array_new();
+    if (kernel->uncosted) {
+        g_ptr_array_add(remarks,
+                        "Compute and gld/gst are left out for its code from gfortran or another compiler.");
+    }
+    uint64_t running = kernel->totals[TOTAL_TIME] - kernel->totals[TOTAL_LAUNCH];
+    if ((double)kernel->counts[COUNT_CONTROLLER] > MEMORY_BOUND * (double)running) {
+        g_ptr_array_add(remarks, "Main memory is the limit: the transfers keep its controller busy.");
+    }
+    if (kernel->totals[TOTAL_UNORDERED]) {
+        g_ptr_array_add(remarks,
+                        "Its times are unreliable: each core ran on its own thread, in the host's order.");
+    }
+    if (kernel->totals[TOTAL_UNJOINED]) {
+        const char *calls = text_amount(kernel->totals[TOTAL_UNJOINED], "call");
+        g_ptr_array_add(remarks, (gpointer)text_format("The program ended without joining %s.", calls));
+    }
+    return remarks;
+}
+
+static json_t *exact_counts(const uint64_t *counts)
+{
+    json_t *object = json_object();
+    for (int kind = 0; kind < COUNT_KINDS; kind++) {
+        if (!count_rows[kind].is_time) {
+            json_object_set_new(object, count_rows[kind].name, json_integer((json_int_t)counts[kind]));
+        }
+    }
+    return object;
+}
+
+static json_t *state_cycles(const uint64_t *ticks)
+{
+    json_t *object = json_object();
+    for (int state = 0; state < STATE_COUNT; state++) {
+        json_object_set_new(object, count_rows[state].name,
+                            json_integer(ticks_to_cycles((double)ticks[state])));
+    }
+    return object;
+}
+
+static json_t *estimates_of(const struct kernel_summary *kernel)
+{
+    struct figures figures = figures_of(kernel);
+    json_t *split = json_object();
+    for (int part = 0; part < PART_COUNT; part++) {
+        json_object_set_new(split, part_rows[part].key, json_integer(ticks_to_cycles(figures.parts[part])));
+    }
+    return json_pack("{sI sf sI sI so sI sf sf sf}", "cycles", ticks_to_cycles(figures.time), "seconds",
+                     ticks_to_seconds(figures.time), "shortest_call_cycles",
+                     ticks_to_cycles((double)kernel->shortest), "longest_call_cycles",
+                     ticks_to_cycles((double)kernel->longest), "split_cycles", split, "controller_cycles",
+                     ticks_to_cycles((double)kernel->counts[COUNT_CONTROLLER]), "gigabytes_per_second",
+                     figures.gigabytes_per_second, "gigaflops", figures.gigaflops, "imbalance",
+                     figures.imbalance);
+}
+
+static json_t *ldm_of(const struct kernel_summary *kernel)
+{
+    json_t *objects = json_array();
+    const json_t *object;
+    RECORD_EACH (object, kernel->objects) {
+        json_array_append_new(objects, json_pack("{ss sO sO ss ss sO}", "name",
+                                                 text_valid(record_bytes(json_object_get(object, "name"))),
+                                                 "bytes", json_object_get(object, "bytes"), "region",
+                                                 json_object_get(object, "region"), "overlay",
+                                                 text_valid(record_bytes(json_object_get(object, "overlay"))),
+                                                 "file", text_file(record_place(object).path), "line",
+                                                 json_object_get(object, "line")));
+    }
+    return json_pack("{sI so}", "peak_bytes", (json_int_t)kernel->ldm_bytes, "objects", objects);
+}
+
+static json_t *advice_of(const struct kernel_summary *kernel)
+{
+    json_t *list = json_array();
+    struct advice advice[MOST_ADVICE];
+    int count = advise(kernel, advice);
+    for (int i = 0; i < count; i++) {
+        json_array_append_new(list, json_pack("{ss ss si ss ss sI}", "kind", advice[i].kind, "file",
+                                              text_file(advice[i].at.path), "line", advice[i].at.number,
+                                              "problem", advice[i].problem, "remedy", advice[i].remedy,
+                                              "saving_cycles", ticks_to_cycles(advice[i].saving)));
+    }
+    return list;
+}
+
+static json_t *notes_of(const struct kernel_summary *kernel, unsigned most_lines)
+{
+    json_t *notes = json_array();
+    g_autoptr(GPtrArray) remarks = kernel_notes(kernel);
+    if (kernel->lines->len > most_lines) {
+        const char *lines = text_amount(kernel->lines->len - most_lines, "cheaper line");
+        g_ptr_array_add(remarks, (gpointer)text_format("The costs of %s are left out.", lines));
+    }
+    for (unsigned i = 0; i < remarks->len; i++) {
+        json_array_append_new(notes, json_string(remarks->pdata[i]));
+    }
+    return notes;
+}
+
+static json_t *kernel_document(const struct kernel_summary *kernel, unsigned most_lines)
+{
+    json_t *cores = json_array();
+    for (int core = 0; core < CHIP_CORES; core++) {
+        json_array_append_new(cores, state_cycles(kernel->spent[core]));
+    }
+    json_t *ranks = json_array();
+    for (unsigned i = 0; i < kernel->ranks->len; i++) {
+        const struct rank_time *rank = &g_array_index(kernel->ranks, struct rank_time, i);
+        json_array_append_new(
+            ranks, json_pack("{si sI}", "rank", rank->rank, "cycles", ticks_to_cycles((double)rank->time)));
+    }
+    json_t *lines = json_array();
+    for (unsigned i = 0; i < MIN(kernel->lines->len, most_lines); i++) {
+        const struct line_summary *line = kernel->lines->pdata[i];
+        json_array_append_new(lines, json_pack("{ss si so so}", "file", text_file(line->at.path), "line",
+                                               line->at.number, "cycles", state_cycles(line->of), "counts",
+                                               exact_counts(line->of)));
+    }
+    return json_pack("{ss ss sI so so so so so so so so}", "name", kernel->name, "program", kernel->program,
+                     "calls", (json_int_t)kernel->totals[TOTAL_CALLS], "counts", exact_counts(kernel->counts),
+                     "estimates", estimates_of(kernel), "advice", advice_of(kernel), "notes",
+                     notes_of(kernel, most_lines), "ldm", ldm_of(kernel), "ranks", ranks, "cores", cores,
+                     "lines", lines);
+}
+
+json_t *document_of(const struct summary *summary, unsigned most_kernels, unsigned most_lines)
+{
+    json_t *kernels = json_array();
+    for (unsigned i = 0; i < MIN(summary->kernels->len, most_kernels); i++) {
+        json_array_append_new(kernels, kernel_document(summary->kernels->pdata[i], most_lines));
+    }
+    json_t *notes =
+        json_pack("[ss]", "Counts are exact; times are estimates.", "The master's own code is not modelled.");
+    for (unsigned i = 0; i < summary->notes->len; i++) {
+        json_array_append_new(notes, json_string(summary->notes->pdata[i]));
+    }
+    if (summary->kernels->len > most_kernels) {
+        const char *rest = text_amount(summary->kernels->len - most_kernels, "smaller kernel");
+        json_array_append_new(notes, json_string(text_format("Left out: %s.", rest)));
+    }
+    if (summary->unreadable) {
+        const char *lost = text_amount(summary->unreadable, "process");
+        json_array_append_new(
+            notes, json_string(text_format("Left out: %s whose profile could not be read.", lost)));
+    }
+    json_t *chip = json_pack("{si si sf sf}", "clock_mhz", sw26010.clock_mhz, "ldm_bytes", sw26010.ldm_bytes,
+                             "peak_gigabytes_per_second", PEAK_GIGABYTES, "peak_gigaflops", PEAK_GIGAFLOPS);
+    return json_pack("{ss si si so so si sI so}", "format", "swemu-profile", "version", DOCUMENT_VERSION,
+                     "model", MODEL_REVISION, "notes", notes, "chip", chip, "processes", summary->processes,
+                     "cycles", ticks_to_cycles((double)summary->time), "kernels", kernels);
+}
+
+char *json_text(json_t *value, size_t flags)
+{
+    char *dump = json_dumps(value, flags | JSON_REAL_PRECISION(12));
+    if (!dump) {
+        g_error("the host has no memory left for the report");
+    }
+    char *text = g_strconcat(dump, "\n", NULL);
+    free(dump);
+    json_decref(value);
+    return text;
+}
+
+char *document_text(const struct summary *summary)
+{
+    return json_text(document_of(summary, G_MAXUINT, G_MAXUINT), JSON_INDENT(1));
+}

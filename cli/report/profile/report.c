@@ -1,0 +1,139 @@
+#include "cli/report/profile/report.h"
+
+#include "abi/options.h"
+#include "cli/message.h"
+#include "cli/output.h"
+#include "cli/report/profile/baseline.h"
+#include "cli/report/profile/formats.h"
+#include "cli/report/profile/text.h"
+
+#include <math.h>
+#include <string.h>
+
+enum {
+    STATUS_GROWN = 1,
+};
+
+static const struct {
+    enum option_id option;
+    char *(*text)(const struct summary *summary);
+} outputs[] = {
+    {OPTION_HTML, page_text},
+    {OPTION_TRACE, trace_text},
+    {OPTION_JSON, document_text},
+    {OPTION_SAVE_BASELINE, baseline_text},
+};
+
+static json_t *baseline;
+static double tolerance_percent;
+
+static bool refuse_output(enum option_id option, const char *reason)
+{
+    text_error("cannot write %s for --%s: %s", option_text(option), option_rows[option].flag, reason);
+    return false;
+}
+
+static bool can_write(enum option_id option)
+{
+    const char *reason = output_refusal(option_text(option));
+    return !reason || refuse_output(option, reason);
+}
+
+static bool are_apart(enum option_id one, enum option_id other)
+{
+    if (!option_text(other)) {
+        return true;
+    }
+    g_autofree char *first = g_canonicalize_filename(option_text(one), NULL);
+    g_autofree char *second = g_canonicalize_filename(option_text(other), NULL);
+    return strcmp(first, second) != 0 ||
+           refuse_output(one, text_format("--%s names it too", option_rows[other].flag));
+}
+
+static bool check_outputs(void)
+{
+    bool good = true;
+    for (size_t i = 0; good && i < G_N_ELEMENTS(outputs); i++) {
+        enum option_id option = outputs[i].option;
+        if (!option_text(option)) {
+            continue;
+        }
+        good = can_write(option) && (option == OPTION_SAVE_BASELINE || are_apart(option, OPTION_BASELINE));
+        for (size_t earlier = 0; good && earlier < i; earlier++) {
+            good = are_apart(option, outputs[earlier].option);
+        }
+    }
+    return good;
+}
+
+static bool read_tolerance(void)
+{
+    const char *text = option_text(OPTION_TOLERANCE);
+    if (!text) {
+        return true;
+    }
+    char *rest;
+    tolerance_percent = g_ascii_strtod(text, &rest);
+    if (rest == text || (*rest && strcmp(rest, "%") != 0) || !isfinite(tolerance_percent) ||
+        tolerance_percent < 0) {
+        text_error("--tolerance must be a percentage such as 2 or 0.5, not '%s'", text);
+        return false;
+    }
+    if (!option_text(OPTION_BASELINE)) {
+        text_error("--tolerance needs --baseline");
+        return false;
+    }
+    return true;
+}
+
+bool profile_prepare(void)
+{
+    if (!read_tolerance() || !check_outputs()) {
+        return false;
+    }
+    const char *path = option_text(OPTION_BASELINE);
+    baseline = path ? baseline_read(path) : NULL;
+    return baseline || !path;
+}
+
+static bool write_output(enum option_id option, const char *text)
+{
+    const char *reason = output_write(option_text(option), text);
+    return !reason || refuse_output(option, reason);
+}
+
+/* Returns why the run must not become the baseline, or NULL. */
+static const char *unfit_to_save(const struct summary *summary, int status)
+{
+    if (status != 0) {
+        return "the run failed";
+    }
+    return summary->kernels->len ? NULL : "no kernel was spawned";
+}
+
+int profile_conclude(const char *results_dir, int command_status)
+{
+    struct summary *summary = summary_read(results_dir);
+    terminal_print(summary, stderr);
+    int status = command_status ? command_status : summary->unreadable ? STATUS_REFUSED : 0;
+    if (baseline && !status && !baseline_holds(baseline, summary, tolerance_percent)) {
+        status = STATUS_GROWN;
+    }
+    bool written = true;
+    for (size_t i = 0; i < G_N_ELEMENTS(outputs); i++) {
+        enum option_id option = outputs[i].option;
+        if (!option_text(option)) {
+            continue;
+        }
+        const char *objection = option == OPTION_SAVE_BASELINE ? unfit_to_save(summary, status) : NULL;
+        if (!objection && !summary->kernels->len && !summary->notes->len &&
+            output_keep_earlier(option_text(option))) {
+            continue;
+        }
+        g_autofree char *text = objection ? NULL : outputs[i].text(summary);
+        written &= objection ? refuse_output(option, objection) : write_output(option, text);
+    }
+    summary_free(summary);
+    g_clear_pointer(&baseline, json_decref);
+    return status || written ? status : STATUS_REFUSED;
+}

@@ -1,0 +1,267 @@
+#include "cli/report/profile/summary.h"
+
+#include "cli/report/openacc.h"
+#include "cli/report/profile/figures.h"
+#include "cli/report/profile/text.h"
+
+#include <string.h>
+
+enum {
+    MERGED_CALLS = 20000,
+    MERGED_TIMELINES = 2 * TIMELINE_KERNELS,
+};
+
+struct merger {
+    struct summary *summary;
+    GHashTable *lines; /* from "kernel line path" */
+    unsigned timelines;
+    int rank;
+};
+
+const char *record_bytes(const json_t *text)
+{
+    g_autoptr(GString) bytes = g_string_new("");
+    for (const char *at = json_string_value(text); at && *at; at = g_utf8_next_char(at)) {
+        g_string_append_c(bytes, (char)g_utf8_get_char(at));
+    }
+    return g_intern_string(bytes->str);
+}
+
+uint64_t record_number(const json_t *array, size_t index)
+{
+    return json_integer_value(json_array_get(array, index));
+}
+
+static uint64_t member(const json_t *object, const char *name)
+{
+    return json_integer_value(json_object_get(object, name));
+}
+
+struct source_line record_place(const json_t *object)
+{
+    const char *path = record_bytes(json_object_get(object, "file"));
+    g_autofree char *canonical = g_path_is_absolute(path) ? g_canonicalize_filename(path, NULL) : NULL;
+    return (struct source_line){canonical ? g_intern_string(canonical) : path, member(object, "line")};
+}
+
+static void add_numbers(uint64_t *sums, const json_t *array, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        sums[i] += record_number(array, i);
+    }
+}
+
+static void free_kernel(gpointer data)
+{
+    struct kernel_summary *kernel = data;
+    g_ptr_array_unref(kernel->lines);
+    g_array_unref(kernel->ranks);
+    g_array_unref(kernel->timeline_sites);
+    json_decref(kernel->objects);
+    json_decref(kernel->timeline);
+    g_free(kernel);
+}
+
+static struct kernel_summary *kernel_for(struct summary *summary, const char *program, const json_t *record)
+{
+    const char *name = text_valid(record_bytes(json_object_get(record, "name")));
+    for (unsigned i = 0; i < summary->kernels->len; i++) {
+        struct kernel_summary *kernel = summary->kernels->pdata[i];
+        if (kernel->program == program && kernel->name == name) {
+            return kernel;
+        }
+    }
+    struct kernel_summary *kernel = g_new0(struct kernel_summary, 1);
+    kernel->program = program;
+    kernel->name = name;
+    kernel->spawn = record_place(json_object_get(record, "spawn"));
+    kernel->shortest = UINT64_MAX;
+    kernel->lines = g_ptr_array_new_with_free_func(g_free);
+    kernel->ranks = g_array_new(FALSE, FALSE, sizeof(struct rank_time));
+    kernel->timeline_sites = g_array_new(FALSE, FALSE, sizeof(struct source_line));
+    g_ptr_array_add(summary->kernels, kernel);
+    return kernel;
+}
+
+static void merge_line(struct merger *merger, struct kernel_summary *kernel, const json_t *record)
+{
+    struct source_line at = record_place(record);
+    g_autofree char *key = g_strdup_printf("%p %u %s", (void *)kernel, at.number, at.path);
+    struct line_summary *line = g_hash_table_lookup(merger->lines, key);
+    if (!line) {
+        line = g_new0(struct line_summary, 1);
+        line->at = at;
+        g_ptr_array_add(kernel->lines, line);
+        g_hash_table_insert(merger->lines, g_steal_pointer(&key), line);
+    }
+    add_numbers(line->of, json_object_get(record, "counts"), COUNT_KINDS);
+    add_numbers(kernel->counts, json_object_get(record, "counts"), COUNT_KINDS);
+}
+
+static void merge_timeline(struct merger *merger, struct kernel_summary *kernel, const json_t *record)
+{
+    json_t *timeline = json_object_get(record, "timeline");
+    if (!timeline || (kernel->timeline ? member(timeline, "length") <= kernel->timeline_length
+                                       : merger->timelines++ >= MERGED_TIMELINES)) {
+        return;
+    }
+    json_decref(kernel->timeline);
+    kernel->timeline = json_incref(timeline);
+    kernel->timeline_rank = merger->rank;
+    kernel->timeline_length = member(timeline, "length");
+    g_array_set_size(kernel->timeline_sites, 0);
+    const json_t *line;
+    RECORD_EACH (line, json_object_get(record, "lines")) {
+        struct source_line at = record_place(line);
+        g_array_append_val(kernel->timeline_sites, at);
+    }
+}
+
+/* Records are read in the order of their ranks. */
+static void merge_rank_time(struct kernel_summary *kernel, int rank, ticks_t time)
+{
+    GArray *ranks = kernel->ranks;
+    if (!ranks->len || g_array_index(ranks, struct rank_time, ranks->len - 1).rank != rank) {
+        struct rank_time fresh = {rank, 0};
+        g_array_append_val(ranks, fresh);
+    }
+    g_array_index(ranks, struct rank_time, ranks->len - 1).time += time;
+}
+
+static void merge_kernel(struct merger *merger, const char *program, const json_t *record)
+{
+    struct summary *summary = merger->summary;
+    const json_t *totals = json_object_get(record, "totals");
+    if (!record_number(totals, TOTAL_CALLS) || !record_number(totals, TOTAL_CORE_CALLS)) {
+        return;
+    }
+    struct kernel_summary *kernel = kernel_for(summary, program, record);
+    add_numbers(kernel->totals, totals, TOTAL_KINDS);
+    summary->call_count += record_number(totals, TOTAL_CALLS);
+    summary->time += record_number(totals, TOTAL_TIME);
+    merge_rank_time(kernel, merger->rank, record_number(totals, TOTAL_TIME));
+    kernel->uncosted |= json_is_true(json_object_get(record, "uncosted"));
+    kernel->shortest = MIN(kernel->shortest, member(record, "shortest"));
+    kernel->longest = MAX(kernel->longest, member(record, "longest"));
+    for (int core = 0; core < CHIP_CORES; core++) {
+        add_numbers(kernel->spent[core], json_array_get(json_object_get(record, "cores"), core), STATE_COUNT);
+    }
+    if (member(record, "ldm_bytes") > kernel->ldm_bytes) {
+        kernel->ldm_bytes = member(record, "ldm_bytes");
+        json_decref(kernel->objects);
+        kernel->objects = json_incref(json_object_get(record, "objects"));
+    }
+    const json_t *item;
+    RECORD_EACH (item, json_object_get(record, "lines")) {
+        merge_line(merger, kernel, item);
+    }
+    RECORD_EACH (item, json_object_get(record, "calls")) {
+        struct call_summary call = {kernel, merger->rank, (int)record_number(item, 0), record_number(item, 1),
+                                    record_number(item, 2)};
+        if (summary->calls->len < MERGED_CALLS) {
+            g_array_append_val(summary->calls, call);
+        }
+    }
+    merge_timeline(merger, kernel, record);
+}
+
+static void merge_record(struct merger *merger, const char *path)
+{
+    json_error_t error;
+    json_t *record = json_load_file(path, 0, &error);
+    const char *program = text_valid(record_bytes(json_object_get(record, "program")));
+    if (!record) {
+        text_error("a process left an incomplete profile (%s): was it killed, or is the disk full?",
+                   error.text);
+        merger->summary->unreadable++;
+    } else if (member(record, "version") != RECORD_VERSION || member(record, "model") != MODEL_REVISION) {
+        text_error("%s was built by another version of swemu: rebuild it to profile it", program);
+        merger->summary->unreadable++;
+    } else {
+        merger->rank = (int)member(record, "rank");
+        merger->summary->processes++;
+        const json_t *kernel;
+        RECORD_EACH (kernel, json_object_get(record, "kernels")) {
+            merge_kernel(merger, program, kernel);
+        }
+    }
+    json_decref(record);
+}
+
+static int compare_paths(gconstpointer a, gconstpointer b)
+{
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+static int compare_lines(gconstpointer a, gconstpointer b)
+{
+    const struct line_summary *left = *(struct line_summary *const *)a;
+    const struct line_summary *right = *(struct line_summary *const *)b;
+    if (line_ticks(left) != line_ticks(right)) {
+        return line_ticks(left) > line_ticks(right) ? -1 : 1;
+    }
+    int order = strcmp(left->at.path, right->at.path);
+    return order ? order : (int)left->at.number - (int)right->at.number;
+}
+
+static int compare_kernels(gconstpointer a, gconstpointer b)
+{
+    const struct kernel_summary *left = *(struct kernel_summary *const *)a;
+    const struct kernel_summary *right = *(struct kernel_summary *const *)b;
+    if (left->totals[TOTAL_TIME] != right->totals[TOTAL_TIME]) {
+        return left->totals[TOTAL_TIME] > right->totals[TOTAL_TIME] ? -1 : 1;
+    }
+    int order = strcmp(left->name, right->name);
+    return order ? order : strcmp(left->program, right->program);
+}
+
+static GPtrArray *list_records(const char *results_dir)
+{
+    GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GDir) folder = g_dir_open(results_dir, 0, NULL);
+    for (const char *name; folder && (name = g_dir_read_name(folder));) {
+        if (g_str_has_suffix(name, RECORD_SUFFIX)) {
+            g_ptr_array_add(paths, g_build_filename(results_dir, name, NULL));
+        }
+    }
+    g_ptr_array_sort(paths, compare_paths);
+    return paths;
+}
+
+static GPtrArray *openacc_notes(const char *results_dir)
+{
+    GPtrArray *notes = openacc_sources(results_dir);
+    for (unsigned i = 0; i < notes->len; i++) {
+        notes->pdata[i] = (gpointer)text_format(
+            "The OpenACC regions of %s ran on the master, and were neither checked nor timed.",
+            text_harmless(text_file(notes->pdata[i])));
+    }
+    return notes;
+}
+
+struct summary *summary_read(const char *results_dir)
+{
+    struct summary *summary = g_new0(struct summary, 1);
+    summary->kernels = g_ptr_array_new_with_free_func(free_kernel);
+    summary->calls = g_array_new(FALSE, FALSE, sizeof(struct call_summary));
+    summary->notes = openacc_notes(results_dir);
+    g_autoptr(GHashTable) lines = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    struct merger merger = {.summary = summary, .lines = lines};
+    g_autoptr(GPtrArray) paths = list_records(results_dir);
+    for (unsigned i = 0; i < paths->len; i++) {
+        merge_record(&merger, paths->pdata[i]);
+    }
+    g_ptr_array_sort(summary->kernels, compare_kernels);
+    for (unsigned i = 0; i < summary->kernels->len; i++) {
+        g_ptr_array_sort(((struct kernel_summary *)summary->kernels->pdata[i])->lines, compare_lines);
+    }
+    return summary;
+}
+
+void summary_free(struct summary *summary)
+{
+    g_ptr_array_unref(summary->kernels);
+    g_array_unref(summary->calls);
+    g_ptr_array_unref(summary->notes);
+    g_free(summary);
+}

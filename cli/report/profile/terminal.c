@@ -1,0 +1,115 @@
+#include "cli/report/profile/advice.h"
+#include "cli/report/profile/figures.h"
+#include "cli/report/profile/formats.h"
+#include "cli/report/profile/text.h"
+
+enum {
+    SHOWN_KERNELS = 12
+};
+
+static void print_split(const struct figures *figures, FILE *stream)
+{
+    const char *separator = "  time     ";
+    for (int part = 0; part < PART_COUNT; part++) {
+        double percent = 100 * figures->parts[part] / figures->time;
+        if (part < STATE_COUNT || percent >= 0.5) {
+            fprintf(stream, "%s%s %.0f%%", separator, part_rows[part].label, percent);
+            separator = ", ";
+        }
+    }
+    fputc('\n', stream);
+}
+
+static void print_ranks(const struct kernel_summary *kernel, FILE *stream)
+{
+    const struct rank_time *ranks = &g_array_index(kernel->ranks, struct rank_time, 0);
+    const struct rank_time *least = ranks;
+    const struct rank_time *most = ranks;
+    for (unsigned i = 1; i < kernel->ranks->len; i++) {
+        least = ranks[i].time < least->time ? &ranks[i] : least;
+        most = ranks[i].time > most->time ? &ranks[i] : most;
+    }
+    fprintf(stream, "  ranks    %u, ", kernel->ranks->len);
+    if (least == most) {
+        fprintf(stream, "each %s\n", text_time((double)most->time));
+    } else {
+        fprintf(stream, "from %s (rank %d) to %s (rank %d)\n", text_time((double)least->time), least->rank,
+                text_time((double)most->time), most->rank);
+    }
+}
+
+static void print_advice(const struct advice *advice, double time, FILE *stream)
+{
+    fprintf(stream, "  %s: advice: %s [%s]\n", text_harmless(text_place(advice->at)), advice->problem,
+            advice->kind);
+    const GPtrArray *source = source_lines(advice->at.path);
+    if (advice->at.number && advice->at.number <= source->len) {
+        g_autofree char *line = g_strdup(text_harmless(source->pdata[advice->at.number - 1]));
+        fprintf(stream, "  %5u | %s\n", advice->at.number, g_strstrip(line));
+    }
+    fprintf(stream, "    could save %s (%.0f%%): %s\n", text_time(advice->saving),
+            100 * advice->saving / time, advice->remedy);
+}
+
+static void print_kernel(const struct kernel_summary *kernel, bool name_program, FILE *stream)
+{
+    struct figures figures = figures_of(kernel);
+    const uint64_t *counts = kernel->counts;
+    fprintf(stream, "\nkernel %s%s: %s, about %s (%s cycles)\n", text_harmless(kernel->name),
+            name_program ? text_format(" of %s", text_harmless(kernel->program)) : "",
+            text_amount(kernel->totals[TOTAL_CALLS], "call"), text_time(figures.time),
+            text_count(ticks_to_cycles(figures.time)));
+    print_split(&figures, stream);
+    fprintf(stream, "  rates    %.2f GB/s (%.0f%% of %.1f), %.2f Gflop/s (%.1f%% of %.1f)\n",
+            figures.gigabytes_per_second, 100 * figures.gigabytes_per_second / PEAK_GIGABYTES, PEAK_GIGABYTES,
+            figures.gigaflops, 100 * figures.gigaflops / PEAK_GIGAFLOPS, PEAK_GIGAFLOPS);
+    fprintf(stream, "  counts   %s, %s of %s, %s gld, %s gst, %s\n", text_amount(counts[COUNT_FLOPS], "flop"),
+            text_amount(counts[COUNT_GETS] + counts[COUNT_PUTS], "transfer"),
+            text_amount(counts[COUNT_GET_BYTES] + counts[COUNT_PUT_BYTES], "byte"),
+            text_count(counts[COUNT_LOADS]), text_count(counts[COUNT_STORES]),
+            text_amount(counts[COUNT_MESSAGES], "message"));
+    fprintf(stream, "  cores    %.0f, imbalance %.2f, peak LDM %s of %s bytes\n", figures.cores,
+            figures.imbalance, text_count(kernel->ldm_bytes), text_count(sw26010.ldm_bytes));
+    if (kernel->ranks->len > 1) {
+        print_ranks(kernel, stream);
+    }
+    g_autoptr(GPtrArray) notes = kernel_notes(kernel);
+    for (unsigned i = 0; i < notes->len; i++) {
+        fprintf(stream, "  note     %s\n", (const char *)notes->pdata[i]);
+    }
+    struct advice advice[MOST_ADVICE];
+    int count = advise(kernel, advice);
+    for (int i = 0; i < count; i++) {
+        print_advice(&advice[i], figures.time, stream);
+    }
+}
+
+void terminal_print(const struct summary *summary, FILE *stream)
+{
+    for (unsigned i = 0; i < summary->notes->len; i++) {
+        fprintf(stream, "swemu profile: %s\n", (const char *)summary->notes->pdata[i]);
+    }
+    if (!summary->kernels->len) {
+        fputs("swemu profile: nothing to report: no kernel was spawned, or the program was killed\n", stream);
+        return;
+    }
+    fprintf(stream, "\nswemu profile: %s in %s, about %s on the SW26010%s\n",
+            text_amount(summary->call_count, "call"), text_amount(summary->kernels->len, "kernel"),
+            text_time((double)summary->time),
+            summary->processes > 1 ? text_format(", summed over %u processes", summary->processes) : "");
+    fputs("Counts are exact; times are estimates. The master's own code is not modelled.\n", stream);
+    struct kernel_summary *const *kernels = (struct kernel_summary *const *)summary->kernels->pdata;
+    bool several_programs = false;
+    double hidden = 0;
+    for (unsigned i = 0; i < summary->kernels->len; i++) {
+        several_programs |= kernels[i]->program != kernels[0]->program;
+        hidden += i < SHOWN_KERNELS ? 0 : (double)kernels[i]->totals[TOTAL_TIME];
+    }
+    for (unsigned i = 0; i < MIN(summary->kernels->len, SHOWN_KERNELS); i++) {
+        print_kernel(kernels[i], several_programs, stream);
+    }
+    if (summary->kernels->len > SHOWN_KERNELS) {
+        fprintf(stream, "\nLeft out: %s, about %s in all. --json lists every kernel.\n",
+                text_amount(summary->kernels->len - SHOWN_KERNELS, "smaller kernel"), text_time(hidden));
+    }
+}

@@ -1,0 +1,26 @@
+/* Text for people. Every string that these return lasts as long as the process. */
+#ifndef SWEMU_CLI_REPORT_PROFILE_TEXT_H
+#define SWEMU_CLI_REPORT_PROFILE_TEXT_H
+
+#include "cli/report/profile/summary.h"
+
+/* Any bytes as UTF-8. What is not UTF-8 already is tried as GB18030, in which many Sunway sources are. */
+const char *text_valid(const char *bytes);
+
+/* The same, with nothing that a terminal would obey. */
+const char *text_harmless(const char *bytes);
+
+const char *text_format(const char *format, ...) G_GNUC_PRINTF(1, 2);
+const char *text_time(double ticks);                       /* "1.23 ms" */
+const char *text_count(uint64_t count);                    /* "1,234" */
+const char *text_amount(uint64_t count, const char *noun); /* "1 call", "1,234 calls" */
+const char *text_file(const char *path);       /* relative to the current folder, if it is inside */
+const char *text_place(struct source_line at); /* "slave.c:12" */
+
+/* The lines of a source file as UTF-8; none if it cannot be read. */
+const GPtrArray *source_lines(const char *path);
+
+/* Prints "swemu: error: ..." */
+void text_error(const char *format, ...) G_GNUC_PRINTF(1, 2);
+
+#endif

@@ -1,0 +1,176 @@
+#include "engine/deadlock/sample.h"
+
+#include "engine/host/image.h"
+#include "engine/process.h"
+
+#include <errno.h>
+#include <execinfo.h>
+#include <pthread.h>
+#include <signal.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+/* Programs seldom use it, and debuggers pass it on in silence. */
+enum {
+    SAMPLE_SIGNAL = SIGURG
+};
+
+static struct sample samples[CHIP_MOST_GROUPS][AGENTS];
+
+void sample_enrol(struct runner *runner)
+{
+    clockid_t clock = 0;
+    pthread_getcpuclockid(pthread_self(), &clock);
+    STORE_RELAXED(runner->cpu_clock, clock);
+    STORE_RELAXED(runner->thread_id, (int)syscall(SYS_gettid));
+    if (runner != &runner->crew->master) {
+        sigset_t set;
+        sigemptyset(&set);
+        sigaddset(&set, SAMPLE_SIGNAL);
+        pthread_sigmask(SIG_UNBLOCK, &set, NULL);
+    }
+}
+
+static uint64_t hash_registers(const ucontext_t *state)
+{
+    struct register_bank banks[HOST_REGISTER_BANKS];
+    host_registers(state, banks);
+    uint64_t hash = 0xcbf29ce484222325; /* FNV-1a */
+    for (int bank = 0; bank < HOST_REGISTER_BANKS; bank++) {
+        for (size_t i = 0; i < banks[bank].bytes; i++) {
+            hash = (hash ^ ((const unsigned char *)banks[bank].start)[i]) * 0x100000001b3;
+        }
+    }
+    return hash;
+}
+
+/* `state` is NULL outside a signal handler. */
+static void answer(const ucontext_t *state)
+{
+    struct crew *crew = crew_of(this_group);
+    int agent = this_core ? this_core->number : AGENT_MASTER;
+    int wanted = SAMPLE_WANTED;
+    if (!crew ||
+        !atomic_compare_exchange_strong_explicit(&activity_of(crew, agent)->sample_stage, &wanted,
+                                                 SAMPLE_BEGUN, memory_order_acquire, memory_order_relaxed)) {
+        return;
+    }
+    int users_errno = errno;
+    struct sample *sample = &samples[crew->group.number][agent];
+    const char *counter = state ? host_program_counter(state) : NULL;
+    sample->registers = state && image_holds(counter) ? hash_registers(state) : 0;
+    void *frames[SAMPLE_FRAMES];
+    sample->frame_count = backtrace(frames, SAMPLE_FRAMES);
+    for (int i = 0; i < sample->frame_count; i++) {
+        /* A site is a return address, which lies past its instruction. */
+        sample->frames[i] = (char *)frames[i] + (frames[i] == counter);
+    }
+    errno = users_errno;
+    atomic_store_explicit(&activity_of(crew, agent)->sample_stage, SAMPLE_TAKEN, memory_order_release);
+}
+
+void sample_self(void)
+{
+    answer(NULL);
+}
+
+static void on_signal(int number, siginfo_t *info, void *state)
+{
+    (void)number;
+    (void)info;
+    answer(state);
+}
+
+/* Fails if the program has a use of its own for the signal. */
+static bool install_handler(void)
+{
+    struct sigaction present;
+    sigaction(SAMPLE_SIGNAL, NULL, &present);
+    if (present.sa_handler != SIG_DFL) {
+        return present.sa_sigaction == on_signal;
+    }
+    /* The first backtrace loads a library, which a signal handler must not do. */
+    void *frame;
+    backtrace(&frame, 1);
+    struct sigaction action = {.sa_sigaction = on_signal, .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_RESTART};
+    return sigaction(SAMPLE_SIGNAL, &action, NULL) == 0;
+}
+
+/* A timer on a thread's CPU time runs out only while the thread runs. These are bare system calls, because
+ * programs have a timer_create of their own. */
+static void signal_when_running(const struct runner *runner, int agent)
+{
+    static struct {
+        bool exists;
+        int id;
+    } timers[CHIP_MOST_GROUPS][AGENTS];
+    __typeof__(&timers[0][0]) timer = &timers[runner->crew->group.number][agent];
+    if (timer->exists) {
+        syscall(SYS_timer_delete, timer->id);
+    }
+    struct sigevent event = {.sigev_notify = SIGEV_THREAD_ID, .sigev_signo = SAMPLE_SIGNAL};
+    event._sigev_un._tid = LOAD_RELAXED(runner->thread_id);
+    timer->exists = syscall(SYS_timer_create, LOAD_RELAXED(runner->cpu_clock), &event, &timer->id) == 0;
+    if (timer->exists) {
+        syscall(SYS_timer_settime, timer->id, 0, &(struct itimerspec){.it_value.tv_nsec = MILLISECOND}, NULL);
+    }
+}
+
+static bool is_running(const struct runner *runner, const struct fiber *fiber)
+{
+    return LOAD_RELAXED(runner->current) == fiber;
+}
+
+/* The thread that runs the core at this moment, or NULL. */
+static const struct runner *runner_of(struct crew *crew, const struct fiber *fiber)
+{
+    const struct runner *found = crew->on_own_threads ? fiber->runner : &crew->master;
+    if (is_running(found, fiber)) {
+        return found;
+    }
+    lock_acquire(&crew->workers_lock);
+    for (found = crew->workers; found && !is_running(found, fiber);) {
+        found = found->next_worker;
+    }
+    lock_release(&crew->workers_lock);
+    return found;
+}
+
+void sample_ask(struct crew *crew, int agent, enum sample_urgency urgency)
+{
+    atomic_int *stage = &activity_of(crew, agent)->sample_stage;
+    int seen = LOAD_RELAXED(*stage);
+    if (seen == SAMPLE_BEGUN || process_is_debugged() || !install_handler() ||
+        !atomic_compare_exchange_strong_explicit(stage, &seen, SAMPLE_WANTED, memory_order_acq_rel,
+                                                 memory_order_relaxed)) {
+        return;
+    }
+    const struct runner *runner =
+        agent == AGENT_MASTER ? &crew->master : runner_of(crew, &crew->fibers[agent]);
+    if (runner && urgency == SAMPLE_AT_ONCE) {
+        syscall(SYS_tgkill, getpid(), LOAD_RELAXED(runner->thread_id), SAMPLE_SIGNAL);
+    } else if (runner) {
+        signal_when_running(runner, agent);
+    }
+}
+
+const struct sample *sample_answer(struct crew *crew, int agent)
+{
+    return atomic_load_explicit(&activity_of(crew, agent)->sample_stage, memory_order_acquire) == SAMPLE_TAKEN
+               ? &samples[crew->group.number][agent]
+               : NULL;
+}
+
+struct place sample_place(const struct sample *sample)
+{
+    for (int i = 0; i < sample->frame_count; i++) {
+        const struct place *places;
+        int depth = site_places(sample->frames[i], &places);
+        for (int inlined = 0; inlined < depth; inlined++) {
+            if (places[inlined].line && !place_is_runtime(places[inlined])) {
+                return places[inlined];
+            }
+        }
+    }
+    return (struct place){0};
+}

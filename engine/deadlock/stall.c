@@ -1,0 +1,163 @@
+#include "engine/deadlock/stall.h"
+
+#include "engine/deadlock/deadlock.h"
+#include "engine/deadlock/sample.h"
+#include "engine/deadlock/status.h"
+#include "engine/events.h"
+#include "engine/fault/fault.h"
+
+enum {
+    LOOKS_PER_PERIOD = 40,
+    QUIET_LOOKS = 4, /* an agent that shows no sign of life in so many is sampled */
+    /* Code without wait points, such as Fortran, waits if its registers keep coming back to the same values.
+     */
+    MOST_STATES = 16,
+    LEAST_REPEATS = 8,
+};
+
+struct history {
+    unsigned waits;
+    unsigned turns;
+    unsigned overdue_turns;
+    int64_t since; /* when `waits` last changed */
+    int quiet_looks;
+    int64_t sampled_since;
+    int repeats;
+    int state_count;
+    uint64_t states[MOST_STATES];
+    int64_t seen_waiting; /* when it was last found in a wait that had lasted for the whole period */
+    bool is_polling;
+};
+
+static struct watch {
+    bool has_reported;
+    unsigned launches;
+    uint64_t unfinished;
+    int64_t last_look;
+    struct history agents[AGENTS];
+} watches[CHIP_MOST_GROUPS];
+
+static void forget_samples(struct history *history, int64_t now)
+{
+    history->sampled_since = now;
+    history->repeats = 0;
+    history->state_count = 0;
+}
+
+/* Returns whether the sample shows a state that was seen before. */
+static bool add_sample(struct history *history, const struct sample *sample, int64_t now)
+{
+    for (int i = 0; i < history->state_count; i++) {
+        if (history->states[i] == sample->registers) {
+            history->repeats++;
+            return true;
+        }
+    }
+    if (!sample->registers || history->state_count == MOST_STATES) {
+        forget_samples(history, now);
+        history->seen_waiting = 0;
+    } else {
+        history->states[history->state_count++] = sample->registers;
+    }
+    return false;
+}
+
+static bool keeps_repeating(struct crew *crew, int agent, struct history *history, int64_t now)
+{
+    const struct sample *sample = history->quiet_looks > QUIET_LOOKS ? sample_answer(crew, agent) : NULL;
+    bool repeats = sample && add_sample(history, sample, now);
+    if (sample || history->quiet_looks % QUIET_LOOKS == 0) {
+        sample_ask(crew, agent, SAMPLE_WHEN_RUNNING);
+    }
+    return repeats && history->repeats >= LEAST_REPEATS && now - history->sampled_since >= wait_patience();
+}
+
+static bool has_waited_long(struct crew *crew, int agent, struct history *history, int64_t now)
+{
+    struct activity *activity = activity_of(crew, agent);
+    struct wait wait = activity_wait(activity);
+    unsigned waits = LOAD_RELAXED(activity->waits);
+    unsigned turns = LOAD_RELAXED(activity->turns);
+    unsigned overdue_turns = LOAD_RELAXED(activity->overdue_turns);
+    bool has_moved = waits != history->waits;
+    bool has_turned = turns != history->turns;
+    bool has_polled = overdue_turns != history->overdue_turns;
+    history->waits = waits;
+    history->turns = turns;
+    history->overdue_turns = overdue_turns;
+    history->since = has_moved ? now : history->since;
+    history->is_polling |= has_polled;
+
+    bool is_blocked = wait.kind && turns == 0;
+    if (!has_moved && !has_turned && !has_polled && !is_blocked) {
+        return ++history->quiet_looks >= QUIET_LOOKS && keeps_repeating(crew, agent, history, now);
+    }
+    history->quiet_looks = 0;
+    forget_samples(history, now);
+    return has_polled || (wait.kind && now - history->since >= wait_patience() &&
+                          wait.kind->reach(agent_core(crew, agent), &wait) != REACH_ENDED);
+}
+
+/* A loop that sleeps does not turn between every two looks. */
+static bool follow(struct crew *crew, int agent, int64_t now)
+{
+    struct history *history = &watches[crew->group.number].agents[agent];
+    if (has_waited_long(crew, agent, history, now)) {
+        history->seen_waiting = now;
+    }
+    bool waits = history->seen_waiting && now - history->seen_waiting < wait_patience() / 2;
+    history->is_polling &= waits;
+    return waits;
+}
+
+static void report(struct crew *crew, const struct watch *watch)
+{
+    site_t polls[AGENTS];
+    for (int agent = 0; agent < AGENTS; agent++) {
+        polls[agent] =
+            watch->agents[agent].is_polling ? LOAD_RELAXED(activity_of(crew, agent)->overdue_site) : NULL;
+    }
+    status_print_stall(crew, polls, (int)(wait_patience() / SECOND));
+}
+
+static void start_afresh(struct crew *crew, struct watch *watch, int64_t now)
+{
+    for (int agent = 0; agent < AGENTS; agent++) {
+        watch->agents[agent] =
+            (struct history){.since = now,
+                             .sampled_since = now,
+                             .overdue_turns = LOAD_RELAXED(activity_of(crew, agent)->overdue_turns)};
+    }
+}
+
+void stall_look(struct crew *crew, int64_t now)
+{
+    struct watch *watch = &watches[crew->group.number];
+    if (watch->has_reported || !LOAD_RELAXED(crew->started) ||
+        now - watch->last_look < wait_patience() / LOOKS_PER_PERIOD) {
+        return;
+    }
+    watch->last_look = now;
+    unsigned launches = LOAD_RELAXED(crew->launches);
+    uint64_t unfinished = group_unfinished(&crew->group);
+    if (launches != watch->launches || unfinished != watch->unfinished) {
+        watch->launches = launches;
+        watch->unfinished = unfinished;
+        start_afresh(crew, watch, now);
+        return;
+    }
+    bool all_wait = true;
+    bool one_holds_all =
+        false; /* under a listener, a core without wait points keeps the others from running */
+    for (uint64_t rest = unfinished; rest;) {
+        int number = cores_take(&rest);
+        bool waits = follow(crew, number, now);
+        all_wait &= waits;
+        one_holds_all |= listener && waits && watch->agents[number].repeats >= LEAST_REPEATS;
+    }
+    all_wait &= follow(crew, AGENT_MASTER, now);
+    if (one_holds_all || (all_wait && !deadlock_is_count_watched(crew, unfinished))) {
+        watch->has_reported = true;
+        report(crew, watch);
+    }
+}

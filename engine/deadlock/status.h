@@ -1,0 +1,21 @@
+/* What every core of a group is doing, in words. Cores that wait for the same thing at the same place share a
+ * line. Only the watchdog and a debugger call these. */
+#ifndef SWEMU_ENGINE_DEADLOCK_STATUS_H
+#define SWEMU_ENGINE_DEADLOCK_STATUS_H
+
+#include "engine/state.h"
+
+/* Adds one note for each set of cores, and one for the master. */
+void status_describe(struct crew *crew, struct finding *finding);
+
+/* Fills in the place, message, notes and help. */
+void status_explain_deadlock(struct crew *crew, struct finding *finding);
+
+/* Prints all groups' notes on the standard error. */
+void status_print(void);
+
+/* The same for one group whose cores all seem to wait. `polls` has the loop in which each agent polls, or
+ * NULL. */
+void status_print_stall(struct crew *crew, const site_t polls[AGENTS], int seconds);
+
+#endif

@@ -1,0 +1,192 @@
+#include "engine/deadlock/watchdog.h"
+
+#include "abi/options.h"
+#include "engine/deadlock/deadlock.h"
+#include "engine/deadlock/stall.h"
+#include "engine/deadlock/status.h"
+#include "engine/events.h"
+#include "engine/fault/fault.h"
+#include "engine/host/placement.h"
+#include "engine/host/thread.h"
+#include "engine/schedule/serial_lock.h"
+#include "engine/schedule/worker.h"
+
+#include <pthread.h>
+#include <unistd.h>
+
+enum {
+    TICK = 2 * MILLISECOND,
+    CROWDED_TICK = 10 * MILLISECOND,
+    SLOW_TICK = 50 * MILLISECOND, /* the interval of everything but handing lanes over */
+    STALL = 20 * MILLISECOND,
+    /* Under a listener, stepping in changes the order of events, so it is the last resort. */
+    OBSERVED_ABSENCE = 200 * MILLISECOND,
+    OBSERVED_STALL = 2 * SECOND,
+};
+
+/* When a lane's keeper was last seen to get on. */
+struct sighting {
+    struct runner *keeper;
+    unsigned switches;
+    int64_t time;
+};
+
+static struct sighting sightings[CHIP_MOST_GROUPS][CHIP_CORES];
+static atomic_uint dozing;
+static atomic_bool running;
+static atomic_bool status_wanted;
+static long timeout_seconds;
+static int64_t deadline;
+
+void watchdog_alert(void)
+{
+    if (atomic_load_explicit(&dozing, memory_order_seq_cst) &&
+        atomic_exchange_explicit(&dozing, 0, memory_order_seq_cst)) {
+        word_wake(&dozing);
+    }
+}
+
+void watchdog_ask_status(void)
+{
+    static const char nothing[] = "swemu: the program has not called athread_init yet\n";
+    if (!LOAD_RELAXED(running)) {
+        (void)!write(STDERR_FILENO, nothing, sizeof nothing - 1);
+        return;
+    }
+    atomic_store_explicit(&status_wanted, true, memory_order_seq_cst);
+    watchdog_alert();
+}
+
+static void watch_lane(struct crew *crew, struct lane *lane, int64_t now)
+{
+    struct sighting *last = &sightings[crew->group.number][lane->number];
+    struct runner *keeper = atomic_load_explicit(&lane->keeper, memory_order_acquire);
+    struct fiber *current = keeper ? LOAD_RELAXED(keeper->current) : NULL;
+    unsigned switches = keeper ? LOAD_RELAXED(keeper->switches)
+                               : LOAD_RELAXED(crew->master.switches) + LOAD_RELAXED(crew->launches);
+    if (keeper != last->keeper || switches != last->switches || (keeper && !current)) {
+        *last = (struct sighting){keeper, switches, now};
+        return;
+    }
+    int64_t stalled = now - last->time;
+    if (listener && current) {
+        if (stalled > (serial_lock_is_wanted() ? STALL : OBSERVED_STALL)) {
+            STORE_RELAXED(current->core.preempt, true);
+        }
+        return;
+    }
+    int64_t patience = listener ? OBSERVED_ABSENCE : keeper ? STALL : 0;
+    if (stalled > patience && LOAD_RELAXED(lane->ready) && !crew->on_own_threads) {
+        /* Without another thread the cores only wait longer, and the next tick tries again. */
+        (void)lane_hand_over(crew, lane);
+    }
+}
+
+/* Returns whether some core has work queued that is still to be done. */
+static bool serve_cores(struct crew *crew, int64_t now)
+{
+    bool queued = false;
+    for (uint64_t rest = group_unfinished(&crew->group); rest;) {
+        queued |= services->serve(crew->group.cores[cores_take(&rest)], now);
+    }
+    return queued;
+}
+
+static void watch(struct crew *crew, int64_t now, bool thoroughly)
+{
+    for (int lane = 0; lane < crew->lane_count; lane++) {
+        watch_lane(crew, &crew->lanes[lane], now);
+    }
+    if (thoroughly && !fault_is_pending()) {
+        deadlock_look(crew, serve_cores(crew, now));
+        stall_look(crew, now);
+    }
+}
+
+static bool is_needed(void)
+{
+    struct group *group;
+    for (int number = 0; (group = group_numbered(number)); number++) {
+        if (atomic_load_explicit(&crew_of(group)->busy_lanes, memory_order_seq_cst) > 0) {
+            return true;
+        }
+    }
+    return fault_is_pending() || atomic_load_explicit(&status_wanted, memory_order_seq_cst);
+}
+
+/* Ticks go on for as long as spawns keep coming, so that a spawn does not have to wake this thread. */
+static void wait_for_tick(int64_t now)
+{
+    static unsigned last_launches;
+    unsigned launches = 0;
+    bool unjoined = false;
+    struct group *group;
+    for (int number = 0; (group = group_numbered(number)); number++) {
+        launches += LOAD_RELAXED(crew_of(group)->launches);
+        unjoined |= group_started(group) != 0;
+    }
+    if (launches == last_launches) {
+        atomic_store_explicit(&dozing, 1, memory_order_seq_cst);
+        if (!is_needed()) {
+            word_sleep(&dozing, 1, unjoined ? SLOW_TICK : deadline ? deadline - now : FOR_EVER);
+            STORE_RELAXED(dozing, 0);
+            return;
+        }
+        STORE_RELAXED(dozing, 0);
+    }
+    last_launches = launches;
+    sleep_ns(placement_is_crowded() ? CROWDED_TICK : TICK);
+}
+
+static _Noreturn void time_out(void)
+{
+    struct finding *finding =
+        fault_begin(KIND_TIMEOUT, NULL, "the program is still running after %ld second%s", timeout_seconds,
+                    timeout_seconds == 1 ? "" : "s");
+    struct group *group;
+    for (int number = 0; (group = group_numbered(number)); number++) {
+        status_describe(crew_of(group), finding);
+    }
+    fault_end(finding);
+}
+
+static void *watchdog(void *unused)
+{
+    (void)unused;
+    thread_prepare_for_crash();
+    for (int64_t last_thorough = 0;;) {
+        int64_t now = now_nanoseconds();
+        bool thoroughly = now - last_thorough >= SLOW_TICK;
+        last_thorough = thoroughly ? now : last_thorough;
+        fault_attend(now);
+        if (deadline && now >= deadline && !fault_is_pending()) {
+            time_out();
+        }
+        if (atomic_exchange_explicit(&status_wanted, false, memory_order_relaxed)) {
+            status_print();
+        }
+        struct group *group;
+        for (int number = 0; (group = group_numbered(number)); number++) {
+            watch(crew_of(group), now, thoroughly);
+        }
+        wait_for_tick(now);
+    }
+    return NULL;
+}
+
+static void start(void)
+{
+    timeout_seconds = option_number(OPTION_TIMEOUT, 0, 1000000000, 0);
+    deadline = timeout_seconds ? now_nanoseconds() + timeout_seconds * SECOND : 0;
+    int error = thread_start("swemu-watchdog", watchdog, NULL, NULL);
+    if (error) {
+        host_failure(error, "cannot create the watchdog thread (is ulimit -u or ulimit -v too low?)");
+    }
+    STORE_RELAXED(running, true);
+}
+
+void watchdog_start(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, start);
+}

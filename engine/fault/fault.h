@@ -1,0 +1,36 @@
+/* Faults: what stops or hangs the machine ends the program here, with one message. The first core to fault
+ * writes it. The others get a moment to reach the same place, so that the message can name them all. */
+#ifndef SWEMU_ENGINE_FAULT_FAULT_H
+#define SWEMU_ENGINE_FAULT_FAULT_H
+
+#include "abi/finding.h"
+#include "engine/core.h"
+
+/* Returns, to the first caller only, a finding to add notes and help to, and then to pass to fault_end. */
+struct finding *fault_begin(enum kind kind, site_t site, const char *format, ...)
+    __attribute__((format(printf, 3, 4), cold));
+_Noreturn void fault_end(struct finding *finding) __attribute__((cold));
+
+/* Both steps, for a fault without notes. */
+_Noreturn void fault_raise(enum kind kind, site_t site, const char *help, const char *format, ...)
+    __attribute__((format(printf, 4, 5), cold));
+
+/* The host has refused something that the runtime needs. `error` is an errno value, or 0. */
+_Noreturn void host_failure(int error, const char *format, ...) __attribute__((format(printf, 2, 3), cold));
+
+bool fault_is_pending(void);
+
+/* Waits for a pending fault to end the process. */
+_Noreturn void fault_await(void);
+
+/* The watchdog's part: ends the program once a pending fault is ready to be printed. */
+void fault_attend(int64_t now);
+
+/* Runs after the message, just before the process ends. `core` is the first that faulted. */
+extern void (*fault_epilogue)(const struct finding *finding, struct core *core);
+
+/* A stream for one message. It reaches the standard error in one write, whoever holds stdio's locks. */
+FILE *report_open(void);
+void report_send(FILE *report);
+
+#endif

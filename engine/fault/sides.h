@@ -1,0 +1,12 @@
+/* Keeps slaves out of the master's code. The host could run it, but on the machine it is an illegal
+ * instruction. */
+#ifndef SWEMU_ENGINE_FAULT_SIDES_H
+#define SWEMU_ENGINE_FAULT_SIDES_H
+
+#include "engine/host/site.h"
+
+/* Stops the program if sw5cc compiled the function for the master. `deed` says what was tried, such as
+ * "a slave calls". */
+void sides_require_slave(const void *function, const char *deed, site_t site);
+
+#endif

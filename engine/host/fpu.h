@@ -1,0 +1,73 @@
+/* The host's floating-point state: the rounding mode, the traps and the exception flags. The runtime must not
+ * use <fenv.h> for this, since it looks among the program's imports for those functions. */
+#ifndef SWEMU_ENGINE_HOST_FPU_H
+#define SWEMU_ENGINE_HOST_FPU_H
+
+#include <stdint.h>
+
+#if defined(__x86_64__)
+
+struct fpu_state {
+    uint32_t mxcsr;
+    uint16_t x87_control;
+    uint16_t x87_flags;
+};
+
+#define FPU_DEFAULT ((struct fpu_state){0x1f80, 0x37f, 0})
+
+static inline struct fpu_state fpu_save(void)
+{
+    const uint16_t flag_bits = 0xff; /* of the status word */
+    uint32_t mxcsr;
+    uint16_t control;
+    uint16_t status;
+    __asm__ volatile("stmxcsr %0; fnstcw %1; fnstsw %2"
+                     : "=m"(mxcsr), "=m"(control), "=a"(status)
+                     :
+                     : "memory");
+    return (struct fpu_state){mxcsr, control, status & flag_bits};
+}
+
+static inline void fpu_restore(struct fpu_state state)
+{
+    struct fpu_state now = fpu_save();
+    if (now.mxcsr != state.mxcsr) {
+        __asm__ volatile("ldmxcsr %0" : : "m"(state.mxcsr) : "memory");
+    }
+    if (now.x87_control != state.x87_control || now.x87_flags != state.x87_flags) {
+        /* The third word says that the register stack is empty, as it is at every call. */
+        const uint32_t environment[7] = {state.x87_control, state.x87_flags, 0xffff};
+        __asm__ volatile("fnclex; fldenv %0" : : "m"(environment) : "memory");
+    }
+}
+
+#elif defined(__aarch64__)
+
+struct fpu_state {
+    uint64_t fpcr;
+    uint64_t fpsr;
+};
+
+#define FPU_DEFAULT ((struct fpu_state){0, 0})
+
+static inline struct fpu_state fpu_save(void)
+{
+    struct fpu_state state;
+    __asm__ volatile("mrs %0, fpcr; mrs %1, fpsr" : "=r"(state.fpcr), "=r"(state.fpsr) : : "memory");
+    return state;
+}
+
+static inline void fpu_restore(struct fpu_state state)
+{
+    struct fpu_state now = fpu_save();
+    if (now.fpcr != state.fpcr) {
+        __asm__ volatile("msr fpcr, %0" : : "r"(state.fpcr) : "memory");
+    }
+    if (now.fpsr != state.fpsr) {
+        __asm__ volatile("msr fpsr, %0" : : "r"(state.fpsr) : "memory");
+    }
+}
+
+#endif
+
+#endif

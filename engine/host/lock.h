@@ -1,0 +1,98 @@
+/* The engine's own ways to wait for another thread. A lock guards a few instructions, and is never held
+ * across a context switch. */
+#ifndef SWEMU_ENGINE_HOST_LOCK_H
+#define SWEMU_ENGINE_HOST_LOCK_H
+
+#include "engine/host/host.h"
+
+#include <sched.h>
+#include <stdint.h>
+
+enum {
+    CACHE_LINE_BYTES = 64
+};
+
+/* For values that another thread only glances at, and that order nothing. */
+#define LOAD_RELAXED(variable) atomic_load_explicit(&(variable), memory_order_relaxed)
+#define STORE_RELAXED(variable, value) atomic_store_explicit(&(variable), value, memory_order_relaxed)
+
+#define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+
+/* One turn of a short wait. The thread waited for may have lost its CPU, perhaps to this one. */
+static inline void relax(unsigned turn)
+{
+    if (turn < 64) {
+        host_pause();
+    } else {
+        sched_yield();
+    }
+}
+
+static inline bool lock_try(atomic_bool *lock)
+{
+    return !atomic_exchange_explicit(lock, true, memory_order_acquire);
+}
+
+static inline void lock_acquire(atomic_bool *lock)
+{
+    for (unsigned turn = 0; UNLIKELY(!lock_try(lock)); turn++) {
+        relax(turn);
+    }
+}
+
+static inline void lock_release(atomic_bool *lock)
+{
+    atomic_store_explicit(lock, false, memory_order_release);
+}
+
+/* A lock that costs its owner two plain stores. The watchdog, which visits rarely, pays for both of them. */
+struct owned_lock {
+    atomic_bool has_owner;
+    atomic_bool has_visitor;
+};
+
+static inline void owned_lock_acquire(struct owned_lock *lock)
+{
+    STORE_RELAXED(lock->has_owner, true);
+    atomic_signal_fence(memory_order_seq_cst);
+    /* A visitor that finds the owner here leaves at once. */
+    for (unsigned turn = 0; UNLIKELY(atomic_load_explicit(&lock->has_visitor, memory_order_acquire));) {
+        relax(turn++);
+    }
+}
+
+static inline void owned_lock_release(struct owned_lock *lock)
+{
+    lock_release(&lock->has_owner);
+}
+
+/* Fails if the owner holds the lock. */
+bool owned_lock_visit(struct owned_lock *lock);
+
+static inline void owned_lock_leave(struct owned_lock *lock)
+{
+    lock_release(&lock->has_visitor);
+}
+
+enum {
+    FOR_EVER = -1
+};
+
+/* Sleeps while the word holds the value. It may return early. Neither call changes errno. */
+void word_sleep(atomic_uint *word, unsigned value, int64_t nanoseconds);
+void word_wake(atomic_uint *word);
+
+void sleep_ns(int64_t nanoseconds);
+
+/* Sleeps for good, and leaves the thread's storage alone, which a fiber may be using. */
+_Noreturn void park(void);
+
+int64_t now_nanoseconds(void);
+
+enum {
+    MICROSECOND = 1000,
+    MILLISECOND = 1000000,
+    SECOND = 1000000000
+};
+
+#endif

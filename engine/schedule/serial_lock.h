@@ -1,0 +1,24 @@
+/* The lock that lets one core, or one master's event, run at a time while a listener is attached. Without
+ * one, none of these does anything. */
+#ifndef SWEMU_ENGINE_SCHEDULE_SERIAL_LOCK_H
+#define SWEMU_ENGINE_SCHEDULE_SERIAL_LOCK_H
+
+#include <stdbool.h>
+
+/* These do not nest, unlike those in events.h. */
+void baton_lock(void);
+void baton_unlock(void);
+
+/* Like serial_lock_acquire, but gives up after a while: the holder may be stuck in the user's code. */
+bool serial_lock_try(void);
+
+/* Marks the calling context as one that runs only while its thread holds the serial lock. */
+void serial_lock_assume(void);
+
+/* Whether a thread is queueing for it. */
+bool serial_lock_is_wanted(void);
+
+/* Whether the holder should pass it on at this context switch. */
+bool serial_lock_is_due(void);
+
+#endif

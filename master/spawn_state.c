@@ -1,0 +1,132 @@
+#include "master/spawn_state.h"
+
+#include "abi/options.h"
+#include "engine/events.h"
+#include "engine/fault/fault.h"
+#include "engine/fault/sides.h"
+#include "engine/wait.h"
+
+#include <string.h>
+
+static struct spawn_state spawn_states[CHIP_MOST_GROUPS];
+
+struct spawn_state *spawn_state_if_any(void)
+{
+    return this_group ? &spawn_states[this_group->number] : NULL;
+}
+
+struct spawn_state *spawn_state_require(const char *call, site_t site)
+{
+    if (!this_group) {
+        fault_raise(KIND_ATHREAD_MISUSE, site, "call athread_init() first, in each thread that spawns",
+                    "%s before athread_init", call);
+    }
+    return &spawn_states[this_group->number];
+}
+
+uint64_t spawn_state_granted(void)
+{
+    long cores = option_number(OPTION_CORES, 0, CHIP_CORES, CHIP_CORES);
+    return cores == CHIP_CORES ? UINT64_MAX : core_bit((int)cores) - 1;
+}
+
+void spawn_state_init(site_t site)
+{
+    bool is_first = !this_group;
+    if (is_first) {
+        group_acquire(site);
+    }
+    struct spawn_state *spawn_state = spawn_state_require("athread_init", site);
+    if (is_first) {
+        spawn_state->usable = spawn_state_granted();
+        spawn_state->selected = spawn_state->usable;
+        spawn_state->is_resident = false;
+        memset(spawn_state->core_of_id, -1, sizeof spawn_state->core_of_id);
+    }
+    spawn_state->halt_site = NULL;
+}
+
+static _Noreturn void refuse_unjoined(const struct spawn_state *spawn_state, const char *call, site_t site)
+{
+    struct finding *finding =
+        fault_begin(KIND_ATHREAD_MISUSE, site, "%s before the last spawn has been joined", call);
+    finding_note(finding, site_place(spawn_state->spawn_site), "that spawn is here");
+    finding_help(finding, "call athread_join() first");
+    fault_end(finding);
+}
+
+void spawn_state_halt(site_t site)
+{
+    struct spawn_state *spawn_state = spawn_state_if_any();
+    if (!spawn_state) {
+        return;
+    }
+    if (group_started(this_group)) {
+        refuse_unjoined(spawn_state, "athread_halt", site);
+    }
+    spawn_state->halt_site = site;
+}
+
+void spawn_state_start(struct spawn_state *spawn_state, const struct launch *launch, const char *call,
+                       site_t site)
+{
+    if (group_started(this_group) & (launch->whole ? UINT64_MAX : launch->cores)) {
+        refuse_unjoined(spawn_state, call, site);
+    }
+    if (spawn_state->halt_site) {
+        struct finding *finding = fault_begin(KIND_ATHREAD_MISUSE, site, "%s after athread_halt", call);
+        finding_note(finding, site_place(spawn_state->halt_site), "the cores were stopped here");
+        finding_help(finding, "call athread_halt() once, at the end of the program, or not at all");
+        fault_end(finding);
+    }
+    if (!launch->kernel) {
+        fault_raise(KIND_ATHREAD_MISUSE, site, "pass SLAVE_FUN(name)", "%s of a NULL function", call);
+    }
+    sides_require_slave(launch->kernel, "the kernel is", site);
+    spawn_state->spawn_site = site;
+    spawn_state->trying_since = 0;
+    spawn_state->is_spawned = true;
+    serial_lock_acquire();
+    RAISE(spawn, this_group, launch->cores, launch->kernel, spawn_state->is_resident, site);
+    group_start(this_group, launch);
+    serial_lock_release();
+}
+
+void spawn_state_spawn(void *kernel, void *argument, const char *call, site_t site)
+{
+    struct spawn_state *spawn_state = spawn_state_require(call, site);
+    struct launch launch = {
+        .kernel = kernel, .argument = argument, .cores = spawn_state->selected, .whole = true};
+    spawn_state_start(spawn_state, &launch, call, site);
+}
+
+static uint64_t require_started(const struct spawn_state *spawn_state, uint64_t cores, const char *call,
+                                site_t site)
+{
+    if (!spawn_state->is_spawned) {
+        fault_raise(KIND_ATHREAD_MISUSE, site, "join each spawn once", "%s with nothing running", call);
+    }
+    return group_started(this_group) & cores;
+}
+
+void spawn_state_join(struct spawn_state *spawn_state, uint64_t cores, const char *call, site_t site)
+{
+    cores = require_started(spawn_state, cores, call, site);
+    group_wait(this_group, cores, site);
+    spawn_state->created &= ~cores;
+    spawn_state->is_spawned = group_started(this_group) != 0;
+    serial_lock_acquire();
+    RAISE(join, this_group, cores, site);
+    serial_lock_release();
+}
+
+bool spawn_state_try_join(struct spawn_state *spawn_state, uint64_t cores, const char *call, site_t site)
+{
+    if (group_unfinished(this_group) & require_started(spawn_state, cores, call, site)) {
+        spawn_state->trying_since = idle_turn(spawn_state->trying_since, site);
+        poll_turn();
+        return false;
+    }
+    spawn_state_join(spawn_state, cores, call, site);
+    return true;
+}

@@ -1,0 +1,113 @@
+/* A core's queue of parcels from its row, or from its column. A parcel holds a few messages, or names a run
+ * that stays in its sender's chunk, so a long broadcast is never copied. Senders and the receiver each draw a
+ * ticket from the channel's state, and whoever finds the other asleep wakes it. A sender draws all the
+ * tickets for its outbox before it fills any, so that no answer can overtake a broadcast. */
+#ifndef SWEMU_SLAVE_SW26010_CHANNEL_H
+#define SWEMU_SLAVE_SW26010_CHANNEL_H
+
+#include "abi/hooks.h"
+#include "engine/events.h"
+#include "engine/host/lock.h"
+
+enum {
+    PARCEL_MESSAGES = 3,
+    CHUNK_MESSAGES = 254,
+    /* A sender may have this many parcels beyond the receive buffers, so a channel never overflows. */
+    SENDER_PARCELS = 8,
+    CHANNEL_PARCELS = 64,
+    /* A state holds, from its lowest bit, the positions of blocked senders, the head and the tail. */
+    HEAD_SHIFT = 16,
+    TAIL_SHIFT = 40,
+    TICKET_MASK = 0xffffff,
+    BLOCKED_SENDERS = 0xff,
+};
+_Static_assert(SENDER_PARCELS *(CHIP_SIDE - 1) + SW26010_RECEIVE_BUFFER_MESSAGES < CHANNEL_PARCELS,
+               "no room");
+
+struct chunk {
+    atomic_int readers;
+    struct chunk *next; /* of the same sender */
+    _Alignas(CACHE_LINE_BYTES) struct swemu_register messages[CHUNK_MESSAGES];
+};
+
+struct parcel {
+    atomic_uint filled;  /* its ticket plus 1 */
+    struct chunk *chunk; /* NULL if the messages are in the parcel */
+    const struct swemu_register *first;
+    const struct swemu_register *end;
+    struct swemu_register messages[PARCEL_MESSAGES];
+};
+
+struct channel {
+    _Alignas(CACHE_LINE_BYTES) _Atomic uint64_t state;
+    _Alignas(2 * CACHE_LINE_BYTES) struct parcel parcels[CHANNEL_PARCELS];
+};
+
+/* A core's place on the mesh, by direction: the channels of its row or column, and which is its own. */
+struct station {
+    struct channel *lines[2];
+    uint8_t positions[2];
+    unsigned heads[2]; /* of its own, since reading them there would cost a cache miss */
+};
+
+struct station station_of(const struct core *core);
+
+extern _Thread_local struct station station;
+
+static inline struct channel *own_channel(int direction)
+{
+    return &station.lines[direction][station.positions[direction]];
+}
+
+const char *direction_name(int direction);
+
+static inline unsigned state_head(uint64_t state)
+{
+    return state >> HEAD_SHIFT & TICKET_MASK;
+}
+
+static inline unsigned state_tail(uint64_t state)
+{
+    return (unsigned)(state >> TAIL_SHIFT);
+}
+
+static inline unsigned tickets_between(unsigned earlier, unsigned later)
+{
+    return (later - earlier) & TICKET_MASK;
+}
+
+/* What to add to a state to move its head, which must not carry into the tail. */
+static inline uint64_t head_change(unsigned from, unsigned to)
+{
+    return ((uint64_t)(to & TICKET_MASK) - from) << HEAD_SHIFT;
+}
+
+/* Returns the old state. Under a listener one core runs at a time, and a locked instruction would be most of
+ * a message's cost. */
+static inline uint64_t state_add(_Atomic uint64_t *state, uint64_t change)
+{
+    if (UNLIKELY(listener)) {
+        uint64_t old = LOAD_RELAXED(*state);
+        STORE_RELAXED(*state, old + change);
+        return old;
+    }
+    return atomic_fetch_add_explicit(state, change, memory_order_acq_rel);
+}
+
+/* The receiver has drawn a ticket that no sender has. */
+static inline bool receiver_is_blocked(uint64_t state)
+{
+    return tickets_between(state_tail(state), state_head(state)) == 1;
+}
+
+static inline uint64_t cores_at(const struct core *core, int direction, unsigned positions)
+{
+    return direction == SWEMU_ROW ? cores_in_row(core->number / CHIP_SIDE, positions)
+                                  : cores_in_column(core->number % CHIP_SIDE, positions);
+}
+
+/* For a core that has entered itself in a channel's state: its own, or that of the receiver at `position`. */
+void channel_await_message(int direction, site_t site);
+void channel_await_room(int direction, int position, site_t site);
+
+#endif

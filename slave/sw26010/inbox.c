@@ -1,0 +1,64 @@
+/* The receiving side of the mesh. */
+#include "dma/queue.h"
+#include "engine/wait.h"
+#include "slave/sw26010/channel.h"
+#include "slave/sw26010/mesh.h"
+
+static _Thread_local struct chunk *open_chunks[2];
+
+static bool is_filled(const struct parcel *parcel, unsigned ticket)
+{
+    return atomic_load_explicit(&parcel->filled, memory_order_acquire) == ticket + 1;
+}
+
+static bool is_empty(uint64_t state)
+{
+    return state_head(state) == state_tail(state);
+}
+
+static const struct parcel *take_parcel(int direction, site_t site)
+{
+    struct channel *channel = own_channel(direction);
+    unsigned ticket = station.heads[direction];
+    const struct parcel *parcel = &channel->parcels[ticket % CHANNEL_PARCELS];
+    if (!is_filled(parcel, ticket)) {
+        mesh_flush(site);
+        if (UNLIKELY(dma_is_pending())) {
+            dma_pass_time();
+        }
+    }
+    uint64_t state = state_add(&channel->state, head_change(ticket, ticket + 1));
+    if (UNLIKELY(state & BLOCKED_SENDERS)) {
+        uint64_t senders =
+            atomic_fetch_and_explicit(&channel->state, ~(uint64_t)BLOCKED_SENDERS, memory_order_acq_rel);
+        cores_wake(this_core->group, cores_at(this_core, direction, senders & BLOCKED_SENDERS));
+    }
+    if (is_empty(state)) {
+        channel_await_message(direction, site);
+    }
+    station.heads[direction] = (ticket + 1) & TICKET_MASK;
+    for (unsigned turn = 0; UNLIKELY(!is_filled(parcel, ticket)); turn++) {
+        relax(turn);
+    }
+    return parcel;
+}
+
+void swemu_mesh_receive(int direction)
+{
+    site_t site = CALLER_SITE();
+    if (open_chunks[direction]) {
+        atomic_fetch_sub_explicit(&open_chunks[direction]->readers, 1, memory_order_release);
+        open_chunks[direction] = NULL;
+    }
+    const struct parcel *parcel = take_parcel(direction, site);
+    open_chunks[direction] = parcel->chunk;
+    swemu_ports.in[direction].next = parcel->first;
+    swemu_ports.in[direction].end = parcel->end;
+    RAISE(message_got, this_core, direction, site);
+}
+
+bool mesh_is_empty(enum swemu_direction direction)
+{
+    return swemu_ports.in[direction].next == swemu_ports.in[direction].end &&
+           is_empty(LOAD_RELAXED(own_channel(direction)->state));
+}

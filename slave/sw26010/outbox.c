@@ -1,0 +1,337 @@
+/* The sending side of the mesh. The outbox is one run of messages in each direction, from a port's `unsent`
+ * to its `next`. Under a listener the ports stay closed, so that each message is a parcel of its own. */
+#include "dma/queue.h"
+#include "engine/fault/fault.h"
+#include "engine/slot.h"
+#include "engine/wait.h"
+#include "slave/sw26010/channel.h"
+#include "slave/sw26010/mesh.h"
+
+#include <errno.h>
+#include <sys/mman.h>
+
+enum {
+    BROADCAST = 8,
+    DIRECTIONS = 2,
+};
+
+/* Where a parcel went: the receivers' positions, and its ticket in each one's channel. */
+struct delivery {
+    uint8_t direction;
+    uint8_t receivers;
+    uint8_t behind; /* those whose receive buffer was full then */
+    unsigned tickets[CHIP_SIDE];
+};
+
+struct outbox {
+    struct owned_lock lock;
+    uint8_t receivers[DIRECTIONS];
+    unsigned delivered;
+    struct chunk *filling[DIRECTIONS];
+    struct delivery deliveries[SENDER_PARCELS]; /* the last few */
+    struct chunk *chunks;
+    const struct swemu_register *seen[DIRECTIONS]; /* by the watchdog */
+    struct swemu_register first_put;               /* where a port points until it has a chunk */
+};
+
+/* A core's own parts, as it or the watchdog sees them. */
+struct sender {
+    struct core *core;
+    const struct station *station;
+    struct swemu_out_port *ports;
+    struct outbox *outbox;
+};
+
+_Thread_local _Alignas(CACHE_LINE_BYTES) struct swemu_ports swemu_ports;
+static _Thread_local struct outbox outbox;
+
+#define SELF (&(struct sender){this_core, &station, swemu_ports.out, &outbox})
+
+static void port_mark(struct swemu_out_port *port, struct swemu_register *unsent, struct swemu_register *next)
+{
+    __atomic_store_n(&port->unsent, unsent, __ATOMIC_RELAXED);
+    __atomic_store_n(&port->next, next, __ATOMIC_RELAXED);
+}
+
+void mesh_adopt(void)
+{
+    station = station_of(this_core);
+    owned_lock_acquire(&outbox.lock);
+    for (int direction = 0; direction < DIRECTIONS; direction++) {
+        swemu_ports.out[direction].end = &outbox.first_put;
+        port_mark(&swemu_ports.out[direction], &outbox.first_put, &outbox.first_put);
+    }
+    owned_lock_release(&outbox.lock);
+}
+
+void mesh_discard(void)
+{
+    owned_lock_acquire(&outbox.lock);
+    for (int direction = 0; direction < DIRECTIONS; direction++) {
+        struct swemu_out_port *port = &swemu_ports.out[direction];
+        port_mark(port, port->unsent, port->unsent);
+        station.heads[direction] = state_head(LOAD_RELAXED(own_channel(direction)->state));
+    }
+    owned_lock_release(&outbox.lock);
+}
+
+/* ---- Room. On the hardware, a message stays in its sender's buffer until it has a place in each receiver's.
+ * A plain run counts parcels in place of messages, so it waits only where the hardware would. ---- */
+
+struct obstacle {
+    int direction;
+    int position;
+    uint64_t state;
+};
+
+static inline bool is_beyond_buffer(uint64_t state, unsigned ticket)
+{
+    unsigned ahead = tickets_between(state_head(state), ticket);
+    return ahead >= SW26010_RECEIVE_BUFFER_MESSAGES && ahead < CHANNEL_PARCELS;
+}
+
+static inline bool holds_back(const struct sender *sender, unsigned age, struct obstacle *obstacle)
+{
+    const struct outbox *box = sender->outbox;
+    const struct delivery *delivery = &box->deliveries[(box->delivered - age) % SENDER_PARCELS];
+    for (unsigned rest = delivery->behind; UNLIKELY(rest); rest &= rest - 1) {
+        int position = __builtin_ctz(rest);
+        uint64_t state = LOAD_RELAXED(sender->station->lines[delivery->direction][position].state);
+        if (is_beyond_buffer(state, delivery->tickets[position])) {
+            *obstacle = (struct obstacle){delivery->direction, position, state};
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Room for that many more parcels; under a listener, for one message in the hardware's buffer. */
+static inline bool lacks_room(const struct sender *sender, unsigned parcels, struct obstacle *obstacle)
+{
+    if (UNLIKELY(listener)) {
+        return holds_back(sender, SW26010_SEND_BUFFER_MESSAGES, obstacle);
+    }
+    for (unsigned i = 0; i < parcels; i++) {
+        if (holds_back(sender, SENDER_PARCELS - i, obstacle)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void await_room(struct obstacle *obstacle, site_t site)
+{
+    if (dma_is_pending()) {
+        dma_pass_time();
+    }
+    _Atomic uint64_t *word = &station.lines[obstacle->direction][obstacle->position].state;
+    uint64_t enlisted = obstacle->state | 1U << station.positions[obstacle->direction];
+    if (atomic_compare_exchange_strong_explicit(word, &obstacle->state, enlisted, memory_order_acq_rel,
+                                                memory_order_relaxed)) {
+        channel_await_room(obstacle->direction, obstacle->position, site);
+    }
+}
+
+/* Returns with the outbox locked. */
+static inline void take_room(site_t site)
+{
+    owned_lock_acquire(&outbox.lock);
+    for (struct obstacle obstacle; UNLIKELY(lacks_room(SELF, DIRECTIONS, &obstacle));) {
+        owned_lock_release(&outbox.lock);
+        await_room(&obstacle, site);
+        owned_lock_acquire(&outbox.lock);
+    }
+}
+
+/* ---- Delivery ---- */
+
+/* Adds the receivers that were blocked to `woken`. */
+static inline const struct delivery *draw_tickets(const struct sender *sender, int direction, uint64_t *woken)
+{
+    struct outbox *box = sender->outbox;
+    struct delivery *delivery = &box->deliveries[box->delivered++ % SENDER_PARCELS];
+    delivery->direction = (uint8_t)direction;
+    delivery->receivers = box->receivers[direction];
+    unsigned blocked = 0;
+    unsigned behind = 0;
+    for (unsigned rest = delivery->receivers; rest; rest &= rest - 1) {
+        int position = __builtin_ctz(rest);
+        uint64_t state =
+            state_add(&sender->station->lines[direction][position].state, UINT64_C(1) << TAIL_SHIFT);
+        delivery->tickets[position] = state_tail(state);
+        blocked |= (unsigned)receiver_is_blocked(state) << position;
+        behind |= (unsigned)is_beyond_buffer(state, state_tail(state)) << position;
+    }
+    delivery->behind = (uint8_t)behind;
+    if (blocked) {
+        *woken |= cores_at(sender->core, direction, blocked);
+    }
+    return delivery;
+}
+
+static inline void fill_parcels(const struct sender *sender, const struct delivery *delivery,
+                                const struct swemu_register *first, const struct swemu_register *end)
+{
+    struct chunk *chunk = end - first > PARCEL_MESSAGES ? sender->outbox->filling[delivery->direction] : NULL;
+    if (chunk) {
+        atomic_fetch_add_explicit(&chunk->readers, __builtin_popcount(delivery->receivers),
+                                  memory_order_relaxed);
+    }
+    for (unsigned rest = delivery->receivers; rest; rest &= rest - 1) {
+        int position = __builtin_ctz(rest);
+        unsigned ticket = delivery->tickets[position];
+        struct parcel *parcel =
+            &sender->station->lines[delivery->direction][position].parcels[ticket % CHANNEL_PARCELS];
+        for (int i = 0; i < PARCEL_MESSAGES && !chunk && first + i < end; i++) {
+            parcel->messages[i] = first[i];
+        }
+        parcel->chunk = chunk;
+        parcel->first = chunk ? first : parcel->messages;
+        parcel->end = parcel->first + (end - first);
+        atomic_store_explicit(&parcel->filled, ticket + 1, memory_order_release);
+    }
+}
+
+/* Under the outbox's lock, with room. Returns the cores to wake. */
+static inline uint64_t deliver(const struct sender *sender, bool is_owner)
+{
+    const struct delivery *deliveries[DIRECTIONS];
+    struct swemu_register *ends[DIRECTIONS];
+    uint64_t woken = 0;
+    for (int direction = 0; direction < DIRECTIONS; direction++) {
+        ends[direction] = __atomic_load_n(&sender->ports[direction].next, __ATOMIC_ACQUIRE);
+        bool has_run = ends[direction] != sender->ports[direction].unsent;
+        deliveries[direction] = has_run ? draw_tickets(sender, direction, &woken) : NULL;
+    }
+    for (int direction = 0; direction < DIRECTIONS; direction++) {
+        struct swemu_out_port *port = &sender->ports[direction];
+        if (!deliveries[direction]) {
+            continue;
+        }
+        fill_parcels(sender, deliveries[direction], port->unsent, ends[direction]);
+        if (is_owner && ends[direction] - port->unsent <= PARCEL_MESSAGES) {
+            port_mark(port, port->unsent, port->unsent); /* so few have been copied */
+        } else {
+            __atomic_store_n(&port->unsent, ends[direction], __ATOMIC_RELAXED);
+        }
+    }
+    return woken;
+}
+
+void mesh_send_all(site_t site)
+{
+    take_room(site);
+    uint64_t woken = deliver(SELF, true);
+    owned_lock_release(&outbox.lock);
+    if (woken) {
+        cores_wake(this_core->group, woken);
+    }
+}
+
+void mesh_serve(struct core *core)
+{
+    struct sender sender = {core, core_local(core, &station), core_local(core, swemu_ports.out),
+                            core_local(core, &outbox)};
+    bool has_run = false;
+    bool has_moved = false;
+    for (int direction = 0; direction < DIRECTIONS; direction++) {
+        const struct swemu_register *next = __atomic_load_n(&sender.ports[direction].next, __ATOMIC_RELAXED);
+        has_run |= port_has_unsent(&sender.ports[direction]);
+        has_moved |= next != sender.outbox->seen[direction];
+        sender.outbox->seen[direction] = next;
+    }
+    if (has_run && !has_moved && !listener && owned_lock_visit(&sender.outbox->lock)) {
+        struct obstacle obstacle;
+        uint64_t woken = lacks_room(&sender, DIRECTIONS, &obstacle) ? 0 : deliver(&sender, false);
+        owned_lock_leave(&sender.outbox->lock);
+        cores_wake(core->group, woken);
+    }
+}
+
+/* After a "no", neither the next put nor the sending of it may block, and each can send a whole outbox. */
+bool mesh_is_full(site_t site)
+{
+    struct obstacle obstacle;
+    owned_lock_acquire(&outbox.lock);
+    bool is_full = lacks_room(SELF, (mesh_has_unsent() ? 2 : 1) * DIRECTIONS, &obstacle);
+    bool can_send = is_full && !lacks_room(SELF, DIRECTIONS, &obstacle);
+    owned_lock_release(&outbox.lock);
+    if (can_send) {
+        mesh_flush(site);
+    }
+    return is_full;
+}
+
+/* ---- Opening a port ---- */
+
+/* The first one that is free is the likeliest to be in the cache. The limit on parcels bounds their number.
+ */
+static struct chunk *free_chunk(int direction)
+{
+    struct chunk **link = &outbox.chunks;
+    while (*link && (*link == outbox.filling[!direction] ||
+                     atomic_load_explicit(&(*link)->readers, memory_order_acquire) > 0)) {
+        link = &(*link)->next;
+    }
+    if (!*link) {
+        *link = mmap(NULL, sizeof **link, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+        if (*link == MAP_FAILED) {
+            host_failure(errno, "cannot map room for register messages (is ulimit -v too low?)");
+        }
+    }
+    return *link;
+}
+
+static unsigned receivers_at(int direction, int destination, site_t site)
+{
+    unsigned named = destination & BROADCAST ? 0xff : 1U << destination;
+    unsigned receivers = named & ~(1U << station.positions[direction]);
+    if (!receivers) {
+        fault_raise(
+            KIND_MESSAGE_TO_SELF, site,
+            "putr names the receiver's column, and putc its row; keep the value instead of sending it",
+            "register message along the %s to the sender's own %s", direction_name(direction),
+            direction_name(!direction));
+    }
+    return receivers;
+}
+
+static void send_observed(int direction, unsigned receivers, site_t site)
+{
+    RAISE(message_offered, this_core, site);
+    take_room(site);
+    uint64_t woken = 0;
+    outbox.receivers[direction] = (uint8_t)receivers;
+    fill_parcels(SELF, draw_tickets(SELF, direction, &woken), &outbox.first_put, &outbox.first_put + 1);
+    owned_lock_release(&outbox.lock);
+    cores_wake(this_core->group, woken);
+    RAISE(message_put, this_core, direction, cores_at(this_core, direction, receivers), site);
+}
+
+void swemu_mesh_send(int direction, int destination)
+{
+    site_t site = CALLER_SITE();
+    unsigned receivers = receivers_at(direction, destination, site);
+    if (UNLIKELY(listener)) {
+        send_observed(direction, receivers, site);
+        return;
+    }
+    struct swemu_out_port *port = &swemu_ports.out[direction];
+    struct swemu_register message = *port->next;
+    bool is_used_up = port->next == port->end;
+    if (port_has_unsent(port)) {
+        mesh_send_all(site);
+    }
+    owned_lock_acquire(&outbox.lock);
+    struct swemu_register *place = port->next;
+    if (is_used_up) {
+        outbox.filling[direction] = free_chunk(direction);
+        place = outbox.filling[direction]->messages;
+        port->end = place + CHUNK_MESSAGES - 1; /* a put stores before it looks */
+    }
+    port->destination = (uint64_t)destination;
+    outbox.receivers[direction] = (uint8_t)receivers;
+    *place = message;
+    port_mark(port, place, place + 1);
+    owned_lock_release(&outbox.lock);
+}
