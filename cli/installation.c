@@ -1,6 +1,6 @@
 #include "cli/installation.h"
 
-#include "cli/message.h"
+#include "text/message.h"
 
 #include <stdlib.h>
 

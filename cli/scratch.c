@@ -1,7 +1,7 @@
 #include "cli/scratch.h"
 
-#include "cli/message.h"
 #include "cli/settings.h"
+#include "text/message.h"
 
 #include <errno.h>
 #include <ftw.h>

@@ -1,7 +1,7 @@
 #include "cli/settings.h"
 
 #include "chip/chip.h"
-#include "cli/message.h"
+#include "text/message.h"
 
 #include <errno.h>
 #include <limits.h>

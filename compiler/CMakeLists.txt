@@ -29,7 +29,7 @@ target_include_directories(compiler_phases SYSTEM PUBLIC ${llvm_includedir})
 target_compile_definitions(compiler_phases PUBLIC SWEMU_CLANG="${SWEMU_CLANG}")
 target_link_libraries(compiler_phases
     PRIVATE strict
-    PUBLIC chips PkgConfig::GLIB PkgConfig::LIBELF ${llvm_libdir}/libclang.so ${llvm_library} m)
+    PUBLIC chips text PkgConfig::GLIB PkgConfig::LIBELF ${llvm_libdir}/libclang.so ${llvm_library} m)
 
 add_subdirectory(driver)
 add_subdirectory(cmake)

@@ -8,6 +8,7 @@ foreach(part chip abi engine ldm dma slave master check profile)
     list(APPEND sources ${part_sources})
 endforeach()
 list(FILTER sources EXCLUDE REGEX "/master/(alignment|mpi)/[^/]*$") # libraries of their own
+list(APPEND sources ${PROJECT_SOURCE_DIR}/text/file.c) # the rest of text/ needs GLib
 
 # Unit tests link these objects, in which internal names are still visible.
 add_library(runtime OBJECT ${sources})

@@ -1,6 +1,6 @@
 /* bkill: stops jobs. A job's number is the process id of the bsub that waits for it. */
 #include "cli/installation.h"
-#include "cli/message.h"
+#include "text/message.h"
 
 #include <limits.h>
 #include <signal.h>

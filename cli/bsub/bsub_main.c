@@ -6,10 +6,10 @@
 #include "cli/bsub/openmpi.h"
 #include "cli/bsub/program.h"
 #include "cli/bsub/request.h"
-#include "cli/message.h"
 #include "cli/process/child.h"
 #include "cli/scratch.h"
 #include "cli/settings.h"
+#include "text/message.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -2,8 +2,8 @@
 
 #include "cli/bsub/mailbox.h"
 #include "cli/installation.h"
-#include "cli/message.h"
 #include "cli/settings.h"
+#include "text/message.h"
 
 #include <errno.h>
 #include <limits.h>

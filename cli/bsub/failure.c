@@ -1,8 +1,8 @@
 #include "cli/bsub/failure.h"
 
 #include "cli/bsub/mailbox.h"
-#include "cli/message.h"
 #include "cli/process/child.h"
+#include "text/message.h"
 
 #include <stdlib.h>
 #include <sys/wait.h>

@@ -1,7 +1,7 @@
 #include "cli/bsub/launch.h"
 
 #include "cli/bsub/mailbox.h"
-#include "cli/message.h"
+#include "text/message.h"
 
 #include <stdlib.h>
 #include <sys/resource.h>

@@ -1,7 +1,7 @@
 #include "cli/bsub/mailbox.h"
 
 #include "abi/options.h"
-#include "cli/message.h"
+#include "text/message.h"
 
 #include <stdlib.h>
 

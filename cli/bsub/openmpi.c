@@ -2,8 +2,8 @@
 
 #include "cli/installation.h"
 #include "cli/lines.h"
-#include "cli/message.h"
 #include "cli/settings.h"
+#include "text/message.h"
 
 #include <stdlib.h>
 

@@ -1,6 +1,6 @@
 #include "cli/bsub/program.h"
 
-#include "cli/message.h"
+#include "text/message.h"
 
 #include <elf.h>
 #include <errno.h>

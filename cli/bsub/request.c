@@ -1,7 +1,7 @@
 #include "cli/bsub/request.h"
 
 #include "chip/chip.h"
-#include "cli/message.h"
+#include "text/message.h"
 
 #include <stdio.h>
 #include <stdlib.h>

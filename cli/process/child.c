@@ -1,9 +1,9 @@
 #include "cli/process/child.h"
 
-#include "cli/message.h"
 #include "cli/process/descendants.h"
 #include "cli/process/guard.h"
 #include "cli/scratch.h"
+#include "text/message.h"
 
 #include <errno.h>
 #include <poll.h>

@@ -1,8 +1,8 @@
 #include "cli/process/guard.h"
 
-#include "cli/message.h"
 #include "cli/process/descendants.h"
 #include "cli/scratch.h"
+#include "text/message.h"
 
 #include <errno.h>
 #include <signal.h>

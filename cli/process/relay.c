@@ -1,6 +1,6 @@
 #include "cli/process/relay.h"
 
-#include "cli/message.h"
+#include "text/message.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,7 +1,7 @@
 /* swemu doctor: looks for everything that the other commands will need. */
 #include "cli/installation.h"
-#include "cli/message.h"
 #include "cli/swemu/verbs.h"
+#include "text/message.h"
 
 #include <stdbool.h>
 #include <stdio.h>

@@ -1,7 +1,7 @@
 /* swemu new: copies the installation's template into a folder that is new or empty. */
 #include "cli/installation.h"
-#include "cli/message.h"
 #include "cli/swemu/verbs.h"
+#include "text/message.h"
 
 #include <errno.h>
 #include <stdbool.h>

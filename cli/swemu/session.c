@@ -1,13 +1,13 @@
 /* The verbs that run a command, or describe the environment that they would give it. */
 #include "cli/bsub/debugger.h"
 #include "cli/installation.h"
-#include "cli/message.h"
 #include "cli/process/child.h"
 #include "cli/report/check/report.h"
 #include "cli/report/profile/report.h"
 #include "cli/scratch.h"
 #include "cli/settings.h"
 #include "cli/swemu/verbs.h"
+#include "text/message.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,8 +1,8 @@
 /* swemu: reads the verb and its options. */
-#include "cli/message.h"
 #include "cli/report/check/report.h"
 #include "cli/settings.h"
 #include "cli/swemu/verbs.h"
+#include "text/message.h"
 
 #include <limits.h>
 #include <stdio.h>

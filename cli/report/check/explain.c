@@ -1,7 +1,7 @@
 /* swemu explain: the rule of a kind, with a wrong example and its mend. */
-#include "cli/message.h"
 #include "cli/report/check/report.h"
 #include "cli/report/check/verdict.h"
+#include "text/message.h"
 
 #include <string.h>
 

@@ -1,10 +1,10 @@
 #include "cli/report/check/report.h"
 
 #include "abi/options.h"
-#include "cli/message.h"
-#include "cli/output.h"
 #include "cli/report/check/format.h"
 #include "cli/report/check/suppression.h"
+#include "text/message.h"
+#include "text/output.h"
 
 #include <errno.h>
 #include <sys/stat.h>

@@ -1,8 +1,8 @@
 #include "cli/report/check/verdict.h"
 
 #include "abi/check_record.h"
-#include "cli/message.h"
 #include "cli/report/openacc.h"
+#include "text/message.h"
 
 #include <stdlib.h>
 #include <string.h>

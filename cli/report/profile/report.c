@@ -1,11 +1,11 @@
 #include "cli/report/profile/report.h"
 
 #include "abi/options.h"
-#include "cli/message.h"
-#include "cli/output.h"
 #include "cli/report/profile/baseline.h"
 #include "cli/report/profile/formats.h"
 #include "cli/report/profile/text.h"
+#include "text/message.h"
+#include "text/output.h"
 
 #include <math.h>
 #include <string.h>

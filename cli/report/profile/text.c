@@ -1,8 +1,8 @@
 #include "cli/report/profile/text.h"
 
 #include "cli/lines.h"
-#include "cli/message.h"
 #include "cli/report/profile/figures.h"
+#include "text/message.h"
 
 #include <inttypes.h>
 #include <string.h>

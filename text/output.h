@@ -1,7 +1,7 @@
 /* The files into which users have a report written. Ask output_refusal before the command runs, so that no
  * long run is wasted. It and output_write return the reason why the file cannot be written, or NULL. */
-#ifndef SWEMU_CLI_OUTPUT_H
-#define SWEMU_CLI_OUTPUT_H
+#ifndef SWEMU_TEXT_OUTPUT_H
+#define SWEMU_TEXT_OUTPUT_H
 
 #include <stdbool.h>
 

@@ -1,4 +1,4 @@
-#include "cli/message.h"
+#include "text/message.h"
 
 #include <errno.h>
 #include <stdio.h>

@@ -1,7 +1,7 @@
 /* What the commands say about their own errors, on stderr, under the name that g_set_prgname gave them. A
  * message is given without its final newline. */
-#ifndef SWEMU_CLI_MESSAGE_H
-#define SWEMU_CLI_MESSAGE_H
+#ifndef SWEMU_TEXT_MESSAGE_H
+#define SWEMU_TEXT_MESSAGE_H
 
 #include <glib.h>
 

@@ -1,6 +1,6 @@
-#include "cli/output.h"
+#include "text/output.h"
 
-#include "cli/message.h"
+#include "text/message.h"
 
 #include <errno.h>
 #include <fcntl.h>
