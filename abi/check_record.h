@@ -1,20 +1,14 @@
-/* What a checked process leaves in SWEMU_RESULTS for the swemu command: a file of fields that each end with
- * NUL. After RECORD_HEADER and the rank come any number of entries:
+/* The lines of a checked process's record (abi/record.h). Each has one member:
  *
- *     RECORD_FINDING   kind, severity, place, message, help, cores, count, and then a place and a text for
- *                      each note. A place is a file, a function and a line.
- *     RECORD_PEAK      bytes of LDM that a core has had in use
- *     RECORD_FINISHED
+ *     "finding"    {kind, severity, PLACE, message, help, cores, notes: [{PLACE, text}]}
+ *     "peak"       the most bytes of LDM that a core has had in use so far
+ *     "finished"   1, once the checks at exit are done
  *
- * A finding may come twice, the second time with more cores. */
+ * PLACE is file, function and line. A finding may come twice, the second time with more cores. */
 #ifndef SWEMU_ABI_CHECK_RECORD_H
 #define SWEMU_ABI_CHECK_RECORD_H
 
-#define RECORD_PREFIX "check-"
-#define RECORD_HEADER "swemu check record 1"
-#define RECORD_FINDING "finding"
-#define RECORD_PEAK "peak"
-#define RECORD_FINISHED "finished"
+#define CHECK_RECORD "check"
 
 #define SUMMARY_FORMAT "swemu check: %u error%s, %u warning%s%s; peak LDM use %zu of %zu bytes\n"
 

@@ -2,6 +2,7 @@
 
 #include "abi/check_record.h"
 #include "abi/options.h"
+#include "abi/record.h"
 #include "check/clock.h"
 #include "check/coverage.h"
 #include "check/storage.h"
@@ -9,9 +10,6 @@
 
 #include <errno.h>
 #include <execinfo.h>
-#include <fcntl.h>
-#include <inttypes.h>
-#include <limits.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
@@ -40,76 +38,65 @@ static struct sighting *sightings[BUCKETS];
 static struct case_file **files;
 static size_t file_count;
 static size_t file_capacity;
-static FILE *record;
+static struct record_writer record;
 static pid_t owner;
 static size_t peak_ldm_bytes;
 
-static void put_text(const char *text)
-{
-    fputs(text ? text : "", record);
-    fputc('\0', record);
-}
-
-static void put_number(uint64_t number)
-{
-    fprintf(record, "%" PRIu64 "%c", number, '\0');
-}
-
 static void put_place(struct place place)
 {
-    put_text(place.file);
-    put_text(place.function);
-    put_number(place.line);
+    record_put_text(&record, "file", place.file);
+    record_put_text(&record, "function", place.function);
+    record_put_number(&record, "line", place.line);
 }
 
-/* A finding that cannot be put on record must not pass for a clean run. */
-static void flush_record(void)
+/* A finding that cannot be recorded must not pass for a clean run. */
+static void require_written(bool written)
 {
-    if (fflush(record) != 0) {
+    if (!written) {
         fprintf(stderr, "swemu: error: cannot record the findings: %s\n", strerror(errno));
         _exit(1);
     }
 }
 
+static void put_number_line(const char *key, uint64_t number)
+{
+    record_begin_line(&record);
+    record_put_number(&record, key, number);
+    require_written(record_end_line(&record));
+}
+
 static void put_finding(const struct finding *finding)
 {
-    flockfile(record);
-    put_text(RECORD_FINDING);
-    put_text(kind_rows[finding->kind].name);
-    put_number(finding->severity);
+    record_begin_line(&record);
+    record_open(&record, "finding", '{');
+    record_put_text(&record, "kind", kind_rows[finding->kind].name);
+    record_put_number(&record, "severity", finding->severity);
     put_place(finding->place);
-    put_text(finding->message);
-    put_text(finding->help);
-    put_number(finding->cores);
-    put_number(finding->note_count);
+    record_put_text(&record, "message", finding->message);
+    record_put_text(&record, "help", finding->help);
+    record_put_number(&record, "cores", finding->cores);
+    record_open(&record, "notes", '[');
     for (int i = 0; i < finding->note_count; i++) {
+        record_open(&record, NULL, '{');
         put_place(finding->notes[i].place);
-        put_text(finding->notes[i].text);
+        record_put_text(&record, "text", finding->notes[i].text);
+        record_close(&record, '}');
     }
-    flush_record();
-    funlockfile(record);
+    record_close(&record, ']');
+    record_close(&record, '}');
+    require_written(record_end_line(&record));
 }
 
 void findings_start(void)
 {
     owner = getpid();
     const char *folder = option_text(OPTION_RESULTS);
-    if (!folder) {
-        return;
-    }
-    char path[PATH_MAX];
-    snprintf(path, sizeof path, "%s/" RECORD_PREFIX "XXXXXX", folder);
-    int descriptor = mkostemp(path, O_CLOEXEC);
-    record = descriptor < 0 ? NULL : fdopen(descriptor, "w");
-    if (!record) {
+    if (folder && !record_create(&record, folder, CHECK_RECORD, process_rank())) {
+        require_written(!record.file);
         fprintf(stderr,
                 "swemu: warning: cannot record findings in %s (%s), so they will be printed at exit\n",
                 folder, strerror(errno));
-        return;
     }
-    put_text(RECORD_HEADER);
-    put_number(process_rank());
-    flush_record();
 }
 
 static bool is_about(const struct case_file *file, enum kind kind, enum severity severity,
@@ -202,17 +189,17 @@ void findings_file(struct finding *finding, const char *format, ...)
     vsnprintf(finding->message, sizeof finding->message, format, arguments);
     va_end(arguments);
     note_callers(finding, ((struct case_file *)finding)->site);
-    if (record) {
+    if (record.file) {
         put_finding(finding);
     }
 }
 
 bool findings_add_fault(const struct finding *fault)
 {
-    if (record) {
+    if (record.file) {
         put_finding(fault);
     }
-    return record != NULL;
+    return record.file != NULL;
 }
 
 void findings_note_ldm_use(size_t bytes)
@@ -221,12 +208,8 @@ void findings_note_ldm_use(size_t bytes)
         return;
     }
     peak_ldm_bytes = bytes;
-    if (record) {
-        flockfile(record);
-        put_text(RECORD_PEAK);
-        put_number(bytes);
-        flush_record();
-        funlockfile(record);
+    if (record.file) {
+        put_number_line("peak", bytes);
     }
 }
 
@@ -247,7 +230,7 @@ void findings_finish(void)
     if (getpid() != owner) {
         return;
     }
-    if (!record) {
+    if (!record.file) {
         fflush(stdout);
         print_findings();
         return;
@@ -255,6 +238,5 @@ void findings_finish(void)
     for (size_t i = 0; i < file_count; i++) {
         put_finding(&files[i]->finding);
     }
-    put_text(RECORD_FINISHED);
-    flush_record();
+    put_number_line("finished", 1);
 }

@@ -5,7 +5,7 @@ file(GLOB shared_sources CONFIGURE_DEPENDS *.c process/*.c bsub/*.c report/*.c)
 list(FILTER shared_sources EXCLUDE REGEX "_main\\.c$")
 add_library(cli STATIC ${shared_sources} ${PROJECT_SOURCE_DIR}/abi/options.c)
 target_compile_definitions(cli PUBLIC SWEMU_VERSION="${PROJECT_VERSION}" SWEMU_HOME="${SWEMU_HOME}")
-target_link_libraries(cli PUBLIC strict chips text PkgConfig::GLIB)
+target_link_libraries(cli PUBLIC strict chips text PkgConfig::GLIB PkgConfig::JANSSON)
 
 function(add_cli_program name folder)
     add_executable(${name} ${ARGN})

@@ -2,17 +2,11 @@
 
 #include "abi/check_record.h"
 #include "cli/report/openacc.h"
+#include "cli/report/records.h"
 #include "text/message.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-/* A process that is killed may leave half an entry, which reads as empty fields and sets `cut`. */
-struct reader {
-    const char *next;
-    const char *end;
-    bool cut;
-};
 
 enum kind kind_named(const char *name)
 {
@@ -23,27 +17,13 @@ enum kind kind_named(const char *name)
     return kind;
 }
 
-static const char *read_text(struct reader *reader)
+static struct place read_place(const json_t *object)
 {
-    const char *text = reader->next;
-    const char *end = memchr(text, '\0', (size_t)(reader->end - text));
-    reader->cut |= !end;
-    reader->next = end ? end + 1 : reader->end;
-    return end ? text : "";
-}
-
-static uint64_t read_number(struct reader *reader)
-{
-    return g_ascii_strtoull(read_text(reader), NULL, 10);
-}
-
-static struct place read_place(struct reader *reader)
-{
-    const char *file = read_text(reader);
-    const char *function = read_text(reader);
+    const char *file = record_get_text(object, "file");
+    const char *function = record_get_text(object, "function");
     g_autofree char *tidy = g_path_is_absolute(file) ? g_canonicalize_filename(file, NULL) : g_strdup(file);
-    return (struct place){*file ? g_intern_string(tidy) : NULL, *function ? g_intern_string(function) : NULL,
-                          (unsigned)read_number(reader)};
+    return (struct place){*file ? g_intern_string(tidy) : NULL, *function ? function : NULL,
+                          (unsigned)record_get_number(object, "line")};
 }
 
 static void free_entry(void *data)
@@ -53,54 +33,45 @@ static void free_entry(void *data)
     g_free(entry);
 }
 
-static struct entry *read_entry(struct reader *reader, int rank)
+static struct entry *read_entry(const json_t *object, int rank)
 {
     struct entry *entry = g_new0(struct entry, 1);
     entry->ranks = g_array_new(false, false, sizeof rank);
     g_array_append_val(entry->ranks, rank);
     struct finding *finding = &entry->finding;
-    finding->kind = kind_named(read_text(reader));
-    finding->severity = (enum severity)read_number(reader);
-    finding->place = read_place(reader);
-    g_strlcpy(finding->message, read_text(reader), sizeof finding->message);
-    g_strlcpy(finding->help, read_text(reader), sizeof finding->help);
-    finding->cores = read_number(reader);
-    for (uint64_t notes = read_number(reader); notes > 0 && !reader->cut; notes--) {
-        struct place place = read_place(reader);
-        finding_note(finding, place, "%s", read_text(reader));
+    finding->kind = kind_named(record_get_text(object, "kind"));
+    finding->severity = (enum severity)record_get_number(object, "severity");
+    finding->place = read_place(object);
+    g_strlcpy(finding->message, record_get_text(object, "message"), sizeof finding->message);
+    g_strlcpy(finding->help, record_get_text(object, "help"), sizeof finding->help);
+    finding->cores = record_get_number(object, "cores");
+    size_t i;
+    const json_t *note;
+    json_array_foreach (json_object_get(object, "notes"), i, note) {
+        finding_note(finding, read_place(note), "%s", record_get_text(note, "text"));
     }
     return entry;
 }
 
-/* Returns whether this version of swemu understands the record. */
-static bool read_record(struct verdict *verdict, struct reader *reader)
+static void add_record(const struct record *record, void *context)
 {
-    if (strcmp(read_text(reader), RECORD_HEADER) != 0 && !reader->cut) {
-        return false;
-    }
-    int rank = (int)read_number(reader);
+    struct verdict *verdict = context;
+    verdict->has_foreign_record |= record->is_foreign;
     bool finished = false;
-    while (reader->next < reader->end) {
-        const char *word = read_text(reader);
-        if (strcmp(word, RECORD_FINDING) == 0) {
-            struct entry *entry = read_entry(reader, rank);
-            if (reader->cut || entry->finding.kind == KIND_COUNT) {
-                free_entry(entry);
-                break;
-            }
+    size_t i;
+    const json_t *line;
+    json_array_foreach (record->lines, i, line) {
+        const json_t *finding = json_object_get(line, "finding");
+        if (finding) {
+            struct entry *entry = read_entry(finding, record->rank);
+            verdict->has_foreign_record |= entry->finding.kind == KIND_COUNT;
             g_ptr_array_add(verdict->entries, entry);
-        } else if (strcmp(word, RECORD_PEAK) == 0) {
-            size_t bytes = read_number(reader);
-            verdict->peak_ldm_bytes = MAX(verdict->peak_ldm_bytes, bytes);
-        } else if (strcmp(word, RECORD_FINISHED) == 0) {
-            finished = true;
-        } else {
-            break;
         }
+        verdict->peak_ldm_bytes = MAX(verdict->peak_ldm_bytes, record_get_number(line, "peak"));
+        finished |= record_get_number(line, "finished");
     }
     verdict->programs++;
     verdict->unfinished += !finished;
-    return reader->next == reader->end;
 }
 
 static int compare_numbers(long one, long other)
@@ -225,20 +196,13 @@ bool verdict_read(struct verdict *verdict, const char *results_dir)
 {
     verdict->entries = g_ptr_array_new_with_free_func(free_entry);
     g_autoptr(GError) error = NULL;
-    g_autoptr(GDir) folder = g_dir_open(results_dir, 0, &error);
-    for (const char *name; !error && (name = g_dir_read_name(folder));) {
-        g_autofree char *path = g_build_filename(results_dir, name, NULL);
-        g_autofree char *bytes = NULL;
-        gsize length = 0;
-        if (g_str_has_prefix(name, RECORD_PREFIX) && g_file_get_contents(path, &bytes, &length, &error) &&
-            !read_record(verdict, &(struct reader){bytes, bytes + length, false})) {
-            say("error: a program was linked by another version of swemu, whose findings this one cannot "
-                "read: link it again");
-            return false;
-        }
-    }
-    if (error) {
+    if (!records_read(results_dir, CHECK_RECORD, add_record, verdict, &error)) {
         say("error: the findings are lost: %s", error->message);
+        return false;
+    }
+    if (verdict->has_foreign_record) {
+        say("error: a program was linked by another version of swemu, whose findings this one cannot "
+            "read: link it again");
         return false;
     }
     merge(verdict);

@@ -15,7 +15,8 @@ struct entry {
 struct verdict {
     GPtrArray *entries;
     unsigned programs;
-    unsigned unfinished; /* programs that ended without their last checks */
+    unsigned unfinished;     /* programs that ended without their last checks */
+    bool has_foreign_record; /* a program was linked by another version of swemu */
     size_t peak_ldm_bytes;
     unsigned errors;
     unsigned warnings;
