@@ -67,7 +67,7 @@ void swemu_check_unset(const struct swemu_variable *variable);
 void swemu_check_escape(const char *pointer, const char *base);
 
 /* The next transfer has an address that was derived from this base. */
-void swemu_check_aim(const char *address, const char *base, size_t unused, unsigned flags);
+void swemu_check_origin(const char *address, const char *base, size_t unused, unsigned flags);
 
 /* A function of another file is about to be called: once for each pointer argument, or else with NULL. A NULL
  * function is one of the compiler's own. */

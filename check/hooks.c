@@ -295,7 +295,7 @@ void swemu_check_escape(const char *pointer, const char *base)
     }
 }
 
-void swemu_check_aim(const char *address, const char *base, size_t unused, unsigned flags)
+void swemu_check_origin(const char *address, const char *base, size_t unused, unsigned flags)
 {
     (void)unused;
     if (this_core) {

@@ -195,7 +195,7 @@ static void observe_known(struct observer *observer, LLVMValueRef call, const st
         break;
     case EFFECT_TRANSFER:
         access.flags = g_hash_table_contains(observer->waits, call) ? SWEMU_ACCESS_WAIT : 0;
-        access.hook = "swemu_check_aim";
+        access.hook = "swemu_check_origin";
         access.bytes = LLVMConstNull(observer->i64);
         for (unsigned i = known->arguments - 2; i < known->arguments && observer->unit->side == SIDE_SLAVE;
              i++) {
