@@ -23,7 +23,7 @@ set(SWEMU_CLANG ${llvm_bindir}/clang CACHE INTERNAL "The clang whose bitcode our
 set(SWEMU_LLVM_VERSION ${llvm_version} CACHE INTERNAL "The version of that LLVM")
 pkg_check_modules(LIBELF REQUIRED IMPORTED_TARGET libelf)
 
-file(GLOB phases CONFIGURE_DEPENDS front/*.c ir/*.c lower/*.c isa/*.c observe/*.c)
+file(GLOB_RECURSE phases CONFIGURE_DEPENDS front/*.c ir/*.c analysis/*.c lower/*.c isa/*.c observe/*.c)
 add_library(compiler_phases STATIC diagnostic.c ${phases})
 target_include_directories(compiler_phases SYSTEM PUBLIC ${llvm_includedir})
 target_compile_definitions(compiler_phases PUBLIC SWEMU_CLANG="${SWEMU_CLANG}")

@@ -1,6 +1,7 @@
 #include "compiler/isa/signature.h"
 
 #include "abi/convention.h"
+#include "compiler/ir/runtime_calls.h"
 
 #include <string.h>
 
@@ -25,8 +26,7 @@ static const struct {
     {"wl%", false, " fprintf sprintf "},
     {"wll%", false, " snprintf "},
     {"w.", false,
-     " abs athread_get_core athread_get_id atoi fclose fflush fputc fputs fscanf gettimeofday memcmp putchar "
-     "puts"
+     " abs atoi fclose fflush fputc fputs fscanf gettimeofday memcmp putchar puts"
      " rand sscanf strcmp strncmp "},
 };
 
@@ -37,6 +37,10 @@ const char *signature_plain_name(const char *name)
 
 static char *library_letters(const char *name)
 {
+    const struct runtime_call *row = runtime_call_named(signature_plain_name(name));
+    if (row && row->result == SIGNATURE_WORD) {
+        return g_strdup("w.");
+    }
     g_autofree char *whole = g_strdup_printf(" %s ", signature_plain_name(name));
     g_autofree char *stem = g_strdup_printf("%.*s ", (int)strlen(whole) - 2, whole);
     for (size_t i = 0; i < G_N_ELEMENTS(library); i++) {

@@ -2,6 +2,7 @@
 
 #include "compiler/ir/constants.h"
 #include "compiler/ir/marks.h"
+#include "compiler/ir/runtime_calls.h"
 #include "compiler/ir/slice.h"
 #include "compiler/lower/externs.h"
 #include "compiler/lower/translation.h"
@@ -129,8 +130,7 @@ static bool needs_host_addresses(LLVMValueRef call)
     const char *name = ir_callee_name(call);
     return LLVMIsAInlineAsm(LLVMGetCalledValue(call)) || g_str_has_prefix(name, "llvm.") ||
            (ir_callee(call) && LLVMIsDeclaration(ir_callee(call)) &&
-            (g_str_has_prefix(name, "swemu_") || g_str_has_prefix(name, "athread_") ||
-             g_str_has_suffix(name, "_") || dlsym(library, name)));
+            (runtime_call_named(name) || g_str_has_suffix(name, "_") || dlsym(library, name)));
 }
 
 /* Whether printf or one of its family prints this argument as a number, by a format that is a constant. */

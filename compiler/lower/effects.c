@@ -1,5 +1,6 @@
 #include "compiler/lower/effects.h"
 
+#include "compiler/ir/runtime_calls.h"
 #include "compiler/lower/shadows.h"
 #include "compiler/lower/unset.h"
 
@@ -16,34 +17,10 @@ enum {
     WORKS = EFFECT_CHANGES | EFFECT_WORKS,
 };
 
-/* The first row whose prefix fits holds. */
-static const struct {
-    const char *prefix;
-    unsigned effects;
-} known_calls[] = {
-    {"llvm.dbg.", 0},
-    {"llvm.lifetime.", 0},
-    {"llvm.assume", 0},
-    {"llvm.prefetch", 0},
-    {"llvm.experimental.noalias", 0},
-    {"swemu.instruction", 0},
-    {UNSET_MARK, 0},
-    {"athread_get_id", 0},
-    {"athread_get_core", 0},
-    {"swemu_fence", EFFECT_FENCE},
-    {"swemu_cycles", POLLS | EFFECT_CLOCK},
-    {"swemu_fetch_add", WORKS | EFFECT_ATOMIC},
-    {"swemu_dma", POLLS},
-    {"swemu_sync_", POLLS},
-    {"swemu.put", WORKS},
-    {"swemu.get", WORKS},
-    {"swemu_", WORKS},
-    {"athread_try_join", EFFECT_CHANGES | EFFECT_JOINS},
-    {"athread_get", POLLS},
-    {"athread_wait", POLLS},
-    {"athread_syn", POLLS},
-    {"athread_", WORKS},
-};
+/* Calls that are only notes to the optimiser, a debugger or a later phase, by how their names begin. */
+static const char *const annotations[] = {
+    "llvm.dbg.",         "llvm.lifetime.", "llvm.assume", "llvm.prefetch", "llvm.experimental.noalias",
+    "swemu.instruction", UNSET_MARK};
 
 static unsigned effects_of_csr(LLVMValueRef number)
 {
@@ -93,6 +70,15 @@ static bool only_sleeps(LLVMValueRef call)
     return g_strv_contains(names, ir_callee_name(call)) && !LLVMGetFirstUse(call);
 }
 
+static unsigned effects_of_runtime_call(LLVMValueRef call, unsigned does)
+{
+    return (does & CALL_WORKS ? WORKS : 0) | (does & (CALL_FETCHES | CALL_WAITS) ? POLLS : 0) |
+           (does & CALL_TRIES_JOIN ? EFFECT_CHANGES | EFFECT_JOINS : 0) |
+           (does & CALL_FENCES ? EFFECT_FENCE : 0) | (does & CALL_ATOMIC ? EFFECT_ATOMIC : 0) |
+           (does & CALL_READS_CLOCK ? POLLS | EFFECT_CLOCK : 0) |
+           (does & CALL_READS_CSR ? effects_of_csr(LLVMGetOperand(call, 0)) : 0);
+}
+
 static unsigned effects_of_call(GHashTable *known, LLVMValueRef call)
 {
     if (LLVMIsAInlineAsm(LLVMGetCalledValue(call))) {
@@ -101,12 +87,16 @@ static unsigned effects_of_call(GHashTable *known, LLVMValueRef call)
     }
     LLVMValueRef callee = ir_callee(call);
     const char *name = ir_callee_name(call);
-    if (strcmp(name, "swemu_read_csr") == 0) {
-        return effects_of_csr(LLVMGetOperand(call, 0));
+    const struct runtime_call *row = runtime_call_named(name);
+    if (row) {
+        return effects_of_runtime_call(call, row->effects);
     }
-    for (size_t i = 0; i < G_N_ELEMENTS(known_calls); i++) {
-        if (g_str_has_prefix(name, known_calls[i].prefix)) {
-            return known_calls[i].effects;
+    if (g_str_has_prefix(name, "swemu.put") || g_str_has_prefix(name, "swemu.get")) {
+        return WORKS; /* register messages */
+    }
+    for (size_t i = 0; i < G_N_ELEMENTS(annotations); i++) {
+        if (g_str_has_prefix(name, annotations[i])) {
+            return 0;
         }
     }
     if (callee && !LLVMIsDeclaration(callee) && !ir_is_replaceable(callee)) {

@@ -1,6 +1,7 @@
 #include "compiler/lower/frames.h"
 
 #include "abi/hooks.h"
+#include "compiler/ir/runtime_calls.h"
 #include "compiler/ir/slice.h"
 #include "compiler/lower/ldm_stack.h"
 
@@ -235,8 +236,7 @@ static bool keeps_return_address(LLVMValueRef function)
         IR_EACH_INSTRUCTION (call, block) {
             const char *name = ir_callee_name(call);
             if (!LLVMIsACallInst(call) || g_str_has_prefix(name, "llvm.") ||
-                g_str_has_prefix(name, "swemu") || g_str_has_prefix(name, "athread_") ||
-                g_str_has_prefix(name, "ldm_")) {
+                g_str_has_prefix(name, "swemu") || runtime_call_named(name)) {
                 continue;
             }
             LLVMValueRef next = LLVMGetNextInstruction(call);

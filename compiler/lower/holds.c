@@ -1,6 +1,7 @@
 #include "compiler/lower/holds.h"
 
 #include "compiler/ir/marks.h"
+#include "compiler/ir/runtime_calls.h"
 #include "compiler/ir/slice.h"
 #include "compiler/lower/target.h"
 
@@ -36,7 +37,7 @@ static bool lets_out(LLVMValueRef call, unsigned index)
     LLVMValueRef callee = ir_callee(call);
     const char *name = ir_callee_name(call);
     if (g_str_has_prefix(name, "swemu") || g_str_has_prefix(name, "llvm.")) {
-        return strcmp(name, "swemu_dma") == 0 || strcmp(name, OFFSET_HELPER) == 0;
+        return runtime_call_has(call, CALL_INTEGER_ADDRESSES) || strcmp(name, OFFSET_HELPER) == 0;
     }
     bool is_seen =
         callee && index < LLVMCountParams(callee) &&

@@ -2,6 +2,7 @@
 
 #include "compiler/ir/constants.h"
 #include "compiler/ir/marks.h"
+#include "compiler/ir/runtime_calls.h"
 
 #include <string.h>
 
@@ -42,7 +43,7 @@ static bool sees_number(LLVMValueRef cast, LLVMValueRef user)
     bool is_difference = LLVMGetInstructionOpcode(user) == LLVMSub &&
                          is_cast_of_pointer(LLVMGetOperand(user, 0)) &&
                          is_cast_of_pointer(LLVMGetOperand(user, 1));
-    return !is_difference && strcmp(ir_callee_name(user), "swemu_dma") != 0 && !goes_to_fortran(cast, user);
+    return !is_difference && !runtime_call_has(user, CALL_INTEGER_ADDRESSES) && !goes_to_fortran(cast, user);
 }
 
 static void hide_cast_to_integer(LLVMBuilderRef builder, LLVMValueRef cast)
@@ -131,8 +132,7 @@ void pointer_casts_protect(LLVMModuleRef module)
             if (is_scalar_cast(instruction, LLVMIntToPtr) &&
                 (is_cast_back(instruction) || untyped_call(LLVMGetOperand(instruction, 0)))) {
                 hide_cast_to_pointer(builder, instruction);
-            } else if (LLVMIsACallInst(instruction) &&
-                       strcmp(ir_callee_name(instruction), "ldm_malloc") == 0 &&
+            } else if (LLVMIsACallInst(instruction) && runtime_call_has(instruction, CALL_ALLOCATES_LDM) &&
                        LLVMGetTypeKind(LLVMTypeOf(instruction)) == LLVMIntegerTypeKind) {
                 number_block(builder, instruction);
             }

@@ -1,8 +1,7 @@
 #include "compiler/lower/wait_idle.h"
 
+#include "compiler/ir/runtime_calls.h"
 #include "compiler/lower/effects.h"
-
-#include <string.h>
 
 static LLVMValueRef base_of(LLVMValueRef access)
 {
@@ -62,7 +61,7 @@ static unsigned effects_of_store(const struct survey *survey, struct idleness *i
 /* A loop that fetches from a new address in each turn is getting on. */
 static bool fetches_onward(const struct survey *survey, LLVMValueRef call)
 {
-    bool takes_integers = strcmp(ir_callee_name(call), "swemu_dma") == 0;
+    bool takes_integers = runtime_call_has(call, CALL_INTEGER_ADDRESSES);
     for (unsigned i = 0; i < LLVMGetNumArgOperands(call); i++) {
         LLVMValueRef argument = LLVMGetOperand(call, i);
         if ((takes_integers || LLVMGetTypeKind(LLVMTypeOf(argument)) == LLVMPointerTypeKind) &&

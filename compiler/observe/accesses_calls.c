@@ -1,16 +1,17 @@
 #include "compiler/observe/accesses.h"
 
+#include "compiler/ir/runtime_calls.h"
+
 enum {
     MACHINE_MPI_PROC_NULL = -1,
 };
 
 enum effect {
-    EFFECT_COPY,     /* to, from, bytes */
-    EFFECT_FILL,     /* to, value, bytes */
-    EFFECT_COMPARE,  /* one, other, bytes */
-    EFFECT_READ,     /* of what the first argument points at */
-    EFFECT_RECEIVE,  /* from MPI: the last four of those arguments are buffer, count, type and source */
-    EFFECT_TRANSFER, /* the last two of those arguments are its addresses */
+    EFFECT_COPY,    /* to, from, bytes */
+    EFFECT_FILL,    /* to, value, bytes */
+    EFFECT_COMPARE, /* one, other, bytes */
+    EFFECT_READ,    /* of what the first argument points at */
+    EFFECT_RECEIVE, /* from MPI: the last four of those arguments are buffer, count, type and source */
     EFFECT_ALLOCATE,
     EFFECT_ALLOCATE_INTO, /* the first argument receives the block, if the result is 0 */
     EFFECT_FOREIGN,       /* as a library's function, on its first argument */
@@ -48,9 +49,6 @@ static const struct known_call known_calls[] = {
     {"MPI_*atherv", EFFECT_READ, 8, 2, false},
     {"MPI_Alltoall", EFFECT_READ, 7, 2, false},
     {"MPI_Bcast", EFFECT_READ, 5, 2, false},
-    {"athread_get", EFFECT_TRANSFER, 3, 0, false},
-    {"athread_put", EFFECT_TRANSFER, 3, 0, false},
-    {"swemu_dma", EFFECT_TRANSFER, 5, 0, false},
     {"malloc", EFFECT_ALLOCATE, 1, 1, false},
     {"malloc_cross", EFFECT_ALLOCATE, 1, 1, false},
     {"valloc", EFFECT_ALLOCATE, 1, 1, false},
@@ -64,10 +62,6 @@ static const struct known_call known_calls[] = {
     {"_Zd?Pv*", EFFECT_NONE, 1, 0, true},
     {"llvm.*", EFFECT_NONE, 0, 0, false},
     {"swemu.*", EFFECT_NONE, 0, 0, false},
-    {"swemu_*", EFFECT_NONE, 0, 0, false},
-    {"athread_*", EFFECT_NONE, 0, 0, false},
-    {"ldm_malloc", EFFECT_NONE, 0, 0, false},
-    {"ldm_free", EFFECT_NONE, 0, 0, false},
 };
 /* clang-format on */
 
@@ -152,7 +146,7 @@ static void observe_receipt(struct observer *observer, LLVMValueRef call, unsign
 
 static void observe_known(struct observer *observer, LLVMValueRef call, const struct known_call *known)
 {
-    LLVMValueRef arguments[5] = {NULL};
+    LLVMValueRef arguments[3] = {NULL};
     for (unsigned i = 0; i < MIN(known->arguments, G_N_ELEMENTS(arguments)); i++) {
         arguments[i] = LLVMGetOperand(call, i);
     }
@@ -193,16 +187,6 @@ static void observe_known(struct observer *observer, LLVMValueRef call, const st
         access.bytes = emit_size(observer, call, known->size);
         emit_access(observer, call, access);
         break;
-    case EFFECT_TRANSFER:
-        access.flags = g_hash_table_contains(observer->waits, call) ? SWEMU_ACCESS_WAIT : 0;
-        access.hook = "swemu_check_origin";
-        access.bytes = LLVMConstNull(observer->i64);
-        for (unsigned i = known->arguments - 2; i < known->arguments && observer->unit->side == SIDE_SLAVE;
-             i++) {
-            access.pointer = arguments[i];
-            emit_access(observer, call, access);
-        }
-        break;
     case EFFECT_ALLOCATE:
     case EFFECT_ALLOCATE_INTO:
         observe_allocation(observer, call, known);
@@ -235,8 +219,31 @@ static void observe_foreign(struct observer *observer, LLVMValueRef call)
     }
 }
 
+/* Tells the checker which objects the two buffers of a transfer belong to, in the order of the arguments. */
+static void observe_transfer(struct observer *observer, LLVMValueRef call, const struct runtime_call *row)
+{
+    for (int i = 0; i < (int)LLVMGetNumArgOperands(call); i++) {
+        if (i == row->ldm || i == row->memory) {
+            emit_access(
+                observer, call,
+                (struct access){.hook = "swemu_check_origin",
+                                .pointer = LLVMGetOperand(call, i),
+                                .bytes = LLVMConstNull(observer->i64),
+                                .flags = g_hash_table_contains(observer->waits, call) ? SWEMU_ACCESS_WAIT : 0,
+                                .always = true});
+        }
+    }
+}
+
 void calls_observe(struct observer *observer, LLVMValueRef call)
 {
+    const struct runtime_call *row = runtime_call_of(call);
+    if (row) {
+        if (observer->unit->side == SIDE_SLAVE) {
+            observe_transfer(observer, call, row);
+        }
+        return;
+    }
     const struct known_call *known = known_call(call);
     if (known) {
         observe_known(observer, call, known);

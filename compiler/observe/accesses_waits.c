@@ -4,6 +4,7 @@
 
 #include "compiler/ir/loops.h"
 #include "compiler/ir/marks.h"
+#include "compiler/ir/runtime_calls.h"
 
 #include <string.h>
 
@@ -212,25 +213,24 @@ static void study_condition(const struct survey *loop, LLVMValueRef condition, b
     }
 }
 
-static bool is_bookkeeping(const char *callee)
+static bool is_bookkeeping(LLVMValueRef call)
 {
+    const char *callee = ir_callee_name(call);
     return g_str_has_prefix(callee, "llvm.dbg.") || g_str_has_prefix(callee, "llvm.lifetime.") ||
-           g_str_has_prefix(callee, "llvm.threadlocal.") || g_str_has_prefix(callee, "swemu_frame_") ||
-           strcmp(callee, "swemu_spin") == 0 || strcmp(callee, "swemu_poll_loop") == 0 ||
+           g_str_has_prefix(callee, "llvm.threadlocal.") || runtime_call_has(call, CALL_BOOKKEEPING) ||
            strcmp(callee, POLL_HELPER) == 0 || g_str_has_prefix(callee, CAST_PREFIX);
 }
 
 static void survey_block(struct survey *loop, LLVMBasicBlockRef block)
 {
     IR_EACH_INSTRUCTION (at, block) {
-        const char *callee = ir_callee_name(at);
         if (LLVMIsAStoreInst(at) && !LLVMIsConstant(LLVMGetOperand(at, 0))) {
             g_ptr_array_add(loop->stores, at);
         }
         /* Lowering has put a fence before each exit. */
         bool fences = LLVMIsAFenceInst(at) && !(loop_exits_at(loop->shape, block) &&
                                                 LLVMIsATerminatorInst(LLVMGetNextInstruction(at)));
-        if (LLVMIsAStoreInst(at) || fences || (LLVMIsACallInst(at) && !is_bookkeeping(callee))) {
+        if (LLVMIsAStoreInst(at) || fences || (LLVMIsACallInst(at) && !is_bookkeeping(at))) {
             loop->bare = false;
         }
     }
@@ -245,17 +245,9 @@ static bool has_fixed_address(LLVMValueRef pointer)
            !origin_is_derived(pointer);
 }
 
-static bool issues_get(LLVMValueRef instruction)
-{
-    const char *callee = ir_callee_name(instruction);
-    return strcmp(callee, "athread_get") == 0 || strcmp(callee, "swemu_dma") == 0;
-}
-
 /* Adds the blocks of a callee, which must be as idle, to `blocks`. */
 static bool is_idle(LLVMValueRef instruction, GPtrArray *blocks)
 {
-    static const char *const harmless[] = {"athread_wait",      "athread_syn", "swemu_sync_row",
-                                           "swemu_sync_column", "swemu_fence", NULL};
     if (LLVMIsAStoreInst(instruction)) {
         return LLVMIsConstant(LLVMGetOperand(instruction, 0)) ||
                has_fixed_address(LLVMGetOperand(instruction, 1));
@@ -265,9 +257,9 @@ static bool is_idle(LLVMValueRef instruction, GPtrArray *blocks)
         return kind != LLVMFloatTypeKind && kind != LLVMDoubleTypeKind && !LLVMIsAInvokeInst(instruction) &&
                !LLVMIsAAtomicRMWInst(instruction) && !LLVMIsAAtomicCmpXchgInst(instruction);
     }
-    const char *name = ir_callee_name(instruction);
     LLVMValueRef callee = ir_callee(instruction);
-    if (is_bookkeeping(name) || issues_get(instruction) || g_strv_contains(harmless, name) ||
+    if (is_bookkeeping(instruction) ||
+        runtime_call_has(instruction, CALL_FETCHES | CALL_WAITS | CALL_FENCES) ||
         LLVMIsAInlineAsm(LLVMGetCalledValue(instruction))) {
         return true;
     }
@@ -294,7 +286,7 @@ static void study_idle_loop(const struct survey *loop)
             if (!is_idle(at, blocks)) {
                 return;
             }
-            if (issues_get(at) && i < loop->shape->blocks->len) {
+            if (runtime_call_has(at, CALL_FETCHES) && i < loop->shape->blocks->len) {
                 g_ptr_array_add(gets, at);
             }
         }
