@@ -10,7 +10,7 @@
 #include "compiler/driver/scratch.h"
 #include "compiler/driver/source.h"
 #include "compiler/driver/words.h"
-#include "compiler/lower/lower.h"
+#include "compiler/lower/memory/budget.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -178,7 +178,7 @@ static bool link_program(const struct request *request, const struct survey *sur
     ldm_externs_define(survey, script);
     words_add(command, "-T", scratch_file("image.ld", script->str, script->len), NULL);
     if (!run_linker(survey, command, true) ||
-        (!process_is_rehearsal() && !lower_check_budget(request->target.chip, result, overlays))) {
+        (!process_is_rehearsal() && !budget_check(request->target.chip, result, overlays))) {
         return false;
     }
     if (overlays->len == 0) {

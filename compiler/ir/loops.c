@@ -63,7 +63,7 @@ static void loop_free(void *pointer)
 
 /* A depth-first search numbers the blocks as it enters them; those below a block have the numbers that
  * follow. */
-struct visit {
+struct block_visit {
     LLVMBasicBlockRef block;
     unsigned first;
     unsigned last; /* G_MAXUINT while the search is still below it */
@@ -72,7 +72,7 @@ struct visit {
 
 static void collect_blocks(struct loop *loop, GHashTable *visits)
 {
-    const struct visit *header = g_hash_table_lookup(visits, loop->header);
+    const struct block_visit *header = g_hash_table_lookup(visits, loop->header);
     g_hash_table_add(loop->members, loop->header);
     g_ptr_array_add(loop->blocks, loop->header);
     if (g_hash_table_add(loop->members, loop->latch)) {
@@ -81,7 +81,7 @@ static void collect_blocks(struct loop *loop, GHashTable *visits)
     for (unsigned i = 1; i < loop->blocks->len; i++) {
         g_autoptr(GPtrArray) predecessors = block_predecessors(loop->blocks->pdata[i]);
         for (unsigned j = 0; j < predecessors->len; j++) {
-            const struct visit *visit = g_hash_table_lookup(visits, predecessors->pdata[j]);
+            const struct block_visit *visit = g_hash_table_lookup(visits, predecessors->pdata[j]);
             if (!visit || visit->first < header->first || visit->first > header->last) {
                 loop->side_entry = true;
             } else if (g_hash_table_add(loop->members, visit->block)) {
@@ -100,8 +100,8 @@ static void add_loop(GPtrArray *loops, LLVMBasicBlockRef latch, LLVMBasicBlockRe
 
 static void enter(GHashTable *visits, GPtrArray *path, LLVMBasicBlockRef block)
 {
-    struct visit *visit = g_new(struct visit, 1);
-    *visit = (struct visit){block, g_hash_table_size(visits), G_MAXUINT, 0};
+    struct block_visit *visit = g_new(struct block_visit, 1);
+    *visit = (struct block_visit){block, g_hash_table_size(visits), G_MAXUINT, 0};
     g_hash_table_insert(visits, block, visit);
     g_ptr_array_add(path, visit);
 }
@@ -124,7 +124,7 @@ static void search(LLVMValueRef function, GPtrArray *loops, GPtrArray *postorder
     g_autoptr(GPtrArray) path = g_ptr_array_new();
     enter(visits, path, LLVMGetEntryBasicBlock(function));
     while (path->len > 0) {
-        struct visit *visit = path->pdata[path->len - 1];
+        struct block_visit *visit = path->pdata[path->len - 1];
         LLVMValueRef terminator = LLVMGetBasicBlockTerminator(visit->block);
         if (visit->next_successor == LLVMGetNumSuccessors(terminator)) {
             visit->last = g_hash_table_size(visits) - 1;
@@ -133,7 +133,7 @@ static void search(LLVMValueRef function, GPtrArray *loops, GPtrArray *postorder
             continue;
         }
         LLVMBasicBlockRef successor = LLVMGetSuccessor(terminator, visit->next_successor++);
-        const struct visit *known = g_hash_table_lookup(visits, successor);
+        const struct block_visit *known = g_hash_table_lookup(visits, successor);
         if (!known) {
             enter(visits, path, successor);
         } else if (known->last == G_MAXUINT && !repeats_successor(terminator, visit->next_successor - 1)) {

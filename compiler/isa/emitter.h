@@ -3,9 +3,9 @@
 #ifndef SWEMU_COMPILER_ISA_EMITTER_H
 #define SWEMU_COMPILER_ISA_EMITTER_H
 
-#include "compiler/isa/listing.h"
-#include "compiler/isa/opcode.h"
+#include "compiler/isa/instructions/opcode.h"
 #include "compiler/isa/registers.h"
+#include "compiler/isa/syntax/listing.h"
 
 /* A DMA descriptor holds 16 bits of the reply word's address, which assembly code puts there with `sth`. The
  * runtime needs all of it, so such a store also keeps its whole value in a local. */

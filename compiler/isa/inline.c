@@ -1,11 +1,11 @@
 /* Replaces each asm statement by the IR of its instructions. */
 #include "chip/chip.h"
-#include "compiler/isa/flow.h"
+#include "compiler/isa/file/flow.h"
+#include "compiler/isa/file/signature.h"
+#include "compiler/isa/file/stack.h"
 #include "compiler/isa/isa.h"
 #include "compiler/isa/operands.h"
-#include "compiler/isa/signature.h"
-#include "compiler/isa/stack.h"
-#include "compiler/isa/syntax.h"
+#include "compiler/isa/syntax/syntax.h"
 
 #include <string.h>
 
@@ -157,8 +157,8 @@ static bool suits_the_host(const struct emitter *emitter, LLVMValueRef call, con
 static bool lower_statement(struct emitter *emitter, LLVMValueRef call, unsigned serial)
 {
     emitter->place = ir_place_of(call);
-    struct origin origin = {*emitter->place.file ? emitter->place.file : emitter->unit->path,
-                            emitter->place.line};
+    struct source_line origin = {*emitter->place.file ? emitter->place.file : emitter->unit->path,
+                                 emitter->place.line};
     struct template *template = template_new(call, serial);
     struct listing *listing = listing_new(emitter->unit->side, false, origin);
     emitter->listing = listing;

@@ -4,7 +4,7 @@
 #define SWEMU_COMPILER_ISA_OPERANDS_H
 
 #include "compiler/isa/emitter.h"
-#include "compiler/isa/template.h"
+#include "compiler/isa/syntax/template.h"
 
 /* Records an error in the listing unless registers can hold them all. */
 bool operands_check(const struct emitter *emitter, struct listing *listing, LLVMValueRef call,

@@ -1,6 +1,6 @@
 #include "compiler/isa/registers.h"
 
-#include "compiler/isa/listing.h"
+#include "compiler/isa/syntax/listing.h"
 
 #include <string.h>
 
@@ -9,13 +9,13 @@ enum {
     ALL_VIEWS = (1 << VIEW_COUNT) - 1,
 };
 
-struct access {
+struct register_access {
     int number;
     int view;
     LLVMValueRef store; /* NULL for a read */
 };
 
-struct block {
+struct register_block {
     LLVMBasicBlockRef block;
     GArray *accesses;
     GPtrArray *predecessors;
@@ -34,7 +34,7 @@ struct registers {
 
 static void free_block(void *pointer)
 {
-    struct block *block = pointer;
+    struct register_block *block = pointer;
     g_array_unref(block->accesses);
     g_ptr_array_unref(block->predecessors);
     g_free(block);
@@ -75,19 +75,19 @@ static LLVMValueRef local(struct registers *registers, int number, int view)
 void registers_add_block(struct registers *registers, LLVMBasicBlockRef block)
 {
     if (!g_hash_table_contains(registers->by_block, block)) {
-        struct block *added = g_new0(struct block, 1);
+        struct register_block *added = g_new0(struct register_block, 1);
         added->block = block;
-        added->accesses = g_array_new(FALSE, FALSE, sizeof(struct access));
+        added->accesses = g_array_new(FALSE, FALSE, sizeof(struct register_access));
         added->predecessors = g_ptr_array_new();
         g_ptr_array_add(registers->blocks, added);
         g_hash_table_insert(registers->by_block, block, added);
     }
 }
 
-static void record(struct registers *registers, LLVMBuilderRef builder, struct access access)
+static void record(struct registers *registers, LLVMBuilderRef builder, struct register_access access)
 {
     registers_add_block(registers, LLVMGetInsertBlock(builder));
-    struct block *block = g_hash_table_lookup(registers->by_block, LLVMGetInsertBlock(builder));
+    struct register_block *block = g_hash_table_lookup(registers->by_block, LLVMGetInsertBlock(builder));
     g_array_append_val(block->accesses, access);
 }
 
@@ -96,7 +96,7 @@ LLVMValueRef registers_read(struct registers *registers, LLVMBuilderRef builder,
     if (number == REGISTER_ZERO) {
         return LLVMConstNull(registers->types[view]);
     }
-    record(registers, builder, (struct access){number, view, NULL});
+    record(registers, builder, (struct register_access){number, view, NULL});
     return LLVMBuildLoad2(builder, registers->types[view], local(registers, number, view), "");
 }
 
@@ -106,11 +106,11 @@ void registers_write(struct registers *registers, LLVMBuilderRef builder, int nu
     if (number != REGISTER_ZERO) {
         value = LLVMBuildBitCast(builder, value, registers->types[view], "");
         LLVMValueRef store = LLVMBuildStore(builder, value, local(registers, number, view));
-        record(registers, builder, (struct access){number, view, store});
+        record(registers, builder, (struct register_access){number, view, store});
     }
 }
 
-static void derive(struct registers *registers, LLVMBuilderRef builder, const struct access *write,
+static void derive(struct registers *registers, LLVMBuilderRef builder, const struct register_access *write,
                    unsigned live)
 {
     LLVMContextRef context = LLVMGetTypeContext(registers->types[0]);
@@ -144,12 +144,12 @@ static void derive(struct registers *registers, LLVMBuilderRef builder, const st
 }
 
 /* Turns what is live after a block into what is live before it. Given a builder, it completes the writes. */
-static void walk_back(struct registers *registers, const struct block *block, uint8_t *live,
+static void walk_back(struct registers *registers, const struct register_block *block, uint8_t *live,
                       LLVMBuilderRef builder)
 {
     memcpy(live, block->live_out, REGISTER_COUNT);
     for (unsigned i = block->accesses->len; i-- > 0;) {
-        const struct access *access = &g_array_index(block->accesses, struct access, i);
+        const struct register_access *access = &g_array_index(block->accesses, struct register_access, i);
         uint8_t *views = &live[access->number];
         if (!access->store) {
             *views |= 1 << access->view;
@@ -170,10 +170,11 @@ static void walk_back(struct registers *registers, const struct block *block, ui
 static void link_blocks(struct registers *registers, GQueue *work)
 {
     for (unsigned i = 0; i < registers->blocks->len; i++) {
-        struct block *block = registers->blocks->pdata[i];
+        struct register_block *block = registers->blocks->pdata[i];
         LLVMValueRef branch = LLVMGetBasicBlockTerminator(block->block);
         for (unsigned j = 0; branch && j < LLVMGetNumSuccessors(branch); j++) {
-            struct block *successor = g_hash_table_lookup(registers->by_block, LLVMGetSuccessor(branch, j));
+            struct register_block *successor =
+                g_hash_table_lookup(registers->by_block, LLVMGetSuccessor(branch, j));
             if (successor) {
                 g_ptr_array_add(successor->predecessors, block);
             }
@@ -189,11 +190,11 @@ void registers_settle(struct registers *registers, LLVMBuilderRef builder)
     uint8_t live[REGISTER_COUNT];
     GQueue work = G_QUEUE_INIT;
     link_blocks(registers, &work);
-    for (struct block *block = NULL; (block = g_queue_pop_head(&work));) {
+    for (struct register_block *block = NULL; (block = g_queue_pop_head(&work));) {
         block->queued = false;
         walk_back(registers, block, live, NULL);
         for (unsigned i = 0; i < block->predecessors->len; i++) {
-            struct block *predecessor = block->predecessors->pdata[i];
+            struct register_block *predecessor = block->predecessors->pdata[i];
             bool grew = false;
             for (int number = 0; number < REGISTER_COUNT; number++) {
                 grew |= (live[number] & ~predecessor->live_out[number]) != 0;

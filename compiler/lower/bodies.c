@@ -2,7 +2,7 @@
 
 #include "abi/check_hooks.h"
 #include "compiler/ir/marks.h"
-#include "compiler/lower/shadows.h"
+#include "compiler/lower/stack/debug_copies.h"
 #include "compiler/lower/target.h"
 
 #include <llvm-c/Comdat.h>
@@ -168,7 +168,7 @@ LLVMModuleRef bodies_copy(LLVMModuleRef module)
             LLVMDeleteFunction(function);
         }
     }
-    shadows_drop(copy);
+    debug_copies_drop(copy);
     target_run_passes(NULL, copy, "elim-avail-extern,globaldce");
     return copy;
 }

@@ -5,24 +5,24 @@
 #include "compiler/diagnostic.h"
 #include "compiler/ir/marks.h"
 #include "compiler/isa/isa.h"
-#include "compiler/lower/addresses.h"
 #include "compiler/lower/bodies.h"
 #include "compiler/lower/calls.h"
-#include "compiler/lower/frames.h"
-#include "compiler/lower/holds.h"
-#include "compiler/lower/ldm_stack.h"
-#include "compiler/lower/memory.h"
-#include "compiler/lower/outlining.h"
-#include "compiler/lower/pointer_casts.h"
-#include "compiler/lower/shadows.h"
-#include "compiler/lower/storage.h"
+#include "compiler/lower/memory/addresses.h"
+#include "compiler/lower/memory/alignment.h"
+#include "compiler/lower/memory/pointer_casts.h"
+#include "compiler/lower/memory/storage.h"
+#include "compiler/lower/optimise/outlining.h"
+#include "compiler/lower/optimise/versioning.h"
+#include "compiler/lower/optimise/widening.h"
+#include "compiler/lower/stack/debug_copies.h"
+#include "compiler/lower/stack/escape_marks.h"
+#include "compiler/lower/stack/frames.h"
+#include "compiler/lower/stack/ldm_stack.h"
+#include "compiler/lower/stack/unset.h"
 #include "compiler/lower/symbols.h"
 #include "compiler/lower/target.h"
 #include "compiler/lower/undefined.h"
-#include "compiler/lower/unset.h"
-#include "compiler/lower/versioning.h"
-#include "compiler/lower/waits.h"
-#include "compiler/lower/widening.h"
+#include "compiler/lower/wait_points.h"
 #include "compiler/observe/observe.h"
 
 #include <llvm-c/Analysis.h>
@@ -145,11 +145,11 @@ static bool prepare(struct lowering *lowering)
         unset_add_marks(module, lowering->locals);
     }
     if (unit->optimisation == 0) {
-        shadows_add(module, lowering->locals);
+        debug_copies_add(module, lowering->locals);
     }
     lowering->has_helpers = calls_hold_helpers(module) || LLVMGetNamedFunction(module, INSTRUCTION_MARK);
-    memory_align_globals(unit, module);
-    holds_add_arrays(module);
+    alignment_raise_globals(unit, module);
+    escape_marks_add_arrays(module);
     if (!verify(unit, module)) {
         return false;
     }
@@ -160,12 +160,12 @@ static bool prepare(struct lowering *lowering)
         pointer_casts_protect(module);
     }
     run_without_speculation(module, TIDY);
-    holds_release(module);
+    escape_marks_release(module);
     storage_drop_unused(module);
     if (!storage_lower(unit, module)) {
         return false;
     }
-    waits_insert(unit, module);
+    wait_points_insert(unit, module);
     if (unit->side == SIDE_SLAVE) {
         frames_add_variable(module, lowering->locals);
     }
@@ -173,7 +173,7 @@ static bool prepare(struct lowering *lowering)
     calls_prepare(unit, module);
     if (unit->side == SIDE_SLAVE) {
         pointer_casts_hide(module, unit->language != LANGUAGE_ASSEMBLY);
-        holds_find_escapes(module, lowering->locals);
+        escape_marks_find_escapes(module, lowering->locals);
     }
     return true;
 }
@@ -188,24 +188,24 @@ static void inline_helpers(LLVMModuleRef module)
 static void simplify(const struct lowering *lowering, LLVMModuleRef module)
 {
     ir_erase_calls(module, UNSET_MARK);
-    memory_allow_misalignment(module);
+    alignment_relax_accesses(module);
     locals_clear_small(module, lowering->locals);
     if (lowering->unit->side == SIDE_SLAVE) {
-        holds_add_escapes(module, lowering->locals, lowering->unit->optimisation > 0);
+        escape_marks_add_escapes(module, lowering->locals, lowering->unit->optimisation > 0);
     }
     if (lowering->unit->optimisation > 0 && lowering->unit->language != LANGUAGE_ASSEMBLY) {
         target_run_passes(NULL, module, VERSIONING_PREPARATION);
         versioning_add_guards(module);
     }
     target_run_passes(NULL, module, lowering->unit->optimisation > 0 ? SIMPLIFY : "function(sroa)");
-    holds_release(module);
+    escape_marks_release(module);
 }
 
 static void finish_observed(const struct lowering *lowering, LLVMModuleRef copy, const char *passes)
 {
     bodies_forget_purity(copy);
     calls_release_helpers(copy, NULL);
-    memory_allow_misalignment(copy);
+    alignment_relax_accesses(copy);
     outlining_cut_long_functions(copy);
     target_run_passes(lowering->machine, copy, passes);
     calls_keep_returns(copy);

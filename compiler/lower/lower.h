@@ -14,8 +14,4 @@ const char *const *lower_clang_flags(const struct unit *unit);
 /* `input` is clang's bitcode, or for LANGUAGE_ASSEMBLY the preprocessed text. Returns the object, or NULL. */
 GBytes *lower_unit(const struct unit *unit, GBytes *input);
 
-/* Whether a linked program's LDM statics fit. If not, it lists the largest. If the program has several
- * __thread_kernel groups, `overlays` receives the commands of a linker script that make them overlap. */
-bool lower_check_budget(const struct chip *chip, const char *program, GString *overlays);
-
 #endif

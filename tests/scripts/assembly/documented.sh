@@ -5,7 +5,7 @@
 python3 -B "$SWEMU_TESTS/data/assembly/sequences.py" 1 24 off
 cat slave_* "$SWEMU_TESTS"/programs/assembly/*/* "$SWEMU_TESTS/scripts/assembly/faults.sh" >tested
 
-sed -n 's/^ *[A-Z]*("\([^"]*\)".*/\1/p' "$SWEMU_SOURCE/compiler/isa/opcode.c" >names
+sed -n 's/^ *[A-Z]*("\([^"]*\)".*/\1/p' "$SWEMU_SOURCE/compiler/isa/instructions/table.c" >names
 [ "$(wc -l <names)" -gt 200 ] || fail "the table was not found"
 while read -r name; do
     expect_contains "$SWEMU_SOURCE/docs/assembly.md" "\`${name//\?/N}\`"

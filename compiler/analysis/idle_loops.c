@@ -1,0 +1,197 @@
+#include "compiler/analysis/idle_loops.h"
+
+#include "compiler/analysis/effects.h"
+#include "compiler/ir/runtime_calls.h"
+
+static LLVMValueRef base_of(LLVMValueRef access)
+{
+    return ir_base_object(LLVMGetOperand(access, LLVMIsAStoreInst(access) ? 1 : 0));
+}
+
+/* For a store such as `count++` or `delay *= 2`, to one place in every turn, the load of the old value; or
+ * NULL. */
+static LLVMValueRef old_value_of(const struct loop_facts *facts, LLVMValueRef store)
+{
+    LLVMValueRef value = LLVMGetOperand(store, 0);
+    LLVMValueRef address = LLVMGetOperand(store, 1);
+    while (loop_computes(facts->loop, value) &&
+           (LLVMIsACastInst(value) ||
+            (LLVMIsABinaryOperator(value) && LLVMIsAConstantInt(LLVMGetOperand(value, 1))))) {
+        value = LLVMGetOperand(value, 0);
+    }
+    if (!LLVMIsALoadInst(value) || ir_strip_casts(LLVMGetOperand(value, 0)) != ir_strip_casts(address)) {
+        return NULL;
+    }
+    g_autoptr(GPtrArray) slice = loop_slice(facts->loop, address, false);
+    for (unsigned i = 0; i < slice->len; i++) {
+        if (LLVMIsAPHINode(slice->pdata[i])) {
+            return NULL;
+        }
+    }
+    return value;
+}
+
+/* The runtime follows one variable that other agents could read. */
+static bool take_as_tally(struct idleness *idleness, LLVMValueRef store)
+{
+    LLVMValueRef base = base_of(store);
+    if (is_private_local(base)) {
+        return true;
+    }
+    if (!LLVMIsAGlobalVariable(base) || (idleness->tally && idleness->tally != base) ||
+        !LLVMTypeIsSized(LLVMGlobalGetValueType(base)) ||
+        ir_bytes(LLVMGetGlobalParent(base), LLVMGlobalGetValueType(base)) == 0) {
+        return false;
+    }
+    idleness->tally = base;
+    return true;
+}
+
+static unsigned effects_of_store(const struct loop_facts *facts, struct idleness *idleness,
+                                 LLVMValueRef store)
+{
+    unsigned effects = effects_of(facts->known, store);
+    LLVMValueRef old = effects ? old_value_of(facts, store) : NULL;
+    if (old && is_tally(facts->loop, old, store) && take_as_tally(idleness, store)) {
+        slice_add(&idleness->tally_loads, old);
+        return 0;
+    }
+    return old || (effects && is_private_local(base_of(store))) ? EFFECT_POLLS : effects;
+}
+
+/* A loop that fetches from a new address in each turn is getting on. */
+static bool fetches_onward(const struct loop_facts *facts, LLVMValueRef call)
+{
+    bool takes_integers = runtime_call_has(call, CALL_INTEGER_ADDRESSES);
+    for (unsigned i = 0; i < LLVMGetNumArgOperands(call); i++) {
+        LLVMValueRef argument = LLVMGetOperand(call, i);
+        if ((takes_integers || LLVMGetTypeKind(LLVMTypeOf(argument)) == LLVMPointerTypeKind) &&
+            dependences_of(facts, argument) & (DEPENDS_ON_STATE | DEPENDS_ON_OWN_STORE)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static unsigned effects_in_loop(const struct loop_facts *facts, struct idleness *idleness,
+                                LLVMValueRef instruction)
+{
+    if (LLVMIsAStoreInst(instruction)) {
+        return effects_of_store(facts, idleness, instruction);
+    }
+    unsigned effects = effects_of(facts->known, instruction);
+    summary_add_callee(&idleness->callees, instruction, facts->known);
+    return effects & EFFECT_POLLS && ir_callee(instruction) && fetches_onward(facts, instruction)
+               ? EFFECT_WORKS
+               : effects;
+}
+
+/* A flag that each turn clears before it fetches it does not count. */
+static bool tests_own_store(const struct loop_facts *facts, LLVMValueRef condition)
+{
+    g_autoptr(GPtrArray) slice = loop_slice(facts->loop, condition, true);
+    for (unsigned i = 0; i < facts->stores->len; i++) {
+        LLVMValueRef store = facts->stores->pdata[i];
+        if (LLVMGetInstructionParent(store) == facts->loop->header && LLVMIsNull(LLVMGetOperand(store, 0))) {
+            continue;
+        }
+        for (unsigned j = 0; j < slice->len; j++) {
+            if (LLVMIsALoadInst(slice->pdata[j]) && base_of(slice->pdata[j]) == base_of(store)) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+/* Fails if the state is of a type that is not simply compared. */
+static bool collect_state(const struct loop_facts *facts, LLVMValueRef condition, const struct slice *state)
+{
+    g_autoptr(GPtrArray) slice = loop_slice(facts->loop, condition, true);
+    for (unsigned i = 0; i < slice->len; i++) {
+        LLVMValueRef phi = slice->pdata[i];
+        if (!is_changing_phi(facts->loop, phi)) {
+            continue;
+        }
+        if (LLVMGetTypeKind(LLVMTypeOf(phi)) != LLVMIntegerTypeKind ||
+            LLVMIsAInvokeInst(loop_next_value(facts->loop, phi))) {
+            return false;
+        }
+        slice_add(state, phi);
+    }
+    return true;
+}
+
+/* `while (!done) if (flag) done = 1;` hangs on its own state, but also on another agent. */
+static bool may_end_by_itself(const struct loop_facts *facts, const struct slice *state)
+{
+    for (unsigned i = 0; i < facts->exits->len; i++) {
+        LLVMValueRef condition = facts->exits->pdata[i];
+        unsigned dependences = dependences_of(facts, condition);
+        if (dependences & EFFECT_CLOCK ||
+            (dependences & DEPENDS_ON_OWN_STORE && tests_own_store(facts, condition))) {
+            return true;
+        }
+        if (dependences & DEPENDS_ON_STATE &&
+            !(dependences & (EFFECT_VOLATILE | EFFECT_STATUS) && collect_state(facts, condition, state))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+struct idleness idleness_of(const struct loop_facts *facts)
+{
+    struct idleness idleness = {.callees = slice_new(), .tally_loads = slice_new(), .state = slice_new()};
+    unsigned effects = facts->loop->side_entry ? EFFECT_WORKS : 0;
+    for (unsigned i = 0; i < facts->loop->blocks->len; i++) {
+        IR_EACH_INSTRUCTION (instruction, facts->loop->blocks->pdata[i]) {
+            effects |= effects & EFFECT_WORKS ? 0 : effects_in_loop(facts, &idleness, instruction);
+        }
+    }
+    idleness.conduct = effects & EFFECT_WORKS || may_end_by_itself(facts, &idleness.state)
+                           ? SWEMU_WORKS
+                           : summary_kind_of(effects);
+    return idleness;
+}
+
+void idleness_release(struct idleness *idleness)
+{
+    slice_clear(&idleness->callees);
+    slice_clear(&idleness->state);
+    slice_clear(&idleness->tally_loads);
+}
+
+static bool is_tally_base(const struct idleness *idleness, LLVMValueRef base)
+{
+    for (unsigned i = 0; i < idleness->tally_loads.values->len; i++) {
+        if (base_of(idleness->tally_loads.values->pdata[i]) == base) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool is_harmless_load(const struct idleness *idleness, LLVMValueRef load, LLVMValueRef word)
+{
+    LLVMValueRef base = base_of(load);
+    if (is_tally_base(idleness, base)) {
+        return g_hash_table_contains(idleness->tally_loads.seen, load);
+    }
+    return load == word || LLVMIsAAllocaInst(base) ||
+           (LLVMIsAGlobalVariable(base) && (LLVMIsThreadLocal(base) || LLVMIsGlobalConstant(base)));
+}
+
+bool idleness_reads_only(const struct loop_facts *facts, const struct idleness *idleness, LLVMValueRef word)
+{
+    for (unsigned i = 0; i < facts->loop->blocks->len; i++) {
+        IR_EACH_INSTRUCTION (instruction, facts->loop->blocks->pdata[i]) {
+            if (LLVMIsALoadInst(instruction) ? !is_harmless_load(idleness, instruction, word)
+                                             : effects_of(facts->known, instruction) &
+                                                   (EFFECT_READS | EFFECT_VOLATILE | EFFECT_UNKNOWN)) {
+                return false;
+            }
+        }
+    }
+    return true;
+}

@@ -1,0 +1,23 @@
+/* Summaries of what functions and loops do, in the form that abi/hooks.h describes. With them the runtime
+ * can tell that `while (!ready());` changes nothing, even if another file defines `ready`. */
+#ifndef SWEMU_COMPILER_ANALYSIS_SUMMARIES_H
+#define SWEMU_COMPILER_ANALYSIS_SUMMARIES_H
+
+#include "abi/hooks.h"
+#include "compiler/ir/slice.h"
+#include "compiler/unit.h"
+
+/* For a set of enum effect. It leaves out what calls into other files do. */
+enum swemu_conduct summary_kind_of(unsigned effects);
+
+/* Sums up code whose own conduct is given, and which calls the functions in `callees`. The caller frees it.
+ */
+char *summary_text(enum swemu_conduct own, const struct slice *callees, enum side side, GHashTable *known);
+
+/* Adds the instruction's callee, if it leads into another file. `known` is for effects_of. */
+void summary_add_callee(const struct slice *callees, LLVMValueRef instruction, GHashTable *known);
+
+/* Puts the summaries of the file's functions into its object. */
+void summaries_publish(LLVMModuleRef module, enum side side, GHashTable *known);
+
+#endif

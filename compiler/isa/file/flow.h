@@ -1,0 +1,49 @@
+/* The flow of control through a listing: which instructions one entry reaches, and their blocks in IR. A path
+ * points into its listing, which must outlast it. */
+#ifndef SWEMU_COMPILER_ISA_FILE_FLOW_H
+#define SWEMU_COMPILER_ISA_FILE_FLOW_H
+
+#include "compiler/isa/emitter.h"
+
+struct path {
+    const struct listing *listing;
+    size_t entry;
+    GArray *reached;    /* the indexes of instructions, as size_t, in rising order */
+    GArray *landings;   /* those that a jump through a register may reach */
+    unsigned jumps;     /* through a register */
+    GHashTable *blocks; /* has a key for each index that starts a block */
+    GHashTable *polls;  /* the loads that may be waiting for another agent */
+};
+
+/* What only a whole file has. `before` and `after` surround each instruction, and `transfer` ends the block
+ * for one that is no branch within the path. */
+struct flow_client {
+    void (*before)(void *context);
+    void (*after)(void *context);
+    void (*transfer)(void *context, size_t index);
+    void *context;
+};
+
+struct path *path_new(const struct listing *listing, size_t entry);
+void path_free(struct path *path);
+
+static inline size_t path_index(const struct path *path, size_t position)
+{
+    return g_array_index(path->reached, size_t, position);
+}
+
+/* The label in the same function to which an instruction branches or calls, or NULL. */
+const struct label *flow_local_target(const struct instruction *instruction);
+
+bool flow_is_return(const struct instruction *instruction);
+bool path_starts_block(const struct path *path, size_t index);
+
+/* Appends to `successors`, as size_t, the instructions that may follow one. */
+void path_successors(const struct path *path, size_t index, GArray *successors);
+
+LLVMBasicBlockRef path_block(const struct path *path, struct emitter *emitter, size_t index);
+
+/* Ends the builder's block with a branch to the entry, and writes the IR of every instruction. */
+void path_emit(const struct path *path, struct emitter *emitter, const struct flow_client *client);
+
+#endif

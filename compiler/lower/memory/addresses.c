@@ -1,0 +1,345 @@
+#include "compiler/lower/memory/addresses.h"
+
+#include "compiler/ir/constants.h"
+#include "compiler/ir/marks.h"
+#include "compiler/ir/runtime_calls.h"
+#include "compiler/ir/slice.h"
+#include "compiler/lower/memory/externs.h"
+#include "compiler/lower/memory/translation.h"
+
+#include <dlfcn.h>
+#include <gnu/lib-names.h>
+#include <string.h>
+
+/* What an instruction does with a pointer. */
+enum role {
+    ROLE_NONE,    /* any form will do */
+    ROLE_ADDRESS, /* it needs the running core's host address */
+    ROLE_DATA,    /* it hands the pointer on to code that will translate it */
+    ROLE_NUMBER,  /* it shows the pointer as the machine's number */
+};
+
+struct pointer_use {
+    LLVMValueRef user;
+    unsigned index;
+    enum role role;
+};
+
+struct pointers {
+    Slice raw;
+    Slice derived; /* results of address arithmetic, which is done on host addresses */
+};
+
+static bool is_pointer(LLVMValueRef value)
+{
+    LLVMTypeRef type = LLVMTypeOf(value);
+    type = LLVMGetTypeKind(type) == LLVMVectorTypeKind ? LLVMGetElementType(type) : type;
+    return LLVMGetTypeKind(type) == LLVMPointerTypeKind;
+}
+
+static bool is_call(LLVMValueRef value)
+{
+    return LLVMIsACallInst(value) || LLVMIsAInvokeInst(value);
+}
+
+/* Its result is one of its operands. */
+static bool is_choice(LLVMValueRef value)
+{
+    return LLVMIsAPHINode(value) || LLVMIsASelectInst(value) || LLVMIsAFreezeInst(value);
+}
+
+/* ---- Where pointers come from ---- */
+
+static bool is_arithmetic(LLVMValueRef value)
+{
+    return LLVMIsAGetElementPtrInst(value) || g_str_has_prefix(ir_callee_name(value), "llvm.ptrmask");
+}
+
+/* The runtime hands out only host addresses. */
+static bool is_entry(LLVMValueRef value)
+{
+    if (LLVMIsALoadInst(value)) {
+        LLVMValueRef variable = LLVMIsAGlobalVariable(ir_base_object(LLVMGetOperand(value, 0)));
+        return !variable || !g_str_has_prefix(ir_name(variable), "swemu_");
+    }
+    const char *callee = ir_callee_name(value);
+    bool is_exact = g_str_has_prefix(callee, "swemu_") ||
+                    (g_str_has_prefix(callee, "llvm.") && !g_str_has_prefix(callee, "llvm.masked."));
+    return !is_exact && !LLVMIsAAllocaInst(value) && !is_choice(value) && !is_arithmetic(value);
+}
+
+static void spread_through_choices(const Slice *slice, const Slice *except)
+{
+    for (unsigned i = 0; i < slice->values->len; i++) {
+        IR_EACH_USE (use, (LLVMValueRef)slice->values->pdata[i]) {
+            LLVMValueRef user = LLVMGetUser(use);
+            if (is_choice(user) && !(except && g_hash_table_contains(except->seen, user))) {
+                slice_add(slice, user);
+            }
+        }
+    }
+}
+
+static void sort_pointers(LLVMValueRef function, const GPtrArray *instructions,
+                          const struct pointers *pointers)
+{
+    for (unsigned i = 0; i < LLVMCountParams(function); i++) {
+        if (is_pointer(LLVMGetParam(function, i)) && !ir_has_attribute(function, i + 1, "byval")) {
+            slice_add(&pointers->raw, LLVMGetParam(function, i));
+        }
+    }
+    for (unsigned i = 0; i < instructions->len; i++) {
+        LLVMValueRef value = instructions->pdata[i];
+        if (is_pointer(value) && (is_arithmetic(value) || is_entry(value))) {
+            slice_add(is_arithmetic(value) ? &pointers->derived : &pointers->raw, value);
+        }
+    }
+    spread_through_choices(&pointers->derived, NULL);
+    spread_through_choices(&pointers->raw, &pointers->derived);
+}
+
+/* A field of an object that a valid pointer leads to is not far from that object. */
+static bool may_stray(const struct pointers *pointers, LLVMValueRef value)
+{
+    if (!g_hash_table_contains(pointers->derived.seen, value)) {
+        return false;
+    }
+    LLVMValueRef base = LLVMIsAGlobalVariable(ir_base_object(value));
+    if (base && !LLVMIsThreadLocal(base)) {
+        return false;
+    }
+    while (LLVMIsAGetElementPtrInst(value)) {
+        for (int i = 1; i < LLVMGetNumOperands(value); i++) {
+            LLVMValueRef index = LLVMIsAConstantInt(LLVMGetOperand(value, i));
+            if (!index || LLVMConstIntGetSExtValue(index) < 0) {
+                return true;
+            }
+        }
+        value = LLVMGetOperand(value, 0);
+    }
+    return g_hash_table_contains(pointers->derived.seen, value);
+}
+
+/* ---- What they are for ---- */
+
+/* Code that sw5cc has not lowered: the runtime, the host's libraries, and Fortran. */
+static bool needs_host_addresses(LLVMValueRef call)
+{
+    static void *library; /* which depends on the C library, so that dlsym searches both */
+    library = library ? library : dlopen(LIBM_SO, RTLD_LAZY);
+    const char *name = ir_callee_name(call);
+    return LLVMIsAInlineAsm(LLVMGetCalledValue(call)) || g_str_has_prefix(name, "llvm.") ||
+           (ir_callee(call) && LLVMIsDeclaration(ir_callee(call)) &&
+            (runtime_call_named(name) || g_str_has_suffix(name, "_") || dlsym(library, name)));
+}
+
+/* Whether printf or one of its family prints this argument as a number, by a format that is a constant. */
+static bool is_printed_as_number(LLVMValueRef call, unsigned index)
+{
+    for (unsigned at = 0; at < index && g_str_has_suffix(ir_callee_name(call), "printf"); at++) {
+        LLVMValueRef format = LLVMIsAGlobalVariable(LLVMGetOperand(call, at));
+        LLVMValueRef text = format && LLVMIsGlobalConstant(format) ? LLVMGetInitializer(format) : NULL;
+        if (!text || !LLVMIsAConstantDataArray(text) || !LLVMIsConstantString(text)) {
+            continue;
+        }
+        size_t bytes = 0;
+        const char *characters = LLVMGetAsString(text, &bytes);
+        g_autofree char *copy = g_strndup(characters, bytes);
+        for (const char *next = copy; (next = strchr(next, '%')) && next[1]; next++) {
+            for (next++; next[1] && strchr("0123456789#-+ .'*hlLqjzt", *next); next++) {
+                at += *next == '*';
+            }
+            if (*next != '%' && *next != 'm' && ++at == index) {
+                return strchr("pxXudio", *next) != NULL;
+            }
+        }
+        return false;
+    }
+    return false;
+}
+
+static enum role role_in_call(LLVMValueRef call, unsigned index)
+{
+    if (index >= LLVMGetNumArgOperands(call) || g_str_has_prefix(ir_callee_name(call), "llvm.lifetime.") ||
+        g_str_has_prefix(ir_callee_name(call), "llvm.stackrestore")) {
+        return ROLE_NONE;
+    }
+    if (strcmp(ir_callee_name(call), OFFSET_HELPER) == 0 || is_printed_as_number(call, index)) {
+        return ROLE_NUMBER;
+    }
+    return needs_host_addresses(call) || ir_has_attribute(call, index + 1, "byval") ? ROLE_ADDRESS
+                                                                                    : ROLE_DATA;
+}
+
+/* The optimiser makes integers of pointers both to compute with them and merely to copy them. */
+static enum role role_in_cast(LLVMValueRef cast)
+{
+    IR_EACH_USE (use, cast) {
+        if (!LLVMIsAStoreInst(LLVMGetUser(use)) && !LLVMIsAInsertValueInst(LLVMGetUser(use))) {
+            return ROLE_ADDRESS;
+        }
+    }
+    return ROLE_DATA;
+}
+
+static enum role role_of(const struct pointers *pointers, LLVMValueRef user, unsigned index)
+{
+    if (is_choice(user)) {
+        return g_hash_table_contains(pointers->derived.seen, user) ? ROLE_ADDRESS : ROLE_NONE;
+    }
+    switch (LLVMGetInstructionOpcode(user)) {
+    case LLVMLoad:
+    case LLVMGetElementPtr:
+    case LLVMVAArg:
+        return ROLE_ADDRESS;
+    case LLVMStore:
+        return index == 1 ? ROLE_ADDRESS : ROLE_DATA;
+    case LLVMAtomicRMW:
+    case LLVMAtomicCmpXchg:
+        return index == 0 ? ROLE_ADDRESS : ROLE_DATA;
+    case LLVMICmp:
+        return LLVMIsNull(LLVMGetOperand(user, !index)) ? ROLE_NONE : ROLE_ADDRESS;
+    case LLVMPtrToInt:
+        return role_in_cast(user);
+    case LLVMIndirectBr:
+        return ROLE_NONE;
+    default:
+        return is_call(user) ? role_in_call(user, index) : ROLE_DATA;
+    }
+}
+
+/* ---- Translating ---- */
+
+/* The first instruction before which code that uses the value may go. */
+static LLVMValueRef point_after(LLVMValueRef value, LLVMValueRef start)
+{
+    if (LLVMIsAArgument(value)) {
+        return start;
+    }
+    if (LLVMIsAInvokeInst(value)) {
+        return LLVMGetBasicBlockTerminator(LLVMGetNormalDest(value));
+    }
+    do {
+        value = LLVMGetNextInstruction(value);
+    } while (LLVMIsAPHINode(value) || LLVMIsALandingPadInst(value));
+    return value;
+}
+
+/* Gives the value's uses as an address a translated copy. */
+static void translate_entry(LLVMBuilderRef builder, const struct pointers *pointers, LLVMValueRef value,
+                            LLVMValueRef start)
+{
+    g_auto(Slice) users = slice_new();
+    g_autoptr(GArray) operands = g_array_new(false, false, sizeof(struct pointer_use));
+    IR_EACH_USE (use, value) {
+        slice_add(&users, LLVMGetUser(use));
+    }
+    for (unsigned i = 0; i < users.values->len; i++) {
+        LLVMValueRef user = users.values->pdata[i];
+        for (int index = 0; index < LLVMGetNumOperands(user); index++) {
+            if (LLVMGetOperand(user, index) == value && role_of(pointers, user, index) == ROLE_ADDRESS) {
+                g_array_append_val(operands, ((struct pointer_use){user, index, ROLE_ADDRESS}));
+            }
+        }
+    }
+    LLVMValueRef own =
+        operands->len ? translation_build(builder, TRANSLATE_OWN, value, point_after(value, start)) : NULL;
+    for (unsigned i = 0; i < operands->len; i++) {
+        struct pointer_use operand = g_array_index(operands, struct pointer_use, i);
+        LLVMSetOperand(operand.user, operand.index, own);
+    }
+}
+
+/* A pointer leaves the function, or becomes a number. */
+static void translate_exit(LLVMBuilderRef builder, const struct pointers *pointers,
+                           struct pointer_use operand)
+{
+    LLVMValueRef value = LLVMGetOperand(operand.user, operand.index);
+    if (may_stray(pointers, value)) {
+        value = translation_build(builder, TRANSLATE_STRAY, value, operand.user);
+    }
+    if (operand.role == ROLE_NUMBER) {
+        LLVMValueRef number = translation_build(builder, TRANSLATE_OFFSET, value, operand.user);
+        if (strcmp(ir_callee_name(operand.user), OFFSET_HELPER) == 0) {
+            LLVMReplaceAllUsesWith(operand.user, number);
+            return;
+        }
+        value = LLVMBuildIntToPtr(builder, number, LLVMTypeOf(value), "");
+    }
+    LLVMSetOperand(operand.user, operand.index, value);
+}
+
+static LLVMValueRef unfold_address(LLVMBuilderRef builder, LLVMValueRef constant, void *externs)
+{
+    if (LLVMIsAConstantExpr(constant) && LLVMGetConstOpcode(constant) == LLVMIntToPtr &&
+        LLVMIsAConstantInt(LLVMGetOperand(constant, 0))) {
+        return constants_build_cast(builder, LLVMIntToPtr, LLVMGetOperand(constant, 0), LLVMTypeOf(constant));
+    }
+    return externs_build_address(externs, builder, constant);
+}
+
+static void expand_casts_to_pointers(LLVMBuilderRef builder, LLVMModuleRef module)
+{
+    LLVMValueRef helper = LLVMGetNamedFunction(module, POINTER_HELPER);
+    while (helper && LLVMGetFirstUse(helper)) {
+        LLVMValueRef call = LLVMGetUser(LLVMGetFirstUse(helper));
+        ir_position_before(builder, call);
+        LLVMReplaceAllUsesWith(
+            call, constants_build_cast(builder, LLVMIntToPtr, LLVMGetOperand(call, 0), LLVMTypeOf(call)));
+        LLVMInstructionEraseFromParent(call);
+    }
+}
+
+static void translate_function(LLVMBuilderRef builder, LLVMValueRef function, struct externs *externs)
+{
+    constants_replace(function, unfold_address, externs);
+    /* The result of an invoke is translated on its edge. This comes first, since it builds phis anew. */
+    IR_EACH_BLOCK (block, function) {
+        LLVMValueRef last = LLVMIsAInvokeInst(LLVMGetBasicBlockTerminator(block));
+        if (last && is_pointer(last)) {
+            ir_split_edge(block, LLVMGetNormalDest(last));
+        }
+    }
+    LLVMValueRef start = ir_after_locals(function);
+    g_autoptr(GPtrArray) instructions = ir_instructions(function);
+    struct pointers pointers = {slice_new(), slice_new()};
+    sort_pointers(function, instructions, &pointers);
+    for (unsigned i = 0; i < LLVMCountParams(function); i++) {
+        if (g_hash_table_contains(pointers.raw.seen, LLVMGetParam(function, i))) {
+            translate_entry(builder, &pointers, LLVMGetParam(function, i), start);
+        }
+    }
+    /* In order, so that each split moves only the instructions since the last. */
+    for (unsigned i = 0; i < instructions->len; i++) {
+        LLVMValueRef instruction = instructions->pdata[i];
+        for (int index = 0; index < LLVMGetNumOperands(instruction); index++) {
+            enum role role = is_pointer(LLVMGetOperand(instruction, index))
+                                 ? role_of(&pointers, instruction, index)
+                                 : ROLE_NONE;
+            if (role == ROLE_DATA || role == ROLE_NUMBER) {
+                translate_exit(builder, &pointers, (struct pointer_use){instruction, index, role});
+            }
+        }
+        if (g_hash_table_contains(pointers.raw.seen, instruction)) {
+            translate_entry(builder, &pointers, instruction, start);
+        }
+    }
+    slice_clear(&pointers.raw);
+    slice_clear(&pointers.derived);
+}
+
+void addresses_translate(LLVMModuleRef module)
+{
+    LLVMBuilderRef builder = LLVMCreateBuilderInContext(LLVMGetModuleContext(module));
+    struct externs *externs = externs_new(module);
+    expand_casts_to_pointers(builder, module);
+    IR_EACH_FUNCTION (function, module) {
+        /* That leaves out the setup functions, and the slow paths that this adds. */
+        if (!LLVMIsDeclaration(function) && !g_str_has_prefix(ir_name(function), "swemu_")) {
+            translate_function(builder, function, externs);
+        }
+    }
+    externs_finish(externs);
+    ir_erase_calls(module, CAST_PREFIX);
+    LLVMDisposeBuilder(builder);
+}

@@ -1,0 +1,46 @@
+#include "compiler/lower/memory/alignment.h"
+
+#include "chip/chip.h"
+#include "compiler/ir/ir.h"
+
+enum {
+    SAFE_ALIGNMENT = 8 /* no instruction of the host insists on this much or less */
+};
+
+void alignment_raise_globals(const struct unit *unit, LLVMModuleRef module)
+{
+    IR_EACH_GLOBAL (global, module) {
+        const char *section = LLVMGetSection(global);
+        bool packed_by_user = section && *section && !g_str_has_prefix(section, "swemu") &&
+                              !g_str_has_prefix(section, ".tdata_");
+        if (!LLVMIsDeclaration(global) && LLVMGetLinkage(global) != LLVMPrivateLinkage && !packed_by_user &&
+            !g_str_has_prefix(ir_name(global), "llvm.") &&
+            ir_bytes(module, LLVMGlobalGetValueType(global)) >= unit->chip->vector_bytes) {
+            LLVMSetAlignment(global, MAX(LLVMGetAlignment(global), unit->chip->vector_bytes));
+        }
+    }
+}
+
+static void allow_misalignment(LLVMValueRef instruction)
+{
+    if (LLVMIsALoadInst(instruction) || LLVMIsAStoreInst(instruction)) {
+        if (LLVMGetAlignment(instruction) > SAFE_ALIGNMENT &&
+            LLVMGetOrdering(instruction) == LLVMAtomicOrderingNotAtomic) {
+            LLVMSetAlignment(instruction, SAFE_ALIGNMENT);
+        }
+    } else if (LLVMIsAMemIntrinsic(instruction)) {
+        ir_remove_attribute(instruction, 1, "align");
+        ir_remove_attribute(instruction, 2, "align");
+    }
+}
+
+void alignment_relax_accesses(LLVMModuleRef module)
+{
+    IR_EACH_FUNCTION (function, module) {
+        IR_EACH_BLOCK (block, function) {
+            IR_EACH_INSTRUCTION (instruction, block) {
+                allow_misalignment(instruction);
+            }
+        }
+    }
+}

@@ -1,0 +1,18 @@
+/* Alignment: what programs take for granted, and what the optimiser must not. A misaligned vector must never
+ * trap on the host. */
+#ifndef SWEMU_COMPILER_LOWER_MEMORY_ALIGNMENT_H
+#define SWEMU_COMPILER_LOWER_MEMORY_ALIGNMENT_H
+
+#include "compiler/unit.h"
+
+#include <llvm-c/Types.h>
+
+/* Programs load vectors from arrays that they never aligned, because the machine's compiler does it for them.
+ */
+void alignment_raise_globals(const struct unit *unit, LLVMModuleRef module);
+
+/* Keeps a misaligned vector from trapping on the host: the master allows it, and malloc here aligns to only
+ * 16 bytes. The optimiser finds again the alignments that it can prove. */
+void alignment_relax_accesses(LLVMModuleRef module);
+
+#endif

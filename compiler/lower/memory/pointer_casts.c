@@ -1,0 +1,166 @@
+#include "compiler/lower/memory/pointer_casts.h"
+
+#include "compiler/ir/constants.h"
+#include "compiler/ir/marks.h"
+#include "compiler/ir/runtime_calls.h"
+
+#include <string.h>
+
+static bool may_be_in_ldm(LLVMValueRef pointer)
+{
+    LLVMValueRef base = ir_base_object(pointer);
+    return !LLVMIsAFunction(base) && !LLVMIsABlockAddress(base) &&
+           (!LLVMIsAGlobalVariable(base) || LLVMIsThreadLocal(base) || LLVMIsDeclaration(base));
+}
+
+static bool is_cast_of_pointer(LLVMValueRef value)
+{
+    return LLVMIsAPtrToIntInst(value) ||
+           (LLVMIsAConstantExpr(value) && LLVMGetConstOpcode(value) == LLVMPtrToInt);
+}
+
+static LLVMValueRef unfold_cast(LLVMBuilderRef builder, LLVMValueRef constant, void *with_offsets)
+{
+    LLVMOpcode opcode = LLVMIsAConstantExpr(constant) ? LLVMGetConstOpcode(constant) : 0;
+    bool matters = opcode == LLVMPtrToInt
+                       ? with_offsets && may_be_in_ldm(LLVMGetOperand(constant, 0))
+                       : opcode == LLVMIntToPtr && LLVMIsAConstantInt(LLVMGetOperand(constant, 0));
+    return matters ? constants_build_cast(builder, opcode, LLVMGetOperand(constant, 0), LLVMTypeOf(constant))
+                   : NULL;
+}
+
+/* Fortran, which is not lowered, can use only the host's addresses. Its helpers in C end in an underscore. */
+static bool goes_to_fortran(LLVMValueRef cast, LLVMValueRef user)
+{
+    bool is_result = LLVMIsAReturnInst(user) ||
+                     (LLVMIsAStoreInst(user) && LLVMIsAArgument(ir_base_object(LLVMGetOperand(user, 1))));
+    return is_result && g_str_has_suffix(ir_name(ir_function_of(cast)), "_");
+}
+
+/* Whether the program can tell the number from the host's address. */
+static bool sees_number(LLVMValueRef cast, LLVMValueRef user)
+{
+    bool is_difference = LLVMGetInstructionOpcode(user) == LLVMSub &&
+                         is_cast_of_pointer(LLVMGetOperand(user, 0)) &&
+                         is_cast_of_pointer(LLVMGetOperand(user, 1));
+    return !is_difference && !runtime_call_has(user, CALL_INTEGER_ADDRESSES) && !goes_to_fortran(cast, user);
+}
+
+static void hide_cast_to_integer(LLVMBuilderRef builder, LLVMValueRef cast)
+{
+    LLVMValueRef pointer = LLVMGetOperand(cast, 0);
+    LLVMValueRef offset = NULL;
+    g_autoptr(GPtrArray) users = g_ptr_array_new();
+    IR_EACH_USE (use, cast) {
+        g_ptr_array_add(users, LLVMGetUser(use));
+    }
+    for (unsigned i = 0; i < users->len; i++) {
+        LLVMValueRef user = users->pdata[i];
+        for (int j = 0; j < LLVMGetNumOperands(user); j++) {
+            if (LLVMGetOperand(user, j) == cast && sees_number(cast, user)) {
+                ir_position_before(builder, cast);
+                offset =
+                    offset ? offset
+                           : LLVMBuildIntCast2(builder, ir_call_pure(builder, OFFSET_HELPER, "lp", &pointer),
+                                               LLVMTypeOf(cast), false, "");
+                LLVMSetOperand(user, j, offset);
+            }
+        }
+    }
+}
+
+/* The call whose result an integer is, if that result may be a pointer that the caller does not know of. */
+static LLVMValueRef untyped_call(LLVMValueRef integer)
+{
+    LLVMValueRef call = LLVMIsASExtInst(integer) ? LLVMGetOperand(integer, 0) : integer;
+    LLVMValueRef callee = LLVMIsACallInst(call) ? ir_callee(call) : NULL;
+    return callee && LLVMIsDeclaration(callee) && LLVMCountParams(callee) == 0 &&
+                   LLVMIsFunctionVarArg(LLVMGlobalGetValueType(callee))
+               ? call
+               : NULL;
+}
+
+static void hide_cast_to_pointer(LLVMBuilderRef builder, LLVMValueRef cast)
+{
+    LLVMValueRef integer = LLVMGetOperand(cast, 0);
+    ir_position_before(builder, cast);
+    if (is_cast_of_pointer(integer) && LLVMGetIntTypeWidth(LLVMTypeOf(integer)) == 64) {
+        LLVMReplaceAllUsesWith(cast, LLVMGetOperand(integer, 0)); /* as the operands of inline assembly are */
+    } else if (untyped_call(integer)) {
+        /* It has returned the low half of a host address, which this makes whole. */
+        LLVMReplaceAllUsesWith(cast, ir_call_pure(builder, "swemu_own_address", "pp", &integer));
+    } else {
+        integer = LLVMBuildZExt(builder, integer, LLVMInt64TypeInContext(ir_context_of(cast)), "");
+        LLVMReplaceAllUsesWith(cast, ir_call_pure(builder, POINTER_HELPER, "pl", &integer));
+    }
+    LLVMInstructionEraseFromParent(cast);
+}
+
+/* ldm_malloc is often undeclared, and its result kept as a number. */
+static void number_block(LLVMBuilderRef builder, LLVMValueRef call)
+{
+    ir_position_before(builder, LLVMGetNextInstruction(call));
+    LLVMValueRef stand_in = LLVMBuildFreeze(builder, LLVMGetPoison(LLVMTypeOf(call)), "");
+    LLVMValueRef block = ir_call_pure(builder, "swemu_own_address", "pp", &stand_in);
+    LLVMReplaceAllUsesWith(call, LLVMBuildPtrToInt(builder, block, LLVMTypeOf(call), ""));
+    LLVMSetOperand(stand_in, 0, call);
+}
+
+static bool is_scalar_cast(LLVMValueRef instruction, LLVMOpcode opcode)
+{
+    return LLVMGetInstructionOpcode(instruction) == opcode &&
+           LLVMGetTypeKind(LLVMTypeOf(instruction)) != LLVMVectorTypeKind;
+}
+
+static bool is_cast_back(LLVMValueRef pointer)
+{
+    IR_EACH_USE (use, pointer) {
+        if (LLVMIsAPtrToIntInst(LLVMGetUser(use)) || LLVMIsAICmpInst(LLVMGetUser(use))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+void pointer_casts_protect(LLVMModuleRef module)
+{
+    LLVMBuilderRef builder = LLVMCreateBuilderInContext(LLVMGetModuleContext(module));
+    IR_EACH_FUNCTION (function, module) {
+        g_autoptr(GPtrArray) instructions = ir_instructions(function);
+        for (unsigned i = instructions->len; i-- > 0;) {
+            LLVMValueRef instruction = instructions->pdata[i];
+            if (is_scalar_cast(instruction, LLVMIntToPtr) &&
+                (is_cast_back(instruction) || untyped_call(LLVMGetOperand(instruction, 0)))) {
+                hide_cast_to_pointer(builder, instruction);
+            } else if (LLVMIsACallInst(instruction) && runtime_call_has(instruction, CALL_ALLOCATES_LDM) &&
+                       LLVMGetTypeKind(LLVMTypeOf(instruction)) == LLVMIntegerTypeKind) {
+                number_block(builder, instruction);
+            }
+        }
+    }
+    LLVMDisposeBuilder(builder);
+}
+
+void pointer_casts_hide(LLVMModuleRef module, bool with_offsets)
+{
+    LLVMBuilderRef builder = LLVMCreateBuilderInContext(LLVMGetModuleContext(module));
+    IR_EACH_FUNCTION (function, module) {
+        if (LLVMIsDeclaration(function) || g_str_has_prefix(ir_name(function), SETUP_PREFIX)) {
+            continue;
+        }
+        constants_replace(function, unfold_cast, GINT_TO_POINTER(with_offsets));
+        g_autoptr(GPtrArray) instructions = ir_instructions(function);
+        for (unsigned i = 0; i < instructions->len; i++) {
+            if (is_scalar_cast(instructions->pdata[i], LLVMIntToPtr)) {
+                hide_cast_to_pointer(builder, g_steal_pointer(&instructions->pdata[i]));
+            }
+        }
+        for (unsigned i = 0; with_offsets && i < instructions->len; i++) {
+            LLVMValueRef cast = instructions->pdata[i];
+            if (cast && is_scalar_cast(cast, LLVMPtrToInt) && may_be_in_ldm(LLVMGetOperand(cast, 0))) {
+                hide_cast_to_integer(builder, cast);
+            }
+        }
+    }
+    LLVMDisposeBuilder(builder);
+}

@@ -1,0 +1,45 @@
+#include "compiler/lower/stack/debug_copies.h"
+
+#define DEBUG_COPY_NAME "swemu.debug_copy"
+
+/* The alloca that the debug information names becomes the shadow, and a new one does its work. */
+static void add_copy(LLVMBuilderRef builder, struct plain_scalar scalar)
+{
+    LLVMValueRef alloca = scalar.alloca;
+    ir_rename(alloca, DEBUG_COPY_NAME);
+    LLVMValueRef working = ir_local(ir_function_of(alloca), LLVMGetAllocatedType(alloca), "");
+    LLVMSetAlignment(working, LLVMGetAlignment(alloca));
+    for (unsigned i = 0; i < scalar.accesses->len; i++) {
+        LLVMValueRef access = scalar.accesses->pdata[i];
+        LLVMSetOperand(access, LLVMIsAStoreInst(access) ? 1 : 0, working);
+        if (LLVMIsAStoreInst(access)) {
+            LLVMPositionBuilderBefore(builder, access);
+            LLVMValueRef store =
+                ir_store(builder, LLVMGetOperand(access, 0), alloca, LLVMGetAlignment(access));
+            LLVMSetVolatile(store, true);
+        }
+    }
+}
+
+void debug_copies_add(LLVMModuleRef module, const GPtrArray *locals)
+{
+    locals_visit_plain_scalars(module, locals, add_copy);
+}
+
+bool debug_copies_is_store(LLVMValueRef instruction)
+{
+    return LLVMIsAStoreInst(instruction) &&
+           g_str_has_prefix(ir_name(LLVMGetOperand(instruction, 1)), DEBUG_COPY_NAME);
+}
+
+void debug_copies_drop(LLVMModuleRef module)
+{
+    IR_EACH_FUNCTION (function, module) {
+        g_autoptr(GPtrArray) instructions = ir_instructions(function);
+        for (unsigned i = 0; i < instructions->len; i++) {
+            if (debug_copies_is_store(instructions->pdata[i])) {
+                LLVMInstructionEraseFromParent(instructions->pdata[i]);
+            }
+        }
+    }
+}

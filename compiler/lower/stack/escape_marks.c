@@ -1,0 +1,152 @@
+#include "compiler/lower/stack/escape_marks.h"
+
+#include "compiler/ir/marks.h"
+#include "compiler/ir/runtime_calls.h"
+#include "compiler/ir/slice.h"
+#include "compiler/lower/target.h"
+
+#include <llvm-c/DebugInfo.h>
+#include <string.h>
+
+static void hold(LLVMBuilderRef builder, LLVMValueRef local)
+{
+    ir_position_before(builder, ir_after_locals(ir_function_of(local)));
+    ir_call_hook(builder, ESCAPE_MARK, "vp", &local);
+}
+
+void escape_marks_add_arrays(LLVMModuleRef module)
+{
+    LLVMBuilderRef builder = LLVMCreateBuilderInContext(LLVMGetModuleContext(module));
+    IR_EACH_FUNCTION (function, module) {
+        /* The helpers of swemu's own headers have no debug information. */
+        if (LLVMIsDeclaration(function) || !LLVMGetSubprogram(function)) {
+            continue;
+        }
+        IR_EACH_INSTRUCTION (instruction, LLVMGetEntryBasicBlock(function)) {
+            if (ir_is_fixed_local(instruction) &&
+                LLVMGetTypeKind(LLVMGetAllocatedType(instruction)) == LLVMArrayTypeKind) {
+                hold(builder, instruction);
+            }
+        }
+    }
+    LLVMDisposeBuilder(builder);
+}
+
+static bool lets_out(LLVMValueRef call, unsigned index)
+{
+    LLVMValueRef callee = ir_callee(call);
+    const char *name = ir_callee_name(call);
+    if (g_str_has_prefix(name, "swemu") || g_str_has_prefix(name, "llvm.")) {
+        return runtime_call_has(call, CALL_INTEGER_ADDRESSES) || strcmp(name, OFFSET_HELPER) == 0;
+    }
+    bool is_seen =
+        callee && index < LLVMCountParams(callee) &&
+        (LLVMIsDeclaration(callee) || ir_is_replaceable(callee) ? ir_is_uncaptured(callee, index) : true);
+    return !is_seen && !ir_has_attribute(call, index + 1, "byval") &&
+           !ir_has_attribute(call, index + 1, "sret");
+}
+
+static void add_outlets(const Slice *addresses, LLVMValueRef instruction, bool with_stores)
+{
+    if (LLVMIsACallInst(instruction) || LLVMIsAInvokeInst(instruction)) {
+        for (unsigned i = 0; i < LLVMGetNumArgOperands(instruction); i++) {
+            if (lets_out(instruction, i)) {
+                slice_add(addresses, LLVMGetOperand(instruction, i));
+            }
+        }
+    } else if (with_stores && LLVMIsAStoreInst(instruction)) {
+        slice_add(addresses, LLVMGetOperand(instruction, 0));
+    }
+}
+
+static void add_sources(const Slice *addresses, LLVMValueRef address)
+{
+    LLVMValueRef callee = ir_callee(address);
+    if (LLVMIsAArgument(address)) {
+        slice_add_arguments(addresses, address);
+    } else if (LLVMIsAGetElementPtrInst(address) || LLVMIsACastInst(address)) {
+        slice_add(addresses, LLVMGetOperand(address, 0));
+    } else if (LLVMIsAPHINode(address) || LLVMIsASelectInst(address) || LLVMIsAInsertValueInst(address) ||
+               LLVMIsAExtractValueInst(address) || LLVMGetInstructionOpcode(address) == LLVMAdd) {
+        slice_add_operands(addresses, address);
+    } else if (callee && LLVMGetTypeKind(LLVMTypeOf(address)) == LLVMPointerTypeKind) {
+        IR_EACH_BLOCK (block, callee) {
+            if (LLVMIsAReturnInst(LLVMGetBasicBlockTerminator(block))) {
+                slice_add_operands(addresses, LLVMGetBasicBlockTerminator(block));
+            }
+        }
+    }
+}
+
+/* The allocas of the source's locals whose addresses get out, and that are not yet known to. */
+static GPtrArray *new_escapes(LLVMModuleRef module, const GPtrArray *locals, bool with_stores)
+{
+    g_auto(Slice) addresses = slice_new();
+    IR_EACH_FUNCTION (function, module) {
+        IR_EACH_BLOCK (block, function) {
+            IR_EACH_INSTRUCTION (instruction, block) {
+                add_outlets(&addresses, instruction, with_stores);
+            }
+        }
+    }
+    GPtrArray *allocas = g_ptr_array_new();
+    for (unsigned i = 0; i < addresses.values->len; i++) {
+        LLVMValueRef address = addresses.values->pdata[i];
+        const struct local *local = locals_find_fixed(locals, address);
+        if (local && !local->escapes) {
+            g_ptr_array_add(allocas, address);
+        }
+        add_sources(&addresses, address);
+    }
+    return allocas;
+}
+
+void escape_marks_find_escapes(LLVMModuleRef module, const GPtrArray *locals)
+{
+    target_run_passes(NULL, module, "inferattrs"); /* says which functions of the C library keep no pointer */
+    g_autoptr(GPtrArray) allocas = new_escapes(module, locals, false);
+    for (unsigned i = 0; i < allocas->len; i++) {
+        locals_find(locals, allocas->pdata[i])->escapes = true;
+        /* Copies in two branches of a caller would give the local two addresses. */
+        LLVMValueRef function = ir_function_of(allocas->pdata[i]);
+        if (!ir_has_attribute(function, LLVMAttributeFunctionIndex, "alwaysinline")) {
+            ir_add_attribute(function, LLVMAttributeFunctionIndex, "noinline");
+        }
+    }
+}
+
+static void hold_escapes(LLVMBuilderRef builder, LLVMModuleRef module, const GPtrArray *locals)
+{
+    IR_EACH_FUNCTION (function, module) {
+        LLVMValueRef body = LLVMIsDeclaration(function) ? NULL : ir_after_locals(function);
+        for (LLVMValueRef alloca = body ? LLVMGetPreviousInstruction(body) : NULL; alloca;
+             alloca = LLVMGetPreviousInstruction(alloca)) {
+            const struct local *local = locals_find_fixed(locals, alloca);
+            if (local && local->escapes) {
+                ir_position_before(builder, body);
+                ir_call_hook(builder, ESCAPE_MARK, "vp", &alloca);
+            }
+        }
+    }
+}
+
+void escape_marks_add_escapes(LLVMModuleRef module, const GPtrArray *locals, bool may_inline)
+{
+    LLVMBuilderRef builder = LLVMCreateBuilderInContext(LLVMGetModuleContext(module));
+    hold_escapes(builder, module, locals);
+    g_autoptr(GPtrArray) suspects = new_escapes(module, locals, true);
+    if (suspects->len > 0) {
+        target_run_passes(NULL, module, may_inline ? "cgscc(inline,function(sroa))" : "function(sroa)");
+        g_autoptr(GPtrArray) allocas = new_escapes(module, locals, true);
+        for (unsigned i = 0; i < allocas->len; i++) {
+            locals_find(locals, allocas->pdata[i])->escapes = true;
+        }
+        hold_escapes(builder, module, locals);
+    }
+    LLVMDisposeBuilder(builder);
+}
+
+void escape_marks_release(LLVMModuleRef module)
+{
+    ir_erase_calls(module, ESCAPE_MARK);
+}

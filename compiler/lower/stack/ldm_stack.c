@@ -1,0 +1,143 @@
+#include "compiler/lower/stack/ldm_stack.h"
+
+#include "abi/check_hooks.h"
+#include "chip/chip.h"
+#include "compiler/lower/memory/translation.h"
+
+#include <llvm-c/DebugInfo.h>
+#include <string.h>
+
+enum {
+    LEAST_ALIGNMENT = 8
+};
+
+/* Builds the local's address, and gives it to all uses of the alloca. */
+static void place(LLVMBuilderRef builder, LLVMValueRef alloca, LLVMValueRef bytes)
+{
+    LLVMContextRef context = ir_context_of(alloca);
+    LLVMValueRef pointer = SCRATCHPAD_LOAD(builder, stack_pointer);
+    LLVMValueRef start =
+        LLVMBuildAnd(builder, LLVMBuildSub(builder, pointer, bytes, ""),
+                     ir_int64(context, -(int64_t)MAX(LLVMGetAlignment(alloca), LEAST_ALIGNMENT)), "");
+    LLVMValueRef fits = LLVMBuildAnd(
+        builder, LLVMBuildICmp(builder, LLVMIntUGE, start, SCRATCHPAD_LOAD(builder, stack_floor), ""),
+        LLVMBuildICmp(builder, LLVMIntULE, start, pointer, ""), "");
+    ir_store(builder, LLVMBuildSelect(builder, fits, start, pointer, ""),
+             SCRATCHPAD_FIELD(builder, stack_pointer), 8);
+    LLVMValueRef in_image = LLVMBuildIntToPtr(builder, start, LLVMTypeOf(alloca), "");
+    LLVMValueRef address = LLVMBuildSelect(builder, fits, in_image, in_image, "");
+
+    /* Lifetime markers must name an alloca. */
+    for (LLVMUseRef use = LLVMGetFirstUse(alloca), next; use; use = next) {
+        next = LLVMGetNextUse(use);
+        if (g_str_has_prefix(ir_callee_name(LLVMGetUser(use)), "llvm.lifetime.")) {
+            LLVMInstructionEraseFromParent(LLVMGetUser(use));
+        }
+    }
+    LLVMReplaceAllUsesWith(alloca, address);
+    LLVMSetOperand(address, 2, alloca);
+}
+
+/* An overrun goes upward, so arrays lie above the reply words. What is not charged may not fit, and comes
+ * later. Last come the other locals of a checked body, so that it survives an overrun and reports on. */
+static int rank_of(const struct local *local)
+{
+    return !local->escapes ? 3 : local->charged ? 0 : !local->aggregate || local->zeroed ? 1 : 2;
+}
+
+static bool place_fixed(const struct unit *unit, LLVMBuilderRef builder, LLVMValueRef function,
+                        const GPtrArray *locals)
+{
+    bool any = false;
+    int ranks = g_str_has_suffix(ir_name(function), SWEMU_CHECKED_SUFFIX) ? 4 : 3;
+    for (int rank = 0; rank < ranks; rank++) {
+        for (LLVMValueRef alloca = LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(function));
+             ir_is_fixed_local(alloca); alloca = LLVMGetNextInstruction(alloca)) {
+            const struct local *local = locals_find(locals, alloca);
+            if (local && rank_of(local) == rank && ir_local_bytes(alloca) < unit->chip->ldm_bytes) {
+                place(builder, alloca, ir_int64(ir_context_of(alloca), (int64_t)ir_local_bytes(alloca)));
+                any = true;
+            }
+        }
+    }
+    return any;
+}
+
+/* swemu_frame_leave takes a VLA off the stack again. */
+static void place_variable(LLVMBuilderRef builder, LLVMValueRef alloca)
+{
+    LLVMContextRef context = ir_context_of(alloca);
+    ir_position_before(builder, LLVMGetNextInstruction(alloca));
+    LLVMValueRef count =
+        LLVMBuildIntCast2(builder, LLVMGetOperand(alloca, 0), LLVMInt64TypeInContext(context), false, "");
+    uint64_t each = ir_bytes(ir_module_of(builder), LLVMGetAllocatedType(alloca));
+    place(builder, alloca, LLVMBuildMul(builder, count, ir_int64(context, (int64_t)each), ""));
+}
+
+static void restore_at_returns(LLVMBuilderRef builder, const GPtrArray *returns, size_t field,
+                               LLVMValueRef value)
+{
+    for (unsigned i = 0; i < returns->len; i++) {
+        ir_position_before(builder, returns->pdata[i]);
+        ir_store(builder, value, translation_field(builder, field), 8);
+    }
+}
+
+static void lower_function(const struct unit *unit, LLVMBuilderRef builder, LLVMValueRef function,
+                           const GPtrArray *locals)
+{
+    g_autoptr(GPtrArray) returns = g_ptr_array_new();
+    g_autoptr(GPtrArray) variable = g_ptr_array_new();
+    LLVMValueRef body = ir_after_locals(function);
+    IR_EACH_BLOCK (block, function) {
+        IR_EACH_INSTRUCTION (instruction, block) {
+            if (LLVMIsAReturnInst(instruction)) {
+                g_ptr_array_add(returns, instruction);
+            } else if (LLVMIsAAllocaInst(instruction) && !ir_is_fixed_local(instruction) &&
+                       locals_find(locals, instruction)) {
+                g_ptr_array_add(variable, instruction);
+            }
+        }
+    }
+    /* What follows goes before this, since `body` may be a lifetime marker, which placing erases. */
+    ir_position_at_entry(builder, body);
+    LLVMValueRef anchor = SCRATCHPAD_LOAD(builder, frame_bytes);
+    ir_position_at_entry(builder, anchor);
+    LLVMValueRef pointer = SCRATCHPAD_LOAD(builder, stack_pointer);
+    if (place_fixed(unit, builder, function, locals)) {
+        restore_at_returns(builder, returns, offsetof(struct swemu_scratchpad, stack_pointer), pointer);
+    } else {
+        LLVMInstructionEraseFromParent(pointer);
+    }
+    for (unsigned i = 0; i < variable->len; i++) {
+        place_variable(builder, variable->pdata[i]);
+    }
+
+    LLVMAttributeRef charge = LLVMGetStringAttributeAtIndex(
+        function, LLVMAttributeFunctionIndex, FRAME_BYTES_ATTRIBUTE, strlen(FRAME_BYTES_ATTRIBUTE));
+    if (!charge || !LLVMGetSubprogram(function)) {
+        LLVMInstructionEraseFromParent(anchor);
+        return;
+    }
+    unsigned length = 0;
+    LLVMValueRef bytes = ir_int64(ir_context_of(function),
+                                  g_ascii_strtoll(LLVMGetStringAttributeValue(charge, &length), NULL, 10));
+    ir_position_at_entry(builder, LLVMGetNextInstruction(anchor));
+    LLVMValueRef total = LLVMBuildAdd(builder, anchor, bytes, "");
+    LLVMValueRef exceeds =
+        LLVMBuildICmp(builder, LLVMIntUGT, total, SCRATCHPAD_LOAD(builder, frame_limit), "");
+    ir_if_rarely(builder, exceeds, ir_store(builder, total, SCRATCHPAD_FIELD(builder, frame_bytes), 8));
+    ir_call_hook(builder, "swemu_frame_overflow", "vl", &bytes);
+    restore_at_returns(builder, returns, offsetof(struct swemu_scratchpad, frame_bytes), anchor);
+}
+
+void ldm_stack_place(const struct unit *unit, LLVMModuleRef module, const GPtrArray *locals)
+{
+    LLVMBuilderRef builder = LLVMCreateBuilderInContext(LLVMGetModuleContext(module));
+    IR_EACH_FUNCTION (function, module) {
+        if (!LLVMIsDeclaration(function)) {
+            lower_function(unit, builder, function, locals);
+        }
+    }
+    LLVMDisposeBuilder(builder);
+}

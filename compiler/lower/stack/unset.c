@@ -1,0 +1,94 @@
+#include "compiler/lower/stack/unset.h"
+
+#include "abi/hooks.h"
+#include "compiler/ir/marks.h"
+
+static bool is_stored_in(LLVMValueRef value, LLVMValueRef alloca)
+{
+    IR_EACH_USE (use, value) {
+        if (LLVMIsAStoreInst(LLVMGetUser(use)) && LLVMGetOperand(LLVMGetUser(use), 1) == alloca) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Programs hand unset values to assembly and to intrinsics on purpose, so only plain arithmetic counts. */
+static bool is_computed_with(LLVMValueRef load)
+{
+    IR_EACH_USE (use, load) {
+        LLVMValueRef user = LLVMGetUser(use);
+        LLVMOpcode opcode = LLVMGetInstructionOpcode(user);
+        if (opcode == LLVMFAdd || opcode == LLVMFSub || opcode == LLVMFMul || opcode == LLVMFDiv ||
+            opcode == LLVMFCmp || g_str_has_prefix(ir_callee_name(user), "llvm.fmuladd.") ||
+            ((opcode == LLVMAdd || opcode == LLVMSub) && is_stored_in(user, LLVMGetOperand(load, 0)))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void add_flag(LLVMBuilderRef builder, struct plain_scalar scalar)
+{
+    LLVMContextRef context = ir_context_of(scalar.alloca);
+    LLVMTypeRef type = LLVMInt64TypeInContext(context);
+    LLVMValueRef flag = ir_local(ir_function_of(scalar.alloca), type, "");
+    for (unsigned i = 0; i < scalar.accesses->len; i++) {
+        LLVMValueRef access = scalar.accesses->pdata[i];
+        ir_position_before(builder, access);
+        if (LLVMIsAStoreInst(access)) {
+            LLVMBuildStore(builder, ir_int64(context, !ir_is_marked(access, CLEARING_MARK)), flag);
+        } else if (is_computed_with(access)) {
+            LLVMValueRef arguments[] = {LLVMBuildLoad2(builder, type, flag, ""),
+                                        ir_int64(context, scalar.local->number)};
+            ir_call_hook(builder, UNSET_MARK, "vll", arguments);
+        }
+    }
+}
+
+void unset_add_marks(LLVMModuleRef module, const GPtrArray *locals)
+{
+    locals_visit_plain_scalars(module, locals, add_flag);
+}
+
+static GPtrArray *find_marks(LLVMModuleRef module)
+{
+    GPtrArray *marks = g_ptr_array_new();
+    LLVMValueRef function = LLVMGetNamedFunction(module, UNSET_MARK);
+    if (function) {
+        IR_EACH_USE (use, function) {
+            g_ptr_array_add(marks, LLVMGetUser(use));
+        }
+    }
+    return marks;
+}
+
+void unset_prune_marks(LLVMModuleRef module)
+{
+    g_autoptr(GPtrArray) marks = find_marks(module);
+    for (unsigned i = 0; i < marks->len; i++) {
+        if (LLVMGetOperand(marks->pdata[i], 0) == ir_int64(LLVMGetModuleContext(module), 1)) {
+            LLVMInstructionEraseFromParent(marks->pdata[i]);
+        }
+    }
+}
+
+void unset_test_marks(LLVMModuleRef module, const GPtrArray *locals)
+{
+    LLVMBuilderRef builder = LLVMCreateBuilderInContext(LLVMGetModuleContext(module));
+    g_autoptr(GPtrArray) marks = find_marks(module);
+    for (unsigned i = 0; i < marks->len; i++) {
+        LLVMValueRef mark = marks->pdata[i];
+        const struct local *local = locals->pdata[LLVMConstIntGetZExtValue(LLVMGetOperand(mark, 1))];
+        ir_after_locals(ir_function_of(mark));
+        ir_position_before(builder, mark);
+        LLVMMetadataRef location = LLVMGetCurrentDebugLocation2(builder);
+        ir_if_rarely(builder, LLVMBuildIsNull(builder, LLVMGetOperand(mark, 0), ""), mark);
+        LLVMSetCurrentDebugLocation2(builder, location);
+        LLVMValueRef record =
+            ir_variable_record(module, local->name, local->place, NULL, SWEMU_VARIABLE_ZEROED);
+        ir_call_hook(builder, "swemu_check_unset", "vp", &record);
+    }
+    LLVMDisposeBuilder(builder);
+    ir_erase_calls(module, UNSET_MARK);
+}

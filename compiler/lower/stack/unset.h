@@ -1,0 +1,20 @@
+/* Scalars and vectors that are computed with before they are set, as in `double sum; sum += x;`. They start
+ * at zero here and not on the machine, and have no address for the checker to watch. So each gets a flag,
+ * which travels through registers as the variable does, and which only the checked body keeps. */
+#ifndef SWEMU_COMPILER_LOWER_STACK_UNSET_H
+#define SWEMU_COMPILER_LOWER_STACK_UNSET_H
+
+#include "compiler/lower/stack/locals.h"
+
+#define UNSET_MARK "swemu.unset"
+
+/* Before scalars go into registers. */
+void unset_add_marks(LLVMModuleRef module, const GPtrArray *locals);
+
+/* After that, this drops the marks whose variable is surely set: nearly all. */
+void unset_prune_marks(LLVMModuleRef module);
+
+/* Turns the marks into tests, for the checked body. The other bodies erase them. */
+void unset_test_marks(LLVMModuleRef module, const GPtrArray *locals);
+
+#endif

@@ -1,0 +1,267 @@
+#include "compiler/observe/check/accesses.h"
+#include "compiler/ir/marks.h"
+#include "compiler/observe/observe.h"
+
+#include <string.h>
+
+/* Constants, the runtime's own variables, the message windows behind them, and lowering's temporaries. */
+static bool is_beyond_question(const struct observer *observer, LLVMValueRef pointer)
+{
+    LLVMValueRef root = origin_root(pointer);
+    if (LLVMIsAAllocaInst(root)) {
+        return observer->unit->side == SIDE_SLAVE && !g_hash_table_contains(observer->locals, root);
+    }
+    if (LLVMIsAGlobalVariable(root) && LLVMIsGlobalConstant(root) && !LLVMIsThreadLocal(root)) {
+        return true;
+    }
+    if (LLVMIsALoadInst(root)) {
+        root = origin_root(LLVMGetOperand(root, 0));
+    }
+    return LLVMIsAGlobalVariable(root) && g_str_has_prefix(ir_name(root), "swemu_");
+}
+
+static bool is_element(LLVMValueRef pointer, LLVMTypeRef type)
+{
+    LLVMValueRef root = origin_root(pointer);
+    LLVMTypeRef whole = LLVMIsAGlobalVariable(root) ? LLVMGlobalGetValueType(root)
+                        : LLVMIsAAllocaInst(root)   ? LLVMGetAllocatedType(root)
+                                                    : NULL;
+    return whole && LLVMGetTypeKind(whole) == LLVMArrayTypeKind && LLVMGetElementType(whole) == type;
+}
+
+static bool is_simd_type(LLVMTargetDataRef layout, LLVMTypeRef type)
+{
+    return LLVMGetTypeKind(type) == LLVMVectorTypeKind &&
+           (LLVMStoreSizeOfType(layout, type) == 16 || LLVMStoreSizeOfType(layout, type) == 32);
+}
+
+/* simd_loadu and its kin claim an alignment of 1. */
+static void restore_alignment(LLVMTargetDataRef layout, LLVMValueRef instruction)
+{
+    if (!LLVMIsALoadInst(instruction) && !LLVMIsAStoreInst(instruction)) {
+        return;
+    }
+    LLVMTypeRef type =
+        LLVMTypeOf(LLVMIsALoadInst(instruction) ? instruction : LLVMGetOperand(instruction, 0));
+    if (is_simd_type(layout, type) && LLVMGetAlignment(instruction) > 1) {
+        LLVMSetAlignment(instruction, LLVMStoreSizeOfType(layout, type));
+    }
+}
+
+void observe_restore_alignment(LLVMModuleRef module)
+{
+    IR_EACH_FUNCTION (function, module) {
+        IR_EACH_BLOCK (block, function) {
+            IR_EACH_INSTRUCTION (at, block) {
+                restore_alignment(LLVMGetModuleDataLayout(module), at);
+            }
+        }
+    }
+}
+
+static struct hook_call describe(const struct observer *observer, LLVMValueRef instruction,
+                                 LLVMValueRef pointer, LLVMTypeRef type)
+{
+    uint64_t bytes = LLVMStoreSizeOfType(observer->layout, type);
+    struct hook_call access = {.pointer = pointer, .bytes = LLVMConstInt(observer->i64, bytes, false)};
+    if (is_element(pointer, type)) {
+        access.flags |= SWEMU_ACCESS_ELEMENT;
+    }
+    if (!LLVMIsALoadInst(instruction) && !LLVMIsAStoreInst(instruction)) {
+        access.flags |= SWEMU_ACCESS_ATOMIC;
+        return access;
+    }
+    if (LLVMGetOrdering(instruction) != LLVMAtomicOrderingNotAtomic) {
+        access.flags |= SWEMU_ACCESS_ATOMIC;
+    }
+    if (LLVMGetVolatile(instruction)) {
+        access.flags |= SWEMU_ACCESS_VOLATILE;
+    }
+    if (observer->unit->side == SIDE_SLAVE && is_simd_type(observer->layout, type) &&
+        LLVMGetAlignment(instruction) >= bytes) {
+        access.flags |= SWEMU_ACCESS_ALIGNED;
+    }
+    return access;
+}
+
+static void observe_poll(struct observer *observer, LLVMValueRef instruction, struct hook_call access,
+                         const struct look *look)
+{
+    access.hook = "swemu_check_poll";
+    access.always = true;
+    access.after = true;
+    access.flags |= look ? look->flags : 0;
+    access.value = LLVMConstInt(observer->i64, INT64_MAX, false);
+    if (look && look->bound) {
+        emit_position(observer, instruction, false);
+        access.value = LLVMBuildAdd(observer->builder, emit_integer(observer, look->bound),
+                                    LLVMConstInt(observer->i64, look->bound_excess, false), "");
+    }
+    emit_access(observer, instruction, access);
+}
+
+/* What a load is for must be settled before any hook becomes one of its users. */
+struct instruction_facts {
+    LLVMValueRef instruction;
+    bool steers;
+    bool copied;
+    LLVMValueRef original; /* of a store: the address that it copies from, or NULL */
+};
+
+static void observe_load(struct observer *observer, const struct instruction_facts *fact)
+{
+    LLVMValueRef load = fact->instruction;
+    struct hook_call access = describe(observer, load, LLVMGetOperand(load, 0), LLVMTypeOf(load));
+    const struct look *look = g_hash_table_lookup(observer->waits, load);
+    access.flags |= fact->copied ? SWEMU_ACCESS_COPY : 0;
+    if (look || fact->steers || access.flags & SWEMU_ACCESS_ATOMIC) {
+        observe_poll(observer, load, access, look);
+        return;
+    }
+    access.hook = "swemu_check_load";
+    emit_access(observer, load, access);
+}
+
+static void observe_store(struct observer *observer, const struct instruction_facts *fact,
+                          LLVMValueRef pointer, LLVMValueRef value)
+{
+    LLVMValueRef store = fact->instruction;
+    struct hook_call access = describe(observer, store, pointer, LLVMTypeOf(value));
+    access.hook = "swemu_check_store";
+    access.value = fact->original ? fact->original : value;
+    access.flags |= fact->original ? SWEMU_ACCESS_COPY : 0;
+    emit_access(observer, store, access);
+    if (LLVMIsAStoreInst(store)) {
+        calls_observe_escape(observer, store, value);
+    } else {
+        observe_poll(observer, store, access, NULL);
+    }
+}
+
+static void observe_instruction(struct observer *observer, const struct instruction_facts *fact)
+{
+    LLVMValueRef instruction = fact->instruction;
+    if (ir_is_marked(instruction, CLEARING_MARK)) {
+        return;
+    }
+    switch (LLVMGetInstructionOpcode(instruction)) {
+    case LLVMLoad:
+        if (!is_beyond_question(observer, LLVMGetOperand(instruction, 0))) {
+            observe_load(observer, fact);
+        }
+        break;
+    case LLVMStore:
+        if (!is_beyond_question(observer, LLVMGetOperand(instruction, 1))) {
+            observe_store(observer, fact, LLVMGetOperand(instruction, 1), LLVMGetOperand(instruction, 0));
+        }
+        break;
+    case LLVMAtomicRMW:
+    case LLVMAtomicCmpXchg:
+        observe_store(observer, fact, LLVMGetOperand(instruction, 0), LLVMGetOperand(instruction, 1));
+        break;
+    case LLVMRet:
+        if (LLVMGetNumOperands(instruction) == 1) {
+            calls_observe_escape(observer, instruction, LLVMGetOperand(instruction, 0));
+        }
+        break;
+    case LLVMCall:
+    case LLVMInvoke:
+        calls_observe(observer, instruction);
+        break;
+    default:
+        break;
+    }
+}
+
+static void observe_function(struct observer *observer)
+{
+    GArray *facts = g_array_new(false, false, sizeof(struct instruction_facts));
+    IR_EACH_BLOCK (block, observer->function) {
+        IR_EACH_INSTRUCTION (at, block) {
+            bool loads = LLVMIsALoadInst(at);
+            struct instruction_facts fact = {at, loads && LLVMGetVolatile(at) && roles_may_steer(at),
+                                             loads && roles_only_copied(at),
+                                             LLVMIsAStoreInst(at) ? roles_original(at) : NULL};
+            g_array_append_val(facts, fact);
+            if (strcmp(ir_callee_name(at), "swemu_frame_add") == 0) {
+                g_hash_table_insert(observer->locals, origin_root(LLVMGetOperand(at, 0)), at);
+            }
+        }
+    }
+    emit_prologue(observer);
+    /* Before the tests split the blocks in which locals are declared. */
+    for (unsigned i = 0; i < facts->len; i++) {
+        LLVMValueRef instruction = g_array_index(facts, struct instruction_facts, i).instruction;
+        if (g_hash_table_contains(observer->locals, instruction)) {
+            origin_of(observer, instruction);
+        }
+    }
+    for (unsigned i = 0; i < facts->len; i++) {
+        observe_instruction(observer, &g_array_index(facts, struct instruction_facts, i));
+    }
+    g_array_unref(facts);
+    g_hash_table_remove_all(observer->origins);
+    g_hash_table_remove_all(observer->locals);
+}
+
+static void list_name(GString *text, const char *prefix, const char *name)
+{
+    g_string_append_printf(text, ".asciz \"%s", prefix);
+    for (; *name; name++) {
+        g_string_append_printf(text, g_ascii_isalnum(*name) || *name == '_' ? "%c" : "\\%03o", (guchar)*name);
+    }
+    g_string_append(text, "\"\n");
+}
+
+/* As assembly, the list is safe from the optimiser, and from the merging of the bodies' variables. */
+static void list_names(const struct unit *unit, LLVMModuleRef module)
+{
+    GString *text = g_string_new(".pushsection " SWEMU_CHECKED_SECTION ",\"a\",%progbits\n");
+    IR_EACH_FUNCTION (at, module) {
+        if (unit->side == SIDE_SLAVE && !LLVMIsDeclaration(at)) {
+            list_name(text, "", ir_name(at));
+        }
+    }
+    IR_EACH_GLOBAL (at, module) {
+        if (unit->side == SIDE_MASTER && LLVMIsThreadLocal(at) && LLVMIsDeclaration(at)) {
+            list_name(text, (char[]){SWEMU_CHECKED_REMOTE, '\0'}, ir_name(at));
+        }
+    }
+    g_string_append(text, ".popsection\n");
+    LLVMAppendModuleInlineAsm(module, text->str, text->len);
+    g_string_free(text, true);
+}
+
+void observe_accesses(const struct unit *unit, LLVMModuleRef module)
+{
+    LLVMContextRef context = LLVMGetModuleContext(module);
+    struct observer observer = {
+        .unit = unit,
+        .module = module,
+        .context = context,
+        .layout = LLVMGetModuleDataLayout(module),
+        .builder = LLVMCreateBuilderInContext(context),
+        .i8 = LLVMInt8TypeInContext(context),
+        .i64 = LLVMInt64TypeInContext(context),
+        .origins = g_hash_table_new_full(NULL, NULL, NULL, g_free),
+        .locals = g_hash_table_new(NULL, NULL),
+        .waits = g_hash_table_new_full(NULL, NULL, NULL, g_free),
+    };
+    list_names(unit, module);
+    GPtrArray *functions = g_ptr_array_new();
+    IR_EACH_FUNCTION (at, module) {
+        if (!LLVMIsDeclaration(at) && !g_str_has_prefix(ir_name(at), "swemu.")) {
+            g_ptr_array_add(functions, at);
+        }
+    }
+    observer_find_waits(&observer, functions);
+    for (unsigned i = 0; i < functions->len; i++) {
+        observer.function = functions->pdata[i];
+        observe_function(&observer);
+    }
+    g_ptr_array_unref(functions);
+    g_hash_table_unref(observer.origins);
+    g_hash_table_unref(observer.locals);
+    g_hash_table_unref(observer.waits);
+    LLVMDisposeBuilder(observer.builder);
+}

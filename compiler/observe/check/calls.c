@@ -1,0 +1,262 @@
+#include "compiler/observe/check/accesses.h"
+
+#include "compiler/ir/runtime_calls.h"
+
+enum {
+    MACHINE_MPI_PROC_NULL = -1,
+};
+
+enum effect {
+    EFFECT_COPY,    /* to, from, bytes */
+    EFFECT_FILL,    /* to, value, bytes */
+    EFFECT_COMPARE, /* one, other, bytes */
+    EFFECT_READ,    /* of what the first argument points at */
+    EFFECT_RECEIVE, /* from MPI: the last four of those arguments are buffer, count, type and source */
+    EFFECT_ALLOCATE,
+    EFFECT_ALLOCATE_INTO, /* the first argument receives the block, if the result is 0 */
+    EFFECT_FOREIGN,       /* as a library's function, on its first argument */
+    EFFECT_NONE,
+};
+
+struct known_call {
+    const char *pattern;
+    enum effect effect;
+    unsigned arguments; /* at least */
+    unsigned size;      /* of an allocation or a read: the set of arguments whose product it is */
+    bool frees;
+};
+
+/* The first row that matches counts. */
+/* clang-format off */
+static const struct known_call known_calls[] = {
+    {"llvm.memcpy.*", EFFECT_COPY, 3, 0, false},
+    {"llvm.memmove.*", EFFECT_COPY, 3, 0, false},
+    {"memcpy", EFFECT_COPY, 3, 0, false},
+    {"memmove", EFFECT_COPY, 3, 0, false},
+    {"llvm.memset.*", EFFECT_FILL, 3, 0, false},
+    {"memset", EFFECT_FILL, 3, 0, false},
+    {"llvm.va_start*", EFFECT_FOREIGN, 1, 0, false},
+    {"llvm.va_copy*", EFFECT_FOREIGN, 2, 0, false},
+    {"memcmp", EFFECT_COMPARE, 3, 0, false},
+    {"fwrite", EFFECT_READ, 3, 2 | 4, false},
+    /* An element has at least one byte. */
+    {"MPI_*end", EFFECT_READ, 6, 2, false},
+    {"MPI_Sendrecv", EFFECT_RECEIVE, 9, 2, false},
+    {"MPI_Recv", EFFECT_RECEIVE, 4, 0, false},
+    {"MPI_Irecv", EFFECT_RECEIVE, 4, 0, false},
+    {"MPI_*educe", EFFECT_READ, 6, 4, false},
+    {"MPI_*ather", EFFECT_READ, 7, 2, false},
+    {"MPI_*atherv", EFFECT_READ, 8, 2, false},
+    {"MPI_Alltoall", EFFECT_READ, 7, 2, false},
+    {"MPI_Bcast", EFFECT_READ, 5, 2, false},
+    {"malloc", EFFECT_ALLOCATE, 1, 1, false},
+    {"malloc_cross", EFFECT_ALLOCATE, 1, 1, false},
+    {"valloc", EFFECT_ALLOCATE, 1, 1, false},
+    {"calloc", EFFECT_ALLOCATE, 2, 1 | 2, false},
+    {"realloc", EFFECT_ALLOCATE, 2, 2, true},
+    {"memalign", EFFECT_ALLOCATE, 2, 2, false},
+    {"aligned_alloc", EFFECT_ALLOCATE, 2, 2, false},
+    {"posix_memalign", EFFECT_ALLOCATE_INTO, 3, 4, false},
+    {"_Zn?m", EFFECT_ALLOCATE, 1, 1, false},
+    {"free", EFFECT_NONE, 1, 0, true},
+    {"_Zd?Pv*", EFFECT_NONE, 1, 0, true},
+    {"llvm.*", EFFECT_NONE, 0, 0, false},
+    {"swemu.*", EFFECT_NONE, 0, 0, false},
+};
+/* clang-format on */
+
+static const struct known_call *known_call(LLVMValueRef call)
+{
+    const char *name = ir_callee_name(call);
+    for (size_t i = 0; i < G_N_ELEMENTS(known_calls); i++) {
+        if (g_pattern_match_simple(known_calls[i].pattern, name) &&
+            LLVMGetNumArgOperands(call) >= known_calls[i].arguments) {
+            return &known_calls[i];
+        }
+    }
+    return NULL;
+}
+
+void calls_observe_escape(struct observer *observer, LLVMValueRef instruction, LLVMValueRef value)
+{
+    LLVMValueRef root = origin_root(value);
+    if (observer->unit->side == SIDE_SLAVE && origin_is_derived(value) &&
+        (!LLVMIsConstant(root) || (LLVMIsAGlobalVariable(root) && LLVMIsThreadLocal(root)))) {
+        emit_access(observer, instruction,
+                    (struct hook_call){.hook = "swemu_check_escape",
+                                       .pointer = value,
+                                       .bytes = LLVMConstInt(observer->i64, 1, false)});
+    }
+}
+
+static LLVMValueRef emit_size(struct observer *observer, LLVMValueRef call, unsigned factors)
+{
+    LLVMValueRef bytes = LLVMConstInt(observer->i64, 1, false);
+    for (unsigned i = 0; factors >> i; i++) {
+        if (factors >> i & 1) {
+            bytes =
+                LLVMBuildMul(observer->builder, bytes, emit_integer(observer, LLVMGetOperand(call, i)), "");
+        }
+    }
+    return bytes;
+}
+
+static void observe_allocation(struct observer *observer, LLVMValueRef call, const struct known_call *known)
+{
+    bool into = known->effect == EFFECT_ALLOCATE_INTO;
+    if (LLVMGetTypeKind(LLVMTypeOf(call)) != (into ? LLVMIntegerTypeKind : LLVMPointerTypeKind)) {
+        return;
+    }
+    if (LLVMIsAInvokeInst(call)) {
+        LLVMBasicBlockRef next = LLVMGetNormalDest(call);
+        if (LLVMGetNextUse(LLVMGetFirstUse(LLVMBasicBlockAsValue(next)))) {
+            return;
+        }
+        emit_position(observer, LLVMGetFirstInstruction(next), false);
+    } else {
+        emit_position(observer, call, true);
+    }
+    LLVMBuilderRef builder = observer->builder;
+    LLVMValueRef block = into ? LLVMBuildSelect(builder, LLVMBuildIsNull(builder, call, ""),
+                                                ir_load(builder, observer->i64, LLVMGetOperand(call, 0), 1),
+                                                LLVMConstNull(observer->i64), "")
+                              : emit_integer(observer, call);
+    emit_call(observer, "swemu_check_allocated",
+              (LLVMValueRef[]){block, emit_size(observer, call, known->size)}, 2);
+}
+
+/* The count is only a limit, so the first byte stands for the message. */
+static void observe_receipt(struct observer *observer, LLVMValueRef call, unsigned first)
+{
+    LLVMBuilderRef builder = observer->builder;
+    emit_position(observer, call, false);
+    LLVMValueRef has_room = LLVMBuildIsNotNull(builder, LLVMGetOperand(call, first + 1), "");
+    LLVMValueRef has_source =
+        LLVMBuildICmp(builder, LLVMIntNE, emit_integer(observer, LLVMGetOperand(call, first + 3)),
+                      ir_int64(observer->context, MACHINE_MPI_PROC_NULL), "");
+    emit_access(
+        observer, call,
+        (struct hook_call){.hook = "swemu_check_store",
+                           .pointer = LLVMGetOperand(call, first),
+                           .bytes = LLVMBuildZExt(builder, LLVMBuildAnd(builder, has_room, has_source, ""),
+                                                  observer->i64, ""),
+                           .value = LLVMConstNull(observer->i64),
+                           .always = true});
+}
+
+static void observe_known(struct observer *observer, LLVMValueRef call, const struct known_call *known)
+{
+    LLVMValueRef arguments[3] = {NULL};
+    for (unsigned i = 0; i < MIN(known->arguments, G_N_ELEMENTS(arguments)); i++) {
+        arguments[i] = LLVMGetOperand(call, i);
+    }
+    if (known->frees) {
+        emit_position(observer, call, false);
+        emit_call(observer, "swemu_check_freed", (LLVMValueRef[]){emit_integer(observer, arguments[0])}, 1);
+    }
+    struct hook_call access = {.pointer = arguments[0], .bytes = arguments[2], .always = true};
+    switch (known->effect) {
+    case EFFECT_COPY:
+        access.hook = "swemu_check_copy";
+        access.source = arguments[1];
+        emit_access(observer, call, access);
+        break;
+    case EFFECT_FILL:
+        access.hook = "swemu_check_fill";
+        access.value = arguments[1];
+        emit_access(observer, call, access);
+        break;
+    case EFFECT_COMPARE:
+        access.hook = "swemu_check_load";
+        access.flags = SWEMU_ACCESS_COPY;
+        for (int i = 0; i < 2; i++) {
+            access.pointer = arguments[i];
+            emit_access(observer, call, access);
+        }
+        break;
+    case EFFECT_RECEIVE:
+        observe_receipt(observer, call, known->arguments - 4);
+        if (!known->size) {
+            break;
+        }
+        /* fall through */
+    case EFFECT_READ:
+        access.hook = "swemu_check_load";
+        access.flags = SWEMU_ACCESS_COPY;
+        emit_position(observer, call, false);
+        access.bytes = emit_size(observer, call, known->size);
+        emit_access(observer, call, access);
+        break;
+    case EFFECT_ALLOCATE:
+    case EFFECT_ALLOCATE_INTO:
+        observe_allocation(observer, call, known);
+        break;
+    case EFFECT_FOREIGN:
+        emit_position(observer, call, false);
+        emit_call(observer, "swemu_check_call",
+                  (LLVMValueRef[]){LLVMConstNull(observer->i64), emit_integer(observer, arguments[0])}, 2);
+        break;
+    case EFFECT_NONE:
+        break;
+    }
+}
+
+/* The callee may be libc's or Fortran, and may write through any pointer that it is given. */
+static void observe_foreign(struct observer *observer, LLVMValueRef call)
+{
+    emit_position(observer, call, false);
+    LLVMValueRef arguments[] = {emit_integer(observer, LLVMGetCalledValue(call)), NULL};
+    for (unsigned i = 0; i < LLVMGetNumArgOperands(call); i++) {
+        LLVMValueRef argument = LLVMGetOperand(call, i);
+        if (LLVMGetTypeKind(LLVMTypeOf(argument)) == LLVMPointerTypeKind) {
+            arguments[1] = emit_integer(observer, argument);
+            emit_call(observer, "swemu_check_call", arguments, 2);
+        }
+    }
+    if (!arguments[1]) {
+        arguments[1] = LLVMConstNull(observer->i64);
+        emit_call(observer, "swemu_check_call", arguments, 2);
+    }
+}
+
+/* Tells the checker which objects the two buffers of a transfer belong to, in the order of the arguments. */
+static void observe_transfer(struct observer *observer, LLVMValueRef call, const struct runtime_call *row)
+{
+    for (int i = 0; i < (int)LLVMGetNumArgOperands(call); i++) {
+        if (i == row->ldm || i == row->memory) {
+            emit_access(observer, call,
+                        (struct hook_call){
+                            .hook = "swemu_check_origin",
+                            .pointer = LLVMGetOperand(call, i),
+                            .bytes = LLVMConstNull(observer->i64),
+                            .flags = g_hash_table_contains(observer->waits, call) ? SWEMU_ACCESS_WAIT : 0,
+                            .always = true});
+        }
+    }
+}
+
+void calls_observe(struct observer *observer, LLVMValueRef call)
+{
+    const struct runtime_call *row = runtime_call_of(call);
+    if (row) {
+        if (observer->unit->side == SIDE_SLAVE) {
+            observe_transfer(observer, call, row);
+        }
+        return;
+    }
+    const struct known_call *known = known_call(call);
+    if (known) {
+        observe_known(observer, call, known);
+        return;
+    }
+    LLVMValueRef callee = origin_root(LLVMGetCalledValue(call));
+    if (observer->unit->side == SIDE_MASTER || LLVMIsAInlineAsm(callee) || LLVMIsAInvokeInst(call)) {
+        return;
+    }
+    for (unsigned i = 0; i < LLVMGetNumArgOperands(call); i++) {
+        calls_observe_escape(observer, call, LLVMGetOperand(call, i));
+    }
+    if (!LLVMIsAFunction(callee) || LLVMIsDeclaration(callee)) {
+        observe_foreign(observer, call);
+    }
+}

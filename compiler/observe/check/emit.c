@@ -1,0 +1,167 @@
+#include "compiler/observe/check/accesses.h"
+
+#include "compiler/ir/marks.h"
+
+static LLVMValueRef constant(const struct observer *observer, uint64_t value)
+{
+    return LLVMConstInt(observer->i64, value, false);
+}
+
+void emit_position(struct observer *observer, LLVMValueRef instruction, bool after)
+{
+    LLVMValueRef next = after ? LLVMGetNextInstruction(instruction) : instruction;
+    while (LLVMIsAPHINode(next) || LLVMIsALandingPadInst(next)) {
+        next = LLVMGetNextInstruction(next);
+    }
+    ir_position_before(observer->builder, instruction);
+    LLVMMetadataRef location = LLVMGetCurrentDebugLocation2(observer->builder);
+    LLVMPositionBuilderBefore(observer->builder, next);
+    LLVMSetCurrentDebugLocation2(observer->builder, location);
+}
+
+LLVMValueRef emit_integer(struct observer *observer, LLVMValueRef value)
+{
+    LLVMBuilderRef builder = observer->builder;
+    LLVMTypeRef type = LLVMTypeOf(value);
+    LLVMTypeKind kind = LLVMGetTypeKind(type);
+    if (kind == LLVMPointerTypeKind) {
+        return LLVMBuildPtrToInt(builder, value, observer->i64, "");
+    }
+    if (kind == LLVMStructTypeKind || kind == LLVMArrayTypeKind ||
+        (kind == LLVMVectorTypeKind && LLVMGetTypeKind(LLVMGetElementType(type)) == LLVMPointerTypeKind)) {
+        return constant(observer, 0);
+    }
+    unsigned bits = LLVMSizeOfTypeInBits(observer->layout, type);
+    if (kind == LLVMVectorTypeKind && bits % 64 == 0) {
+        LLVMValueRef lanes = LLVMBuildBitCast(builder, value, LLVMVectorType(observer->i64, bits / 64), "");
+        LLVMValueRef digest = LLVMBuildExtractElement(builder, lanes, constant(observer, 0), "");
+        for (unsigned i = 1; i < bits / 64; i++) {
+            digest = LLVMBuildAdd(builder,
+                                  LLVMBuildMul(builder, digest, constant(observer, SWEMU_DIGEST_FACTOR), ""),
+                                  LLVMBuildExtractElement(builder, lanes, constant(observer, i), ""), "");
+        }
+        return digest;
+    }
+    value = LLVMBuildBitCast(builder, value, LLVMIntTypeInContext(observer->context, bits), "");
+    return LLVMBuildIntCast2(builder, value, observer->i64, true, "");
+}
+
+void emit_call(struct observer *observer, const char *hook, const LLVMValueRef *arguments, unsigned count)
+{
+    g_autofree char *signature = g_strnfill(count + 1, 'l');
+    signature[0] = 'v';
+    ir_call_hook(observer->builder, hook, signature, arguments);
+}
+
+static LLVMValueRef load_variable(struct observer *observer, const char *name, LLVMTypeRef type,
+                                  bool per_thread)
+{
+    return ir_load(observer->builder, type, ir_runtime_variable(observer->module, name, 8, per_thread), 8);
+}
+
+static LLVMValueRef load_shadow(struct observer *observer, LLVMValueRef plane, LLVMValueRef address,
+                                LLVMTypeRef type)
+{
+    LLVMBuilderRef builder = observer->builder;
+    LLVMValueRef word =
+        LLVMBuildLShr(builder, LLVMBuildAnd(builder, address, constant(observer, UINT32_MAX), ""),
+                      constant(observer, SWEMU_SHADOW_WORD_SHIFT), "");
+    return ir_load(builder, type, LLVMBuildGEP2(builder, observer->i8, plane, &word, 1, ""), 1);
+}
+
+LLVMValueRef emit_pattern(struct observer *observer, LLVMValueRef base)
+{
+    LLVMBuilderRef builder = observer->builder;
+    LLVMValueRef high = LLVMBuildLShr(builder, base, constant(observer, 32), "");
+    LLVMValueRef low = LLVMBuildICmp(builder, LLVMIntEQ, high,
+                                     load_variable(observer, "swemu_check_high", observer->i64, false), "");
+    LLVMValueRef plane = ir_offset(builder, observer->shadow, SWEMU_SHADOW_PLANE_BYTES);
+    LLVMValueRef tag = load_shadow(
+        observer, plane, LLVMBuildSelect(builder, low, base, constant(observer, 0), ""), observer->i8);
+    tag = LLVMBuildZExt(builder, LLVMBuildNot(builder, tag, ""), observer->i64, "");
+    return LLVMBuildMul(builder, tag, constant(observer, UINT64_MAX / UINT8_MAX), "");
+}
+
+void emit_prologue(struct observer *observer)
+{
+    observer->shadow = constant(observer, 0);
+    if (observer->unit->side == SIDE_SLAVE) {
+        emit_position(observer, LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(observer->function)), false);
+        observer->shadow =
+            load_variable(observer, "swemu_check_shadow", ir_pointer_type(observer->context), false);
+    }
+}
+
+static LLVMValueRef emit_test(struct observer *observer, LLVMValueRef address, LLVMValueRef pattern,
+                              unsigned words, bool aligned)
+{
+    LLVMBuilderRef builder = observer->builder;
+    if (observer->unit->side == SIDE_MASTER) {
+        return LLVMBuildICmp(builder, LLVMIntULT, address,
+                             load_variable(observer, "swemu_check_watch", observer->i64, true), "");
+    }
+    LLVMTypeRef type = LLVMIntTypeInContext(observer->context, 8 * words);
+    LLVMValueRef tags = load_shadow(observer, observer->shadow, address, type);
+    LLVMValueRef wrong = LLVMBuildXor(builder, tags, LLVMBuildTruncOrBitCast(builder, pattern, type, ""), "");
+    if (aligned) {
+        LLVMValueRef mask = constant(observer, (words << SWEMU_SHADOW_WORD_SHIFT) - 1);
+        LLVMValueRef excess =
+            LLVMBuildTruncOrBitCast(builder, LLVMBuildAnd(builder, address, mask, ""), type, "");
+        wrong = LLVMBuildOr(builder, wrong, excess, "");
+    }
+    return LLVMBuildIsNotNull(builder, wrong, "");
+}
+
+/* The words of shadow that one comparison must cover, or 0 if the access goes straight to its hook. */
+static unsigned words_to_test(const struct observer *observer, const struct hook_call *access,
+                              LLVMValueRef root)
+{
+    if (access->source) {
+        return 0;
+    }
+    if (observer->unit->side == SIDE_MASTER) {
+        return 1;
+    }
+    if (access->always || !LLVMIsAConstantInt(access->bytes) ||
+        (LLVMIsAGlobalVariable(root) && !LLVMIsThreadLocal(root) && !LLVMIsDeclaration(root))) {
+        return 0;
+    }
+    uint64_t words = (LLVMConstIntGetZExtValue(access->bytes) + 3) >> SWEMU_SHADOW_WORD_SHIFT;
+    return words == 1 || words == 2 || words == 4 || words == 8 ? (unsigned)words : 0;
+}
+
+void emit_access(struct observer *observer, LLVMValueRef instruction, struct hook_call access)
+{
+    LLVMValueRef root = origin_root(access.pointer);
+    struct base_pointer origin = origin_of(observer, root);
+    LLVMValueRef source_base = access.source ? origin_of(observer, origin_root(access.source)).base : NULL;
+    if (LLVMIsAGlobalVariable(root) || LLVMIsAAllocaInst(root)) {
+        access.flags |= SWEMU_ACCESS_EXACT;
+    }
+    LLVMValueRef next = access.after ? LLVMGetNextInstruction(instruction) : instruction;
+    emit_position(observer, instruction, access.after);
+    LLVMValueRef address = emit_integer(observer, access.pointer);
+    LLVMValueRef pattern = origin_pattern(observer, origin);
+    unsigned words = words_to_test(observer, &access, root);
+    if (words) {
+        LLVMMetadataRef location = LLVMGetCurrentDebugLocation2(observer->builder);
+        ir_if_rarely(observer->builder,
+                     emit_test(observer, address, pattern, words, access.flags & SWEMU_ACCESS_ALIGNED), next);
+        LLVMSetCurrentDebugLocation2(observer->builder, location);
+    }
+    LLVMValueRef tag = LLVMBuildAnd(observer->builder, pattern, constant(observer, SWEMU_ACCESS_TAG), "");
+    LLVMValueRef arguments[6] = {address, origin.base, emit_integer(observer, access.bytes),
+                                 LLVMBuildOr(observer->builder, tag, constant(observer, access.flags), "")};
+    unsigned count = 4;
+    if (access.source) {
+        arguments[count++] = emit_integer(observer, access.source);
+        arguments[count++] = source_base;
+    } else if (access.value && observer->unit->side == SIDE_SLAVE && !(access.flags & SWEMU_ACCESS_COPY) &&
+               LLVMGetTypeKind(LLVMTypeOf(access.value)) == LLVMPointerTypeKind) {
+        /* Cores that store one LDM address store the same value. */
+        arguments[count++] = ir_call_pure(observer->builder, OFFSET_HELPER, "lp", &access.value);
+    } else if (access.value) {
+        arguments[count++] = emit_integer(observer, access.value);
+    }
+    emit_call(observer, access.hook, arguments, count);
+}
