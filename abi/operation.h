@@ -1,4 +1,4 @@
-/* The kinds of operation that the timing model tells apart.
+/* How the translator of assembly tells the timing model which instructions a function had.
  *
  * A translated assembly file describes each instruction, ahead of the code that carries it out, by a call
  *
@@ -9,19 +9,8 @@
 #ifndef SWEMU_ABI_OPERATION_H
 #define SWEMU_ABI_OPERATION_H
 
+#include "chip/costs.h"
+
 #define INSTRUCTION_MARK "swemu.instruction"
-
-enum pipe {
-    PIPE_0 = 1,
-    PIPE_1 = 2,
-    PIPE_ANY = PIPE_0 | PIPE_1,
-};
-
-enum operation {
-#define OPERATION(id, ...) OPERATION_##id,
-#include "chip/sw26010_operations.h"
-#undef OPERATION
-    OPERATION_COUNT
-};
 
 #endif

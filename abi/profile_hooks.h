@@ -35,7 +35,7 @@ struct swemu_costs {
     const struct swemu_cost *rows;
     uint32_t row_count;
     uint32_t counter_count;
-    void *tallies; /* the runtime's own; NULL at first */
+    void *counters; /* the runtime's own; NULL at first */
 };
 
 /* On entry to a function: returns its counters for the running kernel. */

@@ -3,7 +3,7 @@
 #ifndef SWEMU_ABI_PROFILE_RECORD_H
 #define SWEMU_ABI_PROFILE_RECORD_H
 
-#define RECORD_VERSION 1
+#define RECORD_VERSION 2
 #define RECORD_SUFFIX ".profile"
 
 /* What a core can spend time on. */

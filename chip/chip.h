@@ -12,18 +12,24 @@ enum {
     CHIP_CORES = CHIP_SIDE * CHIP_SIDE,
     CHIP_MOST_GROUPS = 4, /* of any chip */
     CHIP_MOST_VECTOR_BYTES = 32,
+    CHIP_MOST_LINE_BYTES = 128, /* of main memory */
 };
 
 struct chip {
-    const char *name;
+    const char *name;  /* in options and records */
+    const char *title; /* in text for users */
     int groups;
     int clock_mhz;
     size_t ldm_bytes;
     size_t ldm_reserved_bytes; /* the dispatcher's words, below the user's statics */
     size_t vector_bytes;
+    const struct chip_costs *costs; /* chip/costs.h */
 };
 
 extern const struct chip sw26010;
+
+/* NULL if no chip has that name. */
+const struct chip *chip_named(const char *name);
 
 /* In the runtime: the chip that the program was linked for. */
 extern const struct chip *const this_chip;

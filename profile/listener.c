@@ -3,8 +3,8 @@
  * The engine delivers replies and messages when it suits the engine. The model works out when each would
  * arrive on the machine, and holds a core's clock back to no earlier than that when the core looks at it. */
 #include "engine/events.h"
-#include "profile/call.h"
-#include "profile/mesh.h"
+#include "profile/core/call.h"
+#include "profile/sw26010/mesh.h"
 
 #include <sys/param.h>
 
@@ -31,11 +31,11 @@ static bool is_charged(const struct core *core, const struct ldm_object *object)
 
 static void object_created(struct core *core, const struct ldm_object *object)
 {
-    struct clock *clock = clock_of(core);
+    struct core_clock *clock = clock_of(core);
     if (is_charged(core, object)) {
         objects_add(&clock->objects, object);
         if (clock->kernel) {
-            ledger_note_usage(clock->kernel, ldm_usage_of(core), &clock->objects);
+            stats_note_usage(clock->kernel, ldm_usage_of(core), &clock->objects);
         }
     }
 }
@@ -57,9 +57,9 @@ static ticks_t done_time(const struct transfer *transfer)
 
 static void transfer_issued(struct core *core, struct transfer *transfer)
 {
-    struct clock *clock = clock_of(core);
+    struct core_clock *clock = clock_of(core);
     clock->transfers_pending++;
-    clock_take_turn(clock);
+    clock_synchronise(clock);
     if (!clock->kernel) {
         return;
     }
@@ -70,16 +70,16 @@ static void transfer_issued(struct core *core, struct transfer *transfer)
     transfer->listener_data = (void *)(uintptr_t)done;
     clock->transfers_done = MAX(clock->transfers_done, done);
 
-    uint64_t *counts = ledger_site(clock->kernel, transfer->site);
+    uint64_t *counts = stats_site(clock->kernel, transfer->site);
     counts[writes ? COUNT_PUTS : COUNT_GETS]++;
     counts[writes ? COUNT_PUT_BYTES : COUNT_GET_BYTES] += transfer->bytes;
     counts[COUNT_BLOCKS] += service.blocks;
     counts[COUNT_CONTROLLER] += service.ticks;
     counts[COUNT_ALIGNED] += MIN(service.aligned_ticks, service.ticks);
     counts[COUNT_BULK] += service.bulk_ticks;
-    if (clock->lane) {
-        lane_add_flight(clock->lane,
-                        (struct flight){*clock->now, done, transfer->site, transfer->bytes, writes});
+    if (clock->track) {
+        track_add_transfer(clock->track, (struct track_transfer){*clock->now, done, transfer->site,
+                                                                 transfer->bytes, writes});
     }
 }
 
@@ -98,40 +98,41 @@ static void transfer_moving(struct core *core, struct transfer *transfer)
 }
 
 /* The entry for that word, or else a new one, or else the one that matters least. */
-static struct late_reply *late_entry(struct clock *clock, const volatile void *word)
+static struct future_reply *reply_entry(struct core_clock *clock, const volatile void *word)
 {
-    struct late_reply *oldest = clock->late;
-    for (struct late_reply *late = clock->late; late < clock->late + clock->late_count; late++) {
-        if (late->word == word) {
-            return late;
+    struct future_reply *oldest = clock->replies;
+    for (struct future_reply *reply = clock->replies; reply < clock->replies + clock->reply_count; reply++) {
+        if (reply->word == word) {
+            return reply;
         }
-        oldest = late->done < oldest->done ? late : oldest;
+        oldest = reply->done < oldest->done ? reply : oldest;
     }
-    struct late_reply *entry = clock->late_count < LATE_WORDS ? &clock->late[clock->late_count++] : oldest;
-    *entry = (struct late_reply){word, 0};
+    struct future_reply *entry =
+        clock->reply_count < FUTURE_REPLIES ? &clock->replies[clock->reply_count++] : oldest;
+    *entry = (struct future_reply){word, 0};
     return entry;
 }
 
 static void transfer_replied(struct core *core, struct transfer *transfer, enum reply_cause cause)
 {
-    struct clock *clock = clock_of(core);
+    struct core_clock *clock = clock_of(core);
     clock->transfers_pending--;
     if (cause == REPLY_AT_ONCE && clock->kernel) {
         clock->kernel->uncosted = true;
         clock_wait(clock, STATE_DMA, done_time(transfer), transfer->site);
     } else if (done_time(transfer) > *clock->now) {
-        struct late_reply *late = late_entry(clock, transfer->reply);
-        late->done = MAX(late->done, done_time(transfer));
+        struct future_reply *reply = reply_entry(clock, transfer->reply);
+        reply->done = MAX(reply->done, done_time(transfer));
     }
 }
 
-static void look_at(struct clock *clock, const volatile void *word, site_t site)
+static void wait_for_reply(struct core_clock *clock, const volatile void *word, site_t site)
 {
-    for (unsigned i = 0; i < clock->late_count; i++) {
-        if (clock->late[i].word == word) {
-            ticks_t done = clock->late[i].done;
-            clock->late[i] = clock->late[--clock->late_count];
-            clock_settle(clock);
+    for (unsigned i = 0; i < clock->reply_count; i++) {
+        if (clock->replies[i].word == word) {
+            ticks_t done = clock->replies[i].done;
+            clock->replies[i] = clock->replies[--clock->reply_count];
+            clock_charge(clock);
             clock_wait(clock, STATE_DMA, done, site);
             return;
         }
@@ -144,7 +145,7 @@ static void waited(struct core *core, const volatile void *word, int64_t wanted,
 {
     (void)wanted;
     if (core) {
-        look_at(clock_of(core), word, site);
+        wait_for_reply(clock_of(core), word, site);
     }
 }
 
@@ -153,14 +154,14 @@ static void wait_point(struct core *core, const volatile void *word, int64_t wan
     if (!core || !clock_of(core)->kernel) {
         return;
     }
-    struct clock *clock = clock_of(core);
+    struct core_clock *clock = clock_of(core);
     bool spins =
-        word || clock->meter->ticks < TICKS(MEMORY_LATENCY_CYCLES); /* a countdown takes far longer */
+        word || clock->meter->ticks < this_chip->costs->load_latency_ticks; /* a countdown takes far longer */
     if (spins && !clock->transfers_pending) {
-        clock_catch_up(clock);
+        clock_charge_at_once(clock);
         clock_sleep(clock, word, wanted, site);
     } else {
-        clock_settle(clock);
+        clock_charge(clock);
     }
 }
 
@@ -169,8 +170,8 @@ static void atomic(struct core *core, volatile void *word, int bytes, site_t sit
     if (!core) {
         return;
     }
-    struct clock *clock = clock_of(core);
-    clock_take_turn(clock);
+    struct core_clock *clock = clock_of(core);
+    clock_synchronise(clock);
     clock_count(clock, COUNT_ATOMICS, site);
     ticks_t done = *clock->now + memory_atomic(&clock->group->controller, *clock->now);
     clock_wait(clock, STATE_SYNC, done, site);
@@ -179,8 +180,8 @@ static void atomic(struct core *core, volatile void *word, int bytes, site_t sit
 
 static void barrier_arrived(struct core *core, site_t site)
 {
-    struct clock *clock = clock_of(core);
-    clock_settle(clock);
+    struct core_clock *clock = clock_of(core);
+    clock_charge(clock);
     clock->barrier_site = site;
     clock_count(clock, COUNT_BARRIERS, site);
 }
@@ -194,8 +195,8 @@ static void barrier_met(struct group *engine_group, uint64_t cores)
         latest = MAX(latest, now);
     }
     while (cores) {
-        struct clock *clock = &group->clocks[cores_take(&cores)];
-        clock_wait(clock, STATE_SYNC, latest + TICKS(BARRIER_CYCLES), clock->barrier_site);
+        struct core_clock *clock = &group->clocks[cores_take(&cores)];
+        clock_wait(clock, STATE_SYNC, latest + this_chip->costs->barrier_ticks, clock->barrier_site);
     }
 }
 
@@ -204,12 +205,11 @@ static void barrier_met(struct group *engine_group, uint64_t cores)
 uint64_t *swemu_timed_enter(struct swemu_costs *costs)
 {
     if (this_core) {
-        struct tally *latest = costs->tallies;
-        return latest && latest->kernel == this_kernel ? latest->counters
-                                                       : ledger_counters(this_kernel, costs);
+        struct function_counters *latest = costs->counters;
+        return latest && latest->kernel == this_kernel ? latest->runs : stats_counters(this_kernel, costs);
     }
     serial_lock_acquire();
-    uint64_t *counters = ledger_counters(NULL, costs);
+    uint64_t *counters = stats_counters(NULL, costs);
     serial_lock_release();
     return counters;
 }
@@ -217,12 +217,12 @@ uint64_t *swemu_timed_enter(struct swemu_costs *costs)
 void swemu_timed_load(const volatile void *word)
 {
     if (this_kernel) {
-        look_at(clock_of(this_core), word, CALLER_SITE());
+        wait_for_reply(clock_of(this_core), word, CALLER_SITE());
     }
 }
 
 /* A loop that does little but store is filling an array. While nobody waits, a turn for each few will do. */
-static bool continues_burst(struct clock *clock, uintptr_t word)
+static bool continues_burst(struct core_clock *clock, uintptr_t word)
 {
     bool is_even = word - clock->stored == clock->store_step;
     clock->store_step = word - clock->stored;
@@ -235,11 +235,11 @@ void swemu_timed_store(const volatile void *word)
 {
     if (this_kernel && (uintptr_t)word - swemu_meter.ldm_start >= swemu_meter.ldm_bytes &&
         !core_owning(word)) {
-        struct clock *clock = clock_of(this_core);
+        struct core_clock *clock = clock_of(this_core);
         if (continues_burst(clock, (uintptr_t)word)) {
             return;
         }
-        clock_take_turn(clock);
+        clock_synchronise(clock);
         clock_wake_watchers(clock->group, word, 1, *clock->now + memory_latency(0, 1));
     }
 }
@@ -247,7 +247,7 @@ void swemu_timed_store(const volatile void *word)
 static void finish(void)
 {
     call_close_all();
-    ledger_save();
+    record_profile();
 }
 
 __attribute__((constructor(LISTENER_PRIORITY))) static void offer(void)

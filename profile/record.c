@@ -1,8 +1,8 @@
 /* Writes the ledger as the record of abi/profile_record.h. It leaves the merging of equal lines to its
  * reader. */
 #include "abi/options.h"
-#include "profile/ledger.h"
-#include "profile/memory.h"
+#include "profile/core/stats.h"
+#include "profile/memory/controller.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -50,27 +50,29 @@ static void put_line(FILE *out, const char *file, unsigned line, const uint64_t 
     fputs("},\n", out);
 }
 
-static ticks_t total_latency(const struct kernel *kernel)
+static ticks_t total_latency(const struct kernel_stats *kernel)
 {
     ticks_t latency = 0;
-    for (const struct tally *tally = kernel->tallies; tally; tally = tally->next_of_kernel) {
-        for (unsigned i = 0; i < tally->costs->row_count; i++) {
-            const struct swemu_cost *row = &tally->costs->rows[i];
-            latency += tally->counters[row->counter] * memory_latency(row->loads, row->stores);
+    for (const struct function_counters *function = kernel->counters; function;
+         function = function->next_of_kernel) {
+        for (unsigned i = 0; i < function->costs->row_count; i++) {
+            const struct swemu_cost *row = &function->costs->rows[i];
+            latency += function->runs[row->counter] * memory_latency(row->loads, row->stores);
         }
     }
     return latency;
 }
 
-static void put_tallies(FILE *out, const struct kernel *kernel)
+static void put_counters(FILE *out, const struct kernel_stats *kernel)
 {
     /* The lines share the stalls at the controller in proportion to their latencies. */
     ticks_t latency = total_latency(kernel);
     double stretch = latency ? (double)kernel->metered_direct / (double)latency : 0;
-    for (const struct tally *tally = kernel->tallies; tally; tally = tally->next_of_kernel) {
-        for (unsigned i = 0; i < tally->costs->row_count; i++) {
-            const struct swemu_cost *row = &tally->costs->rows[i];
-            uint64_t runs = tally->counters[row->counter];
+    for (const struct function_counters *function = kernel->counters; function;
+         function = function->next_of_kernel) {
+        for (unsigned i = 0; i < function->costs->row_count; i++) {
+            const struct swemu_cost *row = &function->costs->rows[i];
+            uint64_t runs = function->runs[row->counter];
             uint64_t counts[COUNT_KINDS] = {
                 [COUNT_COMPUTE] = runs * row->ticks,
                 [COUNT_DIRECT] =
@@ -89,7 +91,7 @@ static void put_tallies(FILE *out, const struct kernel *kernel)
 }
 
 /* A timeline names a site by its position here, counting from 1. */
-static void put_sites(FILE *out, const struct kernel *kernel)
+static void put_sites(FILE *out, const struct kernel_stats *kernel)
 {
     for (size_t i = 0; i < kernel->site_capacity; i++) {
         if (kernel->sites[i].site) {
@@ -99,7 +101,7 @@ static void put_sites(FILE *out, const struct kernel *kernel)
     }
 }
 
-static uint64_t site_number(const struct kernel *kernel, site_t site)
+static uint64_t site_number(const struct kernel_stats *kernel, site_t site)
 {
     uint64_t number = 0;
     for (size_t i = 0; site && i < kernel->site_capacity; i++) {
@@ -111,7 +113,7 @@ static uint64_t site_number(const struct kernel *kernel, site_t site)
     return 0;
 }
 
-static void put_objects(FILE *out, const struct kernel *kernel)
+static void put_objects(FILE *out, const struct kernel_stats *kernel)
 {
     const struct ldm_usage *peak = &kernel->peak;
     fprintf(out, "\"ldm_bytes\":%zu,\"objects\":[",
@@ -137,48 +139,48 @@ static void put_objects(FILE *out, const struct kernel *kernel)
 
 /* A span is the time in each state, and a site. A transfer is its issue, its end, bytes, is-a-put, and a
  * site. */
-static void put_lane(FILE *out, const struct kernel *kernel, int number)
+static void put_track(FILE *out, const struct kernel_stats *kernel, int number)
 {
     const struct timeline *timeline = kernel->slowest;
-    const struct lane *lane = &timeline->lanes[number];
+    const struct track *track = &timeline->tracks[number];
     fprintf(out, "{\"core\":%d,\"coarse\":%s,\"transfer_count\":%" PRIu64 ",\"spans\":[", number,
-            lane->coarse_ticks ? "true" : "false", lane->transfer_count);
-    for (unsigned i = 0; i < lane->span_count; i++) {
-        uint64_t fields[STATE_COUNT + 1] = {[STATE_COUNT] = site_number(kernel, lane->spans[i].site)};
-        memcpy(fields, lane->spans[i].spent, sizeof lane->spans[i].spent);
+            track->coarse_ticks ? "true" : "false", track->transfer_count);
+    for (unsigned i = 0; i < track->span_count; i++) {
+        uint64_t fields[STATE_COUNT + 1] = {[STATE_COUNT] = site_number(kernel, track->spans[i].site)};
+        memcpy(fields, track->spans[i].spent, sizeof track->spans[i].spent);
         put_numbers(out, fields, STATE_COUNT + 1);
         fputc(',', out);
     }
     fputs(END_OF_LIST ",\"transfers\":[", out);
-    for (unsigned i = 0; i < lane->transfer_count && i < LISTED_TRANSFERS; i++) {
-        const struct flight *flight = &lane->flights[i];
-        uint64_t fields[] = {flight->issued - timeline->start, flight->done - timeline->start, flight->bytes,
-                             flight->writes, site_number(kernel, flight->site)};
+    for (unsigned i = 0; i < track->transfer_count && i < LISTED_TRANSFERS; i++) {
+        const struct track_transfer *transfer = &track->transfers[i];
+        uint64_t fields[] = {transfer->issued - timeline->start, transfer->done - timeline->start,
+                             transfer->bytes, transfer->writes, site_number(kernel, transfer->site)};
         put_numbers(out, fields, sizeof fields / sizeof *fields);
         fputc(',', out);
     }
     fputs(END_OF_LIST "},\n", out);
 }
 
-static void put_timeline(FILE *out, const struct kernel *kernel)
+static void put_timeline(FILE *out, const struct kernel_stats *kernel)
 {
     const struct timeline *timeline = kernel->slowest;
     fprintf(out, ",\"timeline\":{\"group\":%d,\"call\":%" PRIu64 ",\"start\":%" PRIu64 ",\"length\":%" PRIu64,
             timeline->group, timeline->call, timeline->start, timeline->length);
-    fputs(",\"lanes\":[", out);
+    fputs(",\"tracks\":[", out);
     for (uint64_t cores = timeline->cores; cores;) {
-        put_lane(out, kernel, cores_take(&cores));
+        put_track(out, kernel, cores_take(&cores));
     }
     fputs(END_OF_LIST "}", out);
 }
 
-static void put_name(FILE *out, const struct kernel *kernel)
+static void put_name(FILE *out, const struct kernel_stats *kernel)
 {
     struct symbol symbol;
     put_text(out, symbol_at(kernel->function, &symbol) ? without_prefix(symbol.name) : "(unnamed)");
 }
 
-static void put_kernel(FILE *out, const struct kernel *kernel)
+static void put_kernel(FILE *out, const struct kernel_stats *kernel)
 {
     fputs("{\"name\":", out);
     put_name(out, kernel);
@@ -186,7 +188,7 @@ static void put_kernel(FILE *out, const struct kernel *kernel)
     struct place spawn = site_place(kernel->spawn_site);
     put_place(out, spawn.file, spawn.line);
     fprintf(out, "},\"uncosted\":%s,\"shortest\":%" PRIu64 ",\"longest\":%" PRIu64 ",\"totals\":",
-            kernel->uncosted || !kernel->tallies ? "true" : "false", kernel->shortest, kernel->longest);
+            kernel->uncosted || !kernel->counters ? "true" : "false", kernel->shortest, kernel->longest);
     put_numbers(out, kernel->totals, TOTAL_KINDS);
     fputs(",\"cores\":[", out);
     for (int number = 0; number < CHIP_CORES; number++) {
@@ -195,7 +197,7 @@ static void put_kernel(FILE *out, const struct kernel *kernel)
     }
     fputs(END_OF_LIST ",\"lines\":[", out);
     put_sites(out, kernel);
-    put_tallies(out, kernel);
+    put_counters(out, kernel);
     fputs(END_OF_LIST ",", out);
     put_objects(out, kernel);
     if (kernel->slowest) {
@@ -203,7 +205,8 @@ static void put_kernel(FILE *out, const struct kernel *kernel)
     }
     /* A call is its group, its start and its length. */
     fputs(",\"calls\":[", out);
-    for (const struct listed_call *call = ledger.calls; call < ledger.calls + ledger.call_count; call++) {
+    for (const struct listed_call *call = process_stats.calls;
+         call < process_stats.calls + process_stats.call_count; call++) {
         if (call->kernel == kernel) {
             put_numbers(out, (uint64_t[]){call->group, call->start, call->length}, 3);
             fputc(',', out);
@@ -218,11 +221,11 @@ static bool write_record(int descriptor)
     if (!out) {
         return false;
     }
-    fprintf(out, "{\"version\":%d,\"model\":%d,\"rank\":%d,\"program\":", RECORD_VERSION, MODEL_REVISION,
-            process_rank());
+    fprintf(out, "{\"version\":%d,\"model\":%d,\"chip\":\"%s\",\"rank\":%d,\"program\":", RECORD_VERSION,
+            MODEL_REVISION, this_chip->name, process_rank());
     put_text(out, program_invocation_short_name);
     fputs(",\"kernels\":[", out);
-    for (const struct kernel *kernel = ledger.kernels; kernel; kernel = kernel->next) {
+    for (const struct kernel_stats *kernel = process_stats.kernels; kernel; kernel = kernel->next) {
         put_kernel(out, kernel);
     }
     fputs(END_OF_LIST "}\n", out);
@@ -230,10 +233,10 @@ static bool write_record(int descriptor)
     return fclose(out) == 0 && !failed;
 }
 
-void ledger_save(void)
+void record_profile(void)
 {
     const char *folder = option_text(OPTION_RESULTS);
-    if (!folder || !ledger.kernels) {
+    if (!folder || !process_stats.kernels) {
         return;
     }
     char path[PATH_MAX];

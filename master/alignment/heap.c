@@ -1,6 +1,5 @@
 #include "abi/hooks.h"
 #include "chip/chip.h"
-#include "chip/sw26010_costs.h"
 #include "master/alignment/alignment.h"
 
 #include <stddef.h>
@@ -24,7 +23,7 @@ void *original_realloc(void *old, size_t bytes) ORIGINAL(realloc);
 static size_t alignment_for(size_t bytes)
 {
     size_t alignment = _Alignof(max_align_t);
-    while (alignment < bytes && alignment < LINE_BYTES) {
+    while (alignment < bytes && alignment < CHIP_MOST_LINE_BYTES) {
         alignment *= 2;
     }
     return alignment;

@@ -1,5 +1,5 @@
 /* The kernel starts a process with its stack at a random multiple of 16. */
-#include "chip/sw26010_costs.h"
+#include "chip/chip.h"
 #include "master/alignment/alignment.h"
 
 typedef int start_function(void *program, int count, char **words, void *init, void *fini, void *loader_fini,
@@ -11,7 +11,8 @@ int wrap_start(void *program, int count, char **words, void *init, void *fini, v
                void *stack_end)
 {
     /* A variable-length array lies below all else in the frame, and this one takes up the random part. */
-    volatile char padding[LINE_BYTES + (uintptr_t)__builtin_frame_address(0) % LINE_BYTES];
+    volatile char
+        padding[CHIP_MOST_LINE_BYTES + (uintptr_t)__builtin_frame_address(0) % CHIP_MOST_LINE_BYTES];
     padding[0] = 0;
     return original_start(program, count, words, init, fini, loader_fini, stack_end) + padding[0];
 }

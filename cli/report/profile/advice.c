@@ -10,10 +10,10 @@
 
 enum {
     GOOD_BLOCK_BYTES = 1024,
-    VECTOR_LANES = 4,
 };
 
-struct subject {
+struct analysis {
+    const struct chip_costs *costs;
     const struct kernel_summary *kernel;
     struct figures figures;
     double running;      /* the time without spawn and join */
@@ -23,48 +23,48 @@ struct subject {
 };
 
 /* The lines that have some fault, and what mending each would save. */
-struct culprits {
+struct costly_lines {
     const struct line_summary *worst;
     unsigned count;
     double saving;
     uint64_t of[COUNT_KINDS];
 };
 
-typedef double line_saving(const struct subject *subject, const uint64_t *of);
+typedef double line_saving(const struct analysis *analysis, const uint64_t *of);
 
-static struct culprits find_culprits(const struct subject *subject, line_saving *saving_of)
+static struct costly_lines find_costly_lines(const struct analysis *analysis, line_saving *saving_of)
 {
-    struct culprits culprits = {0};
+    struct costly_lines costly = {0};
     double most = 0;
-    for (unsigned i = 0; i < subject->kernel->lines->len; i++) {
-        const struct line_summary *line = subject->kernel->lines->pdata[i];
-        double saving = saving_of(subject, line->of);
-        if (saving < subject->figures.time * LEAST_SHARE / 30) {
+    for (unsigned i = 0; i < analysis->kernel->lines->len; i++) {
+        const struct line_summary *line = analysis->kernel->lines->pdata[i];
+        double saving = saving_of(analysis, line->of);
+        if (saving < analysis->figures.time * LEAST_SHARE / 30) {
             continue;
         }
         if (saving > most) {
             most = saving;
-            culprits.worst = line;
+            costly.worst = line;
         }
-        culprits.count++;
-        culprits.saving += saving;
+        costly.count++;
+        costly.saving += saving;
         for (int kind = 0; kind < COUNT_KINDS; kind++) {
-            culprits.of[kind] += line->of[kind];
+            costly.of[kind] += line->of[kind];
         }
     }
-    return culprits;
+    return costly;
 }
 
-static struct advice blame(const struct culprits *culprits, const char *problem, const char *remedy,
-                           double limit)
+static struct advice advice_for(const struct costly_lines *costly, const char *problem, const char *remedy,
+                                double limit)
 {
-    if (!culprits->worst) {
+    if (!costly->worst) {
         return (struct advice){0};
     }
-    if (culprits->count > 1) {
-        problem = text_format("%s, here and on %s", problem, text_amount(culprits->count - 1, "other line"));
+    if (costly->count > 1) {
+        problem = text_format("%s, here and on %s", problem, text_amount(costly->count - 1, "other line"));
     }
-    return (struct advice){NULL, culprits->worst->at, problem, remedy, MIN(culprits->saving, limit)};
+    return (struct advice){NULL, costly->worst->at, problem, remedy, MIN(costly->saving, limit)};
 }
 
 static uint64_t transfers(const uint64_t *of)
@@ -83,173 +83,181 @@ static uint64_t block_bytes(const uint64_t *of)
 }
 
 /* Time at the controller matters as far as the controller is what the cores wait for. */
-static double controller_saving(const struct subject *subject, double ticks)
+static double controller_saving(const struct analysis *analysis, double ticks)
 {
-    return ticks * MIN(1, (double)subject->kernel->counts[COUNT_CONTROLLER] / MAX(subject->running, 1));
+    return ticks * MIN(1, (double)analysis->kernel->counts[COUNT_CONTROLLER] / MAX(analysis->running, 1));
 }
 
-static double direct_saving(const struct subject *subject, const uint64_t *of)
+static double direct_saving(const struct analysis *analysis, const uint64_t *of)
 {
-    double by_dma = (double)of[COUNT_DIRECT_BYTES] * TICKS(LINE_WRITE_CYCLES) / LINE_BYTES;
-    return (double)of[COUNT_DIRECT] * subject->direct_share - by_dma;
+    double by_dma = (double)of[COUNT_DIRECT_BYTES] * (double)analysis->costs->line_write_ticks /
+                    (double)analysis->costs->line_bytes;
+    return (double)of[COUNT_DIRECT] * analysis->direct_share - by_dma;
 }
 
-static struct advice on_direct_access(const struct subject *subject)
+static struct advice on_direct_access(const struct analysis *analysis)
 {
-    struct culprits culprits = find_culprits(subject, direct_saving);
+    struct costly_lines costly = find_costly_lines(analysis, direct_saving);
     const char *problem = text_format("%s and %s go straight to main memory (gld/gst)",
-                                      text_amount(culprits.of[COUNT_LOADS], "load"),
-                                      text_amount(culprits.of[COUNT_STORES], "store"));
-    return blame(&culprits, problem,
-                 "move the data through LDM with athread_get and athread_put, and copy globals into locals",
-                 subject->above_memory);
+                                      text_amount(costly.of[COUNT_LOADS], "load"),
+                                      text_amount(costly.of[COUNT_STORES], "store"));
+    return advice_for(
+        &costly, problem,
+        "move the data through LDM with athread_get and athread_put, and copy globals into locals",
+        analysis->above_memory);
 }
 
-static double small_saving(const struct subject *subject, const uint64_t *of)
+static double small_saving(const struct analysis *analysis, const uint64_t *of)
 {
-    uint64_t once_a_core = subject->kernel->totals[TOTAL_CORE_CALLS];
+    uint64_t once_a_core = analysis->kernel->totals[TOTAL_CORE_CALLS];
     if (block_bytes(of) >= GOOD_BLOCK_BYTES || of[COUNT_BLOCKS] <= once_a_core) {
         return 0;
     }
     double surplus = (double)transfers(of) - (double)transfer_bytes(of) / (4 * GOOD_BLOCK_BYTES);
-    double latency = surplus * TICKS(MEMORY_LATENCY_CYCLES + ATHREAD_CALL_CYCLES) / subject->figures.cores;
-    double waste = controller_saving(subject, (double)of[COUNT_CONTROLLER] - (double)of[COUNT_BULK]);
-    return MAX(MIN(latency, subject->figures.parts[STATE_DMA]), waste);
+    ticks_t round_trip = analysis->costs->load_latency_ticks + TICKS(analysis->costs->transfer_call_cycles);
+    double latency = surplus * (double)round_trip / analysis->figures.cores;
+    double waste = controller_saving(analysis, (double)of[COUNT_CONTROLLER] - (double)of[COUNT_BULK]);
+    return MAX(MIN(latency, analysis->figures.parts[STATE_DMA]), waste);
 }
 
-static struct advice on_small_transfers(const struct subject *subject)
+static struct advice on_small_transfers(const struct analysis *analysis)
 {
-    struct culprits culprits = find_culprits(subject, small_saving);
-    bool strided = culprits.of[COUNT_BLOCKS] > transfers(culprits.of);
+    struct costly_lines costly = find_costly_lines(analysis, small_saving);
+    bool strided = costly.of[COUNT_BLOCKS] > transfers(costly.of);
     const char *problem =
-        text_format("%s move %s of only %s", text_amount(transfers(culprits.of), "transfer"),
-                    strided ? "blocks" : "an average", text_amount(block_bytes(culprits.of), "byte"));
+        text_format("%s move %s of only %s", text_amount(transfers(costly.of), "transfer"),
+                    strided ? "blocks" : "an average", text_amount(block_bytes(costly.of), "byte"));
     const char *remedy = strided ? "make the tiles wider, so that each block holds 1 KB or more"
                                  : "move 1 KB or more at a time; one strided transfer can fetch many rows";
-    return blame(&culprits, problem, remedy, subject->above_work);
+    return advice_for(&costly, problem, remedy, analysis->above_work);
 }
 
-static double unaligned_saving(const struct subject *subject, const uint64_t *of)
+static double unaligned_saving(const struct analysis *analysis, const uint64_t *of)
 {
-    if (block_bytes(of) < LINE_BYTES) {
+    if (block_bytes(of) < analysis->costs->line_bytes) {
         return 0;
     }
-    return controller_saving(subject, (double)(of[COUNT_CONTROLLER] - of[COUNT_ALIGNED]));
+    return controller_saving(analysis, (double)(of[COUNT_CONTROLLER] - of[COUNT_ALIGNED]));
 }
 
-static struct advice on_alignment(const struct subject *subject)
+static struct advice on_alignment(const struct analysis *analysis)
 {
-    struct culprits culprits = find_culprits(subject, unaligned_saving);
-    const char *problem = text_format("%s begin inside a %d-byte line of main memory",
-                                      text_amount(transfers(culprits.of), "transfer"), LINE_BYTES);
-    return blame(&culprits, problem, text_format("align the arrays and their rows to %d bytes", LINE_BYTES),
-                 subject->above_work);
+    struct costly_lines costly = find_costly_lines(analysis, unaligned_saving);
+    const char *problem =
+        text_format("%s begin inside a %zu-byte line of main memory",
+                    text_amount(transfers(costly.of), "transfer"), analysis->costs->line_bytes);
+    return advice_for(
+        &costly, problem,
+        text_format("align the arrays and their rows to %zu bytes", analysis->costs->line_bytes),
+        analysis->above_work);
 }
 
-static double dma_wait(const struct subject *subject, const uint64_t *of)
+static double dma_wait(const struct analysis *analysis, const uint64_t *of)
 {
-    return (double)of[COUNT_DMA] / subject->figures.cores;
+    return (double)of[COUNT_DMA] / analysis->figures.cores;
 }
 
-static struct advice on_overlap(const struct subject *subject)
+static struct advice on_overlap(const struct analysis *analysis)
 {
-    struct culprits culprits = find_culprits(subject, dma_wait);
-    double limit = MIN(subject->above_memory, subject->figures.parts[STATE_COMPUTE]);
-    return blame(&culprits, "the cores wait for transfers while the memory has time to spare",
-                 "use two buffers: start the next transfer, and compute on the last one meanwhile",
-                 MIN(limit, subject->above_work));
+    struct costly_lines costly = find_costly_lines(analysis, dma_wait);
+    double limit = MIN(analysis->above_memory, analysis->figures.parts[STATE_COMPUTE]);
+    return advice_for(&costly, "the cores wait for transfers while the memory has time to spare",
+                      "use two buffers: start the next transfer, and compute on the last one meanwhile",
+                      MIN(limit, analysis->above_work));
 }
 
-static double scalar_saving(const struct subject *subject, const uint64_t *of)
+static double scalar_saving(const struct analysis *analysis, const uint64_t *of)
 {
     if (!of[COUNT_SCALAR_FLOPS] || 2 * of[COUNT_SCALAR_FLOPS] < of[COUNT_FLOPS]) {
         return 0;
     }
-    return (double)of[COUNT_COMPUTE] / subject->figures.cores * (VECTOR_LANES - 1) / VECTOR_LANES;
+    unsigned lanes = analysis->costs->operations[OPERATION_VECTOR].flops;
+    return (double)of[COUNT_COMPUTE] / analysis->figures.cores * (lanes - 1) / lanes;
 }
 
-static struct advice on_scalar_code(const struct subject *subject)
+static struct advice on_scalar_code(const struct analysis *analysis)
 {
-    struct culprits culprits = find_culprits(subject, scalar_saving);
-    const char *problem = text_format(
-        "%s run one at a time", text_amount(culprits.of[COUNT_SCALAR_FLOPS], "floating-point operation"));
-    return blame(&culprits, problem, "use doublev4 or floatv4 of simd.h, which do four at once",
-                 subject->above_memory);
+    struct costly_lines costly = find_costly_lines(analysis, scalar_saving);
+    const char *problem = text_format("%s run one at a time",
+                                      text_amount(costly.of[COUNT_SCALAR_FLOPS], "floating-point operation"));
+    return advice_for(&costly, problem, "use doublev4 or floatv4 of simd.h, which do four at once",
+                      analysis->above_memory);
 }
 
 /* The time for which a line of vector code leaves the floating-point pipeline empty. */
-static double stall_saving(const struct subject *subject, const uint64_t *of)
+static double stall_saving(const struct analysis *analysis, const uint64_t *of)
 {
     if (of[COUNT_FLOPS] <= 2 * of[COUNT_SCALAR_FLOPS]) {
         return 0;
     }
-    double busy = (double)of[COUNT_FLOPS] / VECTOR_LANES * TICKS_PER_CYCLE;
-    return ((double)of[COUNT_COMPUTE] - 2 * busy) / subject->figures.cores;
+    double busy =
+        (double)of[COUNT_FLOPS] / analysis->costs->operations[OPERATION_VECTOR].flops * TICKS_PER_CYCLE;
+    return ((double)of[COUNT_COMPUTE] - 2 * busy) / analysis->figures.cores;
 }
 
-static struct advice on_stalls(const struct subject *subject)
+static struct advice on_stalls(const struct analysis *analysis)
 {
-    struct culprits culprits = find_culprits(subject, stall_saving);
-    return blame(&culprits, "vector operations mostly wait for their operands",
-                 "give the loop more independent work, such as several sums kept in registers",
-                 subject->above_memory);
+    struct costly_lines costly = find_costly_lines(analysis, stall_saving);
+    return advice_for(&costly, "vector operations mostly wait for their operands",
+                      "give the loop more independent work, such as several sums kept in registers",
+                      analysis->above_memory);
 }
 
-static double work(const struct subject *subject, const uint64_t *of)
+static double work(const struct analysis *analysis, const uint64_t *of)
 {
-    return (double)(of[COUNT_COMPUTE] + of[COUNT_DIRECT]) / subject->figures.cores *
-           subject->figures.imbalance;
+    return (double)(of[COUNT_COMPUTE] + of[COUNT_DIRECT]) / analysis->figures.cores *
+           analysis->figures.imbalance;
 }
 
-static struct advice on_imbalance(const struct subject *subject)
+static struct advice on_imbalance(const struct analysis *analysis)
 {
-    const uint64_t *totals = subject->kernel->totals;
-    const struct line_summary *hottest = find_culprits(subject, work).worst;
-    if (subject->figures.imbalance < LEAST_IMBALANCE || !hottest) {
+    const uint64_t *totals = analysis->kernel->totals;
+    const struct line_summary *hottest = find_costly_lines(analysis, work).worst;
+    if (analysis->figures.imbalance < LEAST_IMBALANCE || !hottest) {
         return (struct advice){0};
     }
     return (struct advice){
         .at = hottest->at,
         .problem = text_format("the busiest core works %.1f times as long as the average",
-                               subject->figures.imbalance),
+                               analysis->figures.imbalance),
         .remedy = "deal the work out more evenly, or let each core take its next piece from a shared counter",
-        .saving = MIN((double)(totals[TOTAL_BUSIEST] - totals[TOTAL_MEAN_WORK]), subject->above_memory),
+        .saving = MIN((double)(totals[TOTAL_BUSIEST] - totals[TOTAL_MEAN_WORK]), analysis->above_memory),
     };
 }
 
-static double sync_wait(const struct subject *subject, const uint64_t *of)
+static double sync_wait(const struct analysis *analysis, const uint64_t *of)
 {
-    return (double)of[COUNT_SYNC] / subject->figures.cores;
+    return (double)of[COUNT_SYNC] / analysis->figures.cores;
 }
 
-static struct advice on_synchronisation(const struct subject *subject)
+static struct advice on_synchronisation(const struct analysis *analysis)
 {
-    struct culprits culprits = find_culprits(subject, sync_wait);
-    const uint64_t *of = culprits.worst ? culprits.worst->of : culprits.of;
+    struct costly_lines costly = find_costly_lines(analysis, sync_wait);
+    const uint64_t *of = costly.worst ? costly.worst->of : costly.of;
     const char *what = of[COUNT_BARRIERS]  ? "at barriers"
                        : of[COUNT_ATOMICS] ? "for atomic operations"
                                            : "for one another";
-    return blame(&culprits, text_format("the cores wait %s", what),
-                 "synchronise less often, with more work, evenly shared, in between",
-                 MIN(subject->above_memory, subject->above_work));
+    return advice_for(&costly, text_format("the cores wait %s", what),
+                      "synchronise less often, with more work, evenly shared, in between",
+                      MIN(analysis->above_memory, analysis->above_work));
 }
 
-static struct advice on_spawns(const struct subject *subject)
+static struct advice on_spawns(const struct analysis *analysis)
 {
-    uint64_t calls = subject->kernel->totals[TOTAL_CALLS];
-    double share = (double)subject->kernel->ranks->len / (double)calls; /* one spawn on each rank stays */
+    uint64_t calls = analysis->kernel->totals[TOTAL_CALLS];
+    double share = (double)analysis->kernel->ranks->len / (double)calls; /* one spawn on each rank stays */
     return (struct advice){
-        .at = subject->kernel->spawn,
+        .at = analysis->kernel->spawn,
         .problem = text_format("each of %s runs for only %s", text_amount(calls, "spawn"),
-                               text_time(subject->running / (double)calls)),
+                               text_time(analysis->kernel->chip, analysis->running / (double)calls)),
         .remedy = "give each spawn more work, or keep the cores resident with athread_spawn64",
-        .saving = subject->figures.parts[PART_LAUNCH] * (1 - share),
+        .saving = analysis->figures.parts[PART_LAUNCH] * (1 - share),
     };
 }
 
 static const struct {
     const char *kind;
-    struct advice (*consider)(const struct subject *subject);
+    struct advice (*consider)(const struct analysis *analysis);
 } rules[] = {
     {"direct-access", on_direct_access},
     {"small-transfers", on_small_transfers},
@@ -264,20 +272,21 @@ static const struct {
 
 int advise(const struct kernel_summary *kernel, struct advice advice[MOST_ADVICE])
 {
-    struct subject subject = {.kernel = kernel, .figures = figures_of(kernel)};
-    subject.running = subject.figures.time - subject.figures.parts[PART_LAUNCH];
-    subject.above_memory = fdim(subject.running, (double)kernel->counts[COUNT_CONTROLLER]);
-    subject.above_work = fdim(subject.running, (double)kernel->totals[TOTAL_BUSIEST]);
+    struct analysis analysis = {
+        .costs = kernel->chip->costs, .kernel = kernel, .figures = figures_of(kernel)};
+    analysis.running = analysis.figures.time - analysis.figures.parts[PART_LAUNCH];
+    analysis.above_memory = fdim(analysis.running, (double)kernel->counts[COUNT_CONTROLLER]);
+    analysis.above_work = fdim(analysis.running, (double)kernel->totals[TOTAL_BUSIEST]);
     for (int core = 0; core < CHIP_CORES; core++) {
         double share =
             (double)kernel->spent[core][STATE_DIRECT] / (double)MAX(kernel->counts[COUNT_DIRECT], 1);
-        subject.direct_share = MAX(subject.direct_share, share);
+        analysis.direct_share = MAX(analysis.direct_share, share);
     }
     int count = 0;
     for (size_t rule = 0; rule < G_N_ELEMENTS(rules); rule++) {
-        struct advice next = rules[rule].consider(&subject);
+        struct advice next = rules[rule].consider(&analysis);
         next.kind = rules[rule].kind;
-        if (!next.problem || next.saving < subject.figures.time * LEAST_SHARE) {
+        if (!next.problem || next.saving < analysis.figures.time * LEAST_SHARE) {
             continue;
         }
         for (int i = 0; i < count; i++) {

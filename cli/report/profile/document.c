@@ -2,6 +2,7 @@
 #include "cli/report/profile/advice.h"
 #include "cli/report/profile/figures.h"
 #include "cli/report/profile/formats.h"
+#include "cli/report/profile/merge.h"
 #include "cli/report/profile/text.h"
 
 #define MEMORY_BOUND 0.97 /* of the time in which the cores run */
@@ -70,7 +71,7 @@ static json_t *estimates_of(const struct kernel_summary *kernel)
         json_object_set_new(split, part_rows[part].key, json_integer(ticks_to_cycles(figures.parts[part])));
     }
     return json_pack("{sI sf sI sI so sI sf sf sf}", "cycles", ticks_to_cycles(figures.time), "seconds",
-                     ticks_to_seconds(figures.time), "shortest_call_cycles",
+                     ticks_to_seconds(kernel->chip, figures.time), "shortest_call_cycles",
                      ticks_to_cycles((double)kernel->shortest), "longest_call_cycles",
                      ticks_to_cycles((double)kernel->longest), "split_cycles", split, "controller_cycles",
                      ticks_to_cycles((double)kernel->counts[COUNT_CONTROLLER]), "gigabytes_per_second",
@@ -168,8 +169,10 @@ json_t *document_of(const struct summary *summary, unsigned most_kernels, unsign
         json_array_append_new(
             notes, json_string(text_format("Left out: %s whose profile could not be read.", lost)));
     }
-    json_t *chip = json_pack("{si si sf sf}", "clock_mhz", sw26010.clock_mhz, "ldm_bytes", sw26010.ldm_bytes,
-                             "peak_gigabytes_per_second", PEAK_GIGABYTES, "peak_gigaflops", PEAK_GIGAFLOPS);
+    json_t *chip = json_pack("{si si sf sf}", "clock_mhz", summary->chip->clock_mhz, "ldm_bytes",
+                             summary->chip->ldm_bytes, "peak_gigabytes_per_second",
+                             summary->chip->costs->peak_gigabytes_per_second, "peak_gigaflops",
+                             peak_gigaflops(summary->chip));
     return json_pack("{ss si si so so si sI so}", "format", "swemu-profile", "version", DOCUMENT_VERSION,
                      "model", MODEL_REVISION, "notes", notes, "chip", chip, "processes", summary->processes,
                      "cycles", ticks_to_cycles((double)summary->time), "kernels", kernels);

@@ -8,9 +8,14 @@ const struct part_row part_rows[PART_COUNT] = {
     [PART_IDLE] = {"idle", "idle"},           [PART_LAUNCH] = {"launch", "spawn and join"},
 };
 
-double ticks_to_seconds(double ticks)
+double peak_gigaflops(const struct chip *chip)
 {
-    return ticks / TICKS_PER_CYCLE / (sw26010.clock_mhz * 1e6);
+    return CHIP_CORES * chip->costs->operations[OPERATION_VECTOR_FUSED].flops * chip->clock_mhz / 1000.0;
+}
+
+double ticks_to_seconds(const struct chip *chip, double ticks)
+{
+    return ticks / TICKS_PER_CYCLE / (chip->clock_mhz * 1e6);
 }
 
 json_int_t ticks_to_cycles(double ticks)
@@ -45,7 +50,7 @@ struct figures figures_of(const struct kernel_summary *kernel)
     figures.parts[PART_LAUNCH] = (double)totals[TOTAL_LAUNCH];
     figures.cores = share ? 1 / share : (double)totals[TOTAL_CORE_CALLS] / (double)totals[TOTAL_CALLS];
     figures.bytes = (double)(counts[COUNT_GET_BYTES] + counts[COUNT_PUT_BYTES] + counts[COUNT_DIRECT_BYTES]);
-    double nanoseconds = MAX(ticks_to_seconds(figures.time) * 1e9, 1);
+    double nanoseconds = MAX(ticks_to_seconds(kernel->chip, figures.time) * 1e9, 1);
     figures.gigabytes_per_second = figures.bytes / nanoseconds;
     figures.gigaflops = (double)counts[COUNT_FLOPS] / nanoseconds;
     figures.imbalance =

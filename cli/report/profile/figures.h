@@ -33,7 +33,8 @@ struct figures figures_of(const struct kernel_summary *kernel);
 /* Of all cores together. */
 ticks_t line_ticks(const struct line_summary *line);
 
-double ticks_to_seconds(double ticks);
+double peak_gigaflops(const struct chip *chip); /* of a group */
+double ticks_to_seconds(const struct chip *chip, double ticks);
 json_int_t ticks_to_cycles(double ticks);
 
 #endif

@@ -55,6 +55,9 @@ static json_t *page_data(const struct summary *summary)
         }
     }
     json_object_set_new(data, "sources", sources);
+    json_object_set_new(data, "chip_title", json_string(summary->chip->title));
+    json_object_set_new(data, "vector_lanes",
+                        json_integer(summary->chip->costs->operations[OPERATION_VECTOR].flops));
     json_object_set_new(data, "ticks_per_cycle", json_integer(TICKS_PER_CYCLE));
     json_object_set_new(data, "exact_spans", json_integer(EXACT_SPANS));
     return data;

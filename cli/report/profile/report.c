@@ -3,6 +3,7 @@
 #include "abi/options.h"
 #include "cli/report/profile/baseline.h"
 #include "cli/report/profile/formats.h"
+#include "cli/report/profile/merge.h"
 #include "cli/report/profile/text.h"
 #include "text/message.h"
 #include "text/output.h"

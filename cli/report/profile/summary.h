@@ -4,14 +4,11 @@
 #define SWEMU_CLI_REPORT_PROFILE_SUMMARY_H
 
 #include "abi/profile_record.h"
-#include "chip/chip.h"
-#include "chip/sw26010_costs.h"
+#include "chip/costs.h"
 
 #include <glib.h>
 #include <jansson.h>
 #include <stdbool.h>
-
-#define PEAK_GIGAFLOPS (CHIP_CORES * PEAK_FLOPS_PER_CYCLE * sw26010.clock_mhz / 1000.0)
 
 struct source_line {
     const char *path; /* interned; "" if unknown */
@@ -29,6 +26,7 @@ struct rank_time {
 };
 
 struct kernel_summary {
+    const struct chip *chip;
     const char *program;
     const char *name;
     struct source_line spawn;
@@ -60,26 +58,14 @@ struct call_summary {
 };
 
 struct summary {
-    GPtrArray *kernels; /* the costliest first */
-    GArray *calls;      /* the first few */
-    GPtrArray *notes;   /* on what the profile leaves out */
+    const struct chip *chip; /* that the records name */
+    GPtrArray *kernels;      /* the costliest first */
+    GArray *calls;           /* the first few */
+    GPtrArray *notes;        /* on what the profile leaves out */
     unsigned processes;
     unsigned unreadable; /* records */
     uint64_t call_count;
     ticks_t time;
 };
-
-struct summary *summary_read(const char *results_dir);
-void summary_free(struct summary *summary);
-
-/* A record's string as the bytes that it stands for, interned. */
-const char *record_bytes(const json_t *text);
-uint64_t record_number(const json_t *array, size_t index);
-struct source_line record_place(const json_t *object);
-
-/* A record's lists end with a null. */
-#define RECORD_EACH(item, list)                                                                         \
-    for (size_t item##_index = 0; ((item) = json_array_get(list, item##_index)) && !json_is_null(item); \
-         item##_index++)
 
 #endif

@@ -31,14 +31,14 @@ static void print_ranks(const struct kernel_summary *kernel, FILE *stream)
     }
     fprintf(stream, "  ranks    %u, ", kernel->ranks->len);
     if (least == most) {
-        fprintf(stream, "each %s\n", text_time((double)most->time));
+        fprintf(stream, "each %s\n", text_time(kernel->chip, (double)most->time));
     } else {
-        fprintf(stream, "from %s (rank %d) to %s (rank %d)\n", text_time((double)least->time), least->rank,
-                text_time((double)most->time), most->rank);
+        fprintf(stream, "from %s (rank %d) to %s (rank %d)\n", text_time(kernel->chip, (double)least->time),
+                least->rank, text_time(kernel->chip, (double)most->time), most->rank);
     }
 }
 
-static void print_advice(const struct advice *advice, double time, FILE *stream)
+static void print_advice(const struct chip *chip, const struct advice *advice, double time, FILE *stream)
 {
     fprintf(stream, "  %s: advice: %s [%s]\n", text_harmless(text_place(advice->at)), advice->problem,
             advice->kind);
@@ -47,7 +47,7 @@ static void print_advice(const struct advice *advice, double time, FILE *stream)
         g_autofree char *line = g_strdup(text_harmless(source->pdata[advice->at.number - 1]));
         fprintf(stream, "  %5u | %s\n", advice->at.number, g_strstrip(line));
     }
-    fprintf(stream, "    could save %s (%.0f%%): %s\n", text_time(advice->saving),
+    fprintf(stream, "    could save %s (%.0f%%): %s\n", text_time(chip, advice->saving),
             100 * advice->saving / time, advice->remedy);
 }
 
@@ -57,19 +57,21 @@ static void print_kernel(const struct kernel_summary *kernel, bool name_program,
     const uint64_t *counts = kernel->counts;
     fprintf(stream, "\nkernel %s%s: %s, about %s (%s cycles)\n", text_harmless(kernel->name),
             name_program ? text_format(" of %s", text_harmless(kernel->program)) : "",
-            text_amount(kernel->totals[TOTAL_CALLS], "call"), text_time(figures.time),
+            text_amount(kernel->totals[TOTAL_CALLS], "call"), text_time(kernel->chip, figures.time),
             text_count(ticks_to_cycles(figures.time)));
     print_split(&figures, stream);
+    double peak_rate = kernel->chip->costs->peak_gigabytes_per_second;
+    double peak_flops = peak_gigaflops(kernel->chip);
     fprintf(stream, "  rates    %.2f GB/s (%.0f%% of %.1f), %.2f Gflop/s (%.1f%% of %.1f)\n",
-            figures.gigabytes_per_second, 100 * figures.gigabytes_per_second / PEAK_GIGABYTES, PEAK_GIGABYTES,
-            figures.gigaflops, 100 * figures.gigaflops / PEAK_GIGAFLOPS, PEAK_GIGAFLOPS);
+            figures.gigabytes_per_second, 100 * figures.gigabytes_per_second / peak_rate, peak_rate,
+            figures.gigaflops, 100 * figures.gigaflops / peak_flops, peak_flops);
     fprintf(stream, "  counts   %s, %s of %s, %s gld, %s gst, %s\n", text_amount(counts[COUNT_FLOPS], "flop"),
             text_amount(counts[COUNT_GETS] + counts[COUNT_PUTS], "transfer"),
             text_amount(counts[COUNT_GET_BYTES] + counts[COUNT_PUT_BYTES], "byte"),
             text_count(counts[COUNT_LOADS]), text_count(counts[COUNT_STORES]),
             text_amount(counts[COUNT_MESSAGES], "message"));
     fprintf(stream, "  cores    %.0f, imbalance %.2f, peak LDM %s of %s bytes\n", figures.cores,
-            figures.imbalance, text_count(kernel->ldm_bytes), text_count(sw26010.ldm_bytes));
+            figures.imbalance, text_count(kernel->ldm_bytes), text_count(kernel->chip->ldm_bytes));
     if (kernel->ranks->len > 1) {
         print_ranks(kernel, stream);
     }
@@ -80,7 +82,7 @@ static void print_kernel(const struct kernel_summary *kernel, bool name_program,
     struct advice advice[MOST_ADVICE];
     int count = advise(kernel, advice);
     for (int i = 0; i < count; i++) {
-        print_advice(&advice[i], figures.time, stream);
+        print_advice(kernel->chip, &advice[i], figures.time, stream);
     }
 }
 
@@ -93,9 +95,9 @@ void terminal_print(const struct summary *summary, FILE *stream)
         fputs("swemu profile: nothing to report: no kernel was spawned, or the program was killed\n", stream);
         return;
     }
-    fprintf(stream, "\nswemu profile: %s in %s, about %s on the SW26010%s\n",
+    fprintf(stream, "\nswemu profile: %s in %s, about %s on the %s%s\n",
             text_amount(summary->call_count, "call"), text_amount(summary->kernels->len, "kernel"),
-            text_time((double)summary->time),
+            text_time(summary->chip, (double)summary->time), summary->chip->title,
             summary->processes > 1 ? text_format(", summed over %u processes", summary->processes) : "");
     fputs("Counts are exact; times are estimates. The master's own code is not modelled.\n", stream);
     struct kernel_summary *const *kernels = (struct kernel_summary *const *)summary->kernels->pdata;
@@ -110,6 +112,7 @@ void terminal_print(const struct summary *summary, FILE *stream)
     }
     if (summary->kernels->len > SHOWN_KERNELS) {
         fprintf(stream, "\nLeft out: %s, about %s in all. --json lists every kernel.\n",
-                text_amount(summary->kernels->len - SHOWN_KERNELS, "smaller kernel"), text_time(hidden));
+                text_amount(summary->kernels->len - SHOWN_KERNELS, "smaller kernel"),
+                text_time(summary->chip, hidden));
     }
 }

@@ -43,10 +43,10 @@ const char *text_format(const char *format, ...)
     return g_intern_string(text);
 }
 
-const char *text_time(double ticks)
+const char *text_time(const struct chip *chip, double ticks)
 {
     static const char *const units[] = {"s", "ms", "us", "ns"};
-    double value = ticks_to_seconds(ticks);
+    double value = ticks_to_seconds(chip, ticks);
     size_t unit = 0;
     for (; value < 0.9995 && unit + 1 < G_N_ELEMENTS(units); unit++) {
         value *= 1000;

@@ -11,9 +11,9 @@ const char *text_valid(const char *bytes);
 const char *text_harmless(const char *bytes);
 
 const char *text_format(const char *format, ...) G_GNUC_PRINTF(1, 2);
-const char *text_time(double ticks);                       /* "1.23 ms" */
-const char *text_count(uint64_t count);                    /* "1,234" */
-const char *text_amount(uint64_t count, const char *noun); /* "1 call", "1,234 calls" */
+const char *text_time(const struct chip *chip, double ticks); /* "1.23 ms" */
+const char *text_count(uint64_t count);                       /* "1,234" */
+const char *text_amount(uint64_t count, const char *noun);    /* "1 call", "1,234 calls" */
 const char *text_file(const char *path);       /* relative to the current folder, if it is inside */
 const char *text_place(struct source_line at); /* "slave.c:12" */
 

@@ -2,6 +2,7 @@
  * in it, with a thread for its calls and two for each core: what the core does, and its transfers. */
 #include "cli/report/profile/figures.h"
 #include "cli/report/profile/formats.h"
+#include "cli/report/profile/merge.h"
 #include "cli/report/profile/text.h"
 
 enum {
@@ -10,6 +11,7 @@ enum {
 };
 
 struct tracer {
+    const struct chip *chip;
     GString *text;
     GHashTable *processes; /* from the name to the number */
     GHashTable *threads;   /* those that have been named */
@@ -44,18 +46,18 @@ static void enter_process(struct tracer *tracer, const struct kernel_summary *ke
     }
 }
 
-static int64_t nanoseconds(ticks_t ticks)
+static int64_t nanoseconds(const struct tracer *tracer, ticks_t ticks)
 {
-    return (int64_t)(ticks_to_seconds((double)ticks) * 1e9);
+    return (int64_t)(ticks_to_seconds(tracer->chip, (double)ticks) * 1e9);
 }
 
 /* A slice ends a nanosecond early, or a reader that rounds down could see it overlap the next. */
 static void emit_slice(struct tracer *tracer, int thread, const char *name, ticks_t start, ticks_t end,
                        json_t *args)
 {
-    int64_t length = MAX(nanoseconds(end) - nanoseconds(start) - 1, 0);
+    int64_t length = MAX(nanoseconds(tracer, end) - nanoseconds(tracer, start) - 1, 0);
     emit(tracer, json_pack("{ss ss si si sf sf so*}", "ph", "X", "name", name, "pid", tracer->process, "tid",
-                           tracer->process + thread, "ts", (double)nanoseconds(start) / 1000, "dur",
+                           tracer->process + thread, "ts", (double)nanoseconds(tracer, start) / 1000, "dur",
                            (double)length / 1000, "args", args));
 }
 
@@ -89,10 +91,10 @@ static ticks_t emit_span(struct tracer *tracer, const struct kernel_summary *ker
     return start + length;
 }
 
-static void emit_lane(struct tracer *tracer, const struct kernel_summary *kernel, const json_t *lane,
-                      ticks_t start)
+static void emit_track(struct tracer *tracer, const struct kernel_summary *kernel, const json_t *track,
+                       ticks_t start)
 {
-    int core = (int)json_integer_value(json_object_get(lane, "core"));
+    int core = (int)json_integer_value(json_object_get(track, "core"));
     int thread = 1 + 2 * core;
     if (g_hash_table_add(tracer->threads, GINT_TO_POINTER(tracer->process + thread))) {
         emit_name(tracer, "thread_name", thread, text_format("core %02d", core));
@@ -100,12 +102,12 @@ static void emit_lane(struct tracer *tracer, const struct kernel_summary *kernel
     }
     const json_t *item;
     ticks_t now = start;
-    RECORD_EACH (item, json_object_get(lane, "spans")) {
+    RECORD_EACH (item, json_object_get(track, "spans")) {
         now = emit_span(tracer, kernel, thread, item, now);
     }
     /* Slices of a thread may not overlap, so one that queues behind another begins where that ends. */
     now = start;
-    RECORD_EACH (item, json_object_get(lane, "transfers")) {
+    RECORD_EACH (item, json_object_get(track, "transfers")) {
         ticks_t issued = start + record_number(item, 0);
         ticks_t done = MAX(start + record_number(item, 1), now);
         json_t *arguments = site_arguments(kernel, record_number(item, 4));
@@ -122,7 +124,8 @@ char *trace_text(const struct summary *summary)
 {
     g_autoptr(GHashTable) processes = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) threads = g_hash_table_new(NULL, NULL);
-    struct tracer tracer = {.text = g_string_new(""), .processes = processes, .threads = threads};
+    struct tracer tracer = {
+        .chip = summary->chip, .text = g_string_new(""), .processes = processes, .threads = threads};
     for (unsigned i = 0; i < summary->calls->len; i++) {
         const struct call_summary *call = &g_array_index(summary->calls, struct call_summary, i);
         enter_process(&tracer, call->kernel, call->rank, call->group);
@@ -137,9 +140,10 @@ char *trace_text(const struct summary *summary)
         timelines++;
         enter_process(&tracer, kernel, kernel->timeline_rank,
                       (int)json_integer_value(json_object_get(kernel->timeline, "group")));
-        const json_t *lane;
-        RECORD_EACH (lane, json_object_get(kernel->timeline, "lanes")) {
-            emit_lane(&tracer, kernel, lane, json_integer_value(json_object_get(kernel->timeline, "start")));
+        const json_t *track;
+        RECORD_EACH (track, json_object_get(kernel->timeline, "tracks")) {
+            emit_track(&tracer, kernel, track,
+                       json_integer_value(json_object_get(kernel->timeline, "start")));
         }
     }
     g_string_append_printf(tracer.text,

@@ -20,7 +20,7 @@ function showKernel() {
 
 if (report.kernels.length) {
   const processes = report.processes > 1 ? `, summed over ${report.processes} processes` : "";
-  byId("headline").textContent = [`About ${timeText(report.cycles)} in kernels on the SW26010${processes}.`, ...report.notes].join(" ");
+  byId("headline").textContent = [`About ${timeText(report.cycles)} in kernels on the ${report.chip_title}${processes}.`, ...report.notes].join(" ");
   document.title = `${report.kernels[0].program}: swemu profile`;
   drawKernelList(chooseKernel);
   wireTimeline();

@@ -38,11 +38,12 @@ function drawRoof(x, y) {
   addShape("text", { x: (PLOT.left + PLOT.right) / 2, y: 314, "text-anchor": "middle" }, "flops per byte of main memory");
   addShape("text", { transform: "translate(9 160) rotate(-90)" }, "Gflop/s");
   const first = Math.max(x.marks[0], y.marks[0] / rate);
+  const scalarPeak = peak / report.vector_lanes;
   const corner = [x.at(peak / rate), y.at(peak)];
   addShape("polyline", { class: "roof", points: `${x.at(first)},${y.at(first * rate)} ${corner} ${PLOT.right},${corner[1]}` });
-  addShape("line", { class: "scalar", x1: x.at(peak / 4 / rate), x2: PLOT.right, y1: y.at(peak / 4), y2: y.at(peak / 4) });
+  addShape("line", { class: "scalar", x1: x.at(scalarPeak / rate), x2: PLOT.right, y1: y.at(scalarPeak), y2: y.at(scalarPeak) });
   addShape("text", { x: PLOT.right - 4, y: corner[1] + 13, "text-anchor": "end" }, `${peak} Gflop/s`);
-  addShape("text", { x: PLOT.right - 4, y: y.at(peak / 4) + 13, "text-anchor": "end" }, "without SIMD");
+  addShape("text", { x: PLOT.right - 4, y: y.at(scalarPeak) + 13, "text-anchor": "end" }, "without SIMD");
   addShape("text", { x: x.at(2) - 8, y: y.at(2 * rate) - 4, "text-anchor": "end" }, `${rate} GB/s`);
 }
 

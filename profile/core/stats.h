@@ -1,11 +1,11 @@
 /* The process's accounts, by kernel and by line. Their size depends on the program's code, and not on how
  * long it runs. Callers hold the serial lock. */
-#ifndef SWEMU_PROFILE_LEDGER_H
-#define SWEMU_PROFILE_LEDGER_H
+#ifndef SWEMU_PROFILE_CORE_STATS_H
+#define SWEMU_PROFILE_CORE_STATS_H
 
 #include "abi/profile_hooks.h"
 #include "ldm/object.h"
-#include "profile/timeline.h"
+#include "profile/core/timeline.h"
 
 struct site_counts {
     site_t site;
@@ -13,12 +13,12 @@ struct site_counts {
 };
 
 /* One function's counters under one kernel. */
-struct tally {
+struct function_counters {
     const struct swemu_costs *costs;
-    const struct kernel *kernel;
-    struct tally *next_of_function;
-    struct tally *next_of_kernel;
-    uint64_t counters[];
+    const struct kernel_stats *kernel;
+    struct function_counters *next_of_function;
+    struct function_counters *next_of_kernel;
+    uint64_t runs[];
 };
 
 struct object_list {
@@ -27,17 +27,17 @@ struct object_list {
     size_t capacity;
 };
 
-struct kernel {
-    struct kernel *next;
+struct kernel_stats {
+    struct kernel_stats *next;
     void *function;
     site_t spawn_site;
     uint64_t totals[TOTAL_KINDS];
     ticks_t shortest;
     ticks_t longest;
     ticks_t spent[CHIP_CORES][STATE_COUNT];
-    ticks_t metered_direct; /* the part of the direct time that tallies, and not sites, explain */
+    ticks_t metered_direct; /* the part of the direct time that counters, and not sites, explain */
 
-    struct tally *tallies;
+    struct function_counters *counters;
     struct site_counts *sites; /* a hash table */
     size_t site_count;
     size_t site_capacity;
@@ -51,38 +51,38 @@ struct kernel {
 };
 
 struct listed_call {
-    const struct kernel *kernel;
+    const struct kernel_stats *kernel;
     int group;
     ticks_t start;
     ticks_t length;
 };
 
-struct ledger {
-    struct kernel *kernels;
+struct process_stats {
+    struct kernel_stats *kernels;
     unsigned kernel_count;
     struct listed_call calls[LISTED_CALLS];
     unsigned call_count;
 };
-extern struct ledger ledger;
+extern struct process_stats process_stats;
 
 /* Zeroed memory. Without any, it ends the process. */
-void *ledger_allocate(size_t bytes);
+void *stats_allocate(size_t bytes);
 
-struct kernel *ledger_kernel(void *function, site_t spawn_site);
+struct kernel_stats *stats_kernel(void *function, site_t spawn_site);
 
 /* Indexed by enum count. Good until the next call. */
-uint64_t *ledger_site(struct kernel *kernel, site_t site);
+uint64_t *stats_site(struct kernel_stats *kernel, site_t site);
 
 /* `kernel` is NULL for code that runs outside any. */
-uint64_t *ledger_counters(struct kernel *kernel, struct swemu_costs *costs);
+uint64_t *stats_counters(struct kernel_stats *kernel, struct swemu_costs *costs);
 
 void objects_add(struct object_list *list, const struct ldm_object *object);
 void objects_remove(struct object_list *list, const struct ldm_object *object);
 
 /* Remembers a core's live objects if the kernel has never used more LDM. */
-void ledger_note_usage(struct kernel *kernel, struct ldm_usage usage, const struct object_list *live);
+void stats_note_usage(struct kernel_stats *kernel, struct ldm_usage usage, const struct object_list *live);
 
 /* record.c: writes the record, if there is anywhere to put it. */
-void ledger_save(void);
+void record_profile(void);
 
 #endif

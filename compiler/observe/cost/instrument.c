@@ -1,7 +1,7 @@
 /* Writes a function's plan into its code: additions to the meter and to counters, and the table that says
  * what the counters mean. It adds no branch and few calls, so that the optimiser can still hoist and
  * vectorise. */
-#include "compiler/observe/costs.h"
+#include "compiler/observe/cost/cost.h"
 
 #include "abi/hooks.h"
 #include "abi/profile_hooks.h"
@@ -15,7 +15,8 @@ enum {
 };
 #define METER_FIELD(name) (offsetof(struct swemu_meter, name) / WORD_BYTES)
 
-struct writer {
+struct cost_writer {
+    const struct chip_costs *costs;
     LLVMModuleRef module;
     LLVMContextRef context;
     LLVMBuilderRef builder;
@@ -34,7 +35,7 @@ struct writer {
     GHashTable *awaited; /* the words that its loops wait for */
 };
 
-static LLVMValueRef number(const struct writer *writer, uint64_t value)
+static LLVMValueRef number(const struct cost_writer *writer, uint64_t value)
 {
     return LLVMConstInt(writer->word, value, false);
 }
@@ -50,7 +51,7 @@ static LLVMValueRef new_alias_tag(LLVMContextRef context, const char *name)
                                LLVMMDNodeInContext2(context, (LLVMMetadataRef[]){type, type, zero}, 3));
 }
 
-static void add_to(struct writer *writer, LLVMValueRef words, unsigned index, LLVMValueRef amount)
+static void add_to(struct cost_writer *writer, LLVMValueRef words, unsigned index, LLVMValueRef amount)
 {
     LLVMValueRef offset = number(writer, index);
     LLVMValueRef address = LLVMBuildInBoundsGEP2(writer->builder, writer->word, words, &offset, 1, "");
@@ -62,7 +63,7 @@ static void add_to(struct writer *writer, LLVMValueRef words, unsigned index, LL
     LLVMSetMetadata(store, writer->alias_kind, tag);
 }
 
-static LLVMValueRef read_meter(struct writer *writer, unsigned index)
+static LLVMValueRef read_meter(struct cost_writer *writer, unsigned index)
 {
     LLVMValueRef offset = number(writer, index);
     LLVMValueRef address =
@@ -70,7 +71,7 @@ static LLVMValueRef read_meter(struct writer *writer, unsigned index)
     return LLVMBuildLoad2(writer->builder, writer->word, address, "");
 }
 
-static unsigned new_counter(struct writer *writer, LLVMValueRef amount)
+static unsigned new_counter(struct cost_writer *writer, LLVMValueRef amount)
 {
     add_to(writer, writer->counters, writer->counter_count, amount);
     return writer->counter_count++;
@@ -108,7 +109,7 @@ static bool locate(LLVMValueRef instruction, struct swemu_cost *row)
 }
 
 /* The optimiser drops the line of what it moves or merges. That goes to a user of it, or to a neighbour. */
-static struct swemu_cost row_for(const struct writer *writer, LLVMValueRef instruction)
+static struct swemu_cost row_for(const struct cost_writer *writer, LLVMValueRef instruction)
 {
     struct swemu_cost row = {0};
     LLVMUseRef use = LLVMGetFirstUse(instruction);
@@ -126,7 +127,7 @@ static struct swemu_cost row_for(const struct writer *writer, LLVMValueRef instr
     return row;
 }
 
-static void add_row(struct writer *writer, struct swemu_cost row)
+static void add_row(struct cost_writer *writer, struct swemu_cost row)
 {
     for (unsigned i = writer->rows->len; i-- > 0;) {
         struct swemu_cost *old = &g_array_index(writer->rows, struct swemu_cost, i);
@@ -157,7 +158,7 @@ static LLVMValueRef base_of(LLVMValueRef address)
 }
 
 /* 1 if the address is in main memory, otherwise 0. */
-static LLVMValueRef is_direct(struct writer *writer, LLVMValueRef address)
+static LLVMValueRef is_direct(struct cost_writer *writer, LLVMValueRef address)
 {
     LLVMValueRef base = base_of(address);
     if (LLVMIsAGlobalVariable(base) && !LLVMIsDeclaration(base)) {
@@ -172,8 +173,8 @@ static LLVMValueRef is_direct(struct writer *writer, LLVMValueRef address)
                          writer->word, "");
 }
 
-static void count_direct(struct writer *writer, LLVMValueRef instruction, LLVMValueRef address, bool store,
-                         LLVMValueRef times, unsigned bytes)
+static void count_direct(struct cost_writer *writer, LLVMValueRef instruction, LLVMValueRef address,
+                         bool store, LLVMValueRef times, unsigned bytes)
 {
     LLVMValueRef direct = is_direct(writer, address);
     if (LLVMIsAConstant(direct) && LLVMIsNull(direct)) {
@@ -189,7 +190,7 @@ static void count_direct(struct writer *writer, LLVMValueRef instruction, LLVMVa
     add_row(writer, row);
 }
 
-static void write_block_operation(struct writer *writer, LLVMValueRef call, bool copies)
+static void write_block_operation(struct cost_writer *writer, LLVMValueRef call, bool copies)
 {
     LLVMBuilderRef builder = writer->builder;
     LLVMValueRef bytes = LLVMBuildIntCast2(builder, LLVMGetOperand(call, 2), writer->word, false, "");
@@ -197,7 +198,7 @@ static void write_block_operation(struct writer *writer, LLVMValueRef call, bool
     LLVMValueRef words = LLVMBuildUDiv(builder, bytes, number(writer, WORD_BYTES), "");
     struct swemu_cost row = row_for(writer, call);
     row.counter = new_counter(writer, words);
-    row.ticks = copies ? TICKS(COPY_WORD_CYCLES) : TICKS(FILL_WORD_CYCLES);
+    row.ticks = TICKS(copies ? writer->costs->copy_word_cycles : writer->costs->fill_word_cycles);
     add_row(writer, row);
     add_to(writer, writer->meter, METER_FIELD(ticks),
            LLVMBuildMul(builder, words, number(writer, row.ticks), ""));
@@ -221,65 +222,68 @@ static bool is_block_operation(LLVMValueRef call, bool copies)
            has_kind(LLVMGetOperand(call, 2), LLVMIntegerTypeKind);
 }
 
-static void write_access(struct writer *writer, const struct stretch *stretch, LLVMValueRef access)
+static void write_access(struct cost_writer *writer, const struct superblock *superblock, LLVMValueRef access)
 {
     bool store = LLVMIsAStoreInst(access);
     LLVMValueRef address = LLVMGetOperand(access, store);
     LLVMValueRef value = store ? LLVMGetOperand(access, 0) : access;
     bool is_data = has_kind(value, LLVMDoubleTypeKind) || has_kind(value, LLVMFloatTypeKind) ||
                    has_kind(value, LLVMVectorTypeKind);
-    bool signals = (LLVMGetVolatile(access) && !is_data) ||
-                   LLVMGetOrdering(access) != LLVMAtomicOrderingNotAtomic ||
-                   g_hash_table_contains(writer->awaited, without_casts(address));
+    bool synchronises = (LLVMGetVolatile(access) && !is_data) ||
+                        LLVMGetOrdering(access) != LLVMAtomicOrderingNotAtomic ||
+                        g_hash_table_contains(writer->awaited, without_casts(address));
     LLVMSetMetadata(access, writer->alias_kind, writer->program_tag);
-    if (signals) {
+    if (synchronises) {
         ir_call_hook(writer->builder, store ? "swemu_timed_store" : "swemu_timed_load", "vp", &address);
     }
-    if (!stretch->waits) {
+    if (!superblock->waits) {
         unsigned bytes = ir_bytes(writer->module, LLVMTypeOf(value));
         count_direct(writer, access, address, store, number(writer, 1), bytes);
     }
 }
 
-static void write_steps(struct writer *writer, const struct stretch *stretch)
+static void write_ops(struct cost_writer *writer, const struct superblock *superblock)
 {
-    if (!stretch->steps->len) {
+    if (!superblock->ops->len) {
         return;
     }
-    ir_position_before(writer->builder, g_array_index(stretch->steps, struct step, 0).instruction);
+    ir_position_before(writer->builder, g_array_index(superblock->ops, struct machine_op, 0).instruction);
     unsigned counter = new_counter(writer, number(writer, 1));
     unsigned charged = 0;
     g_autoptr(GHashTable) counted = g_hash_table_new(NULL, NULL);
-    for (unsigned i = 0; i < stretch->steps->len; i++) {
-        const struct step *step = &g_array_index(stretch->steps, struct step, i);
-        struct swemu_cost row = row_for(writer, step->instruction);
+    for (unsigned i = 0; i < superblock->ops->len; i++) {
+        const struct machine_op *op = &g_array_index(superblock->ops, struct machine_op, i);
+        struct swemu_cost row = row_for(writer, op->instruction);
         row.counter = counter;
-        row.ticks = step->ticks;
-        row.flops = g_hash_table_add(counted, step->instruction) ? operation_rows[step->operation].flops : 0;
-        row.scalar_flops = row.flops <= operation_rows[OPERATION_FLOAT_FUSED].flops ? row.flops : 0;
+        row.ticks = op->ticks;
+        row.flops =
+            g_hash_table_add(counted, op->instruction) ? writer->costs->operations[op->operation].flops : 0;
+        row.scalar_flops =
+            row.flops <= writer->costs->operations[OPERATION_FLOAT_FUSED].flops ? row.flops : 0;
         add_row(writer, row);
-        unsigned until = step->cycle + step->stall_cycles;
-        if (step->event && until > charged) {
-            ir_position_before(writer->builder, step->instruction);
+        unsigned until = op->cycle + op->stall_cycles;
+        if (op->event && until > charged) {
+            ir_position_before(writer->builder, op->instruction);
             add_to(writer, writer->meter, METER_FIELD(ticks), number(writer, TICKS(until - charged)));
             charged = until;
         }
     }
     ir_position_before(writer->builder,
-                       LLVMGetBasicBlockTerminator(stretch->blocks->pdata[stretch->blocks->len - 1]));
+                       LLVMGetBasicBlockTerminator(superblock->blocks->pdata[superblock->blocks->len - 1]));
     add_to(writer, writer->meter, METER_FIELD(ticks),
-           number(writer, TICKS(stretch->cycles - charged) / stretch->copies));
+           number(writer, TICKS(superblock->cycles - charged) / superblock->copies));
 }
 
-static void write_stretch(struct writer *writer, const struct plan *plan, const struct stretch *stretch)
+static void write_superblock(struct cost_writer *writer, const struct cost_plan *plan,
+                             const struct superblock *superblock)
 {
-    g_autoptr(GPtrArray) work = stretch_work(plan, stretch);
-    write_steps(writer, stretch);
-    for (unsigned i = 0; i < work->len; i++) {
-        LLVMValueRef instruction = work->pdata[i];
+    g_autoptr(GPtrArray) live = live_instructions(plan, superblock);
+    write_ops(writer, superblock);
+    for (unsigned i = 0; i < live->len; i++) {
+        LLVMValueRef instruction = live->pdata[i];
         ir_position_before(writer->builder, instruction);
         if (LLVMIsALoadInst(instruction) || LLVMIsAStoreInst(instruction)) {
-            write_access(writer, stretch, instruction);
+            write_access(writer, superblock, instruction);
         } else if (is_block_operation(instruction, true) || is_block_operation(instruction, false)) {
             write_block_operation(writer, instruction, is_block_operation(instruction, true));
         }
@@ -287,7 +291,7 @@ static void write_stretch(struct writer *writer, const struct plan *plan, const 
 }
 
 /* The function's struct swemu_costs. */
-static LLVMValueRef write_table(struct writer *writer)
+static LLVMValueRef write_table(struct cost_writer *writer)
 {
     LLVMTypeRef half = LLVMInt32TypeInContext(writer->context);
     LLVMValueRef *rows = g_new(LLVMValueRef, writer->rows->len + 1);
@@ -319,26 +323,26 @@ static LLVMValueRef write_table(struct writer *writer)
 }
 
 /* Code that was found to leave memory alone now keeps the meter, or reads it. */
-static void forget_purity(LLVMValueRef callable)
+static void drop_memory_attributes(LLVMValueRef callable)
 {
-    static const char *const claims[] = {"memory",       "readnone",
-                                         "readonly",     "writeonly",
-                                         "argmemonly",   "inaccessiblememonly",
-                                         "speculatable", "inaccessiblemem_or_argmemonly"};
-    for (size_t i = 0; i < G_N_ELEMENTS(claims); i++) {
-        if (LLVMGetEnumAttributeKindForName(claims[i], strlen(claims[i]))) {
-            ir_remove_attribute(callable, LLVMAttributeFunctionIndex, claims[i]);
+    static const char *const attributes[] = {"memory",       "readnone",
+                                             "readonly",     "writeonly",
+                                             "argmemonly",   "inaccessiblememonly",
+                                             "speculatable", "inaccessiblemem_or_argmemonly"};
+    for (size_t i = 0; i < G_N_ELEMENTS(attributes); i++) {
+        if (LLVMGetEnumAttributeKindForName(attributes[i], strlen(attributes[i]))) {
+            ir_remove_attribute(callable, LLVMAttributeFunctionIndex, attributes[i]);
         }
     }
 }
 
-static void survey_calls(struct writer *writer)
+static void scan_calls(struct cost_writer *writer)
 {
     g_hash_table_remove_all(writer->awaited);
     IR_EACH_BLOCK (block, writer->function) {
         IR_EACH_INSTRUCTION (at, block) {
             if (LLVMIsACallInst(at) && !LLVMIsAIntrinsicInst(at)) {
-                forget_purity(at);
+                drop_memory_attributes(at);
             }
             if (strcmp(ir_callee_name(at), "swemu_spin") == 0) {
                 g_hash_table_add(writer->awaited, without_casts(LLVMGetOperand(at, 0)));
@@ -347,13 +351,13 @@ static void survey_calls(struct writer *writer)
     }
 }
 
-static void write_function(struct writer *writer, const struct unit *unit, LLVMValueRef function)
+static void write_function(struct cost_writer *writer, const struct unit *unit, LLVMValueRef function)
 {
-    struct plan *plan = plan_function(unit, function);
+    struct cost_plan *plan = cost_plan_function(unit, function);
     writer->function = function;
     writer->counter_count = 0;
     g_array_set_size(writer->rows, 0);
-    survey_calls(writer);
+    scan_calls(writer);
 
     ir_position_before(writer->builder, LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(function)));
     LLVMValueRef table = LLVMConstNull(writer->pointer);
@@ -361,11 +365,11 @@ static void write_function(struct writer *writer, const struct unit *unit, LLVMV
     writer->counters = LLVMBuildPointerCast(writer->builder, enter, LLVMPointerType(writer->word, 0), "");
     writer->ldm_start = read_meter(writer, METER_FIELD(ldm_start));
     writer->ldm_bytes = read_meter(writer, METER_FIELD(ldm_bytes));
-    for (unsigned i = 0; i < plan->stretches->len; i++) {
-        write_stretch(writer, plan, plan->stretches->pdata[i]);
+    for (unsigned i = 0; i < plan->superblocks->len; i++) {
+        write_superblock(writer, plan, plan->superblocks->pdata[i]);
     }
     LLVMSetOperand(enter, 0, write_table(writer));
-    plan_free(plan);
+    cost_plan_free(plan);
 }
 
 static void remove_marks(LLVMModuleRef module)
@@ -383,7 +387,8 @@ static void remove_marks(LLVMModuleRef module)
 void observe_costs(const struct unit *unit, LLVMModuleRef module)
 {
     LLVMContextRef context = LLVMGetModuleContext(module);
-    struct writer writer = {
+    struct cost_writer writer = {
+        .costs = unit->chip->costs,
         .module = module,
         .context = context,
         .builder = LLVMCreateBuilderInContext(context),
@@ -403,7 +408,7 @@ void observe_costs(const struct unit *unit, LLVMModuleRef module)
     IR_EACH_FUNCTION (function, module) {
         const char *name = ir_name(function);
         if (!LLVMGetIntrinsicID(function) && !is_math_call(name)) {
-            forget_purity(function);
+            drop_memory_attributes(function);
         }
         if (!LLVMIsDeclaration(function) && !g_str_has_prefix(name, "swemu.")) {
             write_function(&writer, unit, function);

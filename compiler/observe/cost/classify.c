@@ -1,12 +1,12 @@
 /* Says which Sunway operation an LLVM instruction stands for. */
-#include "compiler/observe/costs.h"
+#include "compiler/observe/cost/cost.h"
 
 #include "compiler/ir/marks.h"
 
 #include <string.h>
 
 /* How the names of calls begin that the machine would not make. */
-static const char *const scaffolding[] = {
+static const char *const emulator_calls[] = {
     "swemu_frame_",       "swemu_spin",        "swemu_poll",     "swemu.poll",
     "swemu_illegal",      "llvm.dbg.",         "llvm.lifetime.", "llvm.assume",
     "llvm.experimental.", "llvm.invariant.",   "llvm.stacksave", "llvm.stackrestore",
@@ -72,14 +72,14 @@ bool is_fill_call(const char *name)
     return names_function(name, "memset");
 }
 
-bool is_scaffolding(LLVMValueRef instruction)
+bool is_emulator_only(LLVMValueRef instruction)
 {
     if (LLVMIsACallInst(instruction) && LLVMIsAInlineAsm(LLVMGetCalledValue(instruction))) {
         return true; /* the program's own became IR long ago */
     }
     const char *name = ir_callee_name(instruction);
-    for (int i = 0; *name && scaffolding[i]; i++) {
-        if (g_str_has_prefix(name, scaffolding[i])) {
+    for (int i = 0; *name && emulator_calls[i]; i++) {
+        if (g_str_has_prefix(name, emulator_calls[i])) {
             return true;
         }
     }
@@ -170,117 +170,109 @@ static bool masks_shift_count(LLVMValueRef mask)
     return true;
 }
 
-static bool call_out(struct step *step, unsigned cycles)
+static bool as_call(struct machine_op *op, unsigned cycles)
 {
-    step->operation = OPERATION_BRANCH;
-    step->stall_cycles = cycles;
-    step->ordered = true;
-    step->last = true;
+    op->operation = OPERATION_BRANCH;
+    op->stall_cycles = cycles;
+    op->ordered = true;
+    op->last = true;
     return true;
 }
 
-static bool classify_hook(const char *name, struct step *step)
+static bool classify_hook(const char *name, struct machine_op *op)
 {
     if (g_str_has_prefix(name, "swemu.put")) {
-        step->operation = OPERATION_PUT;
+        op->operation = OPERATION_PUT;
     } else if (g_str_has_prefix(name, "swemu.get")) {
-        step->operation = OPERATION_GET;
+        op->operation = OPERATION_GET;
     } else if (g_str_has_prefix(name, "swemu.")) {
-        step->operation = OPERATION_PERMUTE;
+        op->operation = OPERATION_PERMUTE;
         return true;
     } else {
-        step->operation = OPERATION_CONTROL;
-        step->last = strcmp(name, "swemu_dma") != 0;
+        op->operation = OPERATION_CONTROL;
+        op->last = strcmp(name, "swemu_dma") != 0;
     }
-    step->ordered = true;
-    step->event = true;
+    op->ordered = true;
+    op->event = true;
     return true;
 }
 
-static bool classify_call(LLVMValueRef call, struct step *step)
+static bool classify_call(const struct chip_costs *costs, LLVMValueRef call, struct machine_op *op)
 {
     const char *name = ir_callee_name(call);
     if (g_str_has_prefix(name, CAST_PREFIX)) {
         return false;
     }
     if (g_str_has_prefix(name, "swemu_") || g_str_has_prefix(name, "swemu.")) {
-        return classify_hook(name, step);
+        return classify_hook(name, op);
     }
     for (size_t i = 0; i < G_N_ELEMENTS(single_instructions); i++) {
         if (names_function(name, single_instructions[i].name)) {
-            step->operation = is_vector(call) ? single_instructions[i].vector : single_instructions[i].scalar;
+            op->operation = is_vector(call) ? single_instructions[i].vector : single_instructions[i].scalar;
             return true;
         }
     }
     if (is_math_call(name)) {
-        return call_out(step, MATH_CALL_CYCLES);
+        return as_call(op, costs->math_call_cycles);
     }
     if (is_copy_call(name) || is_fill_call(name)) {
-        return call_out(step, is_constant_at(call, 2) ? 0 : CALL_CYCLES);
+        return as_call(op, is_constant_at(call, 2) ? 0 : costs->call_cycles);
     }
     if (g_str_has_prefix(name, "llvm.")) {
         return without_casts(call) == call;
     }
-    step->event = true;
+    op->event = true;
     bool packs = strcmp(name, "athread_get") == 0 || strcmp(name, "athread_put") == 0;
-    return call_out(step, packs ? ATHREAD_CALL_CYCLES : CALL_CYCLES);
+    return as_call(op, packs ? costs->transfer_call_cycles : costs->call_cycles);
 }
 
-static bool classify_access(LLVMValueRef instruction, enum operation operation, struct step *step)
+static bool classify_access(LLVMValueRef instruction, enum operation operation, struct machine_op *op)
 {
-    step->operation = operation;
-    step->ordered = LLVMGetVolatile(instruction);
-    step->event = step->ordered;
+    op->operation = operation;
+    op->ordered = LLVMGetVolatile(instruction);
+    op->event = op->ordered;
     return true;
 }
 
-static bool classify_division(LLVMValueRef instruction, struct step *step)
-{
-    if (!is_constant_at(instruction, 1)) {
-        return call_out(step, INTEGER_DIVIDE_CYCLES);
-    }
-    step->operation = OPERATION_MULTIPLY;
-    return true;
-}
-
-bool classify(LLVMValueRef instruction, struct step *step)
+bool cost_classify(const struct chip_costs *costs, LLVMValueRef instruction, struct machine_op *op)
 {
     bool vector = is_vector(instruction);
-    *step = (struct step){.instruction = instruction};
-    step->operation = vector ? OPERATION_PERMUTE : OPERATION_INTEGER;
+    *op = (struct machine_op){.instruction = instruction};
+    op->operation = vector ? OPERATION_PERMUTE : OPERATION_INTEGER;
     switch (LLVMGetInstructionOpcode(instruction)) {
     case LLVMFMul:
-        step->operation = vector ? OPERATION_VECTOR : OPERATION_FLOAT;
+        op->operation = vector ? OPERATION_VECTOR : OPERATION_FLOAT;
         return !only_user(instruction) || fused_product(only_user(instruction)) != instruction;
     case LLVMFAdd:
     case LLVMFSub:
         if (fused_product(instruction)) {
-            step->operation = vector ? OPERATION_VECTOR_FUSED : OPERATION_FLOAT_FUSED;
+            op->operation = vector ? OPERATION_VECTOR_FUSED : OPERATION_FLOAT_FUSED;
         } else {
-            step->operation = vector ? OPERATION_VECTOR : OPERATION_FLOAT;
+            op->operation = vector ? OPERATION_VECTOR : OPERATION_FLOAT;
         }
         return true;
     case LLVMFDiv:
-        step->operation = vector ? OPERATION_VECTOR_DIVIDE : OPERATION_FLOAT_DIVIDE;
+        op->operation = vector ? OPERATION_VECTOR_DIVIDE : OPERATION_FLOAT_DIVIDE;
         return true;
     case LLVMFRem:
-        return call_out(step, MATH_CALL_CYCLES);
+        return as_call(op, costs->math_call_cycles);
     case LLVMFCmp:
     case LLVMFPToSI:
     case LLVMFPToUI:
     case LLVMSIToFP:
     case LLVMUIToFP:
     case LLVMFPTrunc:
-        step->operation = OPERATION_CONVERT;
+        op->operation = OPERATION_CONVERT;
         return true;
     case LLVMMul:
-        step->operation = is_constant_at(instruction, 1) ? step->operation : OPERATION_MULTIPLY;
+        op->operation = is_constant_at(instruction, 1) ? op->operation : OPERATION_MULTIPLY;
         return true;
     case LLVMSDiv:
     case LLVMUDiv:
     case LLVMSRem:
     case LLVMURem:
-        return classify_division(instruction, step);
+        op->operation = OPERATION_MULTIPLY; /* by the reciprocal of a constant */
+        return is_constant_at(instruction, 1) || as_call(op, costs->integer_divide_cycles);
     case LLVMAnd:
         return !masks_shift_count(instruction);
     case LLVMICmp: /* a branch or a select tests a register against zero by itself */
@@ -288,26 +280,26 @@ bool classify(LLVMValueRef instruction, struct step *step)
     case LLVMGetElementPtr:
         return has_variable_index(instruction);
     case LLVMExtractElement: /* a scalar is lane 0 of its register */
-        step->operation = OPERATION_PERMUTE;
+        op->operation = OPERATION_PERMUTE;
         return !is_zero_at(instruction, 1);
     case LLVMInsertElement:
         return !is_constant_at(instruction, 0) || !is_zero_at(instruction, 2);
     case LLVMLoad:
-        return classify_access(instruction, OPERATION_LOAD, step);
+        return classify_access(instruction, OPERATION_LOAD, op);
     case LLVMStore:
-        return classify_access(instruction, OPERATION_STORE, step);
+        return classify_access(instruction, OPERATION_STORE, op);
     case LLVMAtomicRMW:
     case LLVMAtomicCmpXchg:
-        return call_out(step, MEMORY_LATENCY_CYCLES);
+        return as_call(op, costs->load_latency_ticks / TICKS_PER_CYCLE);
     case LLVMCall:
-        return classify_call(instruction, step);
+        return classify_call(costs, instruction, op);
     case LLVMBr:
-        return LLVMIsConditional(instruction) && call_out(step, 0);
+        return LLVMIsConditional(instruction) && as_call(op, 0);
     case LLVMSwitch:
     case LLVMIndirectBr:
-        return call_out(step, CALL_CYCLES);
+        return as_call(op, costs->call_cycles);
     case LLVMRet:
-        return call_out(step, 0);
+        return as_call(op, 0);
     case LLVMFNeg:  /* part of vnmad and its family */
     case LLVMFPExt: /* a float in a register has the form of a double */
     case LLVMBitCast:

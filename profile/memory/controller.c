@@ -1,4 +1,4 @@
-#include "profile/memory.h"
+#include "profile/memory/controller.h"
 
 #include <sys/param.h>
 
@@ -9,43 +9,48 @@ bool transfer_writes(const struct transfer *transfer)
 
 static ticks_t line_ticks(bool writes)
 {
-    return writes ? TICKS(LINE_WRITE_CYCLES) : TICKS(LINE_READ_CYCLES);
+    return writes ? this_chip->costs->line_write_ticks : this_chip->costs->line_read_ticks;
 }
 
-/* How many units of that size the bytes cover only in part: 0, 1 or 2. */
+/* Sizes of lines and sectors are powers of two, and a division by a variable would be slow here. */
+static uintptr_t unit_of(uintptr_t address, size_t unit_bytes)
+{
+    return address >> __builtin_ctzl(unit_bytes);
+}
+
+/* How many units of that size the range covers only in part: 0, 1 or 2. */
 static unsigned partial_units(uintptr_t start, uintptr_t end, size_t unit_bytes)
 {
-    unsigned ends = (start % unit_bytes != 0) + (end % unit_bytes != 0);
-    return start / unit_bytes == (end - 1) / unit_bytes ? ends != 0 : ends;
-}
-
-static ticks_t block_ticks(uintptr_t start, uintptr_t end, bool writes, uintptr_t *previous_line)
-{
-    uintptr_t first = start / LINE_BYTES;
-    uintptr_t last = (end - 1) / LINE_BYTES;
-    ticks_t ticks = (last - first + 1) * line_ticks(writes);
-    if (first == last && first == *previous_line) {
-        ticks += TICKS(LINE_REPEAT_CYCLES);
-    }
-    if (writes) {
-        ticks += partial_units(start, end, SECTOR_BYTES) * TICKS(SECTOR_MERGE_CYCLES);
-        ticks += first != last && partial_units(start, end, LINE_BYTES) ? TICKS(BLOCK_SPLIT_CYCLES) : 0;
-    }
-    *previous_line = last;
-    return ticks;
+    unsigned ends = ((start & (unit_bytes - 1)) != 0) + ((end & (unit_bytes - 1)) != 0);
+    return (start ^ (end - 1)) < unit_bytes ? ends != 0 : ends;
 }
 
 static ticks_t request_ticks(uintptr_t start, size_t bytes, size_t block_bytes, ptrdiff_t pitch, bool writes)
 {
-    ticks_t ticks = TICKS(REQUEST_CYCLES);
+    const struct chip_costs *costs = this_chip->costs;
+    ticks_t ticks = costs->request_ticks;
     uintptr_t previous_line = UINTPTR_MAX;
     uintptr_t block = start;
     uintptr_t end = start;
     for (size_t done = 0; done < bytes; done += block_bytes, block += pitch) {
         end = block + MIN(block_bytes, bytes - done);
-        ticks += block_ticks(block, end, writes, &previous_line);
+        uintptr_t first = unit_of(block, costs->line_bytes);
+        uintptr_t last = unit_of(end - 1, costs->line_bytes);
+        ticks += (last - first + 1) * line_ticks(writes);
+        ticks += first == last && first == previous_line ? costs->line_repeat_ticks : 0;
+        if (writes) {
+            ticks += partial_units(block, end, costs->sector_bytes) * costs->sector_merge_ticks;
+            ticks +=
+                first != last && partial_units(block, end, costs->line_bytes) ? costs->block_split_ticks : 0;
+        }
+        previous_line = last;
     }
-    return ticks + (writes ? partial_units(start, end, LINE_BYTES) * TICKS(RAGGED_END_CYCLES) : 0);
+    return ticks + (writes ? partial_units(start, end, costs->line_bytes) * costs->ragged_end_ticks : 0);
+}
+
+static size_t lines_for(size_t bytes)
+{
+    return unit_of(bytes + this_chip->costs->line_bytes - 1, this_chip->costs->line_bytes);
 }
 
 struct service memory_service(const struct transfer *transfer)
@@ -56,8 +61,9 @@ struct service memory_service(const struct transfer *transfer)
     ptrdiff_t pitch = (ptrdiff_t)block_bytes + transfer->gap_bytes;
     return (struct service){
         .ticks = request_ticks((uintptr_t)transfer->memory, bytes, block_bytes, pitch, writes),
-        .aligned_ticks = request_ticks(0, bytes, block_bytes, roundup(block_bytes, LINE_BYTES), writes),
-        .bulk_ticks = bytes * line_ticks(writes) / LINE_BYTES,
+        .aligned_ticks = request_ticks(0, bytes, block_bytes,
+                                       lines_for(block_bytes) * this_chip->costs->line_bytes, writes),
+        .bulk_ticks = unit_of(bytes * line_ticks(writes), this_chip->costs->line_bytes),
         .blocks = howmany(bytes, block_bytes),
     };
 }
@@ -67,15 +73,15 @@ ticks_t memory_transfer(struct controller *controller, const struct transfer *tr
 {
     ticks_t begin = MAX(now, controller->free_for_transfers);
     controller->free_for_transfers = begin + service_ticks;
-    ticks_t port_ticks = howmany(transfer_ldm_bytes(transfer), LINE_BYTES) * TICKS(PORT_LINE_CYCLES);
+    ticks_t port_ticks = lines_for(transfer_ldm_bytes(transfer)) * this_chip->costs->port_line_ticks;
     *port_free = MAX(MAX(begin, *port_free) + port_ticks, controller->free_for_transfers);
-    return *port_free + TICKS(MEMORY_LATENCY_CYCLES) +
-           (transfer->mode == MODE_PE ? 0 : TICKS(BROADCAST_CYCLES));
+    return *port_free + this_chip->costs->load_latency_ticks +
+           (transfer->mode == MODE_PE ? 0 : this_chip->costs->broadcast_ticks);
 }
 
 ticks_t memory_latency(uint64_t loads, uint64_t stores)
 {
-    return loads * TICKS(MEMORY_LATENCY_CYCLES) + stores * TICKS(STORE_LATENCY_CYCLES);
+    return loads * this_chip->costs->load_latency_ticks + stores * this_chip->costs->store_latency_ticks;
 }
 
 /* Each access costs the controller what a block within one line does. It overtakes the transfers that are
@@ -84,7 +90,7 @@ ticks_t memory_direct(struct controller *controller, uint64_t loads, uint64_t st
                       ticks_t compute_ticks)
 {
     ticks_t service_ticks =
-        loads * line_ticks(false) + stores * (line_ticks(true) + TICKS(SECTOR_MERGE_CYCLES));
+        loads * line_ticks(false) + stores * (line_ticks(true) + this_chip->costs->sector_merge_ticks);
     controller->free_for_direct = MAX(now, controller->free_for_direct) + service_ticks;
     controller->free_for_transfers = MAX(now, controller->free_for_transfers) + service_ticks;
     ticks_t unhindered = now + compute_ticks + memory_latency(loads, stores);

@@ -1,4 +1,4 @@
-#include "profile/call.h"
+#include "profile/core/call.h"
 
 #include "engine/slot.h"
 
@@ -6,9 +6,9 @@
 #include <sys/param.h>
 #include <time.h>
 
-struct call {
-    struct call *next;
-    struct kernel *kernel;
+struct kernel_call {
+    struct kernel_call *next;
+    struct kernel_stats *kernel;
     uint64_t cores;
     uint64_t unjoined;
     ticks_t spawned;
@@ -27,15 +27,15 @@ static _Thread_local struct {
     ticks_t group_at_spawn;
 } counter;
 
-_Thread_local struct kernel *this_kernel;
+_Thread_local struct kernel_stats *this_kernel;
 
 static struct group_clock *groups[CHIP_MOST_GROUPS];
 
 void call_group_created(struct group *engine_group)
 {
-    struct group_clock *group = ledger_allocate(sizeof *group);
+    struct group_clock *group = stats_allocate(sizeof *group);
     for (int number = 0; number < CHIP_CORES; number++) {
-        struct clock *clock = &group->clocks[number];
+        struct core_clock *clock = &group->clocks[number];
         clock->now = &group->nows[number];
         clock->core = engine_group->cores[number];
         clock->group = group;
@@ -63,7 +63,7 @@ static uint64_t cycles_in_call(const struct group_clock *group)
 uint64_t call_cycles(struct core *core)
 {
     if (core) {
-        clock_settle(clock_of(core));
+        clock_charge(clock_of(core));
         return *clock_of(core)->now / TICKS_PER_CYCLE;
     }
     const struct group_clock *group = this_group ? this_group->listener_data : NULL;
@@ -78,7 +78,7 @@ static struct timeline *take_timeline(struct group_clock *group)
 {
     struct timeline *timeline = group->spare_timeline;
     group->spare_timeline = NULL;
-    return timeline ? timeline : ledger_allocate(sizeof *timeline);
+    return timeline ? timeline : stats_allocate(sizeof *timeline);
 }
 
 void call_spawn(struct group *engine_group, uint64_t cores, void *function, bool resident, site_t site)
@@ -91,13 +91,14 @@ void call_spawn(struct group *engine_group, uint64_t cores, void *function, bool
         counter.at_spawn = host_cycles() + counter.ahead_of_host;
         counter.group_at_spawn = group->now;
     }
-    struct call *call = ledger_allocate(sizeof *call);
+    struct kernel_call *call = stats_allocate(sizeof *call);
     call->next = group->calls;
     group->calls = call;
-    call->kernel = ledger_kernel(function, site);
+    call->kernel = stats_kernel(function, site);
     call->cores = call->unjoined = cores;
     call->spawned = group->now;
-    call->half_launch = (resident ? TICKS(RESIDENT_SPAWN_CYCLES) : TICKS(SPAWN_CYCLES)) / 2;
+    call->half_launch =
+        (resident ? this_chip->costs->resident_spawn_ticks : this_chip->costs->spawn_ticks) / 2;
     call->end = call->spawned + call->half_launch;
     if (call->kernel->has_timeline) {
         call->timeline = take_timeline(group);
@@ -107,34 +108,34 @@ void call_spawn(struct group *engine_group, uint64_t cores, void *function, bool
     }
     while (cores) {
         int number = cores_take(&cores);
-        struct clock *clock = &group->clocks[number];
+        struct core_clock *clock = &group->clocks[number];
         clock->call = call;
         *clock->now = call->end;
-        clock->lane = call->timeline ? &call->timeline->lanes[number] : NULL;
-        clock->lane_due = 0;
-        if (clock->lane) {
-            lane_clear(clock->lane);
+        clock->track = call->timeline ? &call->timeline->tracks[number] : NULL;
+        clock->track_due = 0;
+        if (clock->track) {
+            track_clear(clock->track);
         }
     }
 }
 
 void call_kernel_begin(struct core *core)
 {
-    struct clock *clock = clock_of(core);
+    struct core_clock *clock = clock_of(core);
     char *stack_top = slot_stack_top(core);
     char *start = ldm_region_of(core, stack_top - 1) == LDM_STACK ? core->slot : stack_top;
     swemu_meter = (struct swemu_meter){.ldm_start = (uintptr_t)start,
                                        .ldm_bytes = core->slot + slots.stride_bytes - start};
     clock->meter = &swemu_meter;
     clock->kernel = this_kernel = clock->call->kernel;
-    clock->late_count = 0;
-    ledger_note_usage(clock->kernel, ldm_usage_of(core), &clock->objects);
+    clock->reply_count = 0;
+    stats_note_usage(clock->kernel, ldm_usage_of(core), &clock->objects);
 }
 
-static void book_core(struct clock *clock)
+static void account_core(struct core_clock *clock)
 {
-    struct call *call = clock->call;
-    clock_draw(clock, NULL);
+    struct kernel_call *call = clock->call;
+    clock_update_track(clock, NULL);
     ticks_t work = clock->spent[STATE_COMPUTE] + clock->spent[STATE_DIRECT];
     call->work += work;
     call->busiest = MAX(call->busiest, work);
@@ -149,18 +150,18 @@ static void book_core(struct clock *clock)
 
 void call_kernel_end(struct core *core)
 {
-    struct clock *clock = clock_of(core);
+    struct core_clock *clock = clock_of(core);
     if (clock->kernel) {
-        clock_settle(clock);
+        clock_charge(clock);
         clock_wait(clock, STATE_DMA, clock->transfers_done, NULL);
-        book_core(clock);
+        account_core(clock);
     }
     this_kernel = NULL;
 }
 
-static void keep_if_slowest(struct group_clock *group, struct call *call, ticks_t length)
+static void keep_if_slowest(struct group_clock *group, struct kernel_call *call, ticks_t length)
 {
-    struct kernel *kernel = call->kernel;
+    struct kernel_stats *kernel = call->kernel;
     struct timeline *spare = call->timeline;
     if (spare && length > kernel->longest) {
         call->timeline->call = kernel->totals[TOTAL_CALLS];
@@ -175,9 +176,9 @@ static void keep_if_slowest(struct group_clock *group, struct call *call, ticks_
     }
 }
 
-static void book_call(struct group_clock *group, struct call *call, int group_number)
+static void account_call(struct group_clock *group, struct kernel_call *call, int group_number)
 {
-    struct kernel *kernel = call->kernel;
+    struct kernel_stats *kernel = call->kernel;
     ticks_t length = call->end + call->half_launch - call->spawned;
     int core_count = __builtin_popcountll(call->cores);
     keep_if_slowest(group, call, length);
@@ -191,8 +192,9 @@ static void book_call(struct group_clock *group, struct call *call, int group_nu
     kernel->totals[TOTAL_UNORDERED] += !group->chooses;
     kernel->shortest = MIN(kernel->shortest, length);
     kernel->longest = MAX(kernel->longest, length);
-    if (ledger.call_count < LISTED_CALLS) {
-        ledger.calls[ledger.call_count++] = (struct listed_call){kernel, group_number, call->spawned, length};
+    if (process_stats.call_count < LISTED_CALLS) {
+        process_stats.calls[process_stats.call_count++] =
+            (struct listed_call){kernel, group_number, call->spawned, length};
     }
     group->now = MAX(group->now, call->spawned + length);
     free(call);
@@ -200,22 +202,22 @@ static void book_call(struct group_clock *group, struct call *call, int group_nu
 
 static void join_cores(struct group_clock *group, uint64_t cores, int group_number)
 {
-    for (struct call **link = &group->calls; *link;) {
-        struct call *call = *link;
+    for (struct kernel_call **link = &group->calls; *link;) {
+        struct kernel_call *call = *link;
         for (uint64_t joined = call->unjoined & cores; joined;) {
-            struct clock *clock = &group->clocks[cores_take(&joined)];
+            struct core_clock *clock = &group->clocks[cores_take(&joined)];
             if (clock->kernel) { /* it was cancelled, or the process is ending */
-                clock_catch_up(clock);
-                book_core(clock);
+                clock_charge_at_once(clock);
+                account_core(clock);
             }
-            clock->lane = NULL;
+            clock->track = NULL;
         }
         call->unjoined &= ~cores;
         if (call->unjoined) {
             link = &call->next;
         } else {
             *link = call->next;
-            book_call(group, call, group_number);
+            account_call(group, call, group_number);
         }
     }
 }
@@ -237,7 +239,7 @@ void call_close_all(void)
 {
     for (int number = 0; number < this_chip->groups; number++) {
         if (groups[number]) {
-            for (struct call *call = groups[number]->calls; call; call = call->next) {
+            for (struct kernel_call *call = groups[number]->calls; call; call = call->next) {
                 call->kernel->totals[TOTAL_UNJOINED]++;
             }
             join_cores(groups[number], UINT64_MAX, number);

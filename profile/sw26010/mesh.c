@@ -1,4 +1,4 @@
-#include "profile/mesh.h"
+#include "profile/sw26010/mesh.h"
 
 #include <sys/param.h>
 
@@ -6,18 +6,18 @@ enum {
     QUEUE_SLOTS = 64, /* a power of two, above the messages that can be on their way to one queue */
 };
 
-struct queue {
+struct timed_queue {
     unsigned put_count;
     ticks_t link_free;
     ticks_t slots[QUEUE_SLOTS]; /* when each message arrives; once it has been got, when that was */
 };
 
-static struct queue queues[CHIP_MOST_GROUPS][2][CHIP_CORES];
+static struct timed_queue queues[CHIP_MOST_GROUPS][2][CHIP_CORES];
 
 /* What a core would otherwise find by following four pointers for each message. */
 static _Thread_local struct {
     const ticks_t *now;
-    struct queue *queues[2];
+    struct timed_queue *queues[2];
     unsigned got_counts[2];
 } own;
 
@@ -33,7 +33,7 @@ void mesh_time_offer(struct core *core, site_t site)
 {
     (void)site;
     if (swemu_meter.loads | swemu_meter.stores) {
-        clock_settle(clock_of(core));
+        clock_charge(clock_of(core));
     }
 }
 
@@ -44,27 +44,27 @@ static inline ticks_t await(struct core *core, ticks_t until, site_t site)
     if (until <= now) {
         return now;
     }
-    clock_settle(clock_of(core));
+    clock_charge(clock_of(core));
     clock_wait(clock_of(core), STATE_SYNC, until, site);
     return until;
 }
 
 void mesh_time_put(struct core *core, enum swemu_direction direction, uint64_t receivers, site_t site)
 {
-    struct queue *all = own.queues[direction] - core->number;
+    struct timed_queue *all = own.queues[direction] - core->number;
     ticks_t room = 0;
     for (uint64_t rest = receivers; rest;) {
-        const struct queue *queue = &all[cores_take(&rest)];
+        const struct timed_queue *queue = &all[cores_take(&rest)];
         room = MAX(room, queue->slots[(queue->put_count - SW26010_MESSAGE_DEPTH) % QUEUE_SLOTS]);
     }
-    ticks_t arrival = await(core, room, site) + TICKS(MESSAGE_CYCLES);
+    ticks_t arrival = await(core, room, site) + this_chip->costs->message_ticks;
     for (uint64_t rest = receivers; rest;) {
-        struct queue *queue = &all[cores_take(&rest)];
+        struct timed_queue *queue = &all[cores_take(&rest)];
         ticks_t delivered = MAX(arrival, queue->link_free);
         queue->slots[queue->put_count++ % QUEUE_SLOTS] = delivered;
-        queue->link_free = delivered + TICKS(MESSAGE_GAP_CYCLES);
+        queue->link_free = delivered + this_chip->costs->message_gap_ticks;
     }
-    struct clock *clock = clock_of(core);
+    struct core_clock *clock = clock_of(core);
     clock_count(clock, COUNT_MESSAGES, site);
     if (clock->group->asleep & receivers) {
         clock_wake_pollers(clock->group, receivers, arrival);

@@ -1,9 +1,9 @@
 /* The memory controller that a group's cores share. It serves requests in the order of the calls, so a caller
  * must be the earliest of the cores that can run. */
-#ifndef SWEMU_PROFILE_MEMORY_H
-#define SWEMU_PROFILE_MEMORY_H
+#ifndef SWEMU_PROFILE_MEMORY_CONTROLLER_H
+#define SWEMU_PROFILE_MEMORY_CONTROLLER_H
 
-#include "chip/sw26010_costs.h"
+#include "chip/costs.h"
 #include "dma/transfer.h"
 
 struct controller {

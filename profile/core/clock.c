@@ -1,4 +1,4 @@
-#include "profile/clock.h"
+#include "profile/core/clock.h"
 
 #include <sys/param.h>
 
@@ -8,18 +8,19 @@ enum {
     MOST_SLICES = 64,
     SLICE_ACCESSES = 32,
     /* A sleeper may wait for a change that we cannot see, so one has a look now and then. */
-    SWITCHES_PER_LOOK = 1024,
+    SWITCHES_PER_RECHECK = 1024,
     /* How far ahead of the earliest core one may be, and still run out of turn. */
-    LEAD_CYCLES = 256,
+    QUANTUM_CYCLES = 256,
 };
 
-void clock_draw(struct clock *clock, site_t site)
+void clock_update_track(struct core_clock *clock, site_t site)
 {
-    clock->lane_due = clock->lane ? *clock->now + lane_extend(clock->lane, clock->spent, site) : UINT64_MAX;
+    clock->track_due =
+        clock->track ? *clock->now + track_extend(clock->track, clock->spent, site) : UINT64_MAX;
 }
 
 /* Takes one of so many equal parts off the meter. */
-static void spend_metered(struct clock *clock, uint64_t parts)
+static void spend_metered(struct core_clock *clock, uint64_t parts)
 {
     struct swemu_meter *meter = clock->meter;
     ticks_t compute = meter->ticks / parts;
@@ -35,14 +36,14 @@ static void spend_metered(struct clock *clock, uint64_t parts)
     clock_spend(clock, STATE_COMPUTE, compute, NULL);
 }
 
-void clock_catch_up(struct clock *clock)
+void clock_charge_at_once(struct core_clock *clock)
 {
     if (clock->kernel) {
         spend_metered(clock, 1);
     }
 }
 
-void clock_settle_direct(struct clock *clock)
+void clock_charge_direct(struct core_clock *clock)
 {
     uint64_t accesses = clock->meter->loads + clock->meter->stores;
     for (uint64_t slices = MIN(howmany(accesses, SLICE_ACCESSES), MOST_SLICES); slices; slices--) {
@@ -51,9 +52,9 @@ void clock_settle_direct(struct clock *clock)
     }
 }
 
-void clock_take_turn(struct clock *clock)
+void clock_synchronise(struct core_clock *clock)
 {
-    clock_settle(clock);
+    clock_charge(clock);
     core_yield();
 }
 
@@ -65,13 +66,13 @@ static uint32_t value_at(const volatile void *word)
     return __atomic_load_n((const volatile uint32_t *)word, __ATOMIC_RELAXED);
 }
 
-void clock_sleep(struct clock *clock, const volatile void *word, int64_t wanted, site_t site)
+void clock_sleep(struct core_clock *clock, const volatile void *word, int64_t wanted, site_t site)
 {
-    clock->watch = (struct watch){word, word ? value_at(word) : 0, wanted, site, 0};
+    clock->watch = (struct spin_watch){word, word ? value_at(word) : 0, wanted, site, 0};
     clock->group->asleep |= core_bit(clock->core->number);
 }
 
-static void wake(struct clock *sleeper, ticks_t when)
+static void wake(struct core_clock *sleeper, ticks_t when)
 {
     sleeper->group->asleep &= ~core_bit(sleeper->core->number);
     const volatile void *word = sleeper->watch.word;
@@ -84,7 +85,7 @@ static void wake(struct clock *sleeper, ticks_t when)
 void clock_wake_watchers(struct group_clock *group, const volatile void *start, size_t bytes, ticks_t when)
 {
     for (uint64_t sleepers = group->asleep; sleepers;) {
-        struct clock *sleeper = &group->clocks[cores_take(&sleepers)];
+        struct core_clock *sleeper = &group->clocks[cores_take(&sleepers)];
         if (!sleeper->watch.word) {
             wake(sleeper, when);
         } else if ((uintptr_t)sleeper->watch.word - (uintptr_t)start < bytes) {
@@ -96,7 +97,7 @@ void clock_wake_watchers(struct group_clock *group, const volatile void *start, 
 void clock_wake_pollers(struct group_clock *group, uint64_t receivers, ticks_t when)
 {
     for (uint64_t sleepers = group->asleep & receivers; sleepers;) {
-        struct clock *sleeper = &group->clocks[cores_take(&sleepers)];
+        struct core_clock *sleeper = &group->clocks[cores_take(&sleepers)];
         if (!sleeper->watch.word) {
             wake(sleeper, when);
         }
@@ -104,7 +105,7 @@ void clock_wake_pollers(struct group_clock *group, uint64_t receivers, ticks_t w
 }
 
 /* The word's size is not known, so its low byte must do. */
-static bool may_be_over(const struct watch *watch)
+static bool may_be_over(const struct spin_watch *watch)
 {
     uint32_t value = value_at(watch->word);
     if (watch->wanted == SWEMU_ANY_VALUE) {
@@ -119,7 +120,7 @@ static void notice_changes(struct group_clock *group)
     bool by_core = !(group->asleep & core_bit(group->running));
     ticks_t otherwise = by_core ? group->nows[group->running] : group->progress;
     for (uint64_t sleepers = group->asleep; sleepers;) {
-        struct clock *sleeper = &group->clocks[cores_take(&sleepers)];
+        struct core_clock *sleeper = &group->clocks[cores_take(&sleepers)];
         if (sleeper->watch.word && may_be_over(&sleeper->watch)) {
             wake(sleeper, sleeper->watch.written ? sleeper->watch.written : otherwise);
         }
@@ -163,7 +164,7 @@ static int next_awake(struct group_clock *group, uint64_t awake)
         }
     }
     int number = earliest(group, awake);
-    group->horizon = group->nows[number] + TICKS(LEAD_CYCLES);
+    group->horizon = group->nows[number] + TICKS(QUANTUM_CYCLES);
     return number;
 }
 
@@ -178,9 +179,9 @@ int clock_choose(struct group *engine_group, uint64_t ready)
             group->progress = MAX(group->progress, group->nows[number]);
         }
     }
-    bool look = !awake || (ready != awake && ++group->switches % SWITCHES_PER_LOOK == 0);
+    bool recheck = !awake || (ready != awake && ++group->switches % SWITCHES_PER_RECHECK == 0);
     group->yielded |= ready & core_bit(group->running);
-    group->running = look ? next_sleeper(group, ready & ~awake) : next_awake(group, awake);
+    group->running = recheck ? next_sleeper(group, ready & ~awake) : next_awake(group, awake);
     group->yielded &= ~core_bit(group->running);
     return group->running;
 }

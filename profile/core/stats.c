@@ -1,13 +1,13 @@
-#include "profile/ledger.h"
+#include "profile/core/stats.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-struct ledger ledger;
+struct process_stats process_stats;
 
-void *ledger_allocate(size_t bytes)
+void *stats_allocate(size_t bytes)
 {
     void *memory = calloc(1, bytes);
     if (!memory) {
@@ -17,18 +17,18 @@ void *ledger_allocate(size_t bytes)
     return memory;
 }
 
-struct kernel *ledger_kernel(void *function, site_t spawn_site)
+struct kernel_stats *stats_kernel(void *function, site_t spawn_site)
 {
-    struct kernel **link = &ledger.kernels;
+    struct kernel_stats **link = &process_stats.kernels;
     while (*link && (*link)->function != function) {
         link = &(*link)->next;
     }
     if (!*link) {
-        *link = ledger_allocate(sizeof **link);
+        *link = stats_allocate(sizeof **link);
         (*link)->function = function;
         (*link)->spawn_site = spawn_site;
         (*link)->shortest = UINT64_MAX;
-        (*link)->has_timeline = ledger.kernel_count++ < TIMELINE_KERNELS;
+        (*link)->has_timeline = process_stats.kernel_count++ < TIMELINE_KERNELS;
     }
     return *link;
 }
@@ -44,10 +44,10 @@ static struct site_counts *slot_for(struct site_counts *sites, size_t capacity, 
     }
 }
 
-static void grow_sites(struct kernel *kernel)
+static void grow_sites(struct kernel_stats *kernel)
 {
     size_t capacity = kernel->site_capacity ? 2 * kernel->site_capacity : 16;
-    struct site_counts *sites = ledger_allocate(capacity * sizeof *sites);
+    struct site_counts *sites = stats_allocate(capacity * sizeof *sites);
     for (size_t i = 0; i < kernel->site_capacity; i++) {
         if (kernel->sites[i].site) {
             *slot_for(sites, capacity, kernel->sites[i].site) = kernel->sites[i];
@@ -58,7 +58,7 @@ static void grow_sites(struct kernel *kernel)
     kernel->site_capacity = capacity;
 }
 
-uint64_t *ledger_site(struct kernel *kernel, site_t site)
+uint64_t *stats_site(struct kernel_stats *kernel, site_t site)
 {
     if (2 * kernel->site_count >= kernel->site_capacity) {
         grow_sites(kernel);
@@ -73,35 +73,35 @@ uint64_t *ledger_site(struct kernel *kernel, site_t site)
     return slot->of;
 }
 
-uint64_t *ledger_counters(struct kernel *kernel, struct swemu_costs *costs)
+uint64_t *stats_counters(struct kernel_stats *kernel, struct swemu_costs *costs)
 {
-    struct tally *first = costs->tallies;
-    struct tally **link = &first;
+    struct function_counters *first = costs->counters;
+    struct function_counters **link = &first;
     while (*link && (*link)->kernel != kernel) {
         link = &(*link)->next_of_function;
     }
-    struct tally *tally = *link;
-    if (tally) {
-        *link = tally->next_of_function;
+    struct function_counters *function = *link;
+    if (function) {
+        *link = function->next_of_function;
     } else {
-        tally = ledger_allocate(sizeof *tally + costs->counter_count * sizeof tally->counters[0]);
-        tally->costs = costs;
-        tally->kernel = kernel;
+        function = stats_allocate(sizeof *function + costs->counter_count * sizeof function->runs[0]);
+        function->costs = costs;
+        function->kernel = kernel;
         if (kernel) {
-            tally->next_of_kernel = kernel->tallies;
-            kernel->tallies = tally;
+            function->next_of_kernel = kernel->counters;
+            kernel->counters = function;
         }
     }
-    tally->next_of_function = first;
-    costs->tallies = tally;
-    return tally->counters;
+    function->next_of_function = first;
+    costs->counters = function;
+    return function->runs;
 }
 
 void objects_add(struct object_list *list, const struct ldm_object *object)
 {
     if (list->count == list->capacity) {
         list->capacity = list->capacity ? 2 * list->capacity : 16;
-        struct ldm_object *items = ledger_allocate(list->capacity * sizeof *items);
+        struct ldm_object *items = stats_allocate(list->capacity * sizeof *items);
         if (list->count) {
             memcpy(items, list->items, list->count * sizeof *items);
         }
@@ -127,7 +127,7 @@ static size_t usage_bytes(struct ldm_usage usage)
     return usage.static_bytes + usage.heap_bytes + usage.stack_bytes;
 }
 
-void ledger_note_usage(struct kernel *kernel, struct ldm_usage usage, const struct object_list *live)
+void stats_note_usage(struct kernel_stats *kernel, struct ldm_usage usage, const struct object_list *live)
 {
     if (usage_bytes(usage) <= usage_bytes(kernel->peak)) {
         return;

@@ -1,9 +1,9 @@
 /* One call of a kernel, from spawn to join, and what it does to the master's cycle counter. These are events
  * of engine/events.h. */
-#ifndef SWEMU_PROFILE_CALL_H
-#define SWEMU_PROFILE_CALL_H
+#ifndef SWEMU_PROFILE_CORE_CALL_H
+#define SWEMU_PROFILE_CORE_CALL_H
 
-#include "profile/clock.h"
+#include "profile/core/clock.h"
 
 void call_group_created(struct group *group);
 void call_spawn(struct group *group, uint64_t cores, void *function, bool resident, site_t site);
@@ -16,6 +16,6 @@ uint64_t call_cycles(struct core *core);
 void call_close_all(void);
 
 /* The kernel that the calling core runs, or NULL. */
-extern _Thread_local struct kernel *this_kernel;
+extern _Thread_local struct kernel_stats *this_kernel;
 
 #endif

@@ -1,4 +1,4 @@
-#include "cli/report/profile/summary.h"
+#include "cli/report/profile/merge.h"
 
 #include "cli/report/openacc.h"
 #include "cli/report/profile/figures.h"
@@ -72,6 +72,7 @@ static struct kernel_summary *kernel_for(struct summary *summary, const char *pr
         }
     }
     struct kernel_summary *kernel = g_new0(struct kernel_summary, 1);
+    kernel->chip = summary->chip;
     kernel->program = program;
     kernel->name = name;
     kernel->spawn = record_place(json_object_get(record, "spawn"));
@@ -170,14 +171,17 @@ static void merge_record(struct merger *merger, const char *path)
     json_error_t error;
     json_t *record = json_load_file(path, 0, &error);
     const char *program = text_valid(record_bytes(json_object_get(record, "program")));
+    const struct chip *chip = chip_named(json_string_value(json_object_get(record, "chip")));
     if (!record) {
         text_error("a process left an incomplete profile (%s): was it killed, or is the disk full?",
                    error.text);
         merger->summary->unreadable++;
-    } else if (member(record, "version") != RECORD_VERSION || member(record, "model") != MODEL_REVISION) {
+    } else if (member(record, "version") != RECORD_VERSION || member(record, "model") != MODEL_REVISION ||
+               !chip) {
         text_error("%s was built by another version of swemu: rebuild it to profile it", program);
         merger->summary->unreadable++;
     } else {
+        merger->summary->chip = chip;
         merger->rank = (int)member(record, "rank");
         merger->summary->processes++;
         const json_t *kernel;
@@ -242,6 +246,7 @@ static GPtrArray *openacc_notes(const char *results_dir)
 struct summary *summary_read(const char *results_dir)
 {
     struct summary *summary = g_new0(struct summary, 1);
+    summary->chip = &sw26010; /* for a run without records */
     summary->kernels = g_ptr_array_new_with_free_func(free_kernel);
     summary->calls = g_array_new(FALSE, FALSE, sizeof(struct call_summary));
     summary->notes = openacc_notes(results_dir);

@@ -1,0 +1,92 @@
+/* The parts of observe_costs. A function is cut into superblocks of straight code, each superblock becomes
+ * the ops that a slave would execute, and the ops are placed on its two pipelines. */
+#ifndef SWEMU_COMPILER_OBSERVE_COST_COST_H
+#define SWEMU_COMPILER_OBSERVE_COST_COST_H
+
+#include "abi/operation.h"
+#include "compiler/ir/ir.h"
+#include "compiler/unit.h"
+
+#include <glib.h>
+#include <llvm-c/Core.h>
+
+/* Results are numbered. In assembly, register n is RESULT_REGISTERS + n. */
+enum {
+    RESULT_NONE,
+    RESULT_DIVIDER, /* "ready" when the divider is free */
+    RESULT_REGISTERS,
+    RESULT_FIRST_VALUE = RESULT_REGISTERS + 32,
+    OP_INPUTS = 6,
+};
+
+struct machine_op {
+    enum operation operation;
+    LLVMValueRef instruction;
+    unsigned inputs[OP_INPUTS];
+    unsigned output;
+    unsigned stall_cycles; /* of a call: nothing else issues meanwhile */
+    bool ordered;          /* it stays behind earlier ops that are */
+    bool last;             /* it stays behind all earlier ops */
+    bool event;            /* the runtime may read the clock here */
+    unsigned cycle;        /* when it issues */
+    unsigned ticks;        /* its share of the superblock's time */
+};
+
+/* A result that is not ready yet where a superblock begins or ends. */
+struct pending_result {
+    unsigned result;
+    unsigned cycles;
+};
+
+struct entry_value {
+    LLVMValueRef phi;
+    unsigned result;
+    bool split; /* a sum that the unrolled copies keep apart */
+};
+
+struct superblock {
+    GPtrArray *blocks;
+    GArray *ops;
+    GArray *entry_values;
+    GArray *in_flight; /* at its end */
+    unsigned copies;   /* a loop's ops stand for this many runs */
+    bool loops_back;
+    bool waits; /* the back edge of a wait: it runs as often as the emulator likes, and is free */
+    unsigned cycles;
+};
+
+struct cost_plan {
+    const struct unit *unit;
+    const struct chip_costs *costs; /* of its chip */
+    LLVMValueRef function;
+    bool assembly;
+    GPtrArray *superblocks;
+    GHashTable *live;    /* the instructions that are the program's live */
+    GHashTable *results; /* of values */
+    unsigned result_count;
+};
+
+/* plan.c */
+struct cost_plan *cost_plan_function(const struct unit *unit, LLVMValueRef function);
+void cost_plan_free(struct cost_plan *plan);
+
+/* select.c */
+void select_ops(struct cost_plan *plan, struct superblock *superblock, bool self_loop);
+unsigned result_of(const struct cost_plan *plan, LLVMValueRef value);
+GPtrArray *live_instructions(const struct cost_plan *plan,
+                             const struct superblock *superblock); /* its needed instructions */
+
+/* classify.c */
+bool is_emulator_only(LLVMValueRef instruction);
+bool is_math_call(const char *name);
+bool is_copy_call(const char *name);
+bool is_fill_call(const char *name);
+LLVMValueRef without_casts(LLVMValueRef value);
+LLVMValueRef fused_product(LLVMValueRef sum);
+/* Fills in all but the op's inputs and output. Returns false if the machine needs no instruction for it. */
+bool cost_classify(const struct chip_costs *costs, LLVMValueRef instruction, struct machine_op *op);
+
+/* pipeline.c. `ready` gives the cycle at which each result can be used, before and after. */
+void pipeline_place(const struct cost_plan *plan, struct superblock *superblock, unsigned *ready);
+
+#endif

@@ -1,0 +1,116 @@
+/* Places ops on a slave's two in-order pipelines. Assembly issues as written. For compiled code we stand in
+ * for sw5cc's scheduler: a op may move up into a cycle that earlier ones left free. */
+#include "compiler/observe/cost/cost.h"
+
+static guint8 *pipes_at(GArray *taken, unsigned cycle)
+{
+    if (cycle >= taken->len) {
+        g_array_set_size(taken, cycle + 1);
+    }
+    return &g_array_index(taken, guint8, cycle);
+}
+
+/* The pipeline that a op should take if it can have either. */
+static enum pipe spare_pipe(const struct cost_plan *plan, const GArray *ops, unsigned index)
+{
+    enum {
+        LOOK_AHEAD = 16
+    };
+    int balance = 0;
+    unsigned end = MIN(ops->len, index + 1 + (plan->assembly ? 1 : LOOK_AHEAD));
+    for (unsigned i = index + 1; i < end; i++) {
+        enum pipe pipes = plan->costs->operations[g_array_index(ops, struct machine_op, i).operation].pipes;
+        balance += (pipes == PIPE_0) - (pipes == PIPE_1);
+    }
+    return balance > 0 ? PIPE_1 : PIPE_0;
+}
+
+static unsigned take_slot(GArray *taken, unsigned cycle, enum pipe pipes, enum pipe spare)
+{
+    while (!(pipes & ~*pipes_at(taken, cycle))) {
+        cycle++;
+    }
+    unsigned open = pipes & ~*pipes_at(taken, cycle);
+    *pipes_at(taken, cycle) |= open == PIPE_ANY ? spare : open;
+    return cycle;
+}
+
+/* For each cycle, the slowest op that is under found in it, or else the next to issue. */
+static struct machine_op **find_stall_causes(const struct cost_plan *plan,
+                                             const struct superblock *superblock)
+{
+    struct machine_op **causes = g_new0(struct machine_op *, superblock->cycles + 1);
+    for (unsigned i = 0; i < superblock->ops->len; i++) {
+        struct machine_op *op = &g_array_index(superblock->ops, struct machine_op, i);
+        unsigned latency = plan->costs->operations[op->operation].latency_cycles;
+        for (unsigned cycle = op->cycle;
+             cycle < MIN(op->cycle + op->stall_cycles + latency, superblock->cycles); cycle++) {
+            if (!causes[cycle] ||
+                latency > plan->costs->operations[causes[cycle]->operation].latency_cycles) {
+                causes[cycle] = op;
+            }
+        }
+    }
+    causes[superblock->cycles] = &g_array_index(superblock->ops, struct machine_op, superblock->ops->len - 1);
+    for (unsigned cycle = superblock->cycles; cycle-- > 0;) {
+        causes[cycle] = causes[cycle] ? causes[cycle] : causes[cycle + 1];
+    }
+    return causes;
+}
+
+/* Each cycle goes to the ops that issue in it, and an idle one to its culprit. */
+static void share_time(const struct cost_plan *plan, struct superblock *superblock, GArray *taken)
+{
+    unsigned ticks = TICKS_PER_CYCLE / superblock->copies;
+    for (unsigned i = 0; i < superblock->ops->len; i++) {
+        struct machine_op *op = &g_array_index(superblock->ops, struct machine_op, i);
+        op->ticks = ticks / (*pipes_at(taken, op->cycle) == PIPE_ANY ? 2 : 1) + op->stall_cycles * ticks;
+    }
+    struct machine_op **causes = find_stall_causes(plan, superblock);
+    for (unsigned cycle = 0; cycle < superblock->cycles; cycle++) {
+        causes[cycle]->ticks += *pipes_at(taken, cycle) ? 0 : ticks;
+    }
+    g_free(causes);
+}
+
+void pipeline_place(const struct cost_plan *plan, struct superblock *superblock, unsigned *ready)
+{
+    g_autoptr(GArray) taken = g_array_new(FALSE, TRUE, 1);
+    unsigned floor = 0;
+    unsigned latest = 0;
+    unsigned latest_ordered = 0;
+    superblock->cycles = 0;
+    for (unsigned i = 0; i < superblock->ops->len; i++) {
+        struct machine_op *op = &g_array_index(superblock->ops, struct machine_op, i);
+        const struct operation_cost *row = &plan->costs->operations[op->operation];
+        unsigned reach = plan->assembly || op->last ? 0 : plan->costs->reorder_cycles;
+        unsigned cycle = MAX(floor, latest > reach ? latest - reach : 0);
+        for (int input = 0; input < OP_INPUTS; input++) {
+            cycle = MAX(cycle, ready[op->inputs[input]]);
+        }
+        cycle = MAX(cycle, op->ordered ? latest_ordered : 0);
+        cycle = MAX(cycle, row->busy_cycles ? ready[RESULT_DIVIDER] : 0);
+        cycle = take_slot(taken, cycle, row->pipes, spare_pipe(plan, superblock->ops, i));
+
+        op->cycle = cycle;
+        latest = MAX(latest, cycle);
+        latest_ordered = op->ordered ? cycle : latest_ordered;
+        for (unsigned stalled = 1; stalled <= op->stall_cycles; stalled++) {
+            *pipes_at(taken, cycle + stalled) = PIPE_ANY;
+        }
+        if (op->last) {
+            floor = cycle + op->stall_cycles + 1;
+        }
+        if (row->busy_cycles) {
+            ready[RESULT_DIVIDER] = cycle + row->busy_cycles;
+        }
+        if (op->output != RESULT_NONE) {
+            ready[op->output] = cycle + op->stall_cycles + row->latency_cycles;
+        }
+        superblock->cycles = MAX(superblock->cycles, cycle + op->stall_cycles + 1);
+    }
+    if (superblock->ops->len) {
+        superblock->cycles += superblock->loops_back ? plan->costs->loop_branch_cycles : 0;
+        share_time(plan, superblock, taken);
+    }
+}
