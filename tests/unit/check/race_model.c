@@ -1,0 +1,268 @@
+/* The race detector on seeded random traces, against a naive model. The model gives each access a tick of its
+ * own, copies whole vector clocks, and keeps for every byte its last write and each thread's last read since.
+ * Neither of them touches the memory that a trace accesses. */
+#include "abi/check_hooks.h"
+#include "check/race.h"
+
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include <cmocka.h>
+
+enum {
+    BYTES = 3 * CELLS_PAGE_BYTES,
+    LOCKS = 3,
+    TRACES = 60,
+    OPERATIONS = 1500,
+};
+
+struct model_clock {
+    int ticks[AGENTS];
+};
+
+static struct model_byte {
+    site_t write_site;
+    int writer;
+    int write_tick;
+    int read_ticks[AGENTS];
+} model[BYTES];
+static struct model_clock model_clocks[AGENTS], model_locks[LOCKS], model_message;
+
+static struct history history;
+static struct clock clocks[AGENTS];
+static struct moment message; /* sent some time ago, and received by whoever comes next */
+
+/* The bytes lie on both sides of a border between two tables of the shadow map. */
+static const char *const memory = (const char *)((UINT64_C(5) << CELLS_TABLE_SHIFT) - CELLS_PAGE_BYTES);
+
+static int thread_count;
+static int site_count; /* 0: every access has a site of its own */
+static unsigned reported_sites[AGENTS];
+static int reports, racy_accesses, ordered_accesses;
+
+static int below(int limit)
+{
+    return (int)(lrand48() % limit);
+}
+
+static void model_join(struct model_clock *into, const struct model_clock *from)
+{
+    for (int i = 0; i < AGENTS; i++) {
+        into->ticks[i] = from->ticks[i] > into->ticks[i] ? from->ticks[i] : into->ticks[i];
+    }
+}
+
+static bool write_is_unordered(const struct model_byte *byte, int thread)
+{
+    return byte->write_tick > model_clocks[thread].ticks[byte->writer];
+}
+
+static bool read_is_unordered(const struct model_byte *byte, int reader, int thread)
+{
+    return byte->read_ticks[reader] > model_clocks[thread].ticks[reader];
+}
+
+/* Every report must name a byte and a thread that race in the model. */
+static void check_report(struct history *unused, const struct deed *deed, const struct state *earlier,
+                         const char *address, bool same_value)
+{
+    assert_in_range(address - memory, 0, BYTES - 1);
+    const struct model_byte *byte = &model[address - memory];
+    if (earlier->flags & DEED_WRITES) {
+        assert_int_equal(earlier->agent, byte->writer);
+        assert_true(write_is_unordered(byte, deed->moment.agent));
+    } else {
+        assert_true(deed->flags & DEED_WRITES);
+        assert_true(read_is_unordered(byte, earlier->agent, deed->moment.agent));
+    }
+    reports++;
+}
+
+/* Returns whether the access races. */
+static bool model_access(int thread, int offset, int bytes, bool writes, site_t site)
+{
+    int tick = ++model_clocks[thread].ticks[thread];
+    bool races = false;
+    bool follows_other = false;
+    for (struct model_byte *byte = &model[offset]; byte < &model[offset + bytes]; byte++) {
+        races |= write_is_unordered(byte, thread);
+        follows_other |= byte->write_tick && byte->writer != thread;
+        for (int reader = 0; writes && reader < thread_count; reader++) {
+            races |= read_is_unordered(byte, reader, thread);
+        }
+        if (writes) {
+            *byte = (struct model_byte){site, thread, tick};
+        } else {
+            byte->read_ticks[thread] = tick;
+        }
+    }
+    racy_accesses += races;
+    ordered_accesses += follows_other && !races;
+    return races;
+}
+
+static void access_both(int thread, int offset, int bytes, bool writes)
+{
+    static uintptr_t last_site;
+    uintptr_t number = site_count ? 1 + (uintptr_t)below(site_count) : ++last_site;
+    site_t site = (site_t)number;
+    reports = 0;
+    race_record(&history, &clocks[thread],
+                &(struct access){.address = memory + offset, .bytes = bytes, .writes = writes, .site = site});
+    bool races = model_access(thread, offset, bytes, writes, site);
+
+    /* The detector need not report a site twice in one epoch of a thread. */
+    unsigned bit = site_count ? 1U << number : 0;
+    if (!(reported_sites[thread] & bit)) {
+        assert_int_equal(reports > 0, races);
+    }
+    reported_sites[thread] |= reports ? bit : 0;
+    int probe = below(2) ? below(BYTES) : offset + below(bytes);
+    assert_ptr_equal(history_last_write(&history, memory + probe)->site, model[probe].write_site);
+}
+
+/* Single bytes, aligned words and vectors, ragged ranges, and whole pages. */
+static void access_at_random(int thread)
+{
+    int shape = below(20);
+    int bytes = shape < 12 ? 1 << below(6) : shape < 18 ? 1 + below(70) : CELLS_PAGE_BYTES;
+    int offset = below(2) ? below(BYTES - bytes + 1) : CELLS_PAGE_BYTES - 32 + below(64);
+    offset -= shape < 12 || shape == 19 ? offset % bytes : 0;
+    access_both(thread, offset, bytes, below(3) == 0);
+}
+
+static void send(int thread)
+{
+    knowledge_drop(message.knowledge);
+    message = clock_release(&clocks[thread]);
+    model_message = model_clocks[thread];
+    reported_sites[thread] = 0;
+}
+
+static void receive(int thread)
+{
+    clock_acquire(&clocks[thread], message);
+    model_join(&model_clocks[thread], &model_message);
+}
+
+static void update_atomically(int thread, int lock)
+{
+    race_update(&history, &clocks[thread],
+                &(struct access){.address = memory + BYTES + lock * sizeof(long),
+                                 .bytes = sizeof(long),
+                                 .flags = SWEMU_ACCESS_ATOMIC,
+                                 .writes = true,
+                                 .site = &model_locks[lock]});
+    model_join(&model_clocks[thread], &model_locks[lock]);
+    model_locks[lock] = model_clocks[thread];
+    reported_sites[thread] = 0;
+}
+
+/* Of every thread but `absent`, which may be -1. */
+static void barrier(int absent)
+{
+    struct clock *members[AGENTS];
+    struct model_clock all = {{0}};
+    int count = 0;
+    for (int thread = 0; thread < thread_count; thread++) {
+        if (thread != absent) {
+            members[count++] = &clocks[thread];
+            model_join(&all, &model_clocks[thread]);
+        }
+    }
+    clock_meet(members, count);
+    for (int i = 0; i < count; i++) {
+        model_clocks[members[i] - clocks] = all;
+        reported_sites[members[i] - clocks] = 0;
+    }
+}
+
+/* More unordered reads of one word than the detector keeps. The write must still find the absent reader. */
+static void read_many_times_then_write(int writer)
+{
+    int offset = below(BYTES - 4);
+    for (int i = 0; i < 3 * AGENTS; i++) {
+        int reader = below(thread_count);
+        access_both(reader, offset, 4, false);
+        send(reader);
+    }
+    barrier(below(thread_count));
+    access_both(writer, offset, 4, true);
+}
+
+static void forget(void)
+{
+    int bytes = 1 + below(2 * CELLS_PAGE_BYTES);
+    int offset = below(BYTES - bytes);
+    history_forget(&history, memory + offset, bytes);
+    memset(&model[offset], 0, bytes * sizeof *model);
+}
+
+static void run_trace(int seed)
+{
+    srand48(seed);
+    thread_count = seed % 3 ? 2 + below(4) : AGENTS;
+    history_clear(&history);
+    memset(model, 0, sizeof model);
+    barrier(-1);
+    send(0);
+    for (int i = 0, thread = 0; i < OPERATIONS; i++) {
+        thread = below(4) ? thread : below(thread_count);
+        int choice = below(200);
+        if (choice < 140) {
+            access_at_random(thread);
+        } else if (choice < 152) {
+            send(thread);
+        } else if (choice < 168) {
+            receive(thread);
+        } else if (choice < 186) {
+            update_atomically(thread, below(LOCKS));
+        } else if (choice < 196) {
+            barrier(below(2) ? -1 : below(thread_count));
+        } else if (choice < 198) {
+            history.collect_at = 0; /* the next access collects garbage */
+        } else if (choice < 199) {
+            forget();
+        } else {
+            read_many_times_then_write(thread);
+        }
+    }
+}
+
+static void run_traces(int sites)
+{
+    site_count = sites;
+    racy_accesses = ordered_accesses = 0;
+    for (int seed = 1; seed <= TRACES; seed++) {
+        run_trace(seed);
+    }
+    assert_true(racy_accesses > 10000);
+    assert_true(ordered_accesses > 10000);
+}
+
+static void reports_exactly_the_races(void **unused)
+{
+    run_traces(0);
+}
+
+/* With few sites, accesses take the cached transitions and the inline path. */
+static void agrees_when_sites_repeat(void **unused)
+{
+    run_traces(2);
+}
+
+int main(void)
+{
+    history.conflict = check_report;
+    history_start(&history);
+    for (int thread = 0; thread < AGENTS; thread++) {
+        clock_start(&clocks[thread], thread);
+    }
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(reports_exactly_the_races),
+        cmocka_unit_test(agrees_when_sites_repeat),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
