@@ -1,6 +1,7 @@
 #include "abi/finding.h"
 
 #include "chip/chip.h"
+#include "text/file.h"
 
 #include <limits.h>
 #include <stdarg.h>
@@ -106,25 +107,14 @@ static void print_heading(struct place place, const char *word, const char *colo
 
 static void print_source_line(struct place place, FILE *stream)
 {
-    FILE *source = place.file && place.line ? fopen(place.file, "re") : NULL;
-    if (!source) {
-        return;
-    }
-    char *line = NULL;
-    size_t room = 0;
-    unsigned number = 0;
-    while (number < place.line && getline(&line, &room, source) >= 0) {
-        number++;
-    }
-    if (line && number == place.line) {
-        size_t bytes = strcspn(line, "\r\n");
-        line[bytes < LONGEST_SOURCE_LINE ? bytes : LONGEST_SOURCE_LINE] = '\0';
-        fprintf(stream, "%5u | ", number);
+    char *line = place.file && place.line ? text_read_line(place.file, place.line) : NULL;
+    if (line) {
+        line[strnlen(line, LONGEST_SOURCE_LINE)] = '\0';
+        fprintf(stream, "%5u | ", place.line);
         print_safely(line, stream);
         fputc('\n', stream);
     }
     free(line);
-    fclose(source);
 }
 
 void note_print(const struct note *note, FILE *stream, bool colour)
@@ -134,7 +124,7 @@ void note_print(const struct note *note, FILE *stream, bool colour)
     fputc('\n', stream);
 }
 
-static void print_agents(const struct finding *finding, FILE *stream)
+static void print_function_and_cores(const struct finding *finding, FILE *stream)
 {
     fputs("  in ", stream);
     if (finding->place.function) {
@@ -161,7 +151,7 @@ void finding_print(const struct finding *finding, FILE *stream, bool colour)
     print_source_line(finding->place, stream);
 
     if (finding->ranks[0]) {
-        print_agents(finding, stream);
+        print_function_and_cores(finding, stream);
     }
     for (int i = 0; i < finding->note_count; i++) {
         note_print(&finding->notes[i], stream, colour);

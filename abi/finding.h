@@ -3,8 +3,9 @@
 #ifndef SWEMU_ABI_FINDING_H
 #define SWEMU_ABI_FINDING_H
 
-#include "engine/host/site.h"
+#include "abi/place.h"
 
+#include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
 

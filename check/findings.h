@@ -4,6 +4,7 @@
 #define SWEMU_CHECK_FINDINGS_H
 
 #include "abi/finding.h"
+#include "engine/host/site.h"
 
 void findings_start(void);
 

@@ -165,9 +165,9 @@ struct place sample_place(const struct sample *sample)
 {
     for (int i = 0; i < sample->frame_count; i++) {
         const struct place *places;
-        int depth = site_places(sample->frames[i], &places);
+        int depth = site_is_runtime(sample->frames[i]) ? 0 : site_places(sample->frames[i], &places);
         for (int inlined = 0; inlined < depth; inlined++) {
-            if (places[inlined].line && !place_is_runtime(places[inlined])) {
+            if (places[inlined].line) {
                 return places[inlined];
             }
         }

@@ -46,10 +46,11 @@ static void add_backtrace(struct finding *finding, site_t site)
     bool placed = false;
     for (int i = first; i < count && finding->note_count < MOST_NOTED_FRAMES; i++) {
         const struct place *places;
-        int depth = site_places(i == first ? site : frames[i], &places);
+        site_t frame = i == first ? site : frames[i];
+        int depth = site_is_runtime(frame) ? 0 : site_places(frame, &places);
         for (int inlined = 0; inlined < depth; inlined++) {
             struct place place = places[inlined];
-            if (!place.file || place_is_runtime(place)) {
+            if (!place.file) {
                 continue;
             }
             if (placed) {

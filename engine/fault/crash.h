@@ -4,6 +4,7 @@
 #define SWEMU_ENGINE_FAULT_CRASH_H
 
 #include "abi/finding.h"
+#include "engine/host/site.h"
 
 /* Before main: takes the signals that nobody handles, and leaves the program free to replace it. */
 void crash_handlers_install_early(void);

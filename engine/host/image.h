@@ -1,5 +1,4 @@
-/* The program's own executable: where it is loaded, and (through symbol_at in site.h) its symbols. Shared
- * libraries are not part of it. */
+/* The program's executable as the dynamic loader has mapped it. Shared libraries are not part of it. */
 #ifndef SWEMU_ENGINE_HOST_IMAGE_H
 #define SWEMU_ENGINE_HOST_IMAGE_H
 

@@ -8,7 +8,7 @@
 #include <sys/mman.h>
 
 enum {
-    SIGNAL_STACK_BYTES = 256 * 1024
+    SIGNAL_STACK_BYTES = 1024 * 1024 /* libdw keeps large tables on the stack */
 };
 
 static atomic_int own_threads;

@@ -15,7 +15,8 @@ if [ ! -d "$root" ]; then
     apt=(apt-get -q -o APT::Architecture=arm64 -o APT::Architectures=arm64 -o "Dir::State::Lists=$PWD/lists"
         -o "Dir::Cache=$PWD/cache" -o Dir::State::status=/dev/null)
     if ! "${apt[@]}" update ||
-        ! "${apt[@]}" download libhwloc-dev libhwloc15 libudev1 libcmocka-dev libcmocka0; then
+        ! "${apt[@]}" download libhwloc-dev libhwloc15 libudev1 libcmocka-dev libcmocka0 \
+            libdw1 libelf1 zlib1g liblzma5 libbz2-1.0; then
         skip "apt's sources have no arm64 packages"
     fi
     for package in *.deb; do
@@ -26,7 +27,7 @@ if [ ! -d "$root" ]; then
 fi
 
 export PKG_CONFIG_LIBDIR=$libraries/pkgconfig PKG_CONFIG_SYSROOT_DIR=$root
-export QEMU_LD_PREFIX=/usr/aarch64-linux-gnu QEMU_SET_ENV=LD_LIBRARY_PATH=$libraries
+export QEMU_LD_PREFIX=/usr/aarch64-linux-gnu QEMU_SET_ENV=LD_LIBRARY_PATH=$libraries:$root/lib/aarch64-linux-gnu
 test_runtime aarch64 -DCMAKE_SYSTEM_NAME=Linux -DCMAKE_SYSTEM_PROCESSOR=aarch64 \
     -DCMAKE_C_COMPILER=aarch64-linux-gnu-gcc -DCMAKE_CROSSCOMPILING_EMULATOR=qemu-aarch64 \
     "-DCMAKE_C_FLAGS=-isystem $root/usr/include -isystem $root/usr/include/aarch64-linux-gnu" "-DCMAKE_EXE_LINKER_FLAGS=-Wl,-rpath-link,$libraries"
