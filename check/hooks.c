@@ -1,10 +1,11 @@
 #include "abi/check_hooks.h"
 
-#include "check/agent.h"
-#include "check/coverage.h"
-#include "check/findings.h"
-#include "check/race.h"
-#include "check/wording.h"
+#include "check/base/coverage.h"
+#include "check/base/findings.h"
+#include "check/base/wording.h"
+#include "check/state.h"
+#include "check/transfer/completion.h"
+#include "check/transfer/hazard.h"
 
 /* A core gives way after a count of accesses, and not when a timer asks it to, so that runs repeat exactly.
  */
@@ -12,124 +13,134 @@ enum {
     HOOKS_BETWEEN_YIELDS = 1 << 20,
 };
 
-static bool is_own(const struct agent *agent, const char *address)
+static void log_master(struct master_entry entry)
 {
-    return (uintptr_t)address - (uintptr_t)agent->core->slot < slots.stride_bytes;
+    if ((uintptr_t)entry.address < swemu_check_watch && this_group) {
+        master_log_add(&checked_group(this_group)->log, entry);
+    }
 }
 
-static void access_shared(struct agent *agent, struct access *access)
+static bool is_own(const char *address)
+{
+    return (uintptr_t)address - (uintptr_t)this_core->slot < slots.stride_bytes;
+}
+
+static void access_shared(struct checked_core *self, struct checked_access *access)
 {
     if (access->writes) {
-        agent_publish(agent, false); /* any store may be to a flag */
-        if (agent->flights.word_count) {
-            flights_check_store(agent, access);
+        completion_before_release(&self->transfers, false); /* any store may be to a flag */
+        if (self->transfers.word_count) {
+            hazard_check_store(&self->transfers, access);
         }
         if (access->flags & SWEMU_ACCESS_ATOMIC) {
-            agent_note_atomic(agent, access->address);
-            master_catch_up(team_of(agent));
-            race_update(agent->history, &agent->clock, access);
+            race_note_atomic(&self->thread, access->address);
+            master_catch_up(self->transfers.master);
+            race_update(self->thread.history, &self->thread.clock, access);
             return;
         }
-        if (access->address == agent->lock) {
+        if (access->address == self->thread.lock) {
             access->flags |= SWEMU_ACCESS_ATOMIC;
-            agent->lock = NULL;
+            self->thread.lock = NULL;
         }
     }
-    race_record(agent->history, &agent->clock, access);
+    race_record(self->thread.history, &self->thread.clock, access);
 }
 
 /* Whether an access lies in the object that it is meant for, or in one that stray pointers lead to. */
-static inline bool is_surely_inside(const struct agent *agent, const struct access *access)
+static inline bool is_surely_inside(const struct checked_core *self, const struct checked_access *access)
 {
     uint8_t tag = tag_at(access->address);
     return tag != TAG_NONE && access->bytes <= this_chip->ldm_bytes &&
            tag == tag_at(access->address + access->bytes - 1) &&
-           (tag == tag_in_flags(access->flags) ||
-            (!(access->flags & SWEMU_ACCESS_EXACT) && (agent->objects.strayed[tag] || !access->base)));
+           (tag == tag_in_flags(access->flags) || (!(access->flags & SWEMU_ACCESS_EXACT) &&
+                                                   (self->objects.has_stray_pointer[tag] || !access->base)));
 }
 
-static void note_first_touch(struct agent *agent, const char *address, size_t bytes, site_t site, bool writes)
+static void note_first_access(struct checked_core *self, const char *address, size_t bytes, site_t site,
+                              bool writes)
 {
-    touch_extend(&agent->claims.first_touches[tag_at(address)],
-                 (struct touch){address, bytes, site, clock_stamp(&agent->clock), writes});
+    local_access_extend(
+        &self->remote.first_accesses[tag_at(address)],
+        (struct local_access){address, bytes, site, clock_epoch(&self->thread.clock), writes});
 }
 
 /* Returns the marks that the access met, or none if it went out of bounds. */
-static unsigned access_ldm(struct agent *agent, struct access *access, int64_t enough)
+static unsigned access_ldm(struct checked_core *self, struct checked_access *access, int64_t enough)
 {
-    bool inside = is_surely_inside(agent, access);
+    bool inside = is_surely_inside(self, access);
     unsigned marks = inside ? marks_in(access->address, access->bytes) : 0;
     if (!inside || (marks && ((uintptr_t)access->address | access->bytes) % WORD_BYTES)) {
-        if (!objects_check_bounds(agent, access) || access->bytes > slots.stride_bytes) {
+        if (!objects_check_bounds(&self->objects, access) || access->bytes > slots.stride_bytes) {
             return 0;
         }
         marks = marks_in(access->address, access->bytes);
     }
     struct reply_word *word =
-        marks & MARK_REPLY && !access->writes ? flights_word(agent, access->address) : NULL;
+        marks & MARK_REPLY && !access->writes ? pending_reply_word(&self->transfers, access->address) : NULL;
     if (word) {
-        flights_see_reply(agent, word, enough, access->site);
-    } else if (marks & (MARK_FLIGHT | MARK_REPLY)) {
-        flights_check_ldm(agent, access, marks);
+        completion_see_reply(&self->transfers, word, enough, access->site);
+    } else if (marks & (MARK_PENDING | MARK_REPLY)) {
+        hazard_check_ldm(&self->transfers, access, marks);
     }
-    if (marks & MARK_CLAIM) {
-        claims_check(agent, access);
+    if (marks & MARK_REMOTE) {
+        remote_check(&self->transfers, access);
     }
     if (marks & MARK_UNWRITTEN && access->writes) {
         marks_set_written(access->address, access->bytes, true);
     } else if (marks & MARK_UNWRITTEN) {
-        objects_check_written(agent, access);
+        objects_check_written(&self->objects, access);
     }
     if (marks & MARK_UNWRITTEN) {
-        note_first_touch(agent, access->address, access->bytes, access->site, access->writes);
+        note_first_access(self, access->address, access->bytes, access->site, access->writes);
     }
     return marks;
 }
 
-static bool means_ldm(const struct agent *agent, const struct access *access)
+static bool means_ldm(const struct checked_access *access)
 {
-    return is_own(agent, access->address) ||
-           (access->flags & SWEMU_ACCESS_EXACT && is_own(agent, access->base));
+    return is_own(access->address) || (access->flags & SWEMU_ACCESS_EXACT && is_own(access->base));
 }
 
-__attribute__((noinline)) static void access_any(struct access access)
+__attribute__((noinline)) static void access_any(struct checked_access access)
 {
     if (!access.bytes) {
         return;
     }
     if (!this_core) {
-        master_log((struct master_entry){access.address, access.bytes, access.site,
+        log_master((struct master_entry){access.address, access.bytes, access.site,
                                          access.writes ? MASTER_WRITES : MASTER_READS, access.flags});
         return;
     }
-    struct agent *agent = agent_of(this_core);
+    struct checked_core *self = checked_core(this_core);
     /* `while (busy); busy = 1;` is no lock, which shows only if others get past the wait meanwhile. */
-    bool takes_flag = access.writes && access.address == agent->flag;
+    bool takes_flag = access.writes && access.address == self->flag;
     if (takes_flag) {
-        agent->flag = NULL;
+        self->flag = NULL;
     }
-    if (++agent->hooks % HOOKS_BETWEEN_YIELDS == 0 || access.flags & SWEMU_ACCESS_ATOMIC || takes_flag) {
+    if (++self->hooks % HOOKS_BETWEEN_YIELDS == 0 || access.flags & SWEMU_ACCESS_ATOMIC || takes_flag) {
         core_yield();
     }
     if (access.flags & SWEMU_ACCESS_ALIGNED && (uintptr_t)access.address % access.bytes) {
-        objects_check_alignment(agent, &access);
+        objects_check_alignment(&self->objects, &access);
     }
-    bool ldm = means_ldm(agent, &access);
-    unsigned marks = ldm ? access_ldm(agent, &access, INT64_MAX) : 0;
+    bool ldm = means_ldm(&access);
+    unsigned marks = ldm ? access_ldm(self, &access, INT64_MAX) : 0;
     if (!ldm || marks & MARK_SHARED) {
-        access_shared(agent, &access);
+        access_shared(self, &access);
     }
 }
 
-static struct access load_at(const char *address, const char *base, size_t bytes, unsigned flags, site_t site)
+static struct checked_access load_at(const char *address, const char *base, size_t bytes, unsigned flags,
+                                     site_t site)
 {
-    return (struct access){.address = address, .base = base, .bytes = bytes, .flags = flags, .site = site};
+    return (struct checked_access){
+        .address = address, .base = base, .bytes = bytes, .flags = flags, .site = site};
 }
 
-static struct access store_at(const char *address, const char *base, size_t bytes, unsigned flags,
-                              site_t site, struct content content)
+static struct checked_access store_at(const char *address, const char *base, size_t bytes, unsigned flags,
+                                      site_t site, struct stored_content content)
 {
-    return (struct access){address, base, bytes, flags, true, false, site, content};
+    return (struct checked_access){address, base, bytes, flags, true, false, site, content};
 }
 
 static inline bool is_ordinary(const char *address, size_t bytes, unsigned flags)
@@ -143,8 +154,9 @@ void swemu_check_load(const char *address, const char *base, size_t bytes, unsig
 {
     site_t site = CALLER_SITE();
     if (is_ordinary(address, bytes, flags) && !in_slots(address)) {
-        struct agent *agent = agent_of(this_core);
-        if (history_record_quickly(agent->history, &agent->clock, site, 0, (uintptr_t)address, bytes)) {
+        struct checked_core *self = checked_core(this_core);
+        if (history_record_quickly(self->thread.history, &self->thread.clock, site, 0, (uintptr_t)address,
+                                   bytes)) {
             return;
         }
     }
@@ -152,7 +164,7 @@ void swemu_check_load(const char *address, const char *base, size_t bytes, unsig
 }
 
 /* The first store to each word of a buffer comes here. */
-static inline bool write_first(struct agent *agent, const char *address, uint8_t tag, size_t bytes,
+static inline bool write_first(struct checked_core *self, const char *address, uint8_t tag, size_t bytes,
                                site_t site)
 {
     uint8_t *marks = marks_at(address);
@@ -168,18 +180,18 @@ static inline bool write_first(struct agent *agent, const char *address, uint8_t
         marks[i] = 0;
         clean[i] = tag;
     }
-    note_first_touch(agent, address, bytes, site, true);
+    note_first_access(self, address, bytes, site, true);
     return true;
 }
 
 /* A copy of unwritten bytes is unwritten too. */
-static void copy(struct access store, const char *source)
+static void copy(struct checked_access store, const char *source)
 {
-    bool is_unwritten = this_core && is_own(agent_of(this_core), source) &&
-                        store.bytes <= this_chip->ldm_bytes && marks_in(source, store.bytes) & MARK_UNWRITTEN;
+    bool is_unwritten = this_core && is_own(source) && store.bytes <= this_chip->ldm_bytes &&
+                        marks_in(source, store.bytes) & MARK_UNWRITTEN;
     access_any(store);
     if (is_unwritten && !ranges_overlap(store.address, store.bytes, source, store.bytes)) {
-        objects_copy_unwritten(agent_of(this_core), &store, source);
+        objects_copy_unwritten(&checked_core(this_core)->objects, &store, source);
     }
 }
 
@@ -188,24 +200,24 @@ void swemu_check_store(const char *address, const char *base, size_t bytes, unsi
     site_t site = CALLER_SITE();
     const char *source = flags & SWEMU_ACCESS_COPY ? (const char *)value : NULL;
     if (is_ordinary(address, bytes, flags) && !(in_slots(source) && *marks_at(source) & MARK_UNWRITTEN)) {
-        struct agent *agent = agent_of(this_core);
-        if (in_slots(address)
-                ? write_first(agent, address, tag_in_flags(flags), bytes, site)
-                : !agent->flights.word_count && !agent->flights.unpublished && address != agent->lock &&
-                      history_record_quickly(agent->history, &agent->clock, site, DEED_WRITES,
-                                             (uintptr_t)address, bytes)) {
+        struct checked_core *self = checked_core(this_core);
+        if (in_slots(address) ? write_first(self, address, tag_in_flags(flags), bytes, site)
+                              : !self->transfers.word_count && !self->transfers.unpublished &&
+                                    address != self->thread.lock &&
+                                    history_record_quickly(self->thread.history, &self->thread.clock, site,
+                                                           ACCESS_WRITES, (uintptr_t)address, bytes)) {
             return;
         }
     }
     copy(store_at(address, base, bytes, flags, site,
-                  (struct content){source ? CONTENT_COPY : CONTENT_DIGEST, value}),
+                  (struct stored_content){source ? CONTENT_COPY : CONTENT_DIGEST, value}),
          source);
 }
 
 void swemu_check_fill(const char *address, const char *base, size_t bytes, unsigned flags, int value)
 {
-    access_any(
-        store_at(address, base, bytes, flags, CALLER_SITE(), (struct content){CONTENT_FILL, (uint8_t)value}));
+    access_any(store_at(address, base, bytes, flags, CALLER_SITE(),
+                        (struct stored_content){CONTENT_FILL, (uint8_t)value}));
 }
 
 void swemu_check_copy(const char *address, const char *base, size_t bytes, unsigned flags, const char *source,
@@ -214,49 +226,51 @@ void swemu_check_copy(const char *address, const char *base, size_t bytes, unsig
     site_t site = CALLER_SITE();
     access_any(load_at(source, source_base, bytes,
                        SWEMU_ACCESS_COPY | tag_at(source_base) << SWEMU_ACCESS_TAG_SHIFT, site));
-    copy(store_at(address, base, bytes, flags, site, (struct content){CONTENT_COPY, (uintptr_t)source}),
-         source);
+    copy(
+        store_at(address, base, bytes, flags, site, (struct stored_content){CONTENT_COPY, (uintptr_t)source}),
+        source);
 }
 
-static void report_bare_wait(const struct agent *agent, const struct access *access)
+static void report_bare_wait(const struct checked_access *access)
 {
     bool works = access->flags & SWEMU_ACCESS_UNOPTIMISED;
     struct finding *finding =
         findings_open_as(KIND_DMA_WAIT_NOT_VOLATILE, works ? SEVERITY_WARNING : SEVERITY_ERROR, NULL,
-                         access->site, agent->core->number);
+                         access->site, this_core->number);
     if (finding) {
         struct words name = wording_object(access->address);
-        const struct ldm_object *object = ldm_object_at(agent->core, access->address);
+        const struct ldm_object *object = ldm_object_at(this_core, access->address);
         if (object) {
             wording_note_object(finding, object);
         }
         finding_help(finding, "declare it volatile, or wait with dma_wait");
-        findings_file(finding, "this loop waits on %s, which is not volatile: %s", name.text,
-                      works ? "it works only without optimisation" : "the machine's compiler reads it once");
+        findings_report(finding, "this loop waits on %s, which is not volatile: %s", name.text,
+                        works ? "it works only without optimisation"
+                              : "the machine's compiler reads it once");
     }
 }
 
-static void poll_ldm(struct agent *agent, struct access *access, int64_t enough)
+static void poll_ldm(struct checked_core *self, struct checked_access *access, int64_t enough)
 {
-    struct flights *flights = &agent->flights;
+    struct transfer_state *transfers = &self->transfers;
     bool waits = access->flags & SWEMU_ACCESS_WAIT;
     if (*marks_at(access->address) & MARK_REPLY) {
         if (access->flags & SWEMU_ACCESS_BARE) {
-            report_bare_wait(agent, access);
+            report_bare_wait(access);
         }
     } else {
-        master_catch_up(team_of(agent));
-        if (waits && flights->word_count) {
-            flights->idle_word = access->address;
-            flights->idle_site = access->site;
-            flights->idle_serial = clock_new_serial();
+        master_catch_up(self->transfers.master);
+        if (waits && transfers->word_count) {
+            transfers->idle_word = access->address;
+            transfers->idle_site = access->site;
+            transfers->idle_serial = clock_new_serial();
         }
     }
-    if (access_ldm(agent, access, enough) & MARK_SHARED) {
-        history_learn(agent->history, &agent->clock, access->address);
+    if (access_ldm(self, access, enough) & MARK_SHARED) {
+        history_acquire(self->thread.history, &self->thread.clock, access->address);
     }
-    if (flights->landed) {
-        flights_see_flag(agent, access->address, waits);
+    if (transfers->unrecorded_gets) {
+        completion_see_flag(&self->transfers, access->address, waits);
     }
 }
 
@@ -264,19 +278,19 @@ void swemu_check_poll(const char *address, const char *base, size_t bytes, unsig
 {
     site_t site = CALLER_SITE();
     if (!this_core) {
-        master_log((struct master_entry){address, bytes, site, MASTER_POLLS, flags});
+        log_master((struct master_entry){address, bytes, site, MASTER_POLLS, flags});
         return;
     }
-    struct agent *agent = agent_of(this_core);
-    struct access access = load_at(address, base, bytes, flags, site);
-    if (means_ldm(agent, &access)) {
-        poll_ldm(agent, &access, enough);
+    struct checked_core *self = checked_core(this_core);
+    struct checked_access access = load_at(address, base, bytes, flags, site);
+    if (means_ldm(&access)) {
+        poll_ldm(self, &access, enough);
     } else {
-        master_catch_up(team_of(agent));
-        history_learn(agent->history, &agent->clock, address);
-        agent->flag = flags & SWEMU_ACCESS_WAIT ? address : agent->flag;
+        master_catch_up(self->transfers.master);
+        history_acquire(self->thread.history, &self->thread.clock, address);
+        self->flag = flags & SWEMU_ACCESS_WAIT ? address : self->flag;
     }
-    if (++agent->hooks % HOOKS_BETWEEN_YIELDS == 0) {
+    if (++self->hooks % HOOKS_BETWEEN_YIELDS == 0) {
         core_yield();
     }
 }
@@ -284,14 +298,14 @@ void swemu_check_poll(const char *address, const char *base, size_t bytes, unsig
 void swemu_check_unset(const struct swemu_variable *variable)
 {
     if (this_core) {
-        objects_report_unset(agent_of(this_core), variable, CALLER_SITE());
+        objects_report_unset(&checked_core(this_core)->objects, variable, CALLER_SITE());
     }
 }
 
 void swemu_check_escape(const char *pointer, const char *base)
 {
     if (this_core && in_slots(base)) {
-        objects_note_escape(agent_of(this_core), pointer, base);
+        objects_note_escape(&checked_core(this_core)->objects, pointer, base);
     }
 }
 
@@ -299,25 +313,26 @@ void swemu_check_origin(const char *address, const char *base, size_t unused, un
 {
     (void)unused;
     if (this_core) {
-        agent_of(this_core)->flights.aims[in_slots(address)] = (struct aim){address, base, flags};
+        checked_core(this_core)->transfers.origins[in_slots(address)] =
+            (struct pointer_origin){address, base, flags};
     }
 }
 
 void swemu_check_call(const void *function, const char *argument)
 {
     enum coverage coverage =
-        this_core ? coverage_check(function, CALLER_SITE(), this_core->number) : COVERAGE_OBSERVED;
-    if (coverage == COVERAGE_OBSERVED) {
+        this_core ? coverage_check(function, CALLER_SITE(), this_core->number) : COVERAGE_CHECKED;
+    if (coverage == COVERAGE_CHECKED) {
         return;
     }
-    struct agent *agent = agent_of(this_core);
-    const struct ldm_object *object = is_own(agent, argument) ? ldm_object_at(this_core, argument) : NULL;
+    struct checked_core *self = checked_core(this_core);
+    const struct ldm_object *object = is_own(argument) ? ldm_object_at(this_core, argument) : NULL;
     if (object) {
         marks_set_written(object->address, object->bytes, true);
     }
     if (coverage == COVERAGE_NONE) {
-        agent->blind = true;
-        flights_retire_replied(agent);
+        coverage_set_unchecked(this_core, true);
+        completion_retire_replied(&self->transfers);
     }
 }
 
@@ -328,9 +343,9 @@ void swemu_check_allocated(const char *block, size_t bytes)
     }
     block_add(block, bytes, CALLER_SITE());
     if (this_core) {
-        history_forget(agent_of(this_core)->history, block, bytes);
+        history_forget(checked_core(this_core)->thread.history, block, bytes);
     } else {
-        master_log((struct master_entry){block, bytes, NULL, MASTER_ALLOCATES, 0});
+        log_master((struct master_entry){block, bytes, NULL, MASTER_ALLOCATES, 0});
     }
 }
 
@@ -338,6 +353,6 @@ void swemu_check_freed(const char *block)
 {
     size_t bytes = block ? block_remove(block) : 0;
     if (bytes && !this_core) {
-        master_log((struct master_entry){block, bytes, CALLER_SITE(), MASTER_WRITES, 0});
+        log_master((struct master_entry){block, bytes, CALLER_SITE(), MASTER_WRITES, 0});
     }
 }

@@ -1,9 +1,12 @@
 /* The checker's ear to the engine, and the events that do nothing but order the agents. */
-#include "check/agent.h"
-#include "check/coverage.h"
-#include "check/findings.h"
-#include "check/race.h"
-#include "check/storage.h"
+#include "check/base/coverage.h"
+#include "check/base/findings.h"
+#include "check/base/storage.h"
+#include "check/state.h"
+#include "check/transfer/completion.h"
+#include "check/transfer/footprint.h"
+#include "check/transfer/hazard.h"
+#include "check/transfer/issue.h"
 #include "engine/events.h"
 #include "engine/group.h"
 #include "engine/host/lock.h"
@@ -12,7 +15,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-static struct team *teams[CHIP_MOST_GROUPS];
+static struct checked_group *groups[CHIP_MOST_GROUPS];
 static atomic_bool faulted;
 static bool overflowed; /* the fault is one that a leak may explain */
 static pid_t owner;
@@ -20,10 +23,10 @@ static pid_t owner;
 /* Cores run only when the master waits, so one that never does would end the program with nothing checked. */
 static void let_kernel_run(void)
 {
-    const struct team *team = this_group && !this_core ? this_group->listener_data : NULL;
+    const struct checked_group *checked = this_core ? NULL : checked_group(this_group);
     int64_t deadline = now_nanoseconds() + SECOND;
-    while (team && !team->log.has_waited && getpid() == owner && group_unfinished(this_group) && !faulted &&
-           now_nanoseconds() < deadline) {
+    while (checked && !checked->log.has_waited && getpid() == owner && group_unfinished(this_group) &&
+           !faulted && now_nanoseconds() < deadline) {
         poll_turn();
     }
 }
@@ -46,19 +49,17 @@ static bool fault(const struct finding *finding)
 static void finish(void)
 {
     for (int number = 0; number < this_chip->groups; number++) {
-        struct team *team = teams[number];
-        if (!team) {
-            continue;
+        struct checked_group *checked = groups[number];
+        if (checked && !faulted) {
+            master_catch_up(&checked->log);
         }
-        if (!faulted) {
-            master_catch_up(team);
-        }
-        for (int i = 0; i < CHIP_CORES; i++) {
-            if (!faulted && !team->running) {
-                message_check_unread(&team->agents[i]);
+        for (int i = 0; checked && i < CHIP_CORES; i++) {
+            if (!faulted && !checked->state.running) {
+                message_check_unread(&checked->inboxes[SWEMU_ROW][i], SWEMU_ROW, i);
+                message_check_unread(&checked->inboxes[SWEMU_COLUMN][i], SWEMU_COLUMN, i);
             }
-            if (faulted ? overflowed : !team->running) {
-                objects_check_leaks(&team->agents[i]);
+            if (faulted ? overflowed : !checked->state.running) {
+                objects_check_leaks(&checked->cores[i].objects);
             }
         }
     }
@@ -67,152 +68,206 @@ static void finish(void)
 
 static void group_created(struct group *group)
 {
-    struct team *team = storage_reserve(sizeof *team);
-    team->group = group;
-    team->log.entries = storage_reserve(MASTER_LOG_ENTRIES * sizeof *team->log.entries);
-    team->history.conflict = race_report;
-    history_start(&team->history);
-    clock_start(&team->master, AGENT_MASTER);
+    struct checked_group *checked = storage_reserve(sizeof *checked);
+    struct group_state *state = checked->log.state = &checked->state;
+    state->group = group;
+    state->history.conflict = race_report;
+    history_start(&state->history);
+    clock_start(&state->master, THREAD_MASTER);
     for (int i = 0; i < CHIP_CORES; i++) {
-        struct agent *agent = &team->agents[i];
-        agent->core = group->cores[i];
-        agent->history = &team->history;
-        agent->core->listener_data = agent;
-        clock_start(&agent->clock, i);
+        struct checked_core *self = group->cores[i]->listener_data = &checked->cores[i];
+        self->thread.history = &state->history;
+        clock_start(&self->thread.clock, i);
+        self->objects.core = group->cores[i];
+        self->transfers = (struct transfer_state){.core = group->cores[i],
+                                                  .thread = &self->thread,
+                                                  .objects = &self->objects,
+                                                  .remote = &self->remote,
+                                                  .master = &checked->log,
+                                                  .peers = checked->transfers};
+        state->clocks[i] = &self->thread.clock;
+        checked->transfers[i] = &self->transfers;
     }
-    group->listener_data = teams[group->number] = team;
-    master_watch(team);
+    group->listener_data = groups[group->number] = checked;
+    master_watch(state);
 }
 
-static void order(struct clock *first, struct clock *then)
+static struct transfer_state *transfers_of(const struct core *core)
 {
-    struct moment moment = clock_release(first);
-    clock_acquire(then, moment);
-    knowledge_drop(moment.knowledge);
+    return &checked_core(core)->transfers;
 }
 
-/* Returns how many clocks there are. */
-static int clocks_of(struct team *team, uint64_t cores, struct clock **clocks)
+/* Idle cores have acquired nothing that the master has not, so a barrier with the master orders no more than
+ * a spawn or a join does. */
+static void synchronise(struct checked_group *checked, uint64_t cores, bool with_master)
 {
+    struct thread_clock *clocks[THREADS];
     int count = 0;
-    while (cores) {
-        clocks[count++] = &team->agents[cores_take(&cores)].clock;
+    if (with_master) {
+        master_catch_up(&checked->log);
+        clocks[count++] = &checked->state.master;
     }
-    return count;
-}
-
-/* Cores at rest know nothing that the master does not, so a meeting says no more than a spawn or a join. */
-static void meet_master(struct team *team, uint64_t cores)
-{
-    struct clock *clocks[AGENTS] = {&team->master};
-    master_catch_up(team);
-    clock_meet(clocks, 1 + clocks_of(team, cores, clocks + 1));
+    while (cores) {
+        clocks[count++] = checked->state.clocks[cores_take(&cores)];
+    }
+    if (count) {
+        clock_barrier(clocks, count);
+    }
 }
 
 static void spawn(struct group *group, uint64_t cores, void *kernel, bool resident, site_t site)
 {
     (void)resident;
-    struct team *team = group->listener_data;
-    meet_master(team, cores);
-    team->running |= cores;
-    team->spawns++;
-    team->spawn_site = site;
-    team->log.has_waited = false;
+    struct checked_group *checked = checked_group(group);
+    synchronise(checked, cores, true);
+    checked->state.running |= cores;
+    checked->state.spawns++;
+    checked->state.spawn_site = site;
+    checked->log.has_waited = false;
     coverage_check_master(site);
-    bool blind = coverage_check(kernel, site, AGENT_MASTER) != COVERAGE_OBSERVED;
+    bool unchecked = coverage_check(kernel, site, THREAD_MASTER) != COVERAGE_CHECKED;
     while (cores) {
-        struct agent *agent = &team->agents[cores_take(&cores)];
-        agent->blind = blind;
-        agent->lock = NULL;
+        const struct core *core = group->cores[cores_take(&cores)];
+        coverage_set_unchecked(core, unchecked);
+        checked_core(core)->thread.lock = NULL;
     }
-    master_watch(team);
+    master_watch(&checked->state);
 }
 
 static void join(struct group *group, uint64_t cores, site_t site)
 {
     (void)site;
-    struct team *team = group->listener_data;
-    meet_master(team, cores);
-    team->running &= ~cores;
-    if (!team->running) {
-        history_clear(&team->history);
+    struct checked_group *checked = checked_group(group);
+    synchronise(checked, cores, true);
+    checked->state.running &= ~cores;
+    if (!checked->state.running) {
+        history_clear(&checked->state.history);
         for (int i = 0; i < CHIP_CORES; i++) {
-            claims_clear(&team->agents[i]);
+            remote_clear(checked->transfers[i]);
         }
     }
-    master_watch(team);
+    master_watch(&checked->state);
 }
 
 static void kernel_begin(struct core *core)
 {
-    claims_watch(agent_of(core), core->kernel);
+    remote_watch(transfers_of(core), core->kernel);
 }
 
 static void kernel_end(struct core *core)
 {
-    flights_kernel_end(agent_of(core));
+    hazard_kernel_end(transfers_of(core));
+}
+
+static void object_created(struct core *core, const struct ldm_object *object)
+{
+    objects_created(&checked_core(core)->objects, object, checked_group(core->group)->state.spawns);
+    if (object->bytes) {
+        remote_object_created(transfers_of(core), object);
+    }
+}
+
+static void object_destroyed(struct core *core, const struct ldm_object *object, site_t site)
+{
+    struct checked_core *self = checked_core(core);
+    if (object->bytes && self->transfers.word_count) {
+        hazard_object_destroyed(&self->transfers, object, site);
+    }
+    if (object->bytes && self->remote.count) {
+        remote_object_destroyed(&self->transfers, object);
+    }
+    objects_destroyed(&self->objects, object, site);
+}
+
+static void on_issue(struct core *core, struct transfer *transfer)
+{
+    issue_transfer(transfers_of(core), transfer);
+}
+
+static void on_move(struct core *core, struct transfer *transfer)
+{
+    footprint_record_put(transfers_of(core), transfer);
+}
+
+static void on_reply(struct core *core, struct transfer *transfer, enum reply_cause cause)
+{
+    completion_replied(transfers_of(core), transfer, cause);
+}
+
+static void on_fence(struct core *core, site_t site)
+{
+    (void)site;
+    completion_fence(transfers_of(core));
 }
 
 static void waited(struct core *core, const volatile void *word, int64_t wanted, site_t site)
 {
-    struct reply_word *reply = flights_word(agent_of(core), word);
+    struct reply_word *reply = pending_reply_word(transfers_of(core), word);
     if (reply) {
-        flights_see_reply(agent_of(core), reply, wanted, site);
+        completion_see_reply(transfers_of(core), reply, wanted, site);
     }
 }
 
 static void barrier_arrived(struct core *core, site_t site)
 {
-    claims_watch(agent_of(core), site);
-    agent_of(core)->lock = NULL;
-    agent_publish(agent_of(core), true);
+    remote_watch(transfers_of(core), site);
+    checked_core(core)->thread.lock = NULL;
+    completion_before_release(transfers_of(core), true);
 }
 
 static void barrier_met(struct group *group, uint64_t cores)
 {
-    struct clock *clocks[AGENTS];
-    int count = clocks_of(group->listener_data, cores, clocks);
-    if (count) {
-        clock_meet(clocks, count);
-    }
+    synchronise(checked_group(group), cores, false);
+}
+
+static void on_put(struct core *core, enum swemu_direction direction, uint64_t receivers, site_t site)
+{
+    completion_before_release(transfers_of(core), false);
+    message_put(checked_group(core->group)->inboxes[direction], &checked_core(core)->thread.clock, receivers,
+                site);
+}
+
+static void on_get(struct core *core, enum swemu_direction direction, site_t site)
+{
+    (void)site;
+    message_got(&checked_group(core->group)->inboxes[direction][core->number],
+                &checked_core(core)->thread.clock);
 }
 
 static void atomic(struct core *core, volatile void *word, int bytes, site_t site)
 {
-    struct team *team = core ? core->group->listener_data : this_group ? this_group->listener_data : NULL;
-    if (!team || !team->running) {
+    struct checked_group *checked = checked_group(core ? core->group : this_group);
+    if (!checked || !checked->state.running) {
         return;
     }
-    struct clock *clock = core ? &agent_of(core)->clock : &team->master;
+    struct thread_clock *clock = core ? &checked_core(core)->thread.clock : &checked->state.master;
     if (core) {
-        core_yield(); /* or one core would take every task of a pool, and meet no other */
-        agent_publish(agent_of(core), false);
-        agent_note_atomic(agent_of(core), word);
+        core_yield(); /* or one core would take every task of a pool, and no race between tasks would show */
+        completion_before_release(transfers_of(core), false);
+        race_note_atomic(&checked_core(core)->thread, word);
     }
-    master_catch_up(team);
-    struct access access = {.address = (const char *)word,
-                            .bytes = bytes,
-                            .flags = SWEMU_ACCESS_ATOMIC,
-                            .writes = true,
-                            .site = site};
-    race_update(&team->history, clock, &access);
+    master_catch_up(&checked->log);
+    struct checked_access access = {.address = (const char *)word,
+                                    .bytes = bytes,
+                                    .flags = SWEMU_ACCESS_ATOMIC,
+                                    .writes = true,
+                                    .site = site};
+    race_update(&checked->state.history, clock, &access);
 }
 
 static void signal_sent(struct core *core, site_t site)
 {
     (void)site;
-    agent_publish(agent_of(core), false);
+    completion_before_release(transfers_of(core), false);
 }
 
 static void signal_handled(struct core *sender, bool finished)
 {
-    struct team *team = sender->group->listener_data;
-    master_catch_up(team);
-    if (finished) {
-        order(&team->master, &agent_of(sender)->clock);
-    } else {
-        order(&agent_of(sender)->clock, &team->master);
-    }
+    struct checked_group *checked = checked_group(sender->group);
+    master_catch_up(&checked->log);
+    struct thread_clock *master = &checked->state.master;
+    struct thread_clock *slave = &checked_core(sender)->thread.clock;
+    clock_order(finished ? master : slave, finished ? slave : master);
 }
 
 static const struct listener checker = {
@@ -227,17 +282,17 @@ static const struct listener checker = {
     .signal_handled = signal_handled,
     .kernel_begin = kernel_begin,
     .kernel_end = kernel_end,
-    .object_created = objects_created,
-    .object_destroyed = objects_destroyed,
-    .transfer_issued = flights_issued,
-    .transfer_moving = footprint_record_put,
-    .transfer_replied = flights_replied,
-    .transfer_fence = flights_fence,
+    .object_created = object_created,
+    .object_destroyed = object_destroyed,
+    .transfer_issued = on_issue,
+    .transfer_moving = on_move,
+    .transfer_replied = on_reply,
+    .transfer_fence = on_fence,
     .waited = waited,
     .barrier_arrived = barrier_arrived,
     .barrier_met = barrier_met,
-    .message_put = message_put,
-    .message_got = message_got,
+    .message_put = on_put,
+    .message_got = on_get,
     .atomic = atomic,
     .signal_sent = signal_sent,
 };

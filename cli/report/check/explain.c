@@ -1,6 +1,6 @@
 /* swemu explain: the rule of a kind, with a wrong example and its mend. */
 #include "cli/report/check/report.h"
-#include "cli/report/check/verdict.h"
+#include "cli/report/check/results.h"
 #include "text/message.h"
 
 #include <string.h>

@@ -33,7 +33,7 @@ static json_t *with_place(json_t *object, struct place place)
     return object;
 }
 
-static json_t *ranks_and_cores(const struct entry *entry)
+static json_t *ranks_and_cores(const struct result_entry *entry)
 {
     json_t *ranks = json_array();
     json_t *cores = json_array();
@@ -46,15 +46,15 @@ static json_t *ranks_and_cores(const struct entry *entry)
     return json_pack("{so so}", "ranks", ranks, "cores", cores);
 }
 
-static json_t *summary_of(const struct verdict *verdict)
+static json_t *summary_of(const struct check_results *results)
 {
-    return json_pack("{si si si sI si si si}", "errors", verdict->errors, "warnings", verdict->warnings,
-                     "suppressed", verdict->suppressed, "peak_ldm_bytes", (json_int_t)verdict->peak_ldm_bytes,
-                     "processes", verdict->programs, "processes_cut_short", verdict->unfinished,
-                     "command_status", verdict->command_status);
+    return json_pack("{si si si sI si si si}", "errors", results->errors, "warnings", results->warnings,
+                     "suppressed", results->suppressed, "peak_ldm_bytes", (json_int_t)results->peak_ldm_bytes,
+                     "processes", results->programs, "processes_cut_short", results->unfinished,
+                     "command_status", results->command_status);
 }
 
-static json_t *plain_finding(const struct entry *entry)
+static json_t *plain_finding(const struct result_entry *entry)
 {
     const struct finding *finding = &entry->finding;
     json_t *object =
@@ -71,14 +71,14 @@ static json_t *plain_finding(const struct entry *entry)
     return object;
 }
 
-void write_json(const struct verdict *verdict, FILE *stream)
+void write_json(const struct check_results *results, FILE *stream)
 {
     json_t *findings = json_array();
-    for (unsigned i = 0; i < verdict->entries->len; i++) {
-        json_array_append_new(findings, plain_finding(verdict->entries->pdata[i]));
+    for (unsigned i = 0; i < results->entries->len; i++) {
+        json_array_append_new(findings, plain_finding(results->entries->pdata[i]));
     }
     dump(json_pack("{si so so}", "version", JSON_FORMAT_VERSION, "findings", findings, "summary",
-                   summary_of(verdict)),
+                   summary_of(results)),
          stream);
 }
 
@@ -123,7 +123,7 @@ static json_t *sarif_message(const char *text)
     return json_pack("{so}", "text", any_text(escaped->str));
 }
 
-static json_t *sarif_result(const struct entry *entry)
+static json_t *sarif_result(const struct result_entry *entry)
 {
     const struct finding *finding = &entry->finding;
     json_t *related = json_array();
@@ -143,7 +143,7 @@ static json_t *sarif_result(const struct entry *entry)
         "relatedLocations", related, "properties", ranks_and_cores(entry));
 }
 
-void write_sarif(const struct verdict *verdict, FILE *stream)
+void write_sarif(const struct check_results *results, FILE *stream)
 {
     json_t *rules = json_array();
     for (const struct kind_row *row = kind_rows; row < kind_rows + KIND_COUNT; row++) {
@@ -151,14 +151,14 @@ void write_sarif(const struct verdict *verdict, FILE *stream)
                                                "text", row->rule, "defaultConfiguration", "level",
                                                severity_name(row->severity)));
     }
-    json_t *results = json_array();
-    for (unsigned i = 0; i < verdict->entries->len; i++) {
-        json_array_append_new(results, sarif_result(verdict->entries->pdata[i]));
+    json_t *list = json_array();
+    for (unsigned i = 0; i < results->entries->len; i++) {
+        json_array_append_new(list, sarif_result(results->entries->pdata[i]));
     }
     g_autofree char *root = root_folder();
     json_t *run = json_pack("{s{s{ss ss so}} s{s{so}} so so}", "tool", "driver", "name", "swemu", "version",
                             SWEMU_VERSION, "rules", rules, "originalUriBaseIds", SOURCE_ROOT, "uri",
-                            uri_of(root), "results", results, "properties", summary_of(verdict));
+                            uri_of(root), "results", list, "properties", summary_of(results));
     dump(json_pack("{ss ss s[o]}", "$schema", "https://json.schemastore.org/sarif-2.1.0.json", "version",
                    "2.1.0", "runs", run),
          stream);

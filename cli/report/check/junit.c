@@ -62,21 +62,21 @@ static void write_case(const struct finding *finding, FILE *stream)
     fputs("    </testcase>\n", stream);
 }
 
-void write_junit(const struct verdict *verdict, FILE *stream)
+void write_junit(const struct check_results *results, FILE *stream)
 {
     fprintf(stream,
             "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n"
             "  <testsuite name=\"swemu check\" tests=\"%u\" failures=\"%u\" errors=\"0\" skipped=\"0\">\n",
-            verdict->entries->len + 1, verdict->errors + (verdict->command_status != 0));
-    for (unsigned i = 0; i < verdict->entries->len; i++) {
-        write_case(&((const struct entry *)verdict->entries->pdata[i])->finding, stream);
+            results->entries->len + 1, results->errors + (results->command_status != 0));
+    for (unsigned i = 0; i < results->entries->len; i++) {
+        write_case(&((const struct result_entry *)results->entries->pdata[i])->finding, stream);
     }
     fputs("    <testcase classname=\"swemu\" name=\"command\">\n", stream);
-    if (verdict->command_status) {
+    if (results->command_status) {
         fprintf(stream, "      <failure type=\"status\" message=\"the command ended with status %d\"/>\n",
-                verdict->command_status);
+                results->command_status);
     }
     fputs("      <system-out>", stream);
-    write_summary(verdict, stream);
+    write_summary(results, stream);
     fputs("</system-out>\n    </testcase>\n  </testsuite>\n</testsuites>\n", stream);
 }

@@ -13,7 +13,7 @@ enum {
     STATUS_FINDINGS = 1,
 };
 
-typedef void writer(const struct verdict *verdict, FILE *stream);
+typedef void writer(const struct check_results *results, FILE *stream);
 static const char *const format_names[] = {"text", "json", "junit", "sarif", NULL};
 static writer *const writers[] = {write_text, write_json, write_junit, write_sarif};
 
@@ -64,18 +64,18 @@ bool check_prepare(void)
     return !reason;
 }
 
-static void judge(struct verdict *verdict)
+static void judge(struct check_results *results)
 {
-    for (unsigned i = verdict->entries->len; i-- > 0;) {
-        struct finding *finding = &((struct entry *)verdict->entries->pdata[i])->finding;
+    for (unsigned i = results->entries->len; i-- > 0;) {
+        struct finding *finding = &((struct result_entry *)results->entries->pdata[i])->finding;
         if (suppressions && suppressions_match(suppressions, finding)) {
-            g_ptr_array_remove_index(verdict->entries, i);
-            verdict->suppressed++;
+            g_ptr_array_remove_index(results->entries, i);
+            results->suppressed++;
         } else if (finding->severity == SEVERITY_WARNING && !warnings_are_errors) {
-            verdict->warnings++;
+            results->warnings++;
         } else {
             finding->severity = MAX(finding->severity, SEVERITY_ERROR);
-            verdict->errors++;
+            results->errors++;
         }
     }
 }
@@ -93,16 +93,16 @@ static void note_unused_suppressions(void)
 }
 
 /* These two return why they failed, or NULL. */
-static const char *print_report(const struct verdict *verdict)
+static const char *print_report(const struct check_results *results)
 {
     if (chosen_writer == write_text) {
         return NULL;
     }
-    chosen_writer(verdict, stdout);
+    chosen_writer(results, stdout);
     return fflush(stdout) == 0 && !ferror(stdout) ? NULL : g_strerror(errno);
 }
 
-static const char *save_report(const struct verdict *verdict, const char *path)
+static const char *save_report(const struct check_results *results, const char *path)
 {
     g_autofree char *text = NULL;
     size_t bytes = 0;
@@ -110,18 +110,18 @@ static const char *save_report(const struct verdict *verdict, const char *path)
     if (!memory) {
         return g_strerror(errno);
     }
-    chosen_writer(verdict, memory);
+    chosen_writer(results, memory);
     bool whole = !ferror(memory);
     return fclose(memory) == 0 && whole ? output_write(path, text) : g_strerror(ENOMEM);
 }
 
-static bool write_report(const struct verdict *verdict)
+static bool write_report(const struct check_results *results)
 {
     const char *path = option_text(OPTION_OUTPUT);
-    if (path && !verdict->programs && output_keep_earlier(path)) {
+    if (path && !results->programs && output_keep_earlier(path)) {
         return true;
     }
-    const char *reason = path ? save_report(verdict, path) : print_report(verdict);
+    const char *reason = path ? save_report(results, path) : print_report(results);
     if (reason) {
         say("error: cannot write the report to %s: %s", path ? path : "the standard output", reason);
     }
@@ -130,16 +130,16 @@ static bool write_report(const struct verdict *verdict)
 
 int check_conclude(const char *results_dir, int command_status)
 {
-    struct verdict verdict = {.command_status = command_status};
+    struct check_results results = {.command_status = command_status};
     int status = STATUS_REFUSED;
-    if (verdict_read(&verdict, results_dir)) {
-        judge(&verdict);
+    if (results_read(&results, results_dir)) {
+        judge(&results);
         note_unused_suppressions();
-        write_text(&verdict, stderr);
-        if (write_report(&verdict)) {
-            status = verdict.errors ? STATUS_FINDINGS : 0;
+        write_text(&results, stderr);
+        if (write_report(&results)) {
+            status = results.errors ? STATUS_FINDINGS : 0;
         }
     }
-    g_ptr_array_unref(verdict.entries);
+    g_ptr_array_unref(results.entries);
     return command_status ? command_status : status;
 }

@@ -1,7 +1,7 @@
 #include "cli/report/check/suppression.h"
 
 #include "cli/lines.h"
-#include "cli/report/check/verdict.h"
+#include "cli/report/check/results.h"
 
 #include <limits.h>
 #include <string.h>

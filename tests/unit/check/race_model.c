@@ -2,7 +2,7 @@
  * own, copies whole vector clocks, and keeps for every byte its last write and each thread's last read since.
  * Neither of them touches the memory that a trace accesses. */
 #include "abi/check_hooks.h"
-#include "check/race.h"
+#include "check/race/race.h"
 
 #include <setjmp.h>
 #include <stdarg.h>
@@ -12,34 +12,34 @@
 #include <cmocka.h>
 
 enum {
-    BYTES = 3 * CELLS_PAGE_BYTES,
+    BYTES = 3 * SHADOW_PAGE_BYTES,
     LOCKS = 3,
     TRACES = 60,
     OPERATIONS = 1500,
 };
 
 struct model_clock {
-    int ticks[AGENTS];
+    int ticks[THREADS];
 };
 
 static struct model_byte {
     site_t write_site;
     int writer;
     int write_tick;
-    int read_ticks[AGENTS];
+    int read_ticks[THREADS];
 } model[BYTES];
-static struct model_clock model_clocks[AGENTS], model_locks[LOCKS], model_message;
+static struct model_clock model_clocks[THREADS], model_locks[LOCKS], model_message;
 
-static struct history history;
-static struct clock clocks[AGENTS];
-static struct moment message; /* sent some time ago, and received by whoever comes next */
+static struct access_history history;
+static struct thread_clock clocks[THREADS];
+static struct timestamp message; /* sent some time ago, and received by whoever comes next */
 
 /* The bytes lie on both sides of a border between two tables of the shadow map. */
-static const char *const memory = (const char *)((UINT64_C(5) << CELLS_TABLE_SHIFT) - CELLS_PAGE_BYTES);
+static const char *const memory = (const char *)((UINT64_C(5) << SHADOW_TABLE_SHIFT) - SHADOW_PAGE_BYTES);
 
 static int thread_count;
 static int site_count; /* 0: every access has a site of its own */
-static unsigned reported_sites[AGENTS];
+static unsigned reported_sites[THREADS];
 static int reports, racy_accesses, ordered_accesses;
 
 static int below(int limit)
@@ -49,7 +49,7 @@ static int below(int limit)
 
 static void model_join(struct model_clock *into, const struct model_clock *from)
 {
-    for (int i = 0; i < AGENTS; i++) {
+    for (int i = 0; i < THREADS; i++) {
         into->ticks[i] = from->ticks[i] > into->ticks[i] ? from->ticks[i] : into->ticks[i];
     }
 }
@@ -65,17 +65,17 @@ static bool read_is_unordered(const struct model_byte *byte, int reader, int thr
 }
 
 /* Every report must name a byte and a thread that race in the model. */
-static void check_report(struct history *unused, const struct deed *deed, const struct state *earlier,
-                         const char *address, bool same_value)
+static void check_report(struct access_history *unused, const struct shared_access *access,
+                         const struct shadow_state *earlier, const char *address, bool same_value)
 {
     assert_in_range(address - memory, 0, BYTES - 1);
     const struct model_byte *byte = &model[address - memory];
-    if (earlier->flags & DEED_WRITES) {
-        assert_int_equal(earlier->agent, byte->writer);
-        assert_true(write_is_unordered(byte, deed->moment.agent));
+    if (earlier->flags & ACCESS_WRITES) {
+        assert_int_equal(earlier->thread, byte->writer);
+        assert_true(write_is_unordered(byte, access->timestamp.thread));
     } else {
-        assert_true(deed->flags & DEED_WRITES);
-        assert_true(read_is_unordered(byte, earlier->agent, deed->moment.agent));
+        assert_true(access->flags & ACCESS_WRITES);
+        assert_true(read_is_unordered(byte, earlier->thread, access->timestamp.thread));
     }
     reports++;
 }
@@ -109,8 +109,9 @@ static void access_both(int thread, int offset, int bytes, bool writes)
     uintptr_t number = site_count ? 1 + (uintptr_t)below(site_count) : ++last_site;
     site_t site = (site_t)number;
     reports = 0;
-    race_record(&history, &clocks[thread],
-                &(struct access){.address = memory + offset, .bytes = bytes, .writes = writes, .site = site});
+    race_record(
+        &history, &clocks[thread],
+        &(struct checked_access){.address = memory + offset, .bytes = bytes, .writes = writes, .site = site});
     bool races = model_access(thread, offset, bytes, writes, site);
 
     /* The detector need not report a site twice in one epoch of a thread. */
@@ -127,15 +128,15 @@ static void access_both(int thread, int offset, int bytes, bool writes)
 static void access_at_random(int thread)
 {
     int shape = below(20);
-    int bytes = shape < 12 ? 1 << below(6) : shape < 18 ? 1 + below(70) : CELLS_PAGE_BYTES;
-    int offset = below(2) ? below(BYTES - bytes + 1) : CELLS_PAGE_BYTES - 32 + below(64);
+    int bytes = shape < 12 ? 1 << below(6) : shape < 18 ? 1 + below(70) : SHADOW_PAGE_BYTES;
+    int offset = below(2) ? below(BYTES - bytes + 1) : SHADOW_PAGE_BYTES - 32 + below(64);
     offset -= shape < 12 || shape == 19 ? offset % bytes : 0;
     access_both(thread, offset, bytes, below(3) == 0);
 }
 
 static void send(int thread)
 {
-    knowledge_drop(message.knowledge);
+    vector_clock_unref(message.vector);
     message = clock_release(&clocks[thread]);
     model_message = model_clocks[thread];
     reported_sites[thread] = 0;
@@ -150,11 +151,11 @@ static void receive(int thread)
 static void update_atomically(int thread, int lock)
 {
     race_update(&history, &clocks[thread],
-                &(struct access){.address = memory + BYTES + lock * sizeof(long),
-                                 .bytes = sizeof(long),
-                                 .flags = SWEMU_ACCESS_ATOMIC,
-                                 .writes = true,
-                                 .site = &model_locks[lock]});
+                &(struct checked_access){.address = memory + BYTES + lock * sizeof(long),
+                                         .bytes = sizeof(long),
+                                         .flags = SWEMU_ACCESS_ATOMIC,
+                                         .writes = true,
+                                         .site = &model_locks[lock]});
     model_join(&model_clocks[thread], &model_locks[lock]);
     model_locks[lock] = model_clocks[thread];
     reported_sites[thread] = 0;
@@ -163,7 +164,7 @@ static void update_atomically(int thread, int lock)
 /* Of every thread but `absent`, which may be -1. */
 static void barrier(int absent)
 {
-    struct clock *members[AGENTS];
+    struct thread_clock *members[THREADS];
     struct model_clock all = {{0}};
     int count = 0;
     for (int thread = 0; thread < thread_count; thread++) {
@@ -172,7 +173,7 @@ static void barrier(int absent)
             model_join(&all, &model_clocks[thread]);
         }
     }
-    clock_meet(members, count);
+    clock_barrier(members, count);
     for (int i = 0; i < count; i++) {
         model_clocks[members[i] - clocks] = all;
         reported_sites[members[i] - clocks] = 0;
@@ -183,7 +184,7 @@ static void barrier(int absent)
 static void read_many_times_then_write(int writer)
 {
     int offset = below(BYTES - 4);
-    for (int i = 0; i < 3 * AGENTS; i++) {
+    for (int i = 0; i < 3 * THREADS; i++) {
         int reader = below(thread_count);
         access_both(reader, offset, 4, false);
         send(reader);
@@ -194,7 +195,7 @@ static void read_many_times_then_write(int writer)
 
 static void forget(void)
 {
-    int bytes = 1 + below(2 * CELLS_PAGE_BYTES);
+    int bytes = 1 + below(2 * SHADOW_PAGE_BYTES);
     int offset = below(BYTES - bytes);
     history_forget(&history, memory + offset, bytes);
     memset(&model[offset], 0, bytes * sizeof *model);
@@ -203,7 +204,7 @@ static void forget(void)
 static void run_trace(int seed)
 {
     srand48(seed);
-    thread_count = seed % 3 ? 2 + below(4) : AGENTS;
+    thread_count = seed % 3 ? 2 + below(4) : THREADS;
     history_clear(&history);
     memset(model, 0, sizeof model);
     barrier(-1);
@@ -257,7 +258,7 @@ int main(void)
 {
     history.conflict = check_report;
     history_start(&history);
-    for (int thread = 0; thread < AGENTS; thread++) {
+    for (int thread = 0; thread < THREADS; thread++) {
         clock_start(&clocks[thread], thread);
     }
     const struct CMUnitTest tests[] = {

@@ -1,0 +1,59 @@
+/* A memory access, as every part of the checker sees it, and the numbers of the threads that make them. */
+#ifndef SWEMU_CHECK_BASE_ACCESS_H
+#define SWEMU_CHECK_BASE_ACCESS_H
+
+#include "abi/check_hooks.h"
+#include "dma/transfer.h"
+#include "engine/core.h"
+
+/* A thread is a slave core, known by its number, or the master of its group. */
+enum {
+    THREAD_MASTER = CHIP_CORES,
+    THREADS,
+};
+
+/* What a write stores, as far as that is known. */
+struct stored_content {
+    enum {
+        CONTENT_UNKNOWN,
+        CONTENT_COPY,   /* the bytes at the address `value` */
+        CONTENT_FILL,   /* `value` in every byte */
+        CONTENT_DIGEST, /* as for swemu_check_store */
+    } form;
+    uint64_t value;
+};
+
+/* A load, a store or one side of a transfer, by a core. */
+struct checked_access {
+    const char *address;
+    const char *base;
+    size_t bytes;
+    unsigned flags; /* enum swemu_access_flags */
+    bool writes;
+    bool transfer;
+    site_t site;
+    struct stored_content content;
+};
+
+/* The tag that the base had when the program took it. */
+static inline uint8_t tag_in_flags(unsigned flags)
+{
+    return (uint8_t)(flags >> SWEMU_ACCESS_TAG_SHIFT);
+}
+
+static inline bool in_slots(const volatile void *address)
+{
+    return (uintptr_t)address - (uintptr_t)slots.base < __atomic_load_n(&slots.bytes, __ATOMIC_RELAXED);
+}
+
+static inline bool ranges_overlap(const char *one, size_t one_bytes, const char *other, size_t other_bytes)
+{
+    return one < other + other_bytes && other < one + one_bytes;
+}
+
+static inline bool transfer_is_get(const struct transfer *transfer)
+{
+    return transfer->op == TRANSFER_GET || transfer->op == TRANSFER_GET_PHYSICAL;
+}
+
+#endif

@@ -1,0 +1,247 @@
+#include "check/base/findings.h"
+
+#include "abi/check_record.h"
+#include "abi/options.h"
+#include "abi/record.h"
+#include "check/base/access.h"
+#include "check/base/storage.h"
+
+#include <errno.h>
+#include <execinfo.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum {
+    BUCKETS = 1024,
+    FRAMES_SEARCHED = 24,
+    CALLERS_NOTED = 3,
+};
+
+struct known_finding {
+    struct finding finding;
+    const void *subject;
+    site_t site;
+};
+
+/* One of the call sites that a finding's line was compiled to. */
+struct finding_site {
+    site_t site;
+    struct known_finding *file;
+    struct finding_site *next;
+};
+
+static struct finding_site *finding_sites[BUCKETS];
+static struct known_finding **files;
+static size_t file_count;
+static size_t file_capacity;
+static struct record_writer record;
+static pid_t owner;
+static size_t peak_ldm_bytes;
+
+static void put_place(struct place place)
+{
+    record_put_text(&record, "file", place.file);
+    record_put_text(&record, "function", place.function);
+    record_put_number(&record, "line", place.line);
+}
+
+/* A finding that cannot be recorded must not pass for a clean run. */
+static void require_written(bool written)
+{
+    if (!written) {
+        fprintf(stderr, "swemu: error: cannot record the findings: %s\n", strerror(errno));
+        _exit(1);
+    }
+}
+
+static void put_number_line(const char *key, uint64_t number)
+{
+    record_begin_line(&record);
+    record_put_number(&record, key, number);
+    require_written(record_end_line(&record));
+}
+
+static void put_finding(const struct finding *finding)
+{
+    record_begin_line(&record);
+    record_open(&record, "finding", '{');
+    record_put_text(&record, "kind", kind_rows[finding->kind].name);
+    record_put_number(&record, "severity", finding->severity);
+    put_place(finding->place);
+    record_put_text(&record, "message", finding->message);
+    record_put_text(&record, "help", finding->help);
+    record_put_number(&record, "cores", finding->cores);
+    record_open(&record, "notes", '[');
+    for (int i = 0; i < finding->note_count; i++) {
+        record_open(&record, NULL, '{');
+        put_place(finding->notes[i].place);
+        record_put_text(&record, "text", finding->notes[i].text);
+        record_close(&record, '}');
+    }
+    record_close(&record, ']');
+    record_close(&record, '}');
+    require_written(record_end_line(&record));
+}
+
+void findings_start(void)
+{
+    owner = getpid();
+    const char *folder = option_text(OPTION_RESULTS);
+    if (folder && !record_create(&record, folder, CHECK_RECORD, process_rank())) {
+        require_written(!record.file);
+        fprintf(stderr,
+                "swemu: warning: cannot record findings in %s (%s), so they will be printed at exit\n",
+                folder, strerror(errno));
+    }
+}
+
+static bool is_about(const struct known_finding *file, enum kind kind, enum severity severity,
+                     const void *subject)
+{
+    return file->finding.kind == kind && file->finding.severity == severity && file->subject == subject;
+}
+
+static struct known_finding *known_at(enum kind kind, enum severity severity, const void *subject,
+                                      struct place place)
+{
+    for (size_t i = 0; place.file && i < file_count; i++) {
+        const struct place *other = &files[i]->finding.place;
+        if (is_about(files[i], kind, severity, subject) && other->line == place.line &&
+            other->file == place.file) {
+            return files[i];
+        }
+    }
+    return NULL;
+}
+
+struct place findings_place(site_t site)
+{
+    const struct place *places;
+    int count = site_places(site, &places);
+    for (int i = 0; i < count; i++) {
+        if (!places[i].file || !strstr(places[i].file, "/include/c++/")) {
+            return places[i];
+        }
+    }
+    return places[0];
+}
+
+struct finding *findings_open_as(enum kind kind, enum severity severity, const void *subject, site_t site,
+                                 int thread)
+{
+    uint64_t cores = thread == THREAD_MASTER ? 0 : core_bit(thread);
+    struct finding_site **bucket = &finding_sites[((uintptr_t)site + kind) % BUCKETS];
+    for (const struct finding_site *seen = *bucket; seen; seen = seen->next) {
+        if (seen->site == site && is_about(seen->file, kind, severity, subject)) {
+            seen->file->finding.cores |= cores;
+            return NULL;
+        }
+    }
+    struct place place = findings_place(site);
+    struct known_finding *known = known_at(kind, severity, subject, place);
+    struct finding_site *finding_site = storage_zeroed(sizeof *finding_site);
+    *finding_site = (struct finding_site){site, known ? known : storage_zeroed(sizeof *known), *bucket};
+    *bucket = finding_site;
+    struct finding *finding = &finding_site->file->finding;
+    finding->cores |= cores;
+    if (known) {
+        return NULL;
+    }
+    finding_site->file->subject = subject;
+    finding_site->file->site = site;
+    finding->kind = kind;
+    finding->severity = severity;
+    finding->place = place;
+    snprintf(finding->ranks, sizeof finding->ranks, "%d", process_rank());
+    files = storage_grow(files, &file_capacity, file_count, sizeof(struct known_finding *));
+    files[file_count++] = finding_site->file;
+    return finding;
+}
+
+struct finding *findings_open(enum kind kind, site_t site, int thread)
+{
+    return findings_open_as(kind, kind_rows[kind].severity, NULL, site, thread);
+}
+
+bool findings_site_is_checked(site_t site)
+{
+    struct symbol symbol;
+    return symbol_at((const char *)site - 1, &symbol) && strstr(symbol.name, SWEMU_CHECKED_SUFFIX);
+}
+
+/* A line in a helper says little without its callers. They are known if the site is being executed. */
+static void note_callers(struct finding *finding, site_t site)
+{
+    void *frames[FRAMES_SEARCHED];
+    int count = this_core ? backtrace(frames, FRAMES_SEARCHED) : 0;
+    int at = 0;
+    while (at < count && frames[at] != site) {
+        at++;
+    }
+    for (int noted = 0; noted < CALLERS_NOTED && ++at < count && findings_site_is_checked(frames[at]);
+         noted++) {
+        finding_note(finding, site_place(frames[at]), "%s is called here",
+                     site_place(frames[at - 1]).function ? site_place(frames[at - 1]).function : "it");
+    }
+}
+
+void findings_report(struct finding *finding, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(finding->message, sizeof finding->message, format, arguments);
+    va_end(arguments);
+    note_callers(finding, ((struct known_finding *)finding)->site);
+    if (record.file) {
+        put_finding(finding);
+    }
+}
+
+bool findings_add_fault(const struct finding *fault)
+{
+    if (record.file) {
+        put_finding(fault);
+    }
+    return record.file != NULL;
+}
+
+void findings_note_ldm_use(size_t bytes)
+{
+    if (bytes <= peak_ldm_bytes) {
+        return;
+    }
+    peak_ldm_bytes = bytes;
+    if (record.file) {
+        put_number_line("peak", bytes);
+    }
+}
+
+static void print_findings(void)
+{
+    unsigned errors = 0;
+    for (size_t i = 0; i < file_count; i++) {
+        finding_print(&files[i]->finding, stderr, wants_colour(stderr));
+        errors += files[i]->finding.severity != SEVERITY_WARNING;
+    }
+    unsigned warnings = file_count - errors;
+    fprintf(stderr, SUMMARY_FORMAT, errors, errors == 1 ? "" : "s", warnings, warnings == 1 ? "" : "s", "",
+            peak_ldm_bytes, this_chip->ldm_bytes);
+}
+
+void findings_finish(void)
+{
+    if (getpid() != owner) {
+        return;
+    }
+    if (!record.file) {
+        fflush(stdout);
+        print_findings();
+        return;
+    }
+    for (size_t i = 0; i < file_count; i++) {
+        put_finding(&files[i]->finding);
+    }
+    put_number_line("finished", 1);
+}

@@ -1,0 +1,27 @@
+/* Register messages: each carries its sender's clock to the receiver. Every get must follow the put that it
+ * reads, and only the holder of the serial lock may call these. */
+#ifndef SWEMU_CHECK_RACE_MESSAGE_H
+#define SWEMU_CHECK_RACE_MESSAGE_H
+
+#include "abi/hooks.h"
+#include "check/race/clock.h"
+
+struct message_stamp {
+    struct timestamp sent;
+    site_t site;
+};
+
+/* The unread letters are those from `first` to `count`. */
+struct inbox {
+    struct message_stamp *stamps;
+    size_t first;
+    size_t count;
+    size_t capacity;
+};
+
+/* `inboxes` has one for each core of the group, all of one direction. */
+void message_put(struct inbox *inboxes, struct thread_clock *sender, uint64_t receivers, site_t site);
+void message_got(struct inbox *inbox, struct thread_clock *receiver);
+void message_check_unread(const struct inbox *inbox, enum swemu_direction direction, int receiver);
+
+#endif

@@ -1,0 +1,79 @@
+/* A map from each byte of memory to a 31-bit value, 0 at first. A page whose bytes agree takes one entry, and
+ * a word whose bytes agree takes one cell, so the map is hardly ever larger than the memory that it covers.
+ */
+#ifndef SWEMU_CHECK_SHADOW_MAP_H
+#define SWEMU_CHECK_SHADOW_MAP_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+enum {
+    SHADOW_WORD_BYTES = 4,
+    SHADOW_PAGE_SHIFT = 10,
+    SHADOW_PAGE_BYTES = 1 << SHADOW_PAGE_SHIFT,
+    SHADOW_PAGE_WORDS = SHADOW_PAGE_BYTES / SHADOW_WORD_BYTES,
+    SHADOW_TABLE_SHIFT = 30,
+    SHADOW_TABLE_PAGES = 1 << (SHADOW_TABLE_SHIFT - SHADOW_PAGE_SHIFT),
+    SHADOW_TABLES = 1 << 18,
+};
+
+/* In an entry or a cell: the rest is the index of its parts in a pool. */
+#define SHADOW_SPLIT UINT32_C(0x80000000)
+
+struct cell_pool {
+    uint32_t *cells;
+    size_t width;
+    size_t count;
+    size_t capacity;
+    uint32_t first_free; /* an index plus 1 */
+};
+
+struct shadow_map {
+    uint32_t **tables;
+    struct cell_pool words; /* of divided pages */
+    struct cell_pool bytes; /* of divided words */
+    uint32_t **used_entries;
+    size_t used_count;
+    size_t used_capacity;
+};
+
+void shadow_start(struct shadow_map *map);
+
+/* Takes time in proportion to what has been set. */
+void shadow_clear(struct shadow_map *map);
+
+uint32_t shadow_get(const struct shadow_map *map, const char *address);
+
+/* Replaces the value of each run of bytes that have the same one. A step may be taken twice. */
+typedef uint32_t shadow_step(void *context, uint32_t value, const char *address, size_t bytes);
+void shadow_update(struct shadow_map *map, const char *address, size_t bytes, shadow_step *step,
+                   void *context);
+
+/* Visits every value in use, some of them more than once. */
+void shadow_visit(const struct shadow_map *map, void (*visit)(void *context, uint32_t value), void *context);
+
+static inline uint32_t *shadow_entry(const struct shadow_map *map, uintptr_t address)
+{
+    uint32_t *table = map->tables[(address >> SHADOW_TABLE_SHIFT) % SHADOW_TABLES];
+    return table ? &table[(address >> SHADOW_PAGE_SHIFT) % SHADOW_TABLE_PAGES] : NULL;
+}
+
+/* The cell of a word in a divided page. */
+static inline uint32_t *shadow_word(const struct shadow_map *map, uint32_t entry, uintptr_t address)
+{
+    return &map->words.cells[(size_t)(entry & ~SHADOW_SPLIT) * SHADOW_PAGE_WORDS +
+                             address % SHADOW_PAGE_BYTES / SHADOW_WORD_BYTES];
+}
+
+/* Takes any address. GCC would drop a call to this, as having no effect. */
+static inline __attribute__((always_inline)) void shadow_prefetch(const struct shadow_map *map,
+                                                                  uintptr_t address)
+{
+    const uint32_t *entry = shadow_entry(map, address);
+    if (entry && *entry & SHADOW_SPLIT) {
+        __builtin_prefetch(shadow_word(map, *entry, address));
+    }
+}
+
+#endif

@@ -1,0 +1,59 @@
+/* What stands in the way of an access to each word of LDM. The marks are a third plane behind the two that
+ * abi/check_hooks.h describes, and these functions keep the first plane in step with them. */
+#ifndef SWEMU_CHECK_SHADOW_MARKS_H
+#define SWEMU_CHECK_SHADOW_MARKS_H
+
+#include "abi/check_hooks.h"
+
+#include <stdbool.h>
+
+enum mark {
+    MARK_UNWRITTEN = 0x0f, /* a bit for each byte */
+    MARK_PENDING = 0x10,   /* a transfer of the core's own that it has not waited for */
+    MARK_REPLY = 0x20,     /* the reply word of such a transfer */
+    MARK_REMOTE = 0x40,    /* another core's collective transfer, made or possible */
+    MARK_SHARED = 0x80,    /* the master reaches it through h2ldm */
+};
+
+enum {
+    WORD_BYTES = 1 << SWEMU_SHADOW_WORD_SHIFT,
+    TAG_NONE = 0xff,
+    TAG_PRIVATE = 0xfe, /* a core's own memory that is no object, such as _MYID or a __thread variable */
+};
+
+void marks_start(void);
+
+static inline uint8_t *clean_tag_at(const volatile void *address)
+{
+    return swemu_check_shadow + ((uint32_t)(uintptr_t)address >> SWEMU_SHADOW_WORD_SHIFT);
+}
+
+static inline uint8_t *marks_at(const volatile void *address)
+{
+    return clean_tag_at(address) + 2 * (size_t)SWEMU_SHADOW_PLANE_BYTES;
+}
+
+static inline uint8_t tag_at(const void *address)
+{
+    return (uintptr_t)address >> 32 != swemu_check_high
+               ? TAG_NONE
+               : (uint8_t)~clean_tag_at(address)[SWEMU_SHADOW_PLANE_BYTES];
+}
+
+static inline size_t words_in(const void *address, size_t bytes)
+{
+    return ((uintptr_t)address % WORD_BYTES + bytes + WORD_BYTES - 1) / WORD_BYTES;
+}
+
+/* These take in every word that the range touches. */
+void marks_set_tag(const char *address, size_t bytes, uint8_t tag);
+void marks_change(const char *address, size_t bytes, unsigned set, unsigned clear);
+unsigned marks_in(const char *address, size_t bytes);
+
+/* These are exact to the byte. */
+void marks_set_written(const char *address, size_t bytes, bool written);
+size_t marks_count_unwritten(const char *address, size_t bytes);
+const char *marks_first_unwritten(const char *address, size_t bytes);
+void marks_copy_unwritten(const char *address, const char *source, size_t bytes);
+
+#endif

@@ -1,0 +1,65 @@
+/* A core's LDM objects as the checker follows them: their bounds, their lives, and their unwritten bytes.
+ * Only the holder of the serial lock may call these. */
+#ifndef SWEMU_CHECK_SHADOW_OBJECT_H
+#define SWEMU_CHECK_SHADOW_OBJECT_H
+
+#include "check/base/access.h"
+#include "check/base/block.h"
+#include "check/shadow/marks.h"
+#include "ldm/object.h"
+
+enum {
+    FREED_KEPT = 16,
+};
+
+struct allocation {
+    struct ldm_object object;
+    const void *kernel;
+    unsigned spawn;
+    uint8_t tag;
+    site_t freed_at;
+};
+
+struct objects {
+    const struct core *core;
+    struct block_cache blocks; /* of main memory */
+
+    /* By tag. */
+    unsigned live[TAG_NONE + 1];
+    const char *starts[TAG_NONE + 1];
+    bool has_stray_pointer[TAG_NONE +
+                           1];  /* a pointer to it that lies outside it has been stored or passed on */
+    bool fetched[TAG_NONE + 1]; /* a get has gone into it */
+    uint8_t last_tag;
+
+    struct allocation *allocations;
+    size_t allocation_count;
+    size_t allocation_capacity;
+    struct allocation freed[FREED_KEPT];
+    unsigned freed_count;
+};
+
+void objects_created(struct objects *objects, const struct ldm_object *object, unsigned spawn);
+void objects_destroyed(struct objects *objects, const struct ldm_object *object, site_t site);
+void objects_note_escape(struct objects *objects, const char *pointer, const char *base);
+
+/* Reports an access that leaves its object. Returns whether it stays inside. */
+bool objects_check_bounds(struct objects *objects, const struct checked_access *access);
+
+/* For a load or a put that touches a word with unwritten bytes. */
+void objects_check_written(struct objects *objects, const struct checked_access *access);
+
+/* The hardware adds to a reply word, so a request computes with it. */
+void objects_check_reply(struct objects *objects, const char *word, site_t site);
+
+void objects_report_unset(const struct objects *objects, const struct swemu_variable *variable, site_t site);
+
+/* After a store of bytes that come from LDM which is not all written. */
+void objects_copy_unwritten(struct objects *objects, const struct checked_access *store, const char *source);
+
+/* For a vector whose address is not a multiple of its size. */
+void objects_check_alignment(struct objects *objects, const struct checked_access *access);
+
+void objects_check_leaks(struct objects *objects);
+
+#endif

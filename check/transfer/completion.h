@@ -1,0 +1,44 @@
+/* Decides when a pending transfer is over, and retires it: its LDM is unmarked, and other threads may be
+ * ordered after it. A wait that covers only some requests on a reply word is presumed to mean the oldest. */
+#ifndef SWEMU_CHECK_TRANSFER_COMPLETION_H
+#define SWEMU_CHECK_TRANSFER_COMPLETION_H
+
+#include "check/transfer/remote.h"
+
+/* From a free list. The caller sets every field. */
+struct pending_transfer *completion_allocate(void);
+
+void completion_replied(struct transfer_state *state, struct transfer *transfer, enum reply_cause cause);
+void completion_fence(struct transfer_state *state);
+
+/* The core has loaded a reply word that has requests. `enough` is as for swemu_check_poll. */
+void completion_see_reply(struct transfer_state *state, struct reply_word *word, int64_t enough, site_t site);
+
+/* Takes the word's oldest requests to be over, up to that many since it was last idle. It may remove the
+ * word. */
+void completion_retire(struct transfer_state *state, struct reply_word *word, int count);
+
+/* Takes every transfer to be over whose reply has come. */
+void completion_retire_replied(struct transfer_state *state);
+
+/* The core tests LDM that a get may just have filled. */
+void completion_see_flag(struct transfer_state *state, const char *address, bool waits);
+
+/* Records the retired gets that have not turned out to be polls. */
+void completion_record_gets(struct transfer_state *state);
+
+/* Records those, and the transfers that are presumed to be over. */
+void completion_publish(struct transfer_state *state);
+
+/* Call it before the agent releases its clock to others. */
+static inline void completion_before_release(struct transfer_state *state, bool at_barrier)
+{
+    if (state->unpublished) {
+        completion_publish(state);
+    }
+    if (state->remote->disarmed) {
+        remote_rearm(state, at_barrier);
+    }
+}
+
+#endif

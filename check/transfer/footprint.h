@@ -1,0 +1,18 @@
+/* The main-memory side of a transfer: its extent, and its accesses in the race detector's history. */
+#ifndef SWEMU_CHECK_TRANSFER_FOOTPRINT_H
+#define SWEMU_CHECK_TRANSFER_FOOTPRINT_H
+
+#include "check/transfer/pending.h"
+
+void footprint_find_span(const struct core *core, struct pending_transfer *pending);
+
+/* A put is recorded as its data is about to move, and a get once it is over, unless it is a look at a flag.
+ */
+void footprint_record_put(struct transfer_state *state, struct transfer *transfer);
+void footprint_record_get(struct transfer_state *state, struct pending_transfer *pending);
+void footprint_take_for_poll(struct transfer_state *state, struct pending_transfer *pending);
+
+/* See history_share_put. */
+void footprint_share_put(struct transfer_state *state, struct pending_transfer *pending);
+
+#endif

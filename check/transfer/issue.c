@@ -1,0 +1,147 @@
+#include "check/transfer/issue.h"
+
+#include "check/base/storage.h"
+#include "check/transfer/completion.h"
+#include "check/transfer/footprint.h"
+#include "check/transfer/hazard.h"
+
+enum {
+    REQUESTS_KEPT = 4096, /* on one reply word: a loop that never waits must not fill the memory */
+    FLAGS_IN_A_ROUND = 8, /* the most flags that one polling loop is taken to read */
+};
+
+/* A core that gets the same few bytes again, and has written nothing meanwhile, is waiting for a change: in
+ * those, or in the others of that round. */
+static bool repeats_get(struct transfer_state *state, const struct transfer *transfer)
+{
+    struct pending_transfer *same = state->unrecorded_gets;
+    while (same && (same->transfer.site != transfer->site || same->transfer.memory != transfer->memory)) {
+        same = same->next;
+    }
+    if (!same || transfer->bytes > FLAG_BYTES) {
+        return false;
+    }
+    for (struct pending_transfer *get = state->unrecorded_gets; get != same->next; get = get->next) {
+        get->polls |= get->transfer.bytes <= FLAG_BYTES;
+    }
+    return true;
+}
+
+/* Whether the gets that have landed, and one more, may be one round of looks at flags. */
+static bool may_be_round(const struct transfer_state *state, const struct transfer *transfer)
+{
+    int count = 0;
+    for (const struct pending_transfer *get = state->unrecorded_gets; get; get = get->next) {
+        if (get->transfer.bytes > FLAG_BYTES || ++count == FLAGS_IN_A_ROUND) {
+            return false;
+        }
+    }
+    return transfer->bytes <= FLAG_BYTES;
+}
+
+static struct pointer_origin take_origin(struct transfer_state *state, const char *address)
+{
+    for (int i = 0; i < 2; i++) {
+        struct pointer_origin origin = state->origins[i];
+        if (origin.address == address) {
+            state->origins[i].address = NULL;
+            return origin;
+        }
+    }
+    return (struct pointer_origin){.address = address, .flags = SWEMU_ACCESS_TAG};
+}
+
+static void begin_in_ldm(struct transfer_state *state, struct pending_transfer *pending,
+                         const struct pointer_origin *origin)
+{
+    const struct transfer *transfer = &pending->transfer;
+    struct checked_access access = {.address = transfer->ldm,
+                                    .base = origin->base,
+                                    .bytes = pending->ldm_bytes,
+                                    .flags = origin->flags & (SWEMU_ACCESS_EXACT | SWEMU_ACCESS_TAG),
+                                    .writes = transfer_is_get(transfer),
+                                    .transfer = true,
+                                    .site = transfer->site};
+    bool inside = objects_check_bounds(state->objects, &access);
+    if (!pending->own_ldm) {
+        return;
+    }
+    unsigned marks = marks_in(access.address, access.bytes);
+    if (inside && marks & (MARK_PENDING | MARK_REPLY)) {
+        hazard_check_ldm(state, &access, marks);
+    }
+    if (inside && marks & MARK_REMOTE) {
+        remote_check(state, &access);
+    }
+    if (inside && marks & MARK_UNWRITTEN && !access.writes) {
+        objects_check_written(state->objects, &access);
+    }
+    state->objects->fetched[tag_at(access.address)] |= access.writes;
+    state->overlapping = marks & MARK_PENDING || (state->overlapping && state->word_count);
+    marks_change(access.address, access.bytes, MARK_PENDING, access.writes ? MARK_UNWRITTEN : 0);
+}
+
+static void add_to_reply_word(struct transfer_state *state, struct pending_transfer *pending)
+{
+    struct reply_word *word = pending_reply_word(state, pending->transfer.reply);
+    if (word) {
+        word->last->next = pending;
+    } else {
+        state->words = storage_grow(state->words, &state->word_capacity, state->word_count, sizeof *word);
+        word = &state->words[state->word_count++];
+        *word = (struct reply_word){
+            .address = pending->transfer.reply, .first = pending, .first_serial = pending->serial};
+        marks_change((const char *)word->address, WORD_BYTES, MARK_REPLY, 0);
+    }
+    word->last = pending;
+    if (++word->requests - word->retired > REQUESTS_KEPT) {
+        completion_retire(state, word, word->retired + 1);
+    }
+}
+
+void issue_transfer(struct transfer_state *state, struct transfer *transfer)
+{
+    const struct core *core = state->core;
+    struct pointer_origin ldm_origin = take_origin(state, transfer->ldm);
+    struct pointer_origin memory_origin = take_origin(state, transfer->memory);
+    bool get = transfer_is_get(transfer);
+    bool repeats = get && repeats_get(state, transfer);
+    if (!get) {
+        completion_before_release(state, false);
+    } else if (!may_be_round(state, transfer)) {
+        completion_record_gets(state);
+    }
+
+    struct pending_transfer *pending = completion_allocate();
+    uint64_t cores = transfer_cores(core, transfer);
+    clock_epoch(&state->thread->clock);
+    *pending = (struct pending_transfer){
+        .transfer = *transfer,
+        .ldm_bytes = transfer_ldm_bytes(transfer),
+        .other_cores = cores & ~core_bit(core->number),
+        .issued = state->thread->clock.now,
+        .serial = clock_new_serial(),
+        .fence = state->fence,
+        .references = 2,
+        .own_ldm = cores & core_bit(core->number),
+        .polls = repeats || (get && ldm_origin.flags & SWEMU_ACCESS_WAIT),
+    };
+    vector_clock_ref(pending->issued.vector);
+    transfer->listener_data = pending;
+    pending->repeats = pending->other_cores && remote_find_repeat(state, pending);
+    footprint_find_span(core, pending);
+    begin_in_ldm(state, pending, &ldm_origin);
+    objects_check_reply(state->objects, (const char *)transfer->reply, transfer->site);
+    hazard_check_memory(state, pending, &memory_origin);
+    remote_issue(state, pending);
+    if (!get) {
+        /* Any put may turn out to be a flag. */
+        struct timestamp issued = pending->issued;
+        if (state->thread->history->is_lossy && transfer->bytes > FLAG_BYTES) {
+            issued.vector = NULL;
+        }
+        pending->put = history_open_put(state->thread->history, transfer->site, issued);
+        state->thread->clock.epoch_ended = !state->thread->history->is_lossy;
+    }
+    add_to_reply_word(state, pending);
+}

@@ -1,0 +1,74 @@
+/* Collective transfers, as their other receivers live through them. A claim keeps its bytes marked until the
+ * owner is known to come after the transfer. From then on it notes the owner's first accesses in each epoch,
+ * for the sake of the next transfer to those bytes, and lets the rest run at full speed. */
+#ifndef SWEMU_CHECK_TRANSFER_REMOTE_H
+#define SWEMU_CHECK_TRANSFER_REMOTE_H
+
+#include "check/transfer/pending.h"
+
+enum {
+    REMOTES_KEPT = 32,
+    WATCH_PLACES = 1021,
+};
+
+/* A run of the owner's own accesses. */
+struct local_access {
+    const char *address;
+    size_t bytes;
+    site_t site;
+    int32_t epoch;
+    bool writes;
+};
+
+struct remote_access {
+    const char *address;
+    size_t bytes;
+    const char *memory;
+    site_t site;
+    uint64_t serial;
+    int issuer;
+    int32_t epoch; /* in which the issuer saw the reply */
+    bool writes;
+    bool repeats;    /* it brings the same bytes as another core's */
+    int locals_left; /* 0: the marks are off */
+    struct local_access local;
+};
+
+struct remote_accesses {
+    int count;
+    bool disarmed;
+    int rearmings; /* since the last barrier */
+    struct remote_access list[REMOTES_KEPT];
+    struct local_access first_accesses[TAG_NONE + 1]; /* by tag */
+    uint8_t watches[WATCH_PLACES];                    /* by a hash of the place */
+};
+
+/* Whether another core is making the same transfer. */
+bool remote_find_repeat(struct transfer_state *issuer, const struct pending_transfer *pending);
+
+void remote_issue(struct transfer_state *issuer, const struct pending_transfer *pending);
+void remote_finish(struct transfer_state *issuer, const struct pending_transfer *pending, int32_t epoch);
+
+/* For an access to a word with MARK_CLAIM. */
+void remote_check(struct transfer_state *state, const struct checked_access *access);
+
+/* Where no claim is yet, this has the core's next access to each word noted, for a transfer that another core
+ * has still to issue. That is slow, so it is done only the first few times at each kernel and barrier. */
+void remote_watch(struct transfer_state *state, const void *place);
+
+void remote_rearm(struct transfer_state *state, bool at_barrier);
+void remote_object_created(struct transfer_state *state, const struct ldm_object *object);
+void remote_object_destroyed(struct transfer_state *state, const struct ldm_object *object);
+void remote_clear(struct transfer_state *state);
+
+static inline void local_access_extend(struct local_access *local, struct local_access next)
+{
+    if (local->address + local->bytes == next.address && local->site == next.site &&
+        local->epoch == next.epoch) {
+        local->bytes += next.bytes;
+    } else {
+        *local = next;
+    }
+}
+
+#endif

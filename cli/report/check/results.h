@@ -1,0 +1,38 @@
+/* What all the programs of one command came to. It has one finding for each kind and place, in an order that
+ * depends neither on ranks nor on timing. */
+#ifndef SWEMU_CLI_REPORT_CHECK_RESULTS_H
+#define SWEMU_CLI_REPORT_CHECK_RESULTS_H
+
+#include "abi/finding.h"
+
+#include <glib.h>
+
+struct result_entry {
+    struct finding finding; /* as the lowest rank saw it, with the cores of all */
+    GArray *ranks;          /* of int, rising */
+};
+
+struct check_results {
+    GPtrArray *entries;
+    unsigned programs;
+    unsigned unfinished;     /* programs that ended without their last checks */
+    bool has_foreign_record; /* a program was linked by another version of swemu */
+    size_t peak_ldm_bytes;
+    unsigned errors;
+    unsigned warnings;
+    unsigned suppressed;
+    int command_status;
+};
+
+/* Returns false after saying what could not be read. The counts of findings are left to the caller. */
+bool results_read(struct check_results *results, const char *results_dir);
+
+/* KIND_COUNT if there is none of that name. */
+enum kind kind_named(const char *name);
+
+static inline const char *severity_name(enum severity severity)
+{
+    return severity == SEVERITY_WARNING ? "warning" : "error";
+}
+
+#endif
