@@ -1,5 +1,6 @@
-/* The calls that sw5cc emits into the checked body of a function, on both sides. Most accesses never reach a
- * hook: the compiler writes a test out in line, and calls the hook only if that test fails. */
+/* The calls that sw5cc emits into the checked body of a function, for master and slaves alike. Most
+ * accesses never reach a hook: the compiler emits an inline test of shadow memory, and calls the hook only if
+ * that test fails. */
 #ifndef SWEMU_ABI_CHECK_HOOKS_H
 #define SWEMU_ABI_CHECK_HOOKS_H
 
@@ -14,10 +15,11 @@
 /* Follows a function's name in the symbol of its checked body. */
 #define SWEMU_CHECKED_SUFFIX ".checked"
 
-/* The shadow is two planes, with a byte for every word of the 4 GB that hold the slots. Each LDM object has a
- * tag, from 1 to 254. The first plane holds the tag where any access is in order, and 0 elsewhere. The second
- * holds the complement of the tag wherever the object lies, and 0 elsewhere. So a slave skips the hook if the
- * first plane at the address equals the complement of the second at the base. */
+/* LDM's shadow memory is two arrays, called planes, each with a byte for every word of the 4 GB that hold
+ * the slots. Each LDM object has a tag, from 1 to 254. The first plane holds the tag where an access needs no
+ * further check, and 0 elsewhere. The second holds the complement of the tag wherever the object lies, and 0
+ * elsewhere. So a slave skips the hook if the first plane at the address equals the complement of the second
+ * at the base. */
 enum {
     SWEMU_SHADOW_WORD_SHIFT = 2,
     SWEMU_SHADOW_PLANE_BYTES = 1 << 30,
@@ -28,11 +30,11 @@ enum {
 enum swemu_access_flags {
     SWEMU_ACCESS_VOLATILE = 1,
     SWEMU_ACCESS_ATOMIC = 2,
-    SWEMU_ACCESS_EXACT = 4,    /* the base is a variable, not a pointer of unknown history */
+    SWEMU_ACCESS_EXACT = 4,    /* the base is a variable, not a pointer of unknown origin */
     SWEMU_ACCESS_ELEMENT = 8,  /* the base is an array of what is accessed */
     SWEMU_ACCESS_COPY = 16,    /* a load that nothing is computed from, or the store of a loaded value */
     SWEMU_ACCESS_ALIGNED = 32, /* a vector, whose address must be a multiple of its size */
-    SWEMU_ACCESS_WAIT = 64,    /* the value ends a loop that only another agent can end */
+    SWEMU_ACCESS_WAIT = 64,    /* the value ends a loop that only another thread can end */
     SWEMU_ACCESS_BARE = 128,   /* ...and nothing makes an optimiser load it more than once */
     SWEMU_ACCESS_TAG = 0xff00, /* what tag the base had when the program took it; 255 if none */
     SWEMU_ACCESS_UNOPTIMISED = 0x10000, /* a bare wait, in a file that the machine would not optimise */
@@ -55,11 +57,11 @@ void swemu_check_fill(const char *address, const char *base, size_t bytes, unsig
 void swemu_check_copy(const char *address, const char *base, size_t bytes, unsigned flags, const char *source,
                       const char *source_base);
 
-/* Comes after a load that may be looking at a flag or a reply word. The program would have been content with
- * the value `enough`, which is INT64_MAX if it is not known. */
+/* Comes after a load that may be polling a flag or a reply word. `enough` is the least value that would
+ * end the wait, or INT64_MAX if that is not known. */
 void swemu_check_poll(const char *address, const char *base, size_t bytes, unsigned flags, int64_t enough);
 
-/* A local that has no address is computed with, and has never been set. */
+/* The program computes with a local that has no address and has never been set. */
 struct swemu_variable;
 void swemu_check_unset(const struct swemu_variable *variable);
 

@@ -7,8 +7,7 @@
 #include "check/transfer/completion.h"
 #include "check/transfer/hazard.h"
 
-/* A core gives way after a count of accesses, and not when a timer asks it to, so that runs repeat exactly.
- */
+/* A core yields after a count of hooks, and not on a timer, so that runs repeat exactly. */
 enum {
     HOOKS_BETWEEN_YIELDS = 1 << 20,
 };
@@ -46,7 +45,8 @@ static void access_shared(struct checked_core *self, struct checked_access *acce
     race_record(self->thread.history, &self->thread.clock, access);
 }
 
-/* Whether an access lies in the object that it is meant for, or in one that stray pointers lead to. */
+/* A quick test by tags: whether an access lies in its base's object, or in one that has had a stray
+ * pointer. */
 static inline bool is_surely_inside(const struct checked_core *self, const struct checked_access *access)
 {
     uint8_t tag = tag_at(access->address);
@@ -112,7 +112,8 @@ __attribute__((noinline)) static void access_any(struct checked_access access)
         return;
     }
     struct checked_core *self = checked_core(this_core);
-    /* `while (busy); busy = 1;` is no lock, which shows only if others get past the wait meanwhile. */
+    /* `while (busy); busy = 1;` is not a lock. Yielding before the store lets others past the wait, so
+     * that the race shows. */
     bool takes_flag = access.writes && access.address == self->flag;
     if (takes_flag) {
         self->flag = NULL;
@@ -163,7 +164,7 @@ void swemu_check_load(const char *address, const char *base, size_t bytes, unsig
     access_any(load_at(address, base, bytes, flags, site));
 }
 
-/* The first store to each word of a buffer comes here. */
+/* The fast path for the first store to each word of an LDM object, which only clears MARK_UNWRITTEN. */
 static inline bool write_first(struct checked_core *self, const char *address, uint8_t tag, size_t bytes,
                                site_t site)
 {

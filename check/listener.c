@@ -1,4 +1,5 @@
-/* The checker's ear to the engine, and the events that do nothing but order the agents. */
+/* The checker's listener: it sets up each part's state, and passes the engine's events on to the parts.
+ * Spawns, joins, barriers and signals only order threads, and are handled here. */
 #include "check/base/coverage.h"
 #include "check/base/findings.h"
 #include "check/base/storage.h"
@@ -20,7 +21,8 @@ static atomic_bool faulted;
 static bool overflowed; /* the fault is one that a leak may explain */
 static pid_t owner;
 
-/* Cores run only when the master waits, so one that never does would end the program with nothing checked. */
+/* Runs at exit. Cores run only while the master waits, so a master that never does would end with nothing
+ * checked. */
 static void let_kernel_run(void)
 {
     const struct checked_group *checked = this_core ? NULL : checked_group(this_group);

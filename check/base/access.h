@@ -12,7 +12,7 @@ enum {
     THREADS,
 };
 
-/* What a write stores, as far as that is known. */
+/* What a write stores, as far as that is known. Two unordered writes of one value only get a warning. */
 struct stored_content {
     enum {
         CONTENT_UNKNOWN,
@@ -23,7 +23,8 @@ struct stored_content {
     uint64_t value;
 };
 
-/* A load, a store or one side of a transfer, by a core. */
+/* A load, a store, or the LDM side of a transfer. `base` is the pointer that the address was derived from,
+ * or NULL. */
 struct checked_access {
     const char *address;
     const char *base;
@@ -35,7 +36,7 @@ struct checked_access {
     struct stored_content content;
 };
 
-/* The tag that the base had when the program took it. */
+/* The tag of the base's LDM object, as it was when the program took the pointer. */
 static inline uint8_t tag_in_flags(unsigned flags)
 {
     return (uint8_t)(flags >> SWEMU_ACCESS_TAG_SHIFT);

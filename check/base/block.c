@@ -39,8 +39,8 @@ static void remove_overlapping(const char *address, size_t bytes)
     }
 }
 
-/* glibc keeps a block's size there, and in the lowest bit the state of its neighbour. The page may be gone,
- * or under another allocator may never have been there. */
+/* Reads the word before a heap block, where glibc keeps its size. The lowest bit is the state of its
+ * neighbour, and is left out. The word's page may be unmapped by now, or always under another allocator. */
 __attribute__((no_sanitize("address"))) static size_t header_of(const char *address, bool surely_allocated)
 {
     const size_t *header = (const size_t *)address - 1;

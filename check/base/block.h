@@ -1,5 +1,5 @@
-/* The objects of main memory: the program's variables, and the blocks that its observed code has allocated.
- * Any thread may call these. */
+/* Finds the object of main memory that holds an address: a variable, from the symbol table, or a heap
+ * block that instrumented code has allocated, from a search tree. Any thread may call these. */
 #ifndef SWEMU_CHECK_BASE_BLOCK_H
 #define SWEMU_CHECK_BASE_BLOCK_H
 
@@ -12,9 +12,9 @@ enum {
 struct memory_block {
     const char *address;
     size_t bytes;
-    const char *name; /* NULL if it was allocated */
-    site_t site;      /* ...here */
-    size_t header;    /* the allocator's word before it */
+    const char *name; /* of a variable; NULL for a heap block */
+    site_t site;      /* where a heap block was allocated */
+    size_t header;    /* the allocator's word before it, for block_is_current */
 };
 
 void block_add(const char *address, size_t bytes, site_t site);
@@ -24,10 +24,11 @@ size_t block_remove(const char *address);
 
 bool block_at(const char *address, struct memory_block *block);
 
-/* Unobserved code may have freed a block, and its bytes may be part of another by now. */
+/* False if uninstrumented code seems to have freed the block, whose bytes may be part of another by
+ * now. */
 bool block_is_current(const struct memory_block *block);
 
-/* The blocks that one core has lately asked for. */
+/* The blocks that one core has looked up last. Removing any block empties every cache. */
 struct block_cache {
     struct memory_block blocks[BLOCKS_CACHED];
     unsigned count;

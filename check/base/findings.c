@@ -25,7 +25,7 @@ struct known_finding {
     site_t site;
 };
 
-/* One of the call sites that a finding's line was compiled to. */
+/* An entry of the hash table from sites to findings. Several sites may share one source line. */
 struct finding_site {
     site_t site;
     struct known_finding *file;
@@ -171,7 +171,8 @@ bool findings_site_is_checked(site_t site)
     return symbol_at((const char *)site - 1, &symbol) && strstr(symbol.name, SWEMU_CHECKED_SUFFIX);
 }
 
-/* A line in a helper says little without its callers. They are known if the site is being executed. */
+/* A line in a small function says little without its callers. They are known if the site is on the
+ * stack. */
 static void note_callers(struct finding *finding, site_t site)
 {
     void *frames[FRAMES_SEARCHED];

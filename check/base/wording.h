@@ -1,4 +1,5 @@
-/* The words in which findings name memory. They never hold an address, which would differ from run to run. */
+/* Describes memory for a finding's text, by variable or allocation site. The text never holds an address,
+ * which would differ from run to run. */
 #ifndef SWEMU_CHECK_BASE_WORDING_H
 #define SWEMU_CHECK_BASE_WORDING_H
 

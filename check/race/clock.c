@@ -38,7 +38,7 @@ void clock_start(struct thread_clock *clock, int thread)
     memset(clock->now.vector->epochs, 0, sizeof clock->now.vector->epochs);
 }
 
-/* Returns whether `other` adds anything to `one`. */
+/* Takes the maximum of each element. Returns whether `other` adds anything to `one`. */
 static bool merge(struct vector_clock *result, const struct vector_clock *one,
                   const struct vector_clock *other)
 {

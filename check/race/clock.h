@@ -1,6 +1,6 @@
-/* Vector clocks, which say what the program guarantees to have happened. An agent is a core or its master.
- * An agent's epoch advances only when it records an access after it has synchronised, so a loop that only
- * passes messages comes to rest, and copies no clocks. */
+/* Vector clocks, which track the happens-before order between a group's cores and its master. An epoch is
+ * one value of a thread's own counter. The counter advances lazily, at the first recorded access after a
+ * synchronisation, so a loop that only passes messages soon stops changing and copying clocks. */
 #ifndef SWEMU_CHECK_RACE_CLOCK_H
 #define SWEMU_CHECK_RACE_CLOCK_H
 
@@ -11,7 +11,8 @@ enum {
     EPOCH_NEVER = INT32_MAX,
 };
 
-/* The last epoch of each agent that is known to be over. It is shared, and then does not change. */
+/* A vector clock: for each thread, the last epoch that happens before this point. It is reference-counted,
+ * and immutable once shared. */
 struct vector_clock {
     int32_t epochs[THREADS_PADDED];
     uint64_t serial; /* differs whenever the contents do */
@@ -19,7 +20,8 @@ struct vector_clock {
     struct vector_clock *next_free;
 };
 
-/* What an agent hands to those that synchronise with it. */
+/* A point in one thread's run. The thread's own epoch is kept outside the vector, so that threads can
+ * share one vector. */
 struct timestamp {
     struct vector_clock *vector;
     int32_t epoch;
@@ -28,8 +30,8 @@ struct timestamp {
 
 struct thread_clock {
     struct timestamp now;
-    bool epoch_ended; /* the next access begins an epoch */
-    uint64_t serial_seen[THREADS];
+    bool epoch_ended;              /* the next access begins an epoch */
+    uint64_t serial_seen[THREADS]; /* of the vector last acquired from each thread */
 };
 
 extern size_t vector_clock_count;
@@ -52,7 +54,7 @@ static inline struct vector_clock *vector_clock_ref(struct vector_clock *vector)
 
 void clock_start(struct thread_clock *clock, int thread);
 
-/* The epoch of an access that happens now. At the limit, time stands still and hides races. */
+/* The epoch of an access that happens now. At its limit the counter stops, which can hide races. */
 static inline int32_t clock_epoch(struct thread_clock *clock)
 {
     if (clock->epoch_ended) {
@@ -62,7 +64,7 @@ static inline int32_t clock_epoch(struct thread_clock *clock)
     return clock->now.epoch;
 }
 
-/* The caller must drop the moment's knowledge. */
+/* The release half of a synchronisation. The caller must unref the timestamp's vector. */
 static inline struct timestamp clock_release(struct thread_clock *clock)
 {
     clock->epoch_ended = true;
@@ -72,7 +74,8 @@ static inline struct timestamp clock_release(struct thread_clock *clock)
 
 void clock_merge(struct thread_clock *clock, struct timestamp timestamp);
 
-/* The moment's knowledge may be NULL. */
+/* The acquire half. It calls clock_merge only if the timestamp may add something. Its vector may be
+ * NULL. */
 static inline void clock_acquire(struct thread_clock *clock, struct timestamp timestamp)
 {
     const struct vector_clock *mine = clock->now.vector;
@@ -86,7 +89,7 @@ static inline void clock_acquire(struct thread_clock *clock, struct timestamp ti
 /* Everything that the first thread has done happens before all that the other will do. */
 void clock_order(struct thread_clock *first, struct thread_clock *then);
 
-/* Everything that any of the agents has done comes before all that they will do. */
+/* Everything that any of the threads has done happens before all that they will do. */
 void clock_barrier(struct thread_clock *const *clocks, int count);
 
 #endif

@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-/* Sizes are in states. A knowledge weighs as much as 8 of them. */
+/* Sizes are in states. A vector clock takes the memory of about 8 of them. */
 enum {
     VECTOR_CLOCK_WEIGHT = 8,
     COLLECT_AT_LEAST = 1 << 18,
@@ -93,7 +93,7 @@ static void collect(struct access_history *history)
     }
     memset(history->transitions, 0, sizeof history->transitions);
 
-    /* The next collection comes late enough to pay for its walk over the cells. */
+    /* The next collection comes late enough to pay for its walk over the shadow map. */
     size_t weight = weight_of(history);
     history->collect_at =
         2 * weight + COLLECT_AT_LEAST + history->shadow.used_count + history->shadow.words.count;
@@ -103,7 +103,7 @@ static void collect(struct access_history *history)
 static bool happens_before(const struct shadow_state *state, const struct shared_access *access)
 {
     if (state->thread == access->timestamp.thread) {
-        /* The list of transfers in flight compares a get with its own core's puts. */
+        /* transfer/hazard.c compares a get with its own core's pending puts. */
         return state->epoch != EPOCH_NEVER || (access->flags & (ACCESS_DMA | ACCESS_WRITES)) == ACCESS_DMA;
     }
     return state->epoch <= access->timestamp.vector->epochs[state->thread];
@@ -138,7 +138,7 @@ static uint32_t add_read(struct access_history *history, struct shadow_state rea
     return add_state(history, read);
 }
 
-/* Keeps each agent's last read. */
+/* Copies a list of reads, keeping only each thread's last one. */
 static uint32_t shorten(struct access_history *history, uint32_t reads)
 {
     bool seen[THREADS] = {false};
@@ -233,7 +233,8 @@ static uint32_t cache_transition(const struct recording *recording, struct shado
     return to;
 }
 
-/* The state that a write leaves is the same whatever it overwrites, as long as it has no rival. */
+/* A write leaves the same state whatever it overwrites, unless it repeats the value of a `conflicting`
+ * write. */
 static uint32_t write_state(const struct recording *recording, uint32_t conflicting)
 {
     const struct shared_access *access = recording->access;
@@ -278,7 +279,7 @@ static uint32_t next_state(void *context, uint32_t from, const char *address, si
         return write; /* blocks of one put that overlap */
     }
     if (conflicts(&states[conflicting], access)) {
-        /* The verdict depends on the values, so the step cannot be noted. */
+        /* The outcome depends on the values, so this transition cannot be cached. */
         bool same_value = changes_nothing(recording, address, bytes);
         history->conflict(history, access, &states[conflicting], address, same_value);
         if (same_value && states[conflicting].earlier &&
@@ -327,7 +328,8 @@ void history_acquire(struct access_history *history, struct thread_clock *clock,
 {
     struct shadow_state *write = history_last_write(history, address);
     if (write->epoch && write->thread != clock->now.thread) {
-        write->epoch = write->began; /* a put that can be seen is over, whatever its own core knows */
+        write->epoch =
+            write->began; /* a put whose data is visible has ended, even if its core has not waited */
         clock_acquire(clock, (struct timestamp){write->vector, write->began, write->thread});
     }
 }

@@ -1,6 +1,7 @@
-/* What has been done to main memory since a group was last idle. Each byte points at a state: its last write,
- * and the reads since. Bytes with the same past share one state, and a step from one state to the next is
- * worked out once, so the cost of a transfer hardly depends on its length. */
+/* The race detector: a happens-before detector in the manner of FastTrack, for the accesses to shared
+ * memory since a group was last idle. The shadow map gives each byte a state: its last write, and a list of
+ * the reads since. Bytes with the same past share one state, and transitions between states are cached, so a
+ * range costs one transition for each run of equal states. Mark and sweep frees the unused states. */
 #ifndef SWEMU_CHECK_RACE_HISTORY_H
 #define SWEMU_CHECK_RACE_HISTORY_H
 
@@ -12,42 +13,42 @@ enum access_flags {
     ACCESS_DMA = 2,
     ACCESS_VOLATILE = 4,
     ACCESS_ATOMIC = 8,
-    ACCESS_REPEATS = 16, /* a write of the value that a rival had stored */
-    ACCESS_PINNED = 32,  /* a put that is in flight */
-    ACCESS_MARKED = 64,
+    ACCESS_REPEATS = 16, /* a write of the same value as the write that it races with */
+    ACCESS_PINNED = 32,  /* a pending put, which the collector must keep */
+    ACCESS_MARKED = 64,  /* reachable, during a collection */
 };
 
-/* An access, as the history keeps it. State 0 is that of untouched memory. */
+/* One past access, with links to those before it. State 0 is that of memory never accessed. */
 struct shadow_state {
     site_t site;
-    struct vector_clock *vector; /* of a write: what an agent learns by seeing it */
-    int32_t began;               /* of a write: the epoch that goes with that knowledge */
-    int32_t epoch;    /* in which it was over; EPOCH_NEVER while in flight, and 0 if the state is free */
-    uint32_t earlier; /* the read before a read; the rival of a write that repeats */
-    uint32_t write;
+    struct vector_clock *vector; /* of a write: what a thread acquires by polling it */
+    int32_t began;               /* of a write: the epoch that goes with that vector */
+    int32_t epoch;    /* in which it ended; EPOCH_NEVER while pending, and 0 if the state is free */
+    uint32_t earlier; /* the read before a read; for ACCESS_REPEATS, the write that it races with */
+    uint32_t write;   /* the last write: this state itself, if it is one */
     uint8_t thread;
     uint8_t flags;
-    uint8_t reads;
+    uint8_t reads; /* the length of the list of reads */
 };
 
-/* An access that is being made. */
+/* The access that is being recorded. */
 struct shared_access {
     site_t site;
-    struct timestamp timestamp; /* the knowledge with which it began, and the epoch in which it is over */
+    struct timestamp timestamp; /* the vector with which it began, and the epoch in which it ends */
     unsigned flags;
     uint32_t put;    /* the state that history_open_put gave, or 0 */
-    uint64_t serial; /* equal for deeds of one epoch only if their knowledge is */
+    uint64_t serial; /* equal for accesses of one epoch only if their vectors are */
     struct stored_content content;
 };
 
-/* A step that was worked out before. */
+/* A cache entry: an access at `site` by `actor` (see actor_key) turns state `from` into `to`. */
 struct shadow_transition {
     site_t site;
     uint64_t serial;
     uint64_t actor;
     uint32_t from;
     uint32_t to;
-    uintptr_t last_address; /* where it was taken quickly */
+    uintptr_t last_address; /* where the fast path last used it, to guess the stride */
 };
 
 enum {
@@ -63,8 +64,8 @@ struct access_history {
     size_t live_count;
     size_t collect_at;
     uint32_t first_free;
-    bool is_lossy; /* it has grown large, and from now on gives up some races to save memory */
-    /* Told of each pair that the program does not order, before the deed is done. */
+    bool is_lossy; /* it has grown large, and now misses some races to save memory */
+    /* Called for each race, before the access is recorded. A cached transition does not call it again. */
     void (*conflict)(struct access_history *history, const struct shared_access *access,
                      const struct shadow_state *earlier, const char *address, bool same_value);
     struct shadow_transition transitions[1 << HISTORY_CACHE_BITS];
@@ -75,15 +76,16 @@ void history_clear(struct access_history *history);
 void history_record(struct access_history *history, const struct shared_access *access, const char *address,
                     size_t bytes);
 
-/* The memory has a new owner. */
+/* For memory that has just been allocated. */
 void history_forget(struct access_history *history, const char *address, size_t bytes);
 
 struct shadow_state *history_last_write(const struct access_history *history, const char *address);
 
-/* An agent has seen the value at the address, and so learns all that its writer knew. */
+/* A thread has polled the address, and so acquires the clock of its last write. */
 void history_acquire(struct access_history *history, struct thread_clock *clock, const char *address);
 
-/* A put is recorded when its data moves, and is over only when its core has seen the reply. */
+/* A put's state is opened when it is issued, and recorded when its data moves. It is unordered with
+ * everything until it is closed with the epoch in which it ended. Dropping it lets the collector free it. */
 uint32_t history_open_put(struct access_history *history, site_t site, struct timestamp issued);
 void history_close_put(struct access_history *history, uint32_t put, int32_t epoch);
 void history_drop_put(struct access_history *history, uint32_t put);
@@ -103,7 +105,8 @@ static inline struct shadow_transition *history_transition(struct access_history
     return &history->transitions[hash >> (64 - HISTORY_CACHE_BITS)];
 }
 
-/* Records an ordinary load or store of whole words, if that takes only a step that is known already. */
+/* The fast path: records a load or store of whole words if its transition is cached. Otherwise it returns
+ * false. */
 static inline bool history_record_quickly(struct access_history *history, const struct thread_clock *clock,
                                           site_t site, unsigned flags, uintptr_t address, size_t bytes)
 {

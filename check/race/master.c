@@ -7,7 +7,7 @@ _Thread_local uintptr_t swemu_check_watch;
 
 void master_watch(const struct group_state *state)
 {
-    /* With the cores at rest, only h2ldm matters. */
+    /* While the cores are idle, only accesses to their LDM through h2ldm matter. */
     swemu_check_watch = state->running
                             ? UINTPTR_MAX
                             : (uintptr_t)slots.base + __atomic_load_n(&slots.bytes, __ATOMIC_RELAXED);
@@ -20,7 +20,8 @@ void master_log_add(struct master_log *log, struct master_entry entry)
     atomic_store_explicit(&log->written, written + 1, memory_order_release);
 
     log->has_waited |= entry.flags & SWEMU_ACCESS_WAIT;
-    /* A wait must learn from the write that it saw, and not from a later one. */
+    /* A wait must acquire from the write that it saw, and not from a later one, so it is replayed at
+     * once. */
     if (entry.flags & SWEMU_ACCESS_WAIT ||
         written + 1 - atomic_load_explicit(&log->read, memory_order_acquire) == MASTER_LOG_ENTRIES) {
         serial_lock_borrow();
@@ -29,7 +30,7 @@ void master_log_add(struct master_log *log, struct master_entry entry)
     }
 }
 
-/* Returns whether the address belongs to this team. */
+/* Marks LDM that the master accesses as shared. Returns whether it belongs to this group. */
 static bool share_ldm(struct group_state *state, const struct master_entry *entry)
 {
     const struct core *core = core_owning(entry->address);
@@ -37,7 +38,7 @@ static bool share_ldm(struct group_state *state, const struct master_entry *entr
         return false;
     }
     if (entry->act == MASTER_POLLS && !(*marks_at(entry->address) & MARK_SHARED)) {
-        /* The core's store may have passed unseen. */
+        /* The word was not marked, so the core's store to it may have skipped the hook. */
         clock_order(state->clocks[core->number], &state->master);
     }
     marks_change(entry->address, entry->bytes, MARK_SHARED, entry->act == MASTER_WRITES ? MARK_UNWRITTEN : 0);

@@ -1,5 +1,5 @@
-/* The master's accesses while a kernel runs. It writes them to a log without the serial lock, and whoever
- * holds the baton reads them into the history before learning anything from the master. */
+/* The master's accesses while a kernel runs. The master appends them to a ring buffer without the serial
+ * lock. Whoever holds the lock replays them into the history before acquiring anything from the master. */
 #ifndef SWEMU_CHECK_RACE_MASTER_H
 #define SWEMU_CHECK_RACE_MASTER_H
 
@@ -34,13 +34,13 @@ struct master_log {
     struct master_entry entries[MASTER_LOG_ENTRIES];
 };
 
-/* On a master, with or without the serial lock. */
+/* Call it on the master, with or without the serial lock. */
 void master_log_add(struct master_log *log, struct master_entry entry);
 
-/* With the serial lock. */
+/* Replays the new entries. The caller must hold the serial lock. */
 void master_catch_up(struct master_log *log);
 
-/* On the team's master, whenever its cores start or stop. */
+/* Sets swemu_check_watch. Call it on the group's master whenever its cores start or stop. */
 void master_watch(const struct group_state *state);
 
 #endif

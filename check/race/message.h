@@ -1,5 +1,6 @@
-/* Register messages: each carries its sender's clock to the receiver. Every get must follow the put that it
- * reads, and only the holder of the serial lock may call these. */
+/* Happens-before for register messages. Each receiver has a queue of the senders' timestamps that mirrors
+ * its queue of messages. Every get must follow the put that it reads, and the caller must hold the serial
+ * lock. */
 #ifndef SWEMU_CHECK_RACE_MESSAGE_H
 #define SWEMU_CHECK_RACE_MESSAGE_H
 
@@ -11,7 +12,7 @@ struct message_stamp {
     site_t site;
 };
 
-/* The unread letters are those from `first` to `count`. */
+/* The stamps of unread messages are those from `first` to `count`. */
 struct inbox {
     struct message_stamp *stamps;
     size_t first;

@@ -17,7 +17,7 @@ void race_record(struct access_history *history, struct thread_clock *clock,
                                        access->content};
         history_record(history, &shared, access->address, access->bytes);
     }
-    /* Whoever sees a flag learns what came before it, and must not learn what comes after. */
+    /* This may be a flag. A thread that polls it must acquire the accesses before it, and none after. */
     if (access->writes && flags & (ACCESS_VOLATILE | ACCESS_ATOMIC) &&
         (!history->is_lossy || flags & ACCESS_ATOMIC)) {
         clock->epoch_ended = true;
@@ -55,7 +55,7 @@ static const char *noun_of(struct race_party party)
     return party.flags & ACCESS_WRITES ? "write" : "read";
 }
 
-/* A pair is filed under the same one of its lines, whichever came first in this run. */
+/* A race is reported at the same one of its two lines, whichever came first in this run. */
 static bool is_reported_first(struct race_party one, struct race_party other)
 {
     if (one.thread == THREAD_MASTER || other.thread == THREAD_MASTER) {
@@ -90,7 +90,7 @@ static void report_same_value(struct race_party now, struct race_party other, co
     }
 }
 
-/* Which core and which byte come to light first depends on the master's speed, so neither is named. */
+/* Which core and which byte are found first depends on the master's speed, so neither is named. */
 static void report_master(const struct group_state *state, struct race_party master, struct race_party core,
                           const char *address)
 {
@@ -110,7 +110,7 @@ static void report_master(const struct group_state *state, struct race_party mas
 static void report_cores(const struct group_state *state, struct race_party one, struct race_party other,
                          const char *address)
 {
-    /* Unobserved code may have ordered the two. */
+    /* Unchecked code may have ordered the two. */
     bool unchecked = runs_unchecked_code(state->group->cores[one.thread]) ||
                      runs_unchecked_code(state->group->cores[other.thread]);
     struct finding *finding = findings_open_as(KIND_RACE, unchecked ? SEVERITY_WARNING : SEVERITY_ERROR, NULL,

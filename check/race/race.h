@@ -1,5 +1,5 @@
-/* Loads and stores of shared memory, and the findings that come of accesses that nothing orders. Only the
- * holder of the serial lock may call these. */
+/* The race detector's state for a core and for a group. It passes loads, stores and atomic operations to
+ * the history, and turns the history's conflicts into findings. The caller must hold the serial lock. */
 #ifndef SWEMU_CHECK_RACE_RACE_H
 #define SWEMU_CHECK_RACE_RACE_H
 
@@ -24,15 +24,16 @@ struct group_state {
 void race_record(struct access_history *history, struct thread_clock *clock,
                  const struct checked_access *access);
 
-/* An atomic operation follows the last one on its word, but not a plain store that happened to come first. */
+/* An atomic operation. It acquires from the last write to its word if that was atomic or volatile. */
 void race_update(struct access_history *history, struct thread_clock *clock,
                  const struct checked_access *access);
 
-/* The history's `conflict`. */
+/* The callback for the `conflict` of a group_state's history. */
 void race_report(struct access_history *history, const struct shared_access *access,
                  const struct shadow_state *earlier, const char *address, bool same_value);
 
-/* The plain store that frees a lock counts as part of it. */
+/* An atomic operation on a word that is 0 may take a lock. The plain store that releases it then counts as
+ * atomic. */
 static inline void race_note_atomic(struct thread_state *thread, const volatile void *word)
 {
     if (*(const volatile char *)word == 0) {

@@ -101,8 +101,8 @@ uint32_t shadow_get(const struct shadow_map *map, const char *address)
     return value;
 }
 
-/* Deals with a page or a word in one step if it can, and else leaves it divided, with the step still to take.
- */
+/* Updates a page or a word without splitting it, if that is possible. Otherwise it returns false and
+ * leaves it split, for the caller to update the parts. */
 static bool update_whole(const struct shadow_update *update, struct cell_pool *pool, uint32_t *cell,
                          const char *address, size_t bytes, size_t whole_bytes)
 {

@@ -1,6 +1,7 @@
-/* A map from each byte of memory to a 31-bit value, 0 at first. A page whose bytes agree takes one entry, and
- * a word whose bytes agree takes one cell, so the map is hardly ever larger than the memory that it covers.
- */
+/* The race detector's shadow memory: a map from each byte of the address space to a 31-bit value, 0 at
+ * first. It is a page table of variable granularity. A page whose bytes have one value takes one entry;
+ * otherwise it is split into a cell for each word, and a word into a cell for each byte. So the map is hardly
+ * ever larger than the memory that it covers. */
 #ifndef SWEMU_CHECK_SHADOW_MAP_H
 #define SWEMU_CHECK_SHADOW_MAP_H
 
@@ -18,7 +19,7 @@ enum {
     SHADOW_TABLES = 1 << 18,
 };
 
-/* In an entry or a cell: the rest is the index of its parts in a pool. */
+/* Set in an entry or a cell that is split. The other bits are then the index of its parts in a pool. */
 #define SHADOW_SPLIT UINT32_C(0x80000000)
 
 struct cell_pool {
@@ -31,8 +32,8 @@ struct cell_pool {
 
 struct shadow_map {
     uint32_t **tables;
-    struct cell_pool words; /* of divided pages */
-    struct cell_pool bytes; /* of divided words */
+    struct cell_pool words; /* of split pages */
+    struct cell_pool bytes; /* of split words */
     uint32_t **used_entries;
     size_t used_count;
     size_t used_capacity;
@@ -45,7 +46,8 @@ void shadow_clear(struct shadow_map *map);
 
 uint32_t shadow_get(const struct shadow_map *map, const char *address);
 
-/* Replaces the value of each run of bytes that have the same one. A step may be taken twice. */
+/* Replaces the value of each run of equal bytes in the range by what `step` returns for it. `step` may be
+ * called twice for the same bytes. */
 typedef uint32_t shadow_step(void *context, uint32_t value, const char *address, size_t bytes);
 void shadow_update(struct shadow_map *map, const char *address, size_t bytes, shadow_step *step,
                    void *context);
@@ -59,14 +61,14 @@ static inline uint32_t *shadow_entry(const struct shadow_map *map, uintptr_t add
     return table ? &table[(address >> SHADOW_PAGE_SHIFT) % SHADOW_TABLE_PAGES] : NULL;
 }
 
-/* The cell of a word in a divided page. */
+/* The cell of a word in a split page. */
 static inline uint32_t *shadow_word(const struct shadow_map *map, uint32_t entry, uintptr_t address)
 {
     return &map->words.cells[(size_t)(entry & ~SHADOW_SPLIT) * SHADOW_PAGE_WORDS +
                              address % SHADOW_PAGE_BYTES / SHADOW_WORD_BYTES];
 }
 
-/* Takes any address. GCC would drop a call to this, as having no effect. */
+/* Takes any address. It must be inlined, or GCC would drop the call as having no effect. */
 static inline __attribute__((always_inline)) void shadow_prefetch(const struct shadow_map *map,
                                                                   uintptr_t address)
 {

@@ -1,5 +1,6 @@
-/* What stands in the way of an access to each word of LDM. The marks are a third plane behind the two that
- * abi/check_hooks.h describes, and these functions keep the first plane in step with them. */
+/* LDM's shadow memory. Each word has the tag of its object, and marks: the reasons why an access to it
+ * must call a hook. The marks are a third plane after the two that abi/check_hooks.h describes. These
+ * functions keep the first plane, which the inline test reads, at 0 wherever there is a mark. */
 #ifndef SWEMU_CHECK_SHADOW_MARKS_H
 #define SWEMU_CHECK_SHADOW_MARKS_H
 
@@ -9,9 +10,9 @@
 
 enum mark {
     MARK_UNWRITTEN = 0x0f, /* a bit for each byte */
-    MARK_PENDING = 0x10,   /* a transfer of the core's own that it has not waited for */
+    MARK_PENDING = 0x10,   /* the buffer of a transfer that the core has not waited for */
     MARK_REPLY = 0x20,     /* the reply word of such a transfer */
-    MARK_REMOTE = 0x40,    /* another core's collective transfer, made or possible */
+    MARK_REMOTE = 0x40,    /* another core's collective transfer reaches it, or may do so */
     MARK_SHARED = 0x80,    /* the master reaches it through h2ldm */
 };
 
@@ -45,7 +46,7 @@ static inline size_t words_in(const void *address, size_t bytes)
     return ((uintptr_t)address % WORD_BYTES + bytes + WORD_BYTES - 1) / WORD_BYTES;
 }
 
-/* These take in every word that the range touches. */
+/* These act on every word that the range overlaps. */
 void marks_set_tag(const char *address, size_t bytes, uint8_t tag);
 void marks_change(const char *address, size_t bytes, unsigned set, unsigned clear);
 unsigned marks_in(const char *address, size_t bytes);

@@ -55,7 +55,8 @@ void objects_created(struct objects *objects, const struct ldm_object *object, u
     if (shared) {
         marks_change(object->address, object->bytes, MARK_SHARED, 0);
     }
-    /* The rest of a last word that is not whole keeps accesses to that word on the exact path. */
+    /* If the object ends inside a word, marking the spare byte sends accesses to that word to the hook,
+     * which checks bounds to the byte. */
     const char *end = object->address + object->bytes;
     if ((uintptr_t)end % WORD_BYTES && object->bytes > WORD_BYTES && !ldm_object_at(objects->core, end)) {
         marks_set_written(end, 1, false);
@@ -125,7 +126,7 @@ static void report_bounds(const struct objects *objects, const struct checked_ac
                     before ? "before the object" : "past the object's end");
 }
 
-/* Looks at the blocks that had the tag, or at all for TAG_NONE. */
+/* Searches the freed blocks that had the tag, or all of them for TAG_NONE. */
 static bool report_if_freed(const struct objects *objects, const struct checked_access *access, uint8_t tag)
 {
     for (unsigned age = 1; age <= FREED_KEPT && age <= objects->freed_count; age++) {

@@ -1,5 +1,5 @@
-/* A core's LDM objects as the checker follows them: their bounds, their lives, and their unwritten bytes.
- * Only the holder of the serial lock may call these. */
+/* Checks a core's accesses against its LDM objects: bounds, use after free, reads of unwritten bytes,
+ * alignment and leaks. The caller must hold the serial lock. */
 #ifndef SWEMU_CHECK_SHADOW_OBJECT_H
 #define SWEMU_CHECK_SHADOW_OBJECT_H
 
@@ -24,12 +24,11 @@ struct objects {
     const struct core *core;
     struct block_cache blocks; /* of main memory */
 
-    /* By tag. */
+    /* Indexed by tag. `live` counts the objects that have the tag. */
     unsigned live[TAG_NONE + 1];
     const char *starts[TAG_NONE + 1];
-    bool has_stray_pointer[TAG_NONE +
-                           1];  /* a pointer to it that lies outside it has been stored or passed on */
-    bool fetched[TAG_NONE + 1]; /* a get has gone into it */
+    bool has_stray_pointer[TAG_NONE + 1]; /* a pointer from it has been passed on out of bounds */
+    bool fetched[TAG_NONE + 1];           /* a get has written to it */
     uint8_t last_tag;
 
     struct allocation *allocations;
@@ -49,7 +48,7 @@ bool objects_check_bounds(struct objects *objects, const struct checked_access *
 /* For a load or a put that touches a word with unwritten bytes. */
 void objects_check_written(struct objects *objects, const struct checked_access *access);
 
-/* The hardware adds to a reply word, so a request computes with it. */
+/* Reports a reply word that was never written: the hardware adds to it, so a request reads it. */
 void objects_check_reply(struct objects *objects, const char *word, site_t site);
 
 void objects_report_unset(const struct objects *objects, const struct swemu_variable *variable, site_t site);

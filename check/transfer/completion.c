@@ -34,7 +34,7 @@ void completion_record_gets(struct transfer_state *state)
     }
 }
 
-/* From here on, other agents may be ordered after the transfer. */
+/* From here on, other threads may be ordered after the transfer. */
 static void finish(struct transfer_state *state, struct pending_transfer *pending)
 {
     pending->finished = clock_epoch(&state->thread->clock);
@@ -189,7 +189,7 @@ void completion_replied(struct transfer_state *state, struct transfer *transfer,
     struct reply_word *word = pending_reply_word(state, transfer->reply);
     if (word && pending->serial >= word->first_serial) {
         word->replies++;
-        /* There is no seeing whether unobserved code waits. */
+        /* The waits of unchecked code are not seen, so its transfers end with their replies. */
         if ((cause == REPLY_AT_ONCE || runs_unchecked_code(state->core)) && word->replies == word->requests) {
             completion_retire(state, word, word->requests);
         }

@@ -14,14 +14,14 @@ void completion_fence(struct transfer_state *state);
 /* The core has loaded a reply word that has requests. `enough` is as for swemu_check_poll. */
 void completion_see_reply(struct transfer_state *state, struct reply_word *word, int64_t enough, site_t site);
 
-/* Takes the word's oldest requests to be over, up to that many since it was last idle. It may remove the
- * word. */
+/* Retires the word's oldest requests, until `count` have been retired since the word last had none. It may
+ * remove the word from the list. */
 void completion_retire(struct transfer_state *state, struct reply_word *word, int count);
 
-/* Takes every transfer to be over whose reply has come. */
+/* Retires the transfers of every reply word that has all its replies. */
 void completion_retire_replied(struct transfer_state *state);
 
-/* The core tests LDM that a get may just have filled. */
+/* The core branches on LDM that a get may just have filled, which makes that get a poll. */
 void completion_see_flag(struct transfer_state *state, const char *address, bool waits);
 
 /* Records the retired gets that have not turned out to be polls. */
@@ -30,7 +30,7 @@ void completion_record_gets(struct transfer_state *state);
 /* Records those, and the transfers that are presumed to be over. */
 void completion_publish(struct transfer_state *state);
 
-/* Call it before the agent releases its clock to others. */
+/* Call it before the core releases its clock to other threads. */
 static inline void completion_before_release(struct transfer_state *state, bool at_barrier)
 {
     if (state->unpublished) {

@@ -6,8 +6,8 @@
 
 void footprint_find_span(const struct core *core, struct pending_transfer *pending);
 
-/* A put is recorded as its data is about to move, and a get once it is over, unless it is a look at a flag.
- */
+/* A put is recorded when its data is about to move, and a get once it has ended. A get that polls a flag
+ * is not recorded: it acquires from the flag's writer instead. */
 void footprint_record_put(struct transfer_state *state, struct transfer *transfer);
 void footprint_record_get(struct transfer_state *state, struct pending_transfer *pending);
 void footprint_take_for_poll(struct transfer_state *state, struct pending_transfer *pending);

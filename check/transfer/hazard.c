@@ -6,7 +6,7 @@
 #include "check/transfer/completion.h"
 
 enum {
-    COMPARED_IN_MEMORY = 32, /* transfers in flight that each new one is compared with, on a word */
+    COMPARED_IN_MEMORY = 32, /* how many of a reply word's transfers each new one is compared with */
 };
 
 static int position_of(const struct reply_word *word, const struct pending_transfer *pending)
@@ -50,7 +50,8 @@ static void report_order(const struct transfer_state *state, const struct reply_
     }
 }
 
-/* Returns the finding to file, if any. A transfer that is presumed over is retired instead. */
+/* Returns the finding to report, if any. A transfer that is presumed to be over gets dma-order, and is
+ * retired. */
 static struct finding *open_hazard(struct transfer_state *state, struct reply_word *word,
                                    const struct pending_transfer *pending, site_t site, bool by_transfer)
 {
@@ -198,8 +199,9 @@ void hazard_check_store(struct transfer_state *state, const struct checked_acces
                 true, false, access->site);
 }
 
-/* A pointer of unknown history may have been moved out of its array on purpose, as Fortran's habits have it.
- * So it names the object only if it is its start, or if the transfer reaches that object. */
+/* Finds the block that a transfer is meant for. A pointer of unknown origin may have been moved out of its
+ * array on purpose, for indices that start at 1. So it names the block only if it is its start, or if the
+ * transfer reaches that block. */
 static const struct memory_block *block_meant(struct block_cache *cache,
                                               const struct pending_transfer *pending,
                                               const struct pointer_origin *origin)

@@ -10,8 +10,8 @@ enum {
     FLAGS_IN_A_ROUND = 8, /* the most flags that one polling loop is taken to read */
 };
 
-/* A core that gets the same few bytes again, and has written nothing meanwhile, is waiting for a change: in
- * those, or in the others of that round. */
+/* A core that gets the same few bytes again, and has written nothing meanwhile, is polling. The small gets
+ * since the earlier one are the same round of the loop, and become polls too. */
 static bool repeats_get(struct transfer_state *state, const struct transfer *transfer)
 {
     struct pending_transfer *same = state->unrecorded_gets;
@@ -27,7 +27,7 @@ static bool repeats_get(struct transfer_state *state, const struct transfer *tra
     return true;
 }
 
-/* Whether the gets that have landed, and one more, may be one round of looks at flags. */
+/* Whether the unrecorded gets and this one may be one round of a loop that polls flags. */
 static bool may_be_round(const struct transfer_state *state, const struct transfer *transfer)
 {
     int count = 0;
@@ -135,7 +135,7 @@ void issue_transfer(struct transfer_state *state, struct transfer *transfer)
     hazard_check_memory(state, pending, &memory_origin);
     remote_issue(state, pending);
     if (!get) {
-        /* Any put may turn out to be a flag. */
+        /* Any put may turn out to be a flag, so its state keeps the vector for a poll to acquire. */
         struct timestamp issued = pending->issued;
         if (state->thread->history->is_lossy && transfer->bytes > FLAG_BYTES) {
             issued.vector = NULL;

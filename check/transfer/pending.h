@@ -1,6 +1,6 @@
-/* A core's transfers, from the request until the core has seen the reply. When the data happens to move, or
- * the reply happens to come, proves nothing: a transfer is over only when a load of its reply word has shown
- * a count that takes it in. */
+/* A core's pending transfers, listed by reply word. When the data happens to move, or the reply happens to
+ * come, proves nothing: a transfer is pending until the core has loaded a count from its reply word that
+ * includes it. */
 #ifndef SWEMU_CHECK_TRANSFER_PENDING_H
 #define SWEMU_CHECK_TRANSFER_PENDING_H
 
@@ -23,10 +23,10 @@ struct pending_transfer {
     uint64_t serial;
     uint64_t fence; /* it starts after the core's transfers with a lower serial than this */
     uint32_t put;   /* its state in the history */
-    int references; /* the engine until the reply, and the checker */
+    int references; /* one for the engine until the reply, and one for the checker */
     bool own_ldm;
-    bool polls;   /* a get that looks at a flag */
-    bool repeats; /* as in struct claim */
+    bool polls;   /* a get that polls a flag, and so acquires instead of racing */
+    bool repeats; /* as in struct remote_access */
     bool retired;
     struct pending_transfer *next;
 };
@@ -42,11 +42,11 @@ struct reply_word {
     int retired;  /* requests that have left the list */
     int presumed; /* requests that are over if they finish in order */
     bool reported;
-    site_t wait_site; /* of the last look at it */
+    site_t wait_site; /* of the last load of it */
     uint32_t wait_value;
 };
 
-/* Where an address of the next transfer was derived from. */
+/* The base pointer of an address of the next transfer, from swemu_check_origin. */
 struct pointer_origin {
     const char *address;
     const char *base;
@@ -63,11 +63,11 @@ struct transfer_state {
     struct transfer_state *const *peers; /* by core number */
 
     int word_count;
-    bool unpublished; /* others may be about to rely on a transfer that the history does not hold yet */
-    bool overlapping; /* two of the transfers have shared LDM */
+    bool unpublished; /* a transfer has ended that the history does not hold yet */
+    bool overlapping; /* two of the transfers have overlapped in LDM */
     struct reply_word *words;
     size_t word_capacity;
-    struct pending_transfer *unrecorded_gets; /* gets that are over, and may yet turn out to be polls */
+    struct pending_transfer *unrecorded_gets; /* retired, but may yet turn out to be polls */
     uint64_t fence;
     struct pointer_origin origins[2];
 

@@ -49,7 +49,7 @@ static struct finding *open_race(const struct transfer_state *state, site_t site
                             state->core->number);
 }
 
-/* The same words serve whichever of the two came first in this run. */
+/* The text is the same whichever of the two came first in this run. */
 static void report_local(const struct transfer_state *owner, const struct local_access *local,
                          const struct remote_access *remote)
 {
@@ -98,7 +98,7 @@ static bool find_pending_access(const struct transfer_state *state, const char *
     for (int i = 0; i < state->word_count; i++) {
         for (const struct pending_transfer *pending = state->words[i].first; pending;
              pending = pending->next) {
-            /* The owner's collective transfers are compared as claims. */
+            /* The core's own collective transfers are compared as remote accesses. */
             if (!pending->other_cores &&
                 ranges_overlap(pending->transfer.ldm, pending->ldm_bytes, address, bytes)) {
                 *local = (struct local_access){pending->transfer.ldm, pending->ldm_bytes,
@@ -239,7 +239,8 @@ void remote_watch(struct transfer_state *state, const void *place)
     }
 }
 
-/* A kernel that multiplies matrices sends a message every few loads, and cannot afford this each time. */
+/* Puts the marks back for a new epoch. A matrix product sends a message every few loads and cannot afford
+ * that each time, so it is limited between barriers. */
 void remote_rearm(struct transfer_state *state, bool at_barrier)
 {
     struct remote_accesses *remotes = state->remote;

@@ -1,6 +1,7 @@
-/* Collective transfers, as their other receivers live through them. A claim keeps its bytes marked until the
- * owner is known to come after the transfer. From then on it notes the owner's first accesses in each epoch,
- * for the sake of the next transfer to those bytes, and lets the rest run at full speed. */
+/* Finds races between a collective transfer, such as a broadcast, and the receivers' own accesses. Each
+ * receiver keeps a remote_access, whose bytes stay marked until the receiver is ordered after the transfer.
+ * From then on only its first few accesses in each epoch are noted, to compare with the next transfer to
+ * those bytes. Then the marks come off until its next release, so the other accesses skip the hook. */
 #ifndef SWEMU_CHECK_TRANSFER_REMOTE_H
 #define SWEMU_CHECK_TRANSFER_REMOTE_H
 
@@ -11,7 +12,7 @@ enum {
     WATCH_PLACES = 1021,
 };
 
-/* A run of the owner's own accesses. */
+/* A run of accesses by a core to its own LDM. */
 struct local_access {
     const char *address;
     size_t bytes;
@@ -36,11 +37,11 @@ struct remote_access {
 
 struct remote_accesses {
     int count;
-    bool disarmed;
+    bool disarmed; /* the marks of some entry are off */
     int rearmings; /* since the last barrier */
     struct remote_access list[REMOTES_KEPT];
     struct local_access first_accesses[TAG_NONE + 1]; /* by tag */
-    uint8_t watches[WATCH_PLACES];                    /* by a hash of the place */
+    uint8_t watches[WATCH_PLACES];                    /* counts of remote_watch, by a hash of the place */
 };
 
 /* Whether another core is making the same transfer. */
@@ -49,11 +50,11 @@ bool remote_find_repeat(struct transfer_state *issuer, const struct pending_tran
 void remote_issue(struct transfer_state *issuer, const struct pending_transfer *pending);
 void remote_finish(struct transfer_state *issuer, const struct pending_transfer *pending, int32_t epoch);
 
-/* For an access to a word with MARK_CLAIM. */
+/* For an access to a word with MARK_REMOTE. */
 void remote_check(struct transfer_state *state, const struct checked_access *access);
 
-/* Where no claim is yet, this has the core's next access to each word noted, for a transfer that another core
- * has still to issue. That is slow, so it is done only the first few times at each kernel and barrier. */
+/* Marks the core's objects so that its next access to each word is noted, in case another core issues a
+ * transfer to it later. That is slow, so it is done only the first few times at each kernel and barrier. */
 void remote_watch(struct transfer_state *state, const void *place);
 
 void remote_rearm(struct transfer_state *state, bool at_barrier);

@@ -1,4 +1,4 @@
-/* swemu explain: the rule of a kind, with a wrong example and its mend. */
+/* swemu explain: the rule of a kind of finding, with a wrong example and its correction. */
 #include "cli/report/check/report.h"
 #include "cli/report/check/results.h"
 #include "text/message.h"

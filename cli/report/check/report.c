@@ -3,6 +3,7 @@
 #include "abi/options.h"
 #include "cli/report/check/format.h"
 #include "cli/report/check/suppression.h"
+#include "text/file.h"
 #include "text/message.h"
 #include "text/output.h"
 
@@ -23,15 +24,14 @@ static GArray *suppressions;
 
 static bool read_suppressions(const char *path)
 {
-    g_autofree char *text = NULL;
-    gsize bytes = 0;
-    g_autoptr(GError) error = NULL;
-    if (!g_file_get_contents(path, &text, &bytes, &error)) {
-        say("error: --suppressions: %s", error->message);
+    struct text text = text_read(path, TEXT_TO_PARSE);
+    if (!text.start) {
+        say("error: --suppressions: cannot read '%s': %s", path, g_strerror(errno));
         return false;
     }
     g_autofree char *problem = NULL;
-    suppressions = suppressions_parse(text, bytes, &problem);
+    suppressions = suppressions_parse(text.start, text.bytes, &problem);
+    free(text.start);
     if (!suppressions) {
         say("error: %s:%s", path, problem);
     }

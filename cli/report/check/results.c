@@ -79,7 +79,7 @@ static int compare_numbers(long one, long other)
     return (one > other) - (one < other);
 }
 
-/* Without a line, only the words tell two findings apart. */
+/* Without a source line, only the message tells two findings apart. */
 static int compare_sites(const struct finding *one, const struct finding *other)
 {
     int order = g_strcmp0(one->place.file, other->place.file);

@@ -1,5 +1,5 @@
-/* What all the programs of one command came to. It has one finding for each kind and place, in an order that
- * depends neither on ranks nor on timing. */
+/* The findings of all the processes of one command, merged from their records. There is one for each kind
+ * and place, in an order that depends neither on ranks nor on timing. */
 #ifndef SWEMU_CLI_REPORT_CHECK_RESULTS_H
 #define SWEMU_CLI_REPORT_CHECK_RESULTS_H
 

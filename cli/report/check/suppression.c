@@ -1,6 +1,5 @@
 #include "cli/report/check/suppression.h"
 
-#include "cli/lines.h"
 #include "cli/report/check/results.h"
 
 #include <limits.h>
@@ -85,10 +84,10 @@ GArray *suppressions_parse(const char *text, size_t bytes, char **problem)
 {
     g_autoptr(GArray) suppressions = g_array_new(false, false, sizeof(struct suppression));
     g_array_set_clear_func(suppressions, clear_suppression);
-    struct lines lines = lines_of(text, bytes);
-    const char *start;
-    size_t line_bytes;
-    for (unsigned number = 1; lines_take(&lines, &start, &line_bytes); number++) {
+    const char *start = text;
+    for (unsigned number = 1; start < text + bytes; number++) {
+        const char *end = memchr(start, '\n', text + bytes - start);
+        size_t line_bytes = (end ? end : text + bytes) - start;
         g_autofree char *line = g_strndup(start, line_bytes);
         g_autofree char *fault = strlen(line) < line_bytes
                                      ? g_strdup("this line holds a NUL byte: save the file as UTF-8")
@@ -97,6 +96,7 @@ GArray *suppressions_parse(const char *text, size_t bytes, char **problem)
             *problem = g_strdup_printf("%u: %s", number, fault);
             return NULL;
         }
+        start += line_bytes + (end != NULL);
     }
     return g_steal_pointer(&suppressions);
 }

@@ -17,8 +17,8 @@ struct suppression {
     bool used;
 };
 
-/* Returns an array of struct suppression; or NULL, with a message in `problem` that begins with the line's
- * number. */
+/* Takes what text_read gives. Returns an array of struct suppression; or NULL, with a message in `problem`
+ * that begins with the line's number. */
 GArray *suppressions_parse(const char *text, size_t bytes, char **problem);
 
 /* Marks every entry that matches as used. */

@@ -16,6 +16,8 @@ try() {
 }
 
 try 0 '\xef\xbb\xbfversion 1\r\n\tdma-not-waited\t./slave.c:10-12 \r\n'
+try 0 'version 1\r# \xb2\xe2\xca\xd4 is GBK\rdma-not-waited slave.c'
+try 0 '\xff\xfe*\0 \0*\0\r\0\n\0'
 try 0 "* $PWD/*.c"
 try 0 'dma-not-waited function:read_*'
 try 1 ''
