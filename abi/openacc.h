@@ -1,9 +1,9 @@
 /* OpenACC regions run on the master, where no listener sees them. So that the reports can say so, a program
- * appends the path of each source that has some, with its NUL, to this file in SWEMU_RESULTS. */
+ * leaves a record (abi/record.h) with a line {"source": PATH} for each source that has some. */
 #ifndef SWEMU_ABI_OPENACC_H
 #define SWEMU_ABI_OPENACC_H
 
-#define OPENACC_RECORD "openacc-sources"
+#define OPENACC_RECORD "openacc"
 
 /* The compiler gives each such source a constructor that calls this. */
 __attribute__((visibility("default"))) void swemu_openacc_source(const char *path);

@@ -4,6 +4,7 @@
 #include "engine/host/lock.h"
 #include "engine/slot.h"
 #include "ldm/address.h"
+#include "ldm/object.h"
 #include "ldm/scratchpad.h"
 
 enum {

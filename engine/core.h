@@ -56,6 +56,14 @@ static inline void *core_translate(const struct core *from, const volatile void 
 /* Lets the other cores run. It completes no transfer. */
 void core_yield(void);
 
+/* Makes blocked cores ready to run: see core_block in wait.h. */
+void cores_wake(struct group *group, uint64_t cores);
+
+/* Makes a core abandon its kernel at its next wait point. Repeat it until the core has finished, and then
+ * call it with `wanted` false. */
+void core_cancel(struct core *core, bool wanted);
+_Noreturn void core_abandon(void);
+
 /* This process's MPI rank, or 0; and the job's number of ranks. */
 int process_rank(void);
 int process_count(void);

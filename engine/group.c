@@ -1,6 +1,7 @@
 #include "engine/group.h"
 
 #include "abi/hooks.h"
+#include "engine/deadlock/alert.h"
 #include "engine/deadlock/sample.h"
 #include "engine/deadlock/watchdog.h"
 #include "engine/events.h"
@@ -12,35 +13,20 @@
 #include "engine/schedule/fiber.h"
 #include "engine/schedule/worker.h"
 #include "engine/slot.h"
+#include "engine/wait.h"
 
 #include <pthread.h>
-
-/* In a short program the cores take their turns in rising order, which keeps their output readable. */
-enum {
-    SPAWNS_IN_ORDER = 16
-};
 
 const struct core_services *services;
 _Thread_local struct group *this_group;
 
 static struct crew crews[CHIP_MOST_GROUPS];
 static struct runner own_runners[CHIP_MOST_GROUPS][CHIP_CORES];
-static atomic_int crew_count;
 static pthread_mutex_t crews_mutex = PTHREAD_MUTEX_INITIALIZER;
 static pthread_key_t owner_key;
 static pthread_key_t loan_key;
 static bool first_is_lent;
 static bool forked;
-
-struct group *group_numbered(int number)
-{
-    return number < atomic_load_explicit(&crew_count, memory_order_acquire) ? &crews[number].group : NULL;
-}
-
-int group_on_chip(const struct group *group)
-{
-    return (process_rank() + group->number) % this_chip->groups;
-}
 
 static void deal_cores(struct crew *crew)
 {
@@ -98,7 +84,7 @@ static struct crew *create(int number)
         }
     }
     serial_lock_acquire();
-    atomic_store_explicit(&crew_count, number + 1, memory_order_release);
+    group_table_add(&crew->group);
     RAISE(group_created, &crew->group);
     serial_lock_release();
     return crew;
@@ -134,9 +120,8 @@ static void start_engine(void)
 
 static struct crew *find_crew(void)
 {
-    int count = LOAD_RELAXED(crew_count);
     for (int number = 0; number < this_chip->groups; number++) {
-        struct crew *crew = number < count ? &crews[number] : create(number);
+        struct crew *crew = group_numbered(number) ? &crews[number] : create(number);
         if (!atomic_load_explicit(&crew->owned, memory_order_acquire) && !LOAD_RELAXED(crew->started)) {
             STORE_RELAXED(crew->owned, true);
             pthread_setspecific(owner_key, crew);
@@ -185,10 +170,7 @@ void group_start(struct group *group, const struct launch *launch)
         fiber->has_own_launch = true;
     }
     STORE_RELAXED(crew->whole, launch->whole);
-    unsigned launches = LOAD_RELAXED(crew->launches) + 1;
-    STORE_RELAXED(crew->launches, launches);
-    /* The scratchpads together outgrow a host's cache, and the last to run are the ones still in it. */
-    STORE_RELAXED(crew->runs_backwards, launches > SPAWNS_IN_ORDER && launches % 2 && !listener);
+    STORE_RELAXED(crew->launches, LOAD_RELAXED(crew->launches) + 1);
     STORE_RELAXED(crew->master_activity.kind, NULL);
 
     int lanes = 0;
@@ -201,21 +183,6 @@ void group_start(struct group *group, const struct launch *launch)
     atomic_store_explicit(&crew->started, started | launch->cores, memory_order_seq_cst);
     cores_wake(group, launch->cores);
     watchdog_alert();
-}
-
-uint64_t group_unfinished(struct group *group)
-{
-    struct crew *crew = crew_of(group);
-    uint64_t cores = 0;
-    for (int number = 0; number < crew->lane_count; number++) {
-        cores |= atomic_load_explicit(&crew->lanes[number].unfinished, memory_order_acquire);
-    }
-    return cores;
-}
-
-uint64_t group_started(struct group *group)
-{
-    return LOAD_RELAXED(crew_of(group)->started);
 }
 
 static enum wait_reach join_reach(struct core *core, const struct wait *wait)

@@ -1,25 +1,21 @@
 #include "abi/openacc.h"
 
 #include "abi/options.h"
+#include "abi/record.h"
+#include "engine/core.h"
 
-#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 void swemu_openacc_source(const char *path)
 {
+    static struct record_writer record;
     const char *folder = option_text(OPTION_RESULTS);
-    if (!folder) {
-        return;
-    }
-    char name[PATH_MAX];
-    snprintf(name, sizeof name, "%s/" OPENACC_RECORD, folder);
-    /* The stream's buffer makes this one write, so the ranks' paths do not mix. */
-    FILE *record = fopen(name, "ae");
-    if (record) {
-        fwrite(path, strlen(path) + 1, 1, record);
-        fclose(record);
+    if (folder && (record.file || record_create(&record, folder, OPENACC_RECORD, process_rank()))) {
+        record_begin_line(&record);
+        record_put_text(&record, "source", path);
+        record_end_line(&record);
     }
 }
 

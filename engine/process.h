@@ -1,5 +1,5 @@
-/* The runtime's part in the start and the end of the process, and what the process knows of its job. All of
- * that comes from the launcher's variables, and never from MPI. */
+/* What the process knows of its mode and its MPI job. All of that comes from the launcher's variables, and
+ * never from MPI. */
 #ifndef SWEMU_ENGINE_PROCESS_H
 #define SWEMU_ENGINE_PROCESS_H
 
@@ -7,6 +7,9 @@
 
 /* A number that the launcher has put in the environment. */
 int environment_number(const char *name, int otherwise);
+
+/* Before main. Stops the program if SWEMU_MODE names no mode. */
+void process_read_mode(void);
 
 /* Whether it runs under swemu debug. */
 bool process_is_debugged(void);

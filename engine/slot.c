@@ -1,6 +1,7 @@
 #include "engine/slot.h"
 
-#include "engine/fault/fault.h"
+#include "engine/group_table.h"
+#include "engine/host/failure.h"
 #include "engine/state.h"
 
 #include <errno.h>

@@ -6,9 +6,9 @@
 #ifndef SWEMU_ENGINE_STATE_H
 #define SWEMU_ENGINE_STATE_H
 
-#include "engine/group.h"
 #include "engine/host/lock.h"
-#include "engine/wait.h"
+#include "engine/launch.h"
+#include "engine/wait_kind.h"
 
 #include <setjmp.h>
 
@@ -99,7 +99,6 @@ struct crew {
     atomic_uint threads_started;
     struct runner master;
     _Alignas(2 * CACHE_LINE_BYTES) struct launch launch; /* of the cores that have none of their own */
-    atomic_bool runs_backwards;
     _Alignas(2 * CACHE_LINE_BYTES) atomic_int busy_lanes;
     _Alignas(2 * CACHE_LINE_BYTES) _Atomic uint64_t started; /* and not yet joined */
     atomic_bool whole;

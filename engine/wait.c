@@ -35,10 +35,6 @@ void core_block(const struct wait_kind *kind, site_t site, int64_t value)
     struct fiber *fiber = fiber_of(this_core);
     activity_begin(&fiber->activity, kind, site, value);
     fiber->runner->idle_turns = 0;
-    /* Messages mostly travel toward higher numbers, and turns that go the same way need fewer switches. */
-    if (UNLIKELY(LOAD_RELAXED(fiber->runner->crew->runs_backwards))) {
-        STORE_RELAXED(fiber->runner->crew->runs_backwards, false);
-    }
     suspend(fiber);
     STORE_RELAXED(fiber->activity.kind, NULL);
 }

@@ -2,6 +2,7 @@
 
 #include "engine/host/lock.h"
 #include "engine/slot.h"
+#include "ldm/object.h"
 #include "ldm/scratchpad.h"
 
 /* A pointer far past its array travels as its offset less this, so that it is negative too. */

@@ -2,6 +2,7 @@
 #include "engine/events.h"
 #include "engine/fault/fault.h"
 #include "ldm/address.h"
+#include "ldm/object.h"
 #include "ldm/scratchpad.h"
 
 #include <string.h>

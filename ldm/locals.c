@@ -1,5 +1,6 @@
 #include "engine/events.h"
 #include "engine/fault/fault.h"
+#include "ldm/object.h"
 #include "ldm/scratchpad.h"
 
 #define STACK_HELP "use smaller arrays or shallower calls; without bsub -b, the stack is not in LDM"

@@ -58,6 +58,11 @@ struct ldm_usage ldm_usage_of(const struct core *core)
     return usage;
 }
 
+size_t ldm_free_bytes(void)
+{
+    return this_chip->ldm_bytes - this_chip->ldm_reserved_bytes - ldm_used_bytes(ldm_usage_of(this_core));
+}
+
 /* Compilers call a function's static "function.name" or "name.1". */
 static void write_name(char *text, const char *name, size_t offset)
 {

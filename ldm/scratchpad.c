@@ -94,11 +94,6 @@ void ldm_adopt(void)
     ldm_limit_frames();
 }
 
-size_t ldm_free_bytes(void)
-{
-    return this_chip->ldm_bytes - this_chip->ldm_reserved_bytes - ldm_used_bytes(ldm_usage_of(this_core));
-}
-
 size_t ldm_index_above(const struct ldm_table *table, const volatile void *address)
 {
     size_t low = 0;

@@ -8,7 +8,7 @@
 #define SWEMU_LDM_SCRATCHPAD_H
 
 #include "abi/finding.h"
-#include "ldm/object.h"
+#include "ldm/region.h"
 
 enum {
     LDM_TABLE_OBJECTS = 16384, /* full only for a program that could never fit on the machine */
@@ -71,9 +71,6 @@ static inline size_t ldm_used_bytes(struct ldm_usage usage)
 {
     return usage.static_bytes + usage.heap_bytes + usage.stack_bytes;
 }
-
-/* What is left of the running core's budget. */
-size_t ldm_free_bytes(void);
 
 /* Tells compiled code how much of the budget its frames may take. Call it whenever `usage` has changed. */
 static inline void ldm_limit_frames(void)

@@ -3,6 +3,7 @@
 #include "dma/queue.h"
 #include "engine/deadlock/conduct.h"
 #include "engine/wait.h"
+#include "ldm/object.h"
 #include "ldm/scratchpad.h"
 #include "slave/sw26010/mesh.h"
 

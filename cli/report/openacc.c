@@ -1,27 +1,29 @@
 #include "cli/report/openacc.h"
 
 #include "abi/openacc.h"
+#include "cli/report/records.h"
 
 #include <string.h>
 
-static gboolean add_key(gpointer key, gpointer value, gpointer array)
+static void add_sources(const struct record *record, void *sources)
 {
-    (void)value;
-    g_ptr_array_add(array, (gpointer)g_intern_string(key));
-    return FALSE;
+    for (size_t i = 0; i < json_array_size(record->lines); i++) {
+        const char *path = record_get_text(json_array_get(record->lines, i), "source");
+        if (!g_ptr_array_find(sources, path, NULL)) {
+            g_ptr_array_add(sources, (gpointer)path);
+        }
+    }
+}
+
+static int compare_paths(const void *left, const void *right)
+{
+    return strcmp(*(const char *const *)left, *(const char *const *)right);
 }
 
 GPtrArray *openacc_sources(const char *results_dir)
 {
-    g_autofree char *name = g_build_filename(results_dir, OPENACC_RECORD, NULL);
-    g_autofree char *record = NULL;
-    gsize bytes = 0;
-    g_file_get_contents(name, &record, &bytes, NULL);
-    g_autoptr(GTree) paths = g_tree_new((GCompareFunc)strcmp);
-    for (gsize at = 0; at < bytes; at += strlen(record + at) + 1) {
-        g_tree_insert(paths, record + at, NULL);
-    }
     GPtrArray *sources = g_ptr_array_new();
-    g_tree_foreach(paths, add_key, sources);
+    records_read(results_dir, OPENACC_RECORD, add_sources, sources, NULL);
+    g_ptr_array_sort(sources, compare_paths);
     return sources;
 }

@@ -4,6 +4,7 @@
 #include "engine/deadlock/external_writers.h"
 #include "engine/deadlock/status.h"
 #include "engine/fault/fault.h"
+#include "engine/group_table.h"
 
 struct glance {
     enum wait_reach reach;

@@ -5,6 +5,8 @@
 #include "engine/deadlock/status.h"
 #include "engine/events.h"
 #include "engine/fault/fault.h"
+#include "engine/group_table.h"
+#include "engine/wait.h"
 
 enum {
     LOOKS_PER_PERIOD = 40,

@@ -2,6 +2,7 @@
 
 #include "engine/deadlock/sample.h"
 #include "engine/fault/fault.h"
+#include "engine/group_table.h"
 #include "engine/process.h"
 
 #include <string.h>

@@ -1,11 +1,13 @@
 #include "engine/deadlock/watchdog.h"
 
 #include "abi/options.h"
+#include "engine/deadlock/alert.h"
 #include "engine/deadlock/deadlock.h"
 #include "engine/deadlock/stall.h"
 #include "engine/deadlock/status.h"
 #include "engine/events.h"
 #include "engine/fault/fault.h"
+#include "engine/group_table.h"
 #include "engine/host/placement.h"
 #include "engine/host/thread.h"
 #include "engine/schedule/serial_lock.h"
@@ -32,19 +34,10 @@ struct sighting {
 };
 
 static struct sighting sightings[CHIP_MOST_GROUPS][CHIP_CORES];
-static atomic_uint dozing;
 static atomic_bool running;
 static atomic_bool status_wanted;
 static long timeout_seconds;
 static int64_t deadline;
-
-void watchdog_alert(void)
-{
-    if (atomic_load_explicit(&dozing, memory_order_seq_cst) &&
-        atomic_exchange_explicit(&dozing, 0, memory_order_seq_cst)) {
-        word_wake(&dozing);
-    }
-}
 
 void watchdog_ask_status(void)
 {
@@ -126,13 +119,13 @@ static void wait_for_tick(int64_t now)
         unjoined |= group_started(group) != 0;
     }
     if (launches == last_launches) {
-        atomic_store_explicit(&dozing, 1, memory_order_seq_cst);
+        atomic_store_explicit(&watchdog_is_asleep, 1, memory_order_seq_cst);
         if (!is_needed()) {
-            word_sleep(&dozing, 1, unjoined ? SLOW_TICK : deadline ? deadline - now : FOR_EVER);
-            STORE_RELAXED(dozing, 0);
+            word_sleep(&watchdog_is_asleep, 1, unjoined ? SLOW_TICK : deadline ? deadline - now : FOR_EVER);
+            STORE_RELAXED(watchdog_is_asleep, 0);
             return;
         }
-        STORE_RELAXED(dozing, 0);
+        STORE_RELAXED(watchdog_is_asleep, 0);
     }
     last_launches = launches;
     sleep_ns(placement_is_crowded() ? CROWDED_TICK : TICK);

@@ -6,9 +6,6 @@
 /* Harmless if it runs already. */
 void watchdog_start(void);
 
-/* Call it after starting cores or raising a fault. It costs one load while the watchdog is awake. */
-void watchdog_alert(void);
-
 /* Has it print what every core is doing. Safe in a signal handler. */
 void watchdog_ask_status(void);
 

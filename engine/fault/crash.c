@@ -1,10 +1,10 @@
 #include "engine/fault/crash.h"
 
 #include "engine/fault/fault.h"
-#include "engine/group.h"
 #include "engine/host/host.h"
 #include "engine/host/image.h"
 #include "engine/host/thread.h"
+#include "engine/launch.h"
 #include "engine/slot.h"
 
 #include <dlfcn.h>

@@ -1,11 +1,13 @@
 #include "engine/fault/fault.h"
 
 #include "abi/options.h"
-#include "engine/deadlock/watchdog.h"
+#include "engine/deadlock/alert.h"
 #include "engine/events.h"
+#include "engine/group_table.h"
 #include "engine/process.h"
 #include "engine/schedule/serial_lock.h"
 #include "engine/state.h"
+#include "engine/wait.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -16,7 +18,6 @@
 #include <unistd.h>
 
 enum {
-    FAULT_STATUS = 1,
     GATHERING_NANOSECONDS = 300 * MILLISECOND,
     WRITING_SECONDS = 20, /* the writer may be stuck on a lock that its own crash left taken */
 };
@@ -54,18 +55,6 @@ void report_send(FILE *report)
         fclose(report);
         (void)!write(STDERR_FILENO, report_text, strlen(report_text));
     }
-}
-
-void host_failure(int error, const char *format, ...)
-{
-    char message[FINDING_TEXT_BYTES];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(message, sizeof message, format, arguments);
-    va_end(arguments);
-    fflush(NULL);
-    fprintf(stderr, "swemu: error: %s%s%s\n", message, error ? ": " : "", error ? strerror(error) : "");
-    _exit(FAULT_STATUS);
 }
 
 /* A core that crashed inside printf still holds the stream's lock. */

@@ -5,6 +5,7 @@
 
 #include "abi/finding.h"
 #include "engine/core.h"
+#include "engine/host/failure.h"
 
 /* Returns, to the first caller only, a finding to add notes and help to, and then to pass to fault_end. */
 struct finding *fault_begin(enum kind kind, site_t site, const char *format, ...)
@@ -14,9 +15,6 @@ _Noreturn void fault_end(struct finding *finding) __attribute__((cold));
 /* Both steps, for a fault without notes. */
 _Noreturn void fault_raise(enum kind kind, site_t site, const char *help, const char *format, ...)
     __attribute__((format(printf, 4, 5), cold));
-
-/* The host has refused something that the runtime needs. `error` is an errno value, or 0. */
-_Noreturn void host_failure(int error, const char *format, ...) __attribute__((format(printf, 2, 3), cold));
 
 bool fault_is_pending(void);
 

@@ -82,6 +82,15 @@ enum {
 void word_sleep(atomic_uint *word, unsigned value, int64_t nanoseconds);
 void word_wake(atomic_uint *word);
 
+/* Wakes a thread that has set the word to 1 and sleeps on it. It makes no system call if the word is 0. */
+static inline void sleeper_wake(atomic_uint *is_asleep)
+{
+    if (atomic_load_explicit(is_asleep, memory_order_seq_cst) &&
+        atomic_exchange_explicit(is_asleep, 0, memory_order_seq_cst)) {
+        word_wake(is_asleep);
+    }
+}
+
 void sleep_ns(int64_t nanoseconds);
 
 /* Sleeps for good, and leaves the thread's storage alone, which a fiber may be using. */

@@ -2,7 +2,7 @@
 
 #include "engine/deadlock/sample.h"
 #include "engine/events.h"
-#include "engine/fault/fault.h"
+#include "engine/host/failure.h"
 #include "engine/host/fpu.h"
 #include "engine/host/thread.h"
 #include "engine/schedule/scheduler.h"

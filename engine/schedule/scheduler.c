@@ -6,10 +6,7 @@
 
 void runner_ring(struct runner *runner)
 {
-    if (atomic_load_explicit(&runner->asleep, memory_order_seq_cst) &&
-        atomic_exchange_explicit(&runner->asleep, 0, memory_order_seq_cst)) {
-        word_wake(&runner->asleep);
-    }
+    sleeper_wake(&runner->asleep);
 }
 
 void runner_sleep(struct runner *runner, bool (*wanted)(struct runner *runner))
@@ -37,16 +34,9 @@ void cores_wake(struct group *group, uint64_t cores)
     }
 }
 
-/* Core 0 often sets things up for the others, so it begins whichever way the turns go. */
+/* Round robin: the first ready core above the one that ran last, or else the lowest. */
 static inline int next_in_turn(const struct runner *runner, uint64_t ready)
 {
-    if (!runner->last_bit && ready & 1) {
-        return 0;
-    }
-    if (LOAD_RELAXED(runner->crew->runs_backwards)) {
-        uint64_t earlier = ready & (runner->last_bit - 1);
-        return CHIP_CORES - 1 - __builtin_clzll(earlier ? earlier : ready);
-    }
     uint64_t later = ready & ~(2 * runner->last_bit - 1);
     return __builtin_ctzll(later ? later : ready);
 }

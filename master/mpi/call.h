@@ -4,7 +4,7 @@
 #ifndef SWEMU_MASTER_MPI_CALL_H
 #define SWEMU_MASTER_MPI_CALL_H
 
-#include <stdint.h>
+#include "master/mpi/argument.h"
 
 /* With it, a name still has the form of an MPI call, in C and in Fortran. */
 #define MPI_WRAPPER_SUFFIX "_swemu_"
@@ -61,11 +61,6 @@ enum {
     intptr_t a0, intptr_t a1, intptr_t a2, intptr_t a3, intptr_t a4, intptr_t a5, intptr_t a6, intptr_t a7, \
         intptr_t a8, intptr_t a9, intptr_t a10, intptr_t a11, intptr_t a12, intptr_t a13
 typedef int mpi_function(MPI_PARAMETERS);
-
-union argument {
-    intptr_t value;
-    void *pointer;
-};
 
 struct mpi_call {
     mpi_function *function; /* Open MPI's */

@@ -3,7 +3,7 @@
 #ifndef SWEMU_MASTER_MPI_CALLBACKS_H
 #define SWEMU_MASTER_MPI_CALLBACKS_H
 
-#include "master/mpi/call.h"
+#include "master/mpi/argument.h"
 
 /* Replaces the first four arguments of MPI_Grequest_start. */
 void swemu_mpi_wrap_callbacks(union argument arguments[4]);

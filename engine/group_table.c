@@ -1,0 +1,35 @@
+#include "engine/group_table.h"
+
+#include "engine/state.h"
+
+static _Atomic(struct group *) groups[CHIP_MOST_GROUPS];
+
+void group_table_add(struct group *group)
+{
+    atomic_store_explicit(&groups[group->number], group, memory_order_release);
+}
+
+struct group *group_numbered(int number)
+{
+    return number < CHIP_MOST_GROUPS ? atomic_load_explicit(&groups[number], memory_order_acquire) : NULL;
+}
+
+int group_on_chip(const struct group *group)
+{
+    return (process_rank() + group->number) % this_chip->groups;
+}
+
+uint64_t group_unfinished(struct group *group)
+{
+    struct crew *crew = crew_of(group);
+    uint64_t cores = 0;
+    for (int number = 0; number < crew->lane_count; number++) {
+        cores |= atomic_load_explicit(&crew->lanes[number].unfinished, memory_order_acquire);
+    }
+    return cores;
+}
+
+uint64_t group_started(struct group *group)
+{
+    return LOAD_RELAXED(crew_of(group)->started);
+}

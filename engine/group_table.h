@@ -1,0 +1,22 @@
+/* The core groups that this process has created. Any thread may call these, and groups are never destroyed.
+ */
+#ifndef SWEMU_ENGINE_GROUP_TABLE_H
+#define SWEMU_ENGINE_GROUP_TABLE_H
+
+#include "engine/core.h"
+
+/* NULL if the process has not made that many. */
+struct group *group_numbered(int number);
+
+/* The group's number on its chip, as programs see it: ranks fill a node's four groups in turn. */
+int group_on_chip(const struct group *group);
+
+/* Sets of cores. A core is unfinished until its kernel returns, and started until the master has joined it.
+ */
+uint64_t group_started(struct group *group);
+uint64_t group_unfinished(struct group *group);
+
+/* Makes a new group, which has the next number, visible to other threads. */
+void group_table_add(struct group *group);
+
+#endif
