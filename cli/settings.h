@@ -1,5 +1,5 @@
-/* The commands' side of abi/options.h: they set and vet the variables that programs then read. Validate
- * them after storing the user's options, and before starting any program. */
+/* The commands' side of abi/options.h: they set and validate the environment variables that programs then
+ * read. Validate them after storing the user's options, and before starting any program. */
 #ifndef SWEMU_CLI_SETTINGS_H
 #define SWEMU_CLI_SETTINGS_H
 

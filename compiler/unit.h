@@ -1,5 +1,5 @@
-/* One source file on its way to an object, as the driver describes it to the phases. A phase that fails has
- * already said why, through diagnostic.h. */
+/* A translation unit, as the driver describes it to the compiler's phases. A phase that fails has already
+ * printed its error, through diagnostic.h. */
 #ifndef SWEMU_COMPILER_UNIT_H
 #define SWEMU_COMPILER_UNIT_H
 

@@ -63,6 +63,7 @@ static void unify_line_ends(struct text *text, size_t skipped)
             *to++ = *from;
         } else if (from[1] != '\n') {
             *to++ = '\n';
+            text->was_converted = true;
         }
     }
     *to = '\0';

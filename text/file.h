@@ -13,9 +13,9 @@ enum text_use {
 };
 
 struct text {
-    char *start;  /* the caller frees it; NULL if the file cannot be read, and then errno says why */
-    size_t bytes; /* a NUL follows these, and they may hold NULs too */
-    bool was_converted;
+    char *start;        /* the caller frees it; NULL if the file cannot be read, and then errno says why */
+    size_t bytes;       /* a NUL follows these, and they may hold NULs too */
+    bool was_converted; /* from another encoding, or from lines that end in CR alone */
 };
 
 /* The text has no byte-order mark, its lines end in LF, and UTF-16 has become UTF-8. A file that does not

@@ -34,7 +34,7 @@ static void drop_input(void)
     }
 }
 
-static void tell_runtime(const struct request *request)
+static void tell_runtime(const struct job_request *request)
 {
     g_autofree char *cores = g_strdup_printf("%d", request->cores ? request->cores : CHIP_CORES);
     setting_store(OPTION_CORES, cores);
@@ -42,7 +42,7 @@ static void tell_runtime(const struct request *request)
     setting_store(OPTION_JOB, scratch_create());
 }
 
-static int run_alone(const struct launch *launch, struct child *child)
+static int run_alone(const struct job_launch *launch, struct child *child)
 {
     openmpi_prepare_singleton();
     if (settings_debugging()) {
@@ -55,7 +55,7 @@ static int run_alone(const struct launch *launch, struct child *child)
     return failure_explain_alone(launch->arguments[0], child_run(child));
 }
 
-static int run_through_mpirun(const struct launch *launch, struct child *child, int ranks)
+static int run_through_mpirun(const struct job_launch *launch, struct child *child, int ranks)
 {
     launch_save(launch);
     child->role = CHILD_MPIRUN;
@@ -70,15 +70,15 @@ static int run_through_mpirun(const struct launch *launch, struct child *child, 
 int main(int count, char **arguments)
 {
     g_set_prgname("bsub");
-    struct request request = request_parse(arguments + MIN(count, 1));
+    struct job_request request = request_parse(arguments + MIN(count, 1));
     settings_validate();
     if (settings_debugging()) {
-        debugger_vet(request.ranks);
+        debugger_validate(request.ranks);
     } else if (!request.interactive) {
         drop_input();
     }
     g_autofree char *path = program_locate(request.command[0]);
-    struct launch launch = {request.stack_mb, request.first_stack_mb, path, request.command};
+    struct job_launch launch = {request.stack_mb, request.first_stack_mb, path, request.command};
     struct output_log log = request.output ? open_log(request.output) : (struct output_log){0};
     struct child child = {.log = request.output ? &log : NULL,
                           .log_only = request.output && !request.interactive};

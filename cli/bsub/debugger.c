@@ -22,7 +22,7 @@ static int chosen_rank(void)
     return (int)option_number(OPTION_RANK, 0, INT_MAX, 0);
 }
 
-void debugger_vet(int ranks)
+void debugger_validate(int ranks)
 {
     g_autofree char *gdb = find_host_program("gdb");
     if (!gdb) {
@@ -50,7 +50,7 @@ bool debugger_has_run(void)
     return mark && g_file_test(mark, G_FILE_TEST_EXISTS);
 }
 
-int debugger_run_alone(const struct launch *launch)
+int debugger_run_alone(const struct job_launch *launch)
 {
     g_autofree char *mark = mark_of_a_run();
     if (mark) {
@@ -89,7 +89,7 @@ static pid_t start_in_background(const struct child *mpirun)
     return id;
 }
 
-int debugger_run_beside(const struct launch *launch, const struct child *mpirun)
+int debugger_run_beside(const struct job_launch *launch, const struct child *mpirun)
 {
     pid_t background = start_in_background(mpirun);
     int job_status = 0;
@@ -115,7 +115,7 @@ int debugger_run_beside(const struct launch *launch, const struct child *mpirun)
     return finished && gdb_status == 0 ? job_status : gdb_status;
 }
 
-int debugger_stand_in(void)
+int debugger_delegate_rank(void)
 {
     mailbox_post("environment", environ);
     char **released;

@@ -1,5 +1,5 @@
-/* Which rank ended a job, and how. mpirun's own account of that is long, and is sometimes lost, so the rank's
- * starter leaves a note for bsub. */
+/* Reports which rank ended a job, and how. mpirun's own message is long, and is sometimes lost, so
+ * libexec/rank records the failure in the mailbox for bsub. */
 #ifndef SWEMU_CLI_BSUB_FAILURE_H
 #define SWEMU_CLI_BSUB_FAILURE_H
 
@@ -8,7 +8,7 @@
 /* Whether the wait status is that of a job that was told to stop, which is no failure. */
 bool was_interrupted(int wait_status);
 
-/* Leaves the note, unless the rank has succeeded or another has failed before it. */
+/* Records the failure, unless the rank has succeeded or another has failed before it. */
 void failure_note(int rank, int wait_status);
 
 /* Says why a job has failed, where its status does not, and returns the job's wait status. */

@@ -13,7 +13,7 @@ enum field {
     FIELD_ARGUMENTS,
 };
 
-void launch_save(const struct launch *launch)
+void launch_save(const struct job_launch *launch)
 {
     GPtrArray *fields = g_ptr_array_new_with_free_func(g_free);
     g_ptr_array_add(fields, g_strdup_printf("%d", launch->stack_mb));
@@ -27,7 +27,7 @@ void launch_save(const struct launch *launch)
     g_ptr_array_unref(fields);
 }
 
-struct launch launch_load(void)
+struct job_launch launch_load(void)
 {
     char **fields = mailbox_read("launch");
     if (!fields || g_strv_length(fields) <= FIELD_ARGUMENTS) {
@@ -36,7 +36,7 @@ struct launch launch_load(void)
             "help: start the job in a folder that every host sees, under the same path",
             g_get_host_name());
     }
-    return (struct launch){
+    return (struct job_launch){
         .stack_mb = (int)strtol(fields[FIELD_STACK], NULL, 10),
         .first_stack_mb = (int)strtol(fields[FIELD_FIRST_STACK], NULL, 10),
         .path = fields[FIELD_PATH],
@@ -45,7 +45,7 @@ struct launch launch_load(void)
 }
 
 /* It is never lowered: the host's frames, and its libraries', are not the machine's. */
-void launch_raise_stack(const struct launch *launch, int rank)
+void launch_raise_stack(const struct job_launch *launch, int rank)
 {
     int mb = rank == 0 && launch->first_stack_mb ? launch->first_stack_mb : launch->stack_mb;
     rlim_t bytes = (rlim_t)mb << 20;

@@ -1,10 +1,11 @@
 #include "cli/bsub/openmpi.h"
 
 #include "cli/installation.h"
-#include "cli/lines.h"
 #include "cli/settings.h"
+#include "text/file.h"
 #include "text/message.h"
 
+#include <errno.h>
 #include <stdlib.h>
 
 struct setting {
@@ -106,21 +107,14 @@ static void add_environment(GStrvBuilder *command)
 /* Open MPI is given a copy, since it cannot read the line ends and the byte order mark of Windows. */
 static void add_hostfile(GStrvBuilder *command)
 {
-    g_autofree char *text = NULL;
-    gsize bytes = 0;
     g_autofree char *copy = g_build_filename(option_text(OPTION_JOB), "bsub-hostfile", NULL);
-    GError *error = NULL;
-    if (g_file_get_contents(option_text(OPTION_HOSTFILE), &text, &bytes, &error)) {
-        g_autoptr(GString) hosts = g_string_new(NULL);
-        struct lines lines = lines_of(text, bytes);
-        const char *line;
-        size_t line_bytes;
-        while (lines_take(&lines, &line, &line_bytes)) {
-            g_string_append_printf(hosts, "%.*s\n", (int)line_bytes, line);
-        }
-        g_file_set_contents(copy, hosts->str, -1, &error);
+    g_autofree char *text = text_read(option_text(OPTION_HOSTFILE), TEXT_TO_PARSE).start;
+    if (!text) {
+        die(EXIT_FAILURE, "--hostfile: cannot read %s: %s", option_text(OPTION_HOSTFILE), g_strerror(errno));
     }
-    if (error) {
+    g_autofree char *hosts = g_strconcat(text, "\n", NULL);
+    GError *error = NULL;
+    if (!g_file_set_contents(copy, hosts, -1, &error)) {
         die(EXIT_FAILURE, "--hostfile: %s", error->message);
     }
     g_strv_builder_add_many(command, "--hostfile", copy, NULL);

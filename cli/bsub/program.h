@@ -1,4 +1,4 @@
-/* The program that a job names. It is vetted once, so that a mistake is not reported by every rank. */
+/* Finds the program that a job names. It is checked once, so that a mistake is not reported by every rank. */
 #ifndef SWEMU_CLI_BSUB_PROGRAM_H
 #define SWEMU_CLI_BSUB_PROGRAM_H
 

@@ -1,4 +1,5 @@
-/* libexec/rank: what mpirun starts for each rank, on any host. It runs the program and stays beside it. */
+/* libexec/rank: what mpirun starts for each rank, on any host. It runs the program and waits to report how it
+ * ended. */
 #include "cli/bsub/debugger.h"
 #include "cli/bsub/failure.h"
 #include "cli/bsub/launch.h"
@@ -12,9 +13,9 @@ int main(void)
     g_set_prgname("bsub");
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     int rank = openmpi_rank();
-    struct launch launch = launch_load();
+    struct job_launch launch = launch_load();
     if (debugger_wants(rank)) {
-        return debugger_stand_in();
+        return debugger_delegate_rank();
     }
     signals_hold();
     launch_raise_stack(&launch, rank);

@@ -11,7 +11,7 @@ enum {
     MOST_MB = 1 << 20,
 };
 
-static struct request request = {.queue = "q_sw_expr"};
+static struct job_request request = {.queue = "q_sw_expr"};
 
 /* A flag with an argument and a `most` takes a number. One with nowhere to store its value has no effect. */
 static const struct flag {
@@ -134,7 +134,7 @@ static void settle_ranks(void)
     }
 }
 
-struct request request_parse(char **arguments)
+struct job_request request_parse(char **arguments)
 {
     while (*arguments && **arguments == '-') {
         const struct flag *flag = find_flag(*arguments++);

@@ -5,7 +5,7 @@
 #include <stdbool.h>
 
 /* A number that was not given is 0. */
-struct request {
+struct job_request {
     bool interactive;
     bool ldm_stack;
     int ranks; /* always at least 1 */
@@ -20,6 +20,6 @@ struct request {
 };
 
 /* Ends the process on --help and on bad arguments. */
-struct request request_parse(char **arguments);
+struct job_request request_parse(char **arguments);
 
 #endif

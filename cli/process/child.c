@@ -15,12 +15,12 @@
 #include <unistd.h>
 
 enum {
-    JOB_PATIENCE_MS = 3000,
-    COMMAND_PATIENCE_MS = 2 * JOB_PATIENCE_MS, /* long enough for a bsub below it to clean up */
+    JOB_GRACE_MS = 3000,
+    COMMAND_GRACE_MS = 2 * JOB_GRACE_MS, /* long enough for a bsub below it to clean up */
     STREAMS = 2,
 };
 
-struct watch {
+struct child_watch {
     enum child_role role;
     pid_t id;
     int stop_signal; /* the first that asked us to stop, or 0 */
@@ -75,20 +75,20 @@ static _Noreturn void refuse_to_run(const char *path, int error)
  */
 static const struct {
     int signal;
-    int patience_ms;
+    int grace_ms;
 } endings[] = {
-    [CHILD_COMMAND] = {SIGTERM, COMMAND_PATIENCE_MS},
+    [CHILD_COMMAND] = {SIGTERM, COMMAND_GRACE_MS},
     [CHILD_INTERACTIVE] = {SIGHUP, 0},
     [CHILD_RANK] = {SIGKILL, 0},
-    [CHILD_MPIRUN] = {SIGTERM, JOB_PATIENCE_MS},
+    [CHILD_MPIRUN] = {SIGTERM, JOB_GRACE_MS},
 };
 
 static _Noreturn void become(const struct child *child, pid_t parent)
 {
     if (child->role != CHILD_INTERACTIVE) {
         int wait_status;
-        struct guard guard = {parent, endings[child->role].signal, endings[child->role].patience_ms,
-                              .speaks_for_tree = child->role == CHILD_MPIRUN};
+        struct guard guard = {parent, endings[child->role].signal, endings[child->role].grace_ms,
+                              .child_forwards_signals = child->role == CHILD_MPIRUN};
         if (guard_fork(&guard, &wait_status)) {
             exit_like(wait_status);
         }
@@ -108,7 +108,7 @@ static _Noreturn void become(const struct child *child, pid_t parent)
     refuse_to_run(path, errno);
 }
 
-static void pass_on_quit(const struct watch *watch, bool from_terminal)
+static void pass_on_quit(const struct child_watch *watch, bool from_terminal)
 {
     if (watch->role == CHILD_MPIRUN) {
         kill(watch->id, QUIT_THROUGH_MPIRUN);
@@ -117,7 +117,7 @@ static void pass_on_quit(const struct watch *watch, bool from_terminal)
     }
 }
 
-static void pass_on_stop(struct watch *watch, int number, bool from_terminal)
+static void pass_on_stop(struct child_watch *watch, int number, bool from_terminal)
 {
     if (watch->role == CHILD_INTERACTIVE) {
         if (!from_terminal) {
@@ -128,7 +128,7 @@ static void pass_on_stop(struct watch *watch, int number, bool from_terminal)
     bool is_first = !watch->stop_signal;
     if (is_first) {
         watch->stop_signal = number;
-        watch->kill_at_us = g_get_monotonic_time() + JOB_PATIENCE_MS * G_TIME_SPAN_MILLISECOND;
+        watch->kill_at_us = g_get_monotonic_time() + JOB_GRACE_MS * G_TIME_SPAN_MILLISECOND;
     }
     if (from_terminal) {
         return;
@@ -140,7 +140,7 @@ static void pass_on_stop(struct watch *watch, int number, bool from_terminal)
     }
 }
 
-static void take_signals(struct watch *watch, int signal_fd)
+static void take_signals(struct child_watch *watch, int signal_fd)
 {
     struct signalfd_siginfo info;
     while (read(signal_fd, &info, sizeof info) == sizeof info) {
@@ -164,7 +164,7 @@ static void take_signals(struct watch *watch, int signal_fd)
 }
 
 /* Kills a job that is slow to stop. Returns how long poll may sleep. */
-static int enforce_stop(const struct watch *watch)
+static int enforce_stop(const struct child_watch *watch)
 {
     if (!watch->stop_signal || !is_job(watch->role)) {
         return -1;
@@ -177,7 +177,7 @@ static int enforce_stop(const struct watch *watch)
     return -1;
 }
 
-static int await(struct watch *watch, struct relay relays[STREAMS], int signal_fd)
+static int await(struct child_watch *watch, struct relay relays[STREAMS], int signal_fd)
 {
     int wait_status;
     while (!descendants_reap(watch->id, &wait_status)) {
@@ -194,7 +194,8 @@ static int await(struct watch *watch, struct relay relays[STREAMS], int signal_f
 
 int child_run(const struct child *child)
 {
-    /* When the reader of its output has left, Open MPI 5 runs on and hoards it. We get a SIGPIPE, and stop.
+    /* When the reader of its output has left, Open MPI 5 runs on and buffers that output. We get a SIGPIPE,
+     * and stop.
      */
     bool piped = child->role == CHILD_MPIRUN;
     struct relay relays[STREAMS] = {
@@ -207,7 +208,7 @@ int child_run(const struct child *child)
     fflush(NULL);
     int signal_fd = signalfd(-1, &held_signals, SFD_CLOEXEC | SFD_NONBLOCK);
     pid_t self = getpid();
-    struct watch watch = {.role = child->role, .id = signal_fd < 0 ? -1 : fork()};
+    struct child_watch watch = {.role = child->role, .id = signal_fd < 0 ? -1 : fork()};
     if (watch.id < 0) {
         die(EXIT_FAILURE, "cannot start '%s': %s%s", child->arguments[0], g_strerror(errno),
             errno == EAGAIN ? " (see the limit on processes, ulimit -u)" : "");
@@ -225,7 +226,7 @@ int child_run(const struct child *child)
     if (is_job(child->role)) {
         descendants_end(0);
     } else if (watch.stop_signal && exit_status_of(wait_status) != 0) {
-        descendants_end(COMMAND_PATIENCE_MS);
+        descendants_end(COMMAND_GRACE_MS);
     }
     for (int i = 0; i < STREAMS; i++) {
         while (relay_pump(&relays[i])) {

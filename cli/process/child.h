@@ -8,7 +8,8 @@
 
 #include <signal.h>
 
-/* mpirun refuses to forward SIGQUIT, so this signal, which is harmless, stands for it on that stretch. */
+/* mpirun refuses to forward SIGQUIT, so this signal, which is harmless, replaces it between bsub and the
+ * ranks. */
 #define QUIT_THROUGH_MPIRUN SIGURG
 
 enum child_role {

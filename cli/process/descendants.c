@@ -8,7 +8,7 @@
 
 enum {
     PAUSE_MS = 5,
-    KILL_PATIENCE_MS = 5000, /* a process that we may not signal, or that is stuck in the kernel, stays */
+    KILL_GRACE_MS = 5000, /* a process that we may not signal, or that is stuck in the kernel, stays */
 };
 
 struct process {
@@ -85,10 +85,10 @@ static bool children_remain(void)
     return ended == 0;
 }
 
-void descendants_end(int patience_ms)
+void descendants_end(int grace_ms)
 {
-    for (int ms = 0; ms < patience_ms + KILL_PATIENCE_MS && children_remain(); ms += PAUSE_MS) {
-        if (ms >= patience_ms) {
+    for (int ms = 0; ms < grace_ms + KILL_GRACE_MS && children_remain(); ms += PAUSE_MS) {
+        if (ms >= grace_ms) {
             descendants_signal(SIGKILL);
         }
         g_usleep(PAUSE_MS * G_TIME_SPAN_MILLISECOND);

@@ -9,7 +9,7 @@
 void descendants_signal(int number);
 
 /* Waits this long for them to end, then kills those that are left. */
-void descendants_end(int patience_ms);
+void descendants_end(int grace_ms);
 
 /* Reaps the children that have ended, adopted orphans too. Returns whether `child` is among them. */
 bool descendants_reap(pid_t child, int *wait_status);

@@ -12,12 +12,12 @@
 
 static _Noreturn void end_everything(const struct guard *guard, pid_t child)
 {
-    if (guard->speaks_for_tree) {
+    if (guard->child_forwards_signals) {
         kill(child, guard->signal);
     } else {
         descendants_signal(guard->signal);
     }
-    descendants_end(guard->patience_ms);
+    descendants_end(guard->grace_ms);
     scratch_adopt();
     exit(EXIT_FAILURE);
 }
@@ -44,7 +44,7 @@ bool guard_fork(const struct guard *guard, int *wait_status)
             return true;
         }
         siginfo_t info;
-        if (sigwaitinfo(&all, &info) > 0 && guard->speaks_for_tree && info.si_signo != SIGCHLD &&
+        if (sigwaitinfo(&all, &info) > 0 && guard->child_forwards_signals && info.si_signo != SIGCHLD &&
             info.si_pid == guard->parent) {
             kill(child, info.si_signo);
         }

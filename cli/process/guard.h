@@ -1,5 +1,5 @@
-/* A process that stands between a parent and its child, and ends the child and all its descendants if the
- * parent is killed. The kernel's own notice of a parent's death reaches only the child itself. */
+/* A guard is a supervisor process between a parent and its child. If the parent is killed, it ends the child
+ * and all its descendants. PR_SET_PDEATHSIG alone would reach only the child itself. */
 #ifndef SWEMU_CLI_PROCESS_GUARD_H
 #define SWEMU_CLI_PROCESS_GUARD_H
 
@@ -8,11 +8,11 @@
 
 struct guard {
     pid_t parent;
-    int signal;      /* asks the descendants to end */
-    int patience_ms; /* before they are killed */
+    int signal;   /* asks the descendants to end */
+    int grace_ms; /* before they are killed */
     /* The child passes signals on to its own descendants, so it alone gets that signal, and whatever the
      * parent sends to the guard. Otherwise the parent must signal the descendants itself. */
-    bool speaks_for_tree;
+    bool child_forwards_signals;
 };
 
 /* Call it in a process that `parent` has just forked, which becomes the guard. It returns false in the child,

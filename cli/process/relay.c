@@ -10,7 +10,7 @@
 
 enum {
     PIPE_BYTES = 64 * 1024, /* one read takes all that a pipe holds, so it splits no write of the child */
-    NOISE_PATIENCE_MS = 200,
+    NOISE_GRACE_MS = 200,
 };
 
 static bool has_failed;
@@ -109,7 +109,7 @@ static ssize_t read_rest_of_noise(const struct relay *relay, char text[PIPE_BYTE
 {
     ssize_t more = 1;
     while (more > 0 && ends_inside_noise(relay, text, bytes) &&
-           poll(&(struct pollfd){.fd = relay->from, .events = POLLIN}, 1, NOISE_PATIENCE_MS) > 0) {
+           poll(&(struct pollfd){.fd = relay->from, .events = POLLIN}, 1, NOISE_GRACE_MS) > 0) {
         more = read(relay->from, text + bytes, PIPE_BYTES - bytes);
         bytes += MAX(more, 0);
     }

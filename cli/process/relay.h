@@ -1,6 +1,6 @@
-/* Carries one output stream of a child through a pipe, to copy it into a log or to take noise out of it. Open
- * a relay before the fork, enter it on both sides, and pump it until the child has ended and the pipe is
- * empty. */
+/* Carries one output stream of a child through a pipe, to copy it into a log or to filter out noise: text
+ * that matches a regular expression. Open a relay before the fork, enter it in both processes, and pump it
+ * until the child has ended and the pipe is empty. */
 #ifndef SWEMU_CLI_PROCESS_RELAY_H
 #define SWEMU_CLI_PROCESS_RELAY_H
 

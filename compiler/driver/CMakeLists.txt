@@ -1,5 +1,5 @@
-# One executable, sw5cc, and a link to it for every other row of tool_table.h.
-file(GLOB sources CONFIGURE_DEPENDS *.c)
+# One executable, sw5cc, and a link to it for every other row of command/tool_table.h.
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 list(FILTER sources EXCLUDE REGEX "/main\\.c$")
 string(REGEX MATCH "^[0-9]+" llvm_major ${SWEMU_LLVM_VERSION})
 add_library(compiler_driver STATIC ${sources})
@@ -16,8 +16,8 @@ set_target_properties(sw5cc PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${commands}
     INSTALL_RPATH ${llvm_libdir} BUILD_WITH_INSTALL_RPATH ON)
 install(TARGETS sw5cc DESTINATION ${SWEMU_HOME}/bin)
 
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS tool_table.h)
-file(READ tool_table.h table)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS command/tool_table.h)
+file(READ command/tool_table.h table)
 string(REGEX MATCHALL "\nTOOL\\(\"[^\"]+" names "${table}")
 list(TRANSFORM names REPLACE ".*\"" "")
 list(REMOVE_ITEM names sw5cc)

@@ -1,11 +1,11 @@
 /* sw5cc and its family. */
 #include "compiler/diagnostic.h"
-#include "compiler/driver/link.h"
-#include "compiler/driver/listing.h"
+#include "compiler/driver/command/request.h"
+#include "compiler/driver/compile/compile.h"
+#include "compiler/driver/compile/listing.h"
+#include "compiler/driver/link/link.h"
 #include "compiler/driver/open_mpi.h"
-#include "compiler/driver/request.h"
 #include "compiler/driver/scratch.h"
-#include "compiler/driver/source.h"
 #include "compiler/driver/words.h"
 
 #include <errno.h>
@@ -42,7 +42,7 @@ static bool ask_gcc(const struct request *request)
 {
     g_autoptr(GPtrArray) command = words_new();
     words_add(command, "gcc", request->query, NULL);
-    return process_run_aloud(command);
+    return process_run_and_print(command);
 }
 
 static bool ask_mpi(const struct request *request)
@@ -103,7 +103,7 @@ static bool is_same_file(const char *first, const char *second)
            one.st_dev == other.st_dev && one.st_ino == other.st_ino;
 }
 
-static bool spares_sources(const struct request *request, const char *output)
+static bool check_output_is_no_source(const struct request *request, const char *output)
 {
     for (guint i = 0; i < request->inputs->len; i++) {
         const struct input *input = &g_array_index(request->inputs, struct input, i);
@@ -121,11 +121,11 @@ static bool translate(const struct request *request, const struct input *input)
     g_autofree char *output =
         to_terminal ? g_strdup("-")
                     : request_output(request, input->text, request->goal == GOAL_LISTING ? ".s" : ".o");
-    if (!spares_sources(request, output)) {
+    if (!check_output_is_no_source(request, output)) {
         return false;
     }
-    g_autoptr(GBytes) result = source_compile(request, input, request->side);
-    if (!result || request->goal == GOAL_SYNTAX || process_is_rehearsal()) {
+    g_autoptr(GBytes) result = compile_source(request, input, request->side);
+    if (!result || request->goal == GOAL_SYNTAX || process_is_dry_run()) {
         return result;
     }
     g_autoptr(GBytes) contents = request->goal == GOAL_LISTING ? listing_write(result) : g_bytes_ref(result);
@@ -167,7 +167,7 @@ static bool build(struct request *request)
     if (request->goal <= GOAL_OBJECT) {
         return translate_sources(request);
     }
-    return (!request->output || spares_sources(request, request->output)) && link_inputs(request);
+    return (!request->output || check_output_is_no_source(request, request->output)) && link_inputs(request);
 }
 
 static bool serve(struct request *request, const char *const *arguments)

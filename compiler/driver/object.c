@@ -95,7 +95,7 @@ static void read_symbols(Elf *elf, Elf_Scn *section, size_t names, const struct 
     }
     GElf_Sym entry;
     for (size_t i = 0; i < count && gelf_getsym(data, (int)i, &entry); i++) {
-        struct symbol symbol = {
+        struct object_symbol symbol = {
             .name = elf_strptr(elf, names, entry.st_name),
             .state = state_of(&entry),
             .bytes = entry.st_size,

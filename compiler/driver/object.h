@@ -18,7 +18,7 @@ struct symbol_uses {
     bool is_in_code; /* an instruction refers to it, and not only data */
 };
 
-struct symbol {
+struct object_symbol {
     const char *name;
     enum symbol_state state;
     size_t bytes;
@@ -37,12 +37,12 @@ struct object {
 struct object_reader {
     void (*object)(const struct object *object, void *context);
     void (*note)(const char *note, void *context);
-    void (*symbol)(const struct symbol *symbol, void *context);
+    void (*symbol)(const struct object_symbol *symbol, void *context);
     bool wants_uses;
     void *context;
 };
 
-/* Whatever is not a relocatable object is passed over in silence, and left for the linker to judge. */
+/* Whatever is not a relocatable object is skipped, and left for the linker to report. */
 void object_read(const char *path, const struct object_reader *reader);
 
 #endif

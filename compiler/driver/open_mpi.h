@@ -3,7 +3,7 @@
 #ifndef SWEMU_COMPILER_DRIVER_OPEN_MPI_H
 #define SWEMU_COMPILER_DRIVER_OPEN_MPI_H
 
-#include "compiler/driver/tool.h"
+#include "compiler/driver/command/tool.h"
 
 #include <glib.h>
 #include <stdbool.h>

@@ -28,20 +28,20 @@ static const struct {
 
 static enum echo echo_mode;
 
-struct child {
+struct subprocess {
     volatile sig_atomic_t id; /* 0 once it has been waited for */
     int failure;              /* an errno value */
     int streams[3];
 };
 
-static struct child running;
+static struct subprocess running;
 
-/* One that was started ahead of time, and waits for its input at a socket. */
-static struct child early;
+/* The child of process_prestart, which waits for its input on a socket. */
+static struct subprocess early;
 static GPtrArray *early_command;
 static int early_input;
 
-static void end_child(struct child *child)
+static void end_child(struct subprocess *child)
 {
     if (child->id > 0) {
         /* The whole group, since gcc does not pass a signal on to its own children. */
@@ -83,7 +83,7 @@ void process_start(enum echo echo)
     signal(SIGCHLD, SIG_DFL);
 }
 
-bool process_is_rehearsal(void)
+bool process_is_dry_run(void)
 {
     return echo_mode == ECHO_ONLY;
 }
@@ -148,7 +148,7 @@ static char **child_environment(void)
     return scratch_folder() ? g_environ_setenv(environment, "TMPDIR", scratch_folder(), true) : environment;
 }
 
-static void spawn(struct child *child, GPtrArray *command)
+static void spawn(struct subprocess *child, GPtrArray *command)
 {
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
@@ -187,7 +187,7 @@ static void explain_failure(GString *errors, const char *program, int failure)
     g_string_append_c(errors, '\n');
 }
 
-static struct outcome finish(struct child *child, const GPtrArray *command)
+static struct outcome finish(struct subprocess *child, const GPtrArray *command)
 {
     int status = 0;
     int failure = child->failure;
@@ -209,25 +209,25 @@ static struct outcome finish(struct child *child, const GPtrArray *command)
 
 static struct outcome run(GPtrArray *command, const GString *input)
 {
-    running = (struct child){.streams = {memory_file(input), memory_file(NULL), memory_file(NULL)}};
+    running = (struct subprocess){.streams = {memory_file(input), memory_file(NULL), memory_file(NULL)}};
     spawn(&running, command);
     return finish(&running, command);
 }
 
-void process_anticipate(GPtrArray *command)
+void process_prestart(GPtrArray *command)
 {
     int ends[2];
     if (echo_mode == ECHO_ONLY || early_command ||
         socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) {
         return;
     }
-    early = (struct child){.streams = {ends[0], memory_file(NULL), memory_file(NULL)}};
+    early = (struct subprocess){.streams = {ends[0], memory_file(NULL), memory_file(NULL)}};
     early_input = ends[1];
     early_command = g_ptr_array_ref(command);
     spawn(&early, command);
 }
 
-void process_abandon(void)
+void process_cancel_prestart(void)
 {
     if (early_command) {
         end_child(&early);
@@ -271,7 +271,7 @@ struct outcome process_query(GPtrArray *command)
     return run(command, NULL);
 }
 
-bool process_run_aloud(GPtrArray *command)
+bool process_run_and_print(GPtrArray *command)
 {
     g_auto(Outcome) outcome = process_run(command, NULL);
     fputs(outcome.output->str, stdout);

@@ -1,4 +1,4 @@
-/* Runs clang, gcc and the binary utilities, through no shell. Their input and output pass
+/* Runs clang, gcc and the binary utilities as child processes, without a shell. Their input and output pass
  * through memory. */
 #ifndef SWEMU_COMPILER_DRIVER_PROCESS_H
 #define SWEMU_COMPILER_DRIVER_PROCESS_H
@@ -24,20 +24,20 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Outcome, outcome_clear)
 /* From now on a fatal signal first ends the running child and removes the temporary files. */
 void process_start(enum echo echo);
 
-bool process_is_rehearsal(void);
+bool process_is_dry_run(void);
 
 /* `input` may be NULL. */
 struct outcome process_run(GPtrArray *command, const GString *input);
 
 /* Starts a command that will probably be run with an input, so that it loads its libraries in the meantime.
- * Call process_abandon once it is too late for that run. */
-void process_anticipate(GPtrArray *command);
-void process_abandon(void);
+ * Call process_cancel_prestart once it is too late for that run. */
+void process_prestart(GPtrArray *command);
+void process_cancel_prestart(void);
 
-/* A question to the system, which is asked even under -###, and never shown. */
+/* Runs a command that only asks for information. It runs even under -###, and is never echoed. */
 struct outcome process_query(GPtrArray *command);
 
 /* Runs a command, and passes on whatever it prints. */
-bool process_run_aloud(GPtrArray *command);
+bool process_run_and_print(GPtrArray *command);
 
 #endif

@@ -128,7 +128,7 @@ GBytes *scratch_read(const char *path)
     return g_bytes_new_take(data, bytes);
 }
 
-/* Signals wait meanwhile, so that none can strand the partial file. */
+/* Signals are blocked meanwhile, so that none can leave the partial file behind. */
 static int replace(const char *path, const char *data, size_t bytes, mode_t mode)
 {
     g_autofree char *parent = g_path_get_dirname(path);

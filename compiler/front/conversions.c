@@ -258,7 +258,7 @@ static bool is_postfix(CXCursor cursor)
 
 static unsigned token_of(const struct rewriter *rewriter, CXCursor cursor)
 {
-    return token_from(rewriter->tokens, outline_offset(clang_getCursorLocation(cursor)));
+    return token_from(rewriter->tokens, syntax_offset(clang_getCursorLocation(cursor)));
 }
 
 /* Fixes a node and all below it, and returns its shape. */

@@ -1,5 +1,5 @@
-/* Walks the syntax tree, and has each vector conversion and operator written out that clang would refuse or
- * mistake. docs/simd.md has the rules. */
+/* Walks the syntax tree, and makes explicit each vector conversion and operator that clang would refuse, or
+ * would give another meaning. docs/simd.md has the rules. */
 #ifndef SWEMU_COMPILER_FRONT_CONVERSIONS_H
 #define SWEMU_COMPILER_FRONT_CONVERSIONS_H
 

@@ -1,7 +1,7 @@
 #include "compiler/front/edits.h"
 
-/* At one offset, in this order. */
-enum role {
+/* Edits at the same offset are applied in this order. */
+enum edit_role {
     ROLE_AFTER,
     ROLE_BEFORE,
     ROLE_INSTEAD,
@@ -9,7 +9,7 @@ enum role {
 
 struct edit {
     unsigned start, end;
-    enum role role;
+    enum edit_role role;
     unsigned serial;
     const char *text;
 };
@@ -29,7 +29,7 @@ struct edits *edits_new(void)
     return edits;
 }
 
-static void add(struct edits *edits, unsigned start, unsigned end, enum role role, const char *text)
+static void add(struct edits *edits, unsigned start, unsigned end, enum edit_role role, const char *text)
 {
     struct edit edit = {start, end, role, edits->list->len, g_string_chunk_insert_const(edits->texts, text)};
     g_array_append_val(edits->list, edit);

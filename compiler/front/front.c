@@ -63,7 +63,6 @@ bool front_fix(const struct unit *unit, const char *const *dialect, GString *sou
     fix_spellings(&tokens, unit->language, edits);
     if (unit->language == LANGUAGE_C) {
         fix_declarations(&tokens, edits);
-        fix_shifts(&tokens, edits);
         fix_parameters(&tokens, edits);
     }
     /* These come first, because clang leaves what it refuses out of the syntax tree. */
@@ -71,7 +70,8 @@ bool front_fix(const struct unit *unit, const char *const *dialect, GString *sou
         tokens_free(&tokens);
         tokens_split(&tokens, unit->path, source);
     }
+    bool has_shifts = shifts_may_escape_warning(&tokens);
     ok = ok && fix_vectors(unit, dialect, &tokens, source);
     tokens_free(&tokens);
-    return ok;
+    return ok && (!has_shifts || fix_shifts(unit, dialect, source));
 }

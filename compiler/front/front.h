@@ -1,5 +1,6 @@
-/* Source fix-ups: rewrites what sw5cc accepts and clang does not. Every line stays on its line, so that
- * clang's diagnostics and debug information still point at the user's source. */
+/* Source fix-ups: rewrites the preprocessed text where sw5cc accepts something that clang refuses, or gives
+ * it another meaning. Line numbers do not change, so clang's diagnostics and debug information still point at
+ * the user's source. */
 #ifndef SWEMU_COMPILER_FRONT_FRONT_H
 #define SWEMU_COMPILER_FRONT_FRONT_H
 

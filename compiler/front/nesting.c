@@ -8,8 +8,9 @@ enum {
     MOST_LEVELS = 20000,
 };
 
-/* What is inside a pair of brackets. Each operator or keyword of the present statement may add a level. */
-struct group {
+/* The nesting inside one pair of brackets. Each operator or keyword of the present statement may add a level.
+ */
+struct bracket_group {
     unsigned outer; /* the levels around it */
     unsigned own;
     bool is_list; /* its commas are not operators */
@@ -31,7 +32,7 @@ static bool opens_list(const struct tokens *tokens, unsigned open)
     return is_list;
 }
 
-static bool ends_statement(const struct tokens *tokens, unsigned index, const struct group *group)
+static bool ends_statement(const struct tokens *tokens, unsigned index, const struct bracket_group *group)
 {
     if (token_is(tokens, index + 1, "else")) {
         return false;
@@ -52,8 +53,8 @@ static bool adds_level(const struct tokens *tokens, unsigned index)
 
 bool nesting_measure(const struct tokens *tokens, unsigned *levels)
 {
-    g_autoptr(GArray) enclosing = g_array_new(FALSE, FALSE, sizeof(struct group));
-    struct group group = {0};
+    g_autoptr(GArray) enclosing = g_array_new(FALSE, FALSE, sizeof(struct bracket_group));
+    struct bracket_group group = {0};
     *levels = 0;
     for (unsigned i = 0; i < tokens->count; i++) {
         const struct token *token = token_at(tokens, i);
@@ -67,9 +68,10 @@ bool nesting_measure(const struct tokens *tokens, unsigned *levels)
         }
         if (token->partner > i) {
             g_array_append_val(enclosing, group);
-            group = (struct group){.outer = group.outer + group.own, .is_list = opens_list(tokens, i)};
+            group =
+                (struct bracket_group){.outer = group.outer + group.own, .is_list = opens_list(tokens, i)};
         } else if (token->partner < i) {
-            group = g_array_index(enclosing, struct group, enclosing->len - 1);
+            group = g_array_index(enclosing, struct bracket_group, enclosing->len - 1);
             g_array_set_size(enclosing, enclosing->len - 1);
         }
         if (ends_statement(tokens, i, &group)) {

@@ -1,5 +1,5 @@
-/* How deep a file's syntax tree can be, judged from its tokens. libclang recurses once for each level and has
- * no limit of its own, so this is known before it sees the file. */
+/* Estimates the depth of a file's syntax tree from its tokens. libclang recurses once for each level and has
+ * no limit of its own, so its stack must be sized before it parses. */
 #ifndef SWEMU_COMPILER_FRONT_NESTING_H
 #define SWEMU_COMPILER_FRONT_NESTING_H
 

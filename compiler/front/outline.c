@@ -46,13 +46,6 @@ enum shape outline_shape(CXType type)
     return shape >= SHAPE_INTV8 ? shape : SHAPE_OTHER;
 }
 
-unsigned outline_offset(CXSourceLocation location)
-{
-    unsigned offset = 0;
-    clang_getFileLocation(location, NULL, NULL, NULL, &offset);
-    return offset;
-}
-
 static bool is_ours(const struct outline *outline, unsigned index)
 {
     const char *file = token_at(outline->tokens, index)->file;
@@ -163,7 +156,7 @@ static char *copy_with_stand_ins(const struct outline *outline)
 static bool repair(struct outline *outline, char *copy, CXDiagnostic error)
 {
     const struct tokens *tokens = outline->tokens;
-    unsigned index = token_from(tokens, outline_offset(clang_getDiagnosticLocation(error)));
+    unsigned index = token_from(tokens, syntax_offset(clang_getDiagnosticLocation(error)));
     CXString spelling = clang_getDiagnosticSpelling(error);
     const char *message = clang_getCString(spelling);
     bool repaired = true;

@@ -1,15 +1,16 @@
-/* A syntax tree of a file that uses vectors. clang builds no tree for a conversion that it refuses, so it is
- * shown a copy of the text, with the same offsets, in which each vector type is a distinct scalar type. The
- * tree then holds every conversion that C would make between scalars. */
+/* An outline is the syntax tree of a file that uses vectors, parsed with scalars in their place. clang builds
+ * no tree for a conversion that it refuses. So libclang parses a copy of the text, with the same offsets, in
+ * which each vector type is a distinct scalar type, its stand-in. The tree then holds every conversion that C
+ * would make between scalars. */
 #ifndef SWEMU_COMPILER_FRONT_OUTLINE_H
 #define SWEMU_COMPILER_FRONT_OUTLINE_H
 
+#include "compiler/front/syntax_tree.h"
 #include "compiler/front/tokens.h"
 #include "compiler/unit.h"
 
-#include <clang-c/Index.h>
-
-/* From SHAPE_SCALAR on, an operator gives the later shape of its two operands. */
+/* A shape is the class of a type: scalar, or one of the vector types. From SHAPE_SCALAR on, an operator gives
+ * the later shape of its two operands. */
 enum shape {
     SHAPE_OTHER, /* void, an aggregate, or unknown until a template is instantiated */
     SHAPE_SCALAR,
@@ -47,6 +48,5 @@ void outline_free(struct outline *outline);
 bool outline_is_users(const struct outline *outline, unsigned index);
 
 enum shape outline_shape(CXType type);
-unsigned outline_offset(CXSourceLocation location);
 
 #endif

@@ -8,6 +8,7 @@ struct wrapping {
     char after[128];
 };
 
+/* Whether the type is one 256-bit number, and not a set of lanes. */
 static bool is_whole(enum shape shape)
 {
     return shape == SHAPE_INT256 || shape == SHAPE_UINT256;
@@ -35,7 +36,7 @@ static unsigned lane_after(const struct rewriter *rewriter, unsigned offset)
 /* In the tree, a token may have lost its last letter. */
 static unsigned end_in_tree(const struct rewriter *rewriter, CXCursor cursor)
 {
-    unsigned end = outline_offset(clang_getRangeEnd(clang_getCursorExtent(cursor)));
+    unsigned end = syntax_span(cursor).end;
     unsigned end_of_token = token_at(rewriter->tokens, token_from(rewriter->tokens, end) - 1)->end;
     return MAX(end, end_of_token);
 }
@@ -47,8 +48,7 @@ bool is_subscripted(const struct rewriter *rewriter, CXCursor cursor)
 
 struct span span_of(const struct rewriter *rewriter, CXCursor cursor)
 {
-    struct span span = {outline_offset(clang_getRangeStart(clang_getCursorExtent(cursor))),
-                        end_in_tree(rewriter, cursor)};
+    struct span span = {syntax_span(cursor).start, end_in_tree(rewriter, cursor)};
     unsigned lane = lane_after(rewriter, span.end);
     if (lane) {
         span.end = token_at(rewriter->tokens, token_skip(rewriter->tokens, lane) - 1)->end;
@@ -102,7 +102,7 @@ enum shape convert(const struct rewriter *rewriter, struct value value, enum sha
 
 /* ---- Operators ---- */
 
-/* The binary operator that follows an operand. It is unknown to the libclang of LLVM 14. */
+/* The text of the binary operator that follows an operand. libclang gives only its kind. */
 static struct span operator_after(const struct rewriter *rewriter, CXCursor left)
 {
     const struct token *token =
@@ -113,13 +113,6 @@ static struct span operator_after(const struct rewriter *rewriter, CXCursor left
     }
     unsigned bytes = strchr("<>&|", text[0]) && text[1] == text[0] ? 2 : 1;
     return (struct span){token->start, token->start + bytes + (text[bytes] == '=')};
-}
-
-static bool spelled(const struct rewriter *rewriter, struct span span, const char *spellings)
-{
-    g_autofree char *word =
-        g_strdup_printf(" %.*s ", (int)(span.end - span.start), rewriter->tokens->text + span.start);
-    return strstr(spellings, word) != NULL;
 }
 
 /* The machine takes the count modulo the width of a lane, where clang leaves a large count undefined. */
@@ -178,7 +171,8 @@ static void expand_assignment(const struct rewriter *rewriter, CXCursor cursor, 
 static enum shape fix_compound_assignment(const struct rewriter *rewriter, CXCursor cursor,
                                           struct span symbol, struct value left, struct value right)
 {
-    bool shift = spelled(rewriter, symbol, " <<= >>= ");
+    enum CXBinaryOperatorKind kind = clang_getCursorBinaryOperatorKind(cursor);
+    bool shift = kind == CXBinaryOperator_ShlAssign || kind == CXBinaryOperator_ShrAssign;
     if (shift && is_vector(left.shape)) {
         fix_count(rewriter, right, left.shape);
         if (is_whole(left.shape)) {
@@ -233,13 +227,15 @@ enum shape rewrite_binary(const struct rewriter *rewriter, CXCursor cursor, stru
         return MIN(declared_shape(cursor), SHAPE_SCALAR);
     }
     struct span symbol = operator_after(rewriter, left.cursor);
-    if (spelled(rewriter, symbol, " , ")) {
+    enum CXBinaryOperatorKind kind = clang_getCursorBinaryOperatorKind(cursor);
+    if (kind == CXBinaryOperator_Comma) {
         return right.shape;
     }
-    if (spelled(rewriter, symbol, " = ")) {
+    if (kind == CXBinaryOperator_Assign) {
         return convert(rewriter, right, left.shape);
     }
-    if (spelled(rewriter, symbol, " == != < > <= >= && || and or not_eq ") ||
+    if ((kind >= CXBinaryOperator_LT && kind <= CXBinaryOperator_NE) || kind == CXBinaryOperator_LAnd ||
+        kind == CXBinaryOperator_LOr ||
         clang_getCanonicalType(clang_getCursorType(cursor)).kind == CXType_Pointer) {
         return convert_both(rewriter, left, right, SHAPE_SCALAR);
     }
@@ -249,7 +245,7 @@ enum shape rewrite_binary(const struct rewriter *rewriter, CXCursor cursor, stru
     if (cursor.kind == CXCursor_CompoundAssignOperator) {
         return fix_compound_assignment(rewriter, cursor, symbol, left, right);
     }
-    if (spelled(rewriter, symbol, " << >> ")) {
+    if (kind == CXBinaryOperator_Shl || kind == CXBinaryOperator_Shr) {
         return fix_shift(rewriter, cursor, symbol, left, right);
     }
     return convert_both(rewriter, left, right, common);

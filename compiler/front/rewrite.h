@@ -18,10 +18,6 @@ struct value {
     enum shape shape;
 };
 
-struct span {
-    unsigned start, end;
-};
-
 static inline bool is_vector(enum shape shape)
 {
     return shape > SHAPE_SCALAR;

@@ -1,50 +1,145 @@
 #include "compiler/front/shifts.h"
 
-static void fix_count(const struct tokens *tokens, unsigned first, const char *shift, struct edits *edits)
+#include "compiler/diagnostic.h"
+#include "compiler/front/edits.h"
+#include "compiler/front/syntax_tree.h"
+
+#include <string.h>
+
+struct shift_search {
+    struct edits *edits;
+    GHashTable *warned; /* the offset of each operator whose count clang warns of */
+    bool has_refused;
+};
+
+static bool may_be_wide_shift(const struct tokens *tokens, unsigned index)
 {
-    static const char *const tighter[] = {"+", "-", "*", "/", "%", "[", NULL};
-    unsigned literal = first;
-    while (token_is(tokens, literal, "(")) {
-        literal++;
+    static const char *const tighter[] = {"+", "-", "*", NULL};
+    const char *text = tokens->text + token_at(tokens, index)->start;
+    if (!g_str_has_prefix(text, "<<") && !g_str_has_prefix(text, ">>")) {
+        return false;
     }
-    unsigned end = token_skip(tokens, first);
-    if (token_at(tokens, literal)->kind != TOKEN_NUMBER || end - literal != literal - first + 1 ||
-        token_is_one_of(tokens, end, tighter)) {
-        return;
+    return token_at(tokens, index + 2)->kind != TOKEN_NUMBER || token_is_one_of(tokens, index + 3, tighter) ||
+           g_ascii_strtoull(tokens->text + token_at(tokens, index + 2)->start, NULL, 0) >= 32;
+}
+
+/* clang is silent where the language asks for a constant, in a header from -isystem, and under a pragma. */
+bool shifts_may_escape_warning(const struct tokens *tokens)
+{
+    static const char *const keywords[] = {"enum",           "case",          "static", "constexpr",
+                                           "_Static_assert", "static_assert", NULL};
+    unsigned subscript_end = 0;
+    bool follows_keyword = false;
+    for (unsigned i = 0; i < tokens->count; i++) {
+        const struct token *token = token_at(tokens, i);
+        if (token->system &&
+            (g_str_has_prefix(token->file, "/usr/") || strstr(token->file, "/swemu/include/"))) {
+            continue;
+        }
+        bool ends = token_is(tokens, i, ";") || (token_is(tokens, i, "{") && token_is(tokens, i - 1, ")"));
+        follows_keyword = !ends && (follows_keyword || token_is_one_of(tokens, i, keywords));
+        subscript_end = token_is(tokens, i, "[") ? MAX(subscript_end, token->partner) : subscript_end;
+        bool may_be_bound = i < subscript_end && token_at(tokens, i - 1)->kind == TOKEN_NUMBER;
+        if ((follows_keyword || may_be_bound || token->system) && may_be_wide_shift(tokens, i)) {
+            return true;
+        }
     }
-    g_autofree char *spelling = token_spelling(tokens, literal);
-    int count = (int)MIN(g_ascii_strtoull(spelling, NULL, 0), 64);
-    if (count >= 32 && count < 64) {
-        g_autofree char *rest = g_strdup_printf("%s16%s16", shift, shift);
-        g_autofree char *shorter = g_strdup_printf("%d", count - 32);
-        edits_replace(edits, token_at(tokens, literal)->start, token_at(tokens, literal)->end, shorter);
-        edits_wrap(edits, token_at(tokens, first)->start, token_at(tokens, end - 1)->end, "", rest);
+    return strstr(tokens->text, SHIFT_WARNINGS);
+}
+
+static GHashTable *find_warnings(CXTranslationUnit tree)
+{
+    GHashTable *offsets = g_hash_table_new(NULL, NULL);
+    CXDiagnosticSet all = clang_getDiagnosticSetFromTU(tree);
+    for (unsigned i = 0; i < clang_getNumDiagnosticsInSet(all); i++) {
+        CXDiagnostic warning = clang_getDiagnosticInSet(all, i);
+        CXString option = clang_getDiagnosticOption(warning, NULL);
+        if (g_str_has_prefix(clang_getCString(option), SHIFT_WARNINGS)) {
+            g_hash_table_add(offsets, GUINT_TO_POINTER(syntax_offset(clang_getDiagnosticLocation(warning))));
+        }
+        clang_disposeString(option);
+    }
+    return offsets;
+}
+
+static enum CXChildVisitResult add_operand(CXCursor child, CXCursor parent G_GNUC_UNUSED, CXClientData next)
+{
+    *(*(CXCursor **)next)++ = child;
+    return CXChildVisit_Continue;
+}
+
+static enum CXChildVisitResult find_variable(CXCursor cursor, CXCursor parent G_GNUC_UNUSED,
+                                             CXClientData unused G_GNUC_UNUSED)
+{
+    CXCursor named = clang_getCursorReferenced(cursor);
+    bool is_variable = named.kind == CXCursor_ParmDecl || cursor.kind == CXCursor_MemberRefExpr ||
+                       (named.kind == CXCursor_VarDecl &&
+                        !clang_isConstQualifiedType(clang_getCanonicalType(clang_getCursorType(named))));
+    return is_variable                         ? CXChildVisit_Break
+           : cursor.kind == CXCursor_UnaryExpr ? CXChildVisit_Continue
+                                               : CXChildVisit_Recurse;
+}
+
+/* A count that depends on a template's parameter has no one value to rewrite. */
+static void refuse_if_warned(struct shift_search *search, CXCursor left, CXCursor count)
+{
+    for (unsigned at = syntax_span(left).end, end = syntax_span(count).start; at < end; at++) {
+        if (g_hash_table_contains(search->warned, GUINT_TO_POINTER(at)) &&
+            find_variable(left, left, NULL) != CXChildVisit_Break &&
+            !clang_visitChildren(left, find_variable, NULL)) {
+            CXString file;
+            unsigned line;
+            clang_getPresumedLocation(clang_getCursorLocation(count), &file, &line, NULL);
+            diagnose_error(
+                clang_getCString(file), line,
+                "a template shifts a constant by a count that is out of range for its type, which swemu "
+                "cannot compute as the machine does; put the constant in a variable, or use a wider type");
+            clang_disposeString(file);
+            search->has_refused = true;
+        }
     }
 }
 
-/* Whether the left operand, which ends at this token, is visibly a constant, and so no vector. */
-static bool is_constant(const struct tokens *tokens, unsigned last)
+static void fix_shift(struct shift_search *search, CXCursor shift, bool is_left)
 {
-    static const char *const types[] = {"int", "unsigned", "signed", "long", NULL};
-    static const char *const operators[] = {"+", "*", "/", "%", NULL};
-    unsigned first = token_at(tokens, last)->partner;
-    for (unsigned i = first; i <= last; i++) {
-        if (token_at(tokens, i)->kind == TOKEN_WORD && !token_is_one_of(tokens, i, types)) {
-            return false;
+    CXCursor operands[2] = {shift, shift};
+    clang_visitChildren(shift, add_operand, &(CXCursor *){operands});
+    CXType type = clang_getCanonicalType(clang_getCursorType(shift));
+    CXEvalResult result = clang_Cursor_Evaluate(operands[1]);
+    if (!result || type.kind == CXType_Dependent) {
+        refuse_if_warned(search, operands[0], operands[1]);
+    } else if (clang_EvalResult_getKind(result) == CXEval_Int && type.kind >= CXType_Bool &&
+               type.kind <= CXType_LongLong && type.kind != CXType_UInt128) {
+        uint64_t count = (uint64_t)clang_EvalResult_getAsLongLong(result);
+        uint64_t bits = 8 * (uint64_t)clang_Type_getSizeOf(type);
+        struct span span = syntax_span(operands[1]);
+        if (count >= bits) {
+            const char *in_steps = is_left ? ") & 31) << 16 << 16" : ") & 31) >> 16 >> 16";
+            edits_wrap(search->edits, span.start, span.end, "((", count % 64 < bits ? ") & 63)" : in_steps);
         }
     }
-    bool is_call = token_at(tokens, first - 1)->kind == TOKEN_WORD && token_is(tokens, first, "(") &&
-                   !token_is(tokens, first - 1, "return");
-    return !token_is(tokens, last, "]") && !is_call && !token_is_one_of(tokens, first - 1, operators);
+    clang_EvalResult_dispose(result);
 }
 
-void fix_shifts(const struct tokens *tokens, struct edits *edits)
+static enum CXChildVisitResult visit(CXCursor cursor, CXCursor parent G_GNUC_UNUSED, CXClientData data)
 {
-    for (unsigned i = 1; i < tokens->count; i++) {
-        bool left = token_is(tokens, i, "<") && token_is(tokens, i + 1, "<");
-        bool right = token_is(tokens, i, ">") && token_is(tokens, i + 1, ">");
-        if ((left || right) && !token_at(tokens, i)->system && is_constant(tokens, i - 1)) {
-            fix_count(tokens, i + 2, left ? "<<" : ">>", edits);
-        }
+    struct shift_search *search = data;
+    if (!search->warned) {
+        search->warned = find_warnings(clang_Cursor_getTranslationUnit(cursor));
     }
+    enum CXBinaryOperatorKind kind = clang_getCursorBinaryOperatorKind(cursor);
+    if (cursor.kind == CXCursor_BinaryOperator &&
+        (kind == CXBinaryOperator_Shl || kind == CXBinaryOperator_Shr)) {
+        fix_shift(search, cursor, kind == CXBinaryOperator_Shl);
+    }
+    return CXChildVisit_Recurse;
+}
+
+bool fix_shifts(const struct unit *unit, const char *const *dialect, GString *source)
+{
+    struct shift_search search = {.edits = edits_new()};
+    syntax_tree_walk(source, unit->language, dialect, visit, &search);
+    edits_apply(search.edits, source);
+    g_clear_pointer(&search.warned, g_hash_table_unref);
+    return !search.has_refused;
 }

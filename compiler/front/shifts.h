@@ -1,12 +1,19 @@
-/* clang folds a shift of one constant by another before lowering sees it, and `1 << 32` then has no value. */
+/* clang folds a constant shifted by a constant before lowering sees it, and gives `1 << 32` no value, or a
+ * wrong one. The machine shifts 64 bits, by the count modulo 64. Finding such shifts takes a parse, so it is
+ * done only if clang has warned of one, or if the tokens show a shift where clang would not warn. */
 #ifndef SWEMU_COMPILER_FRONT_SHIFTS_H
 #define SWEMU_COMPILER_FRONT_SHIFTS_H
 
-#include "compiler/front/edits.h"
 #include "compiler/front/tokens.h"
+#include "compiler/unit.h"
 
-/* Writes a shift by a literal from 32 to 63 as several shorter ones, which gives the machine's result for an
- * operand of any width. This is for C only: in C++ the operator may be a function. */
-void fix_shifts(const struct tokens *tokens, struct edits *edits);
+/* How the names of clang's warnings about a shift's count begin. */
+#define SHIFT_WARNINGS "-Wshift-count-"
+
+bool shifts_may_escape_warning(const struct tokens *tokens);
+
+/* Rewrites each such shift as shifts by valid counts. `dialect` is as for front_fix. Returns false after
+ * refusing one that cannot be rewritten. */
+bool fix_shifts(const struct unit *unit, const char *const *dialect, GString *source);
 
 #endif

@@ -1,5 +1,5 @@
-/* The tokens of preprocessed C or C++, each with the file and line that it came from. Any bytes can be split;
- * what is not valid C is left for clang to refuse. */
+/* A tokenizer for preprocessed C or C++. Each token has the file and line that it came from. It accepts any
+ * bytes, and leaves invalid C for clang to refuse. */
 #ifndef SWEMU_COMPILER_FRONT_TOKENS_H
 #define SWEMU_COMPILER_FRONT_TOKENS_H
 

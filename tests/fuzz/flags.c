@@ -1,5 +1,5 @@
 /* The compilers' command lines: the command's name, then one argument on each line. */
-#include "compiler/driver/request.h"
+#include "compiler/driver/command/request.h"
 #include "tests/fuzz/target.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t bytes)

@@ -1,6 +1,6 @@
 /* The source fix-ups keep every line on its line. An input that starts with a space is C++. */
 #include "compiler/front/front.h"
-#include "compiler/driver/whitespace.h"
+#include "compiler/driver/compile/whitespace.h"
 #include "tests/fuzz/target.h"
 
 static const char header[] = "# 1 \"swemu/simd.h\" 1 3\n"

@@ -1,4 +1,4 @@
-#include "compiler/driver/request.h"
+#include "compiler/driver/command/request.h"
 #include "compiler/driver/words.h"
 
 #include <setjmp.h>

@@ -1,4 +1,4 @@
-#include "compiler/driver/whitespace.h"
+#include "compiler/driver/compile/whitespace.h"
 
 #include <setjmp.h>
 #include <stdarg.h>
@@ -16,7 +16,7 @@ static void expect_cleaned(const char *before, const char *after)
 static void odd_spaces_in_code_become_plain(void **state)
 {
     expect_cleaned("int\xc2\xa0x;\xe3\x80\x80\n\xa1\xa1y\xa0z\x1a", "int  x;   \n  y z ");
-    expect_cleaned("\xef\xbb\xbfx\xef\xbb\xbfy", "\xef\xbb\xbfx   y");
+    expect_cleaned("x\xef\xbb\xbfy", "x   y");
     expect_cleaned("#error don't\n\xc2\xa0x", "#error don't\n  x");
     expect_cleaned("'\"'\xc2\xa0/*\"*/\xc2\xa0", "'\"'  /*\"*/  ");
 }

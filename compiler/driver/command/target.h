@@ -1,0 +1,24 @@
+/* The host instruction set, and whether a*b+c is fused. Every object of a program must agree on both, or its
+ * two sides would round differently and pass vectors in different registers. */
+#ifndef SWEMU_COMPILER_DRIVER_COMMAND_TARGET_H
+#define SWEMU_COMPILER_DRIVER_COMMAND_TARGET_H
+
+#include "chip/chip.h"
+
+#include <glib.h>
+#include <stdbool.h>
+
+struct target {
+    const struct chip *chip;
+    const char *cpu;
+    bool fused;
+    char note[64]; /* recorded in each object, and compared when linking */
+};
+
+/* From SWEMU_ARCH, SWEMU_FMA and the host. */
+bool target_choose(struct target *target);
+
+/* The code-generation flags that gcc and gfortran need to match our own objects. */
+void target_add_gnu_flags(const struct target *target, GPtrArray *command);
+
+#endif

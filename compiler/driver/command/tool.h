@@ -1,0 +1,34 @@
+/* The driver is one program with many names. The name that started it says which Sunway command it is. */
+#ifndef SWEMU_COMPILER_DRIVER_COMMAND_TOOL_H
+#define SWEMU_COMPILER_DRIVER_COMMAND_TOOL_H
+
+enum role {
+    ROLE_C,
+    ROLE_CXX,
+    ROLE_FORTRAN,
+    ROLE_ASSEMBLER,
+    ROLE_BINUTIL,
+    ROLE_REFUSED,
+};
+
+enum trait {
+    TRAIT_MPI = 1,
+    TRAIT_GCC = 2,   /* of the vendor's later, GCC-based family */
+    TRAIT_SLAVE = 4, /* compiles for the slaves unless told otherwise */
+    TRAIT_OPENACC = 8,
+};
+
+struct tool {
+    const char *name;
+    enum role role;
+    unsigned traits;
+    const char *detail;
+};
+
+/* Any other name, such as a user's link called cc, gives sw5cc. */
+const struct tool *tool_named(const char *name);
+
+/* The path of a file of the installation, such as "include". The caller frees it. */
+char *tool_file(const char *name);
+
+#endif

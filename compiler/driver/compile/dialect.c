@@ -1,0 +1,143 @@
+#include "compiler/driver/compile/dialect.h"
+
+#include "compiler/driver/compile/host_macros.h"
+#include "compiler/driver/open_mpi.h"
+#include "compiler/driver/words.h"
+
+#include <string.h>
+#include <unistd.h>
+
+static const char *const common_flags[] = {
+    "-fno-strict-aliasing",
+    "-fwrapv",
+    "-fno-math-errno",
+    "-fsigned-char",
+    "-fPIE",
+    "-fno-stack-protector",
+    "-flax-vector-conversions=all",
+    "-fheinous-gnu-extensions",
+    "-Qunused-arguments",
+    NULL,
+};
+
+static const char *const c_flags[] = {
+    "-fcommon",
+    "-fgnu89-inline",
+    "-Wno-error=return-type",
+    "-Wno-error=return-mismatch",
+    "-Wno-error=int-conversion",
+    "-Wno-error=implicit-function-declaration",
+    "-Wno-error=incompatible-pointer-types",
+    "-Wno-error=incompatible-function-pointer-types",
+    NULL,
+};
+
+static const char *const cxx_flags[] = {
+    "-Wno-error=address-of-temporary",
+    "-Wno-error=non-pod-varargs",
+    "-Wno-c++11-narrowing",
+    "-Wno-reserved-user-defined-literal",
+    "-Wno-register",
+    "-Wno-c++11-compat-deprecated-writable-strings",
+    "-Wno-writable-strings",
+    NULL,
+};
+
+/* These follow the user's flags, so that -Wall does not bring them back. */
+static const char *const silenced[] = {
+    /* The vendor's own examples are written so. */
+    "-Wno-implicit-int",
+    "-Wno-incompatible-pointer-types-discards-qualifiers",
+    "-Wno-deprecated-non-prototype",
+    "-Wno-main-return-type",
+    "-Wno-empty-body",
+    "-Wno-invalid-source-encoding",
+    /* clang keeps quiet about these inside a macro, but it sees our text with the macros expanded. */
+    "-Wno-parentheses-equality",
+    "-Wno-self-assign",
+    "-Wno-tautological-compare",
+    "-Wno-unused-value",
+    "-Wno-constant-logical-operand",
+    "-Wno-misleading-indentation",
+    "-Wno-unused-function",
+    /* These are about our way of compiling. */
+    "-Wno-psabi",
+    "-Wno-gnu-line-marker",
+    "-Wno-unknown-warning-option",
+    "-Wno-ignored-optimization-argument",
+    NULL,
+};
+
+const char *dialect_standard(const struct request *request, enum language language)
+{
+    bool is_cxx = language == LANGUAGE_CXX;
+    if (request->standard && (strstr(request->standard, "++") != NULL) == is_cxx) {
+        return request->standard;
+    }
+    if (request->tool->traits & TRAIT_GCC) {
+        return is_cxx ? "-std=gnu++14" : "-std=gnu11";
+    }
+    return is_cxx ? "-std=gnu++98" : "-std=gnu89";
+}
+
+void dialect_add_flags(const struct request *request, enum language language, GPtrArray *command)
+{
+    words_add_printf(command, "-march=%s", request->target.cpu);
+    words_add(command, request->target.fused ? "-ffp-contract=on" : "-ffp-contract=off", NULL);
+    words_add_vector(command, common_flags);
+    if (isatty(STDERR_FILENO) && g_strcmp0(g_getenv("TERM"), "dumb") != 0 && !g_getenv("NO_COLOR")) {
+        words_add(command, "-fcolor-diagnostics", NULL);
+    }
+    if (language != LANGUAGE_ASSEMBLY) {
+        words_add(command, dialect_standard(request, language), NULL);
+        words_add_vector(command, language == LANGUAGE_CXX ? cxx_flags : c_flags);
+    }
+    words_add_list(command, request->c_flags);
+    words_add_vector(command, silenced);
+    if (request->tool->traits & TRAIT_OPENACC) {
+        words_add(command, "-Wno-source-uses-openacc", "-Wno-unknown-pragmas", NULL);
+    }
+    if (request->quiet) {
+        words_add(command, "-w", NULL);
+    }
+}
+
+/* As gnu89, clang lets a `for` declare a variable, but keeps it in scope after the loop. */
+void dialect_adjust_to_text(const char *text, GPtrArray *flags)
+{
+    if (words_contain(flags, "-std=gnu89") &&
+        g_regex_match_simple("\\bfor\\s*\\(\\s*\\w+[\\s*]+\\w", text, G_REGEX_RAW, 0)) {
+        words_add(flags, "-std=gnu99", NULL);
+    }
+}
+
+void dialect_add_macros(const struct request *request, enum side side, GPtrArray *command)
+{
+    host_macros_hide(command);
+    words_add(command, "-D__SWEMU__", "-D__sw_64__", NULL);
+    if (side == SIDE_SLAVE) {
+        words_add(command, "-D__SWEMU_SLAVE__", NULL);
+    }
+    if (request->tool->traits & TRAIT_GCC) {
+        words_add(command, "-D__sw_thl__", side == SIDE_SLAVE ? "-D__sw_slave__" : "-D__sw_host__", NULL);
+    } else {
+        words_add(command, "-D_SW_COMPILER_VERSION=5421", NULL);
+    }
+}
+
+void dialect_add_preprocessor_flags(const struct request *request, enum side side, GPtrArray *command)
+{
+    g_autofree char *headers = tool_file("include");
+    g_autofree char *wrappers = tool_file("host-include");
+    g_autofree char *prelude = tool_file("include/swemu_prelude.h");
+    dialect_add_macros(request, side, command);
+    words_add_printf(command, "-O%d", request->optimisation);
+    words_add(command, "-U_FORTIFY_SOURCE", "-isystem", headers, "-isystem", wrappers, "-include", prelude,
+              NULL);
+    /* The machine's MPI still has MPI_Address, MPI_Type_struct and the other calls that MPI 3 removed. */
+    words_add(command, "-DOMPI_OMIT_MPI1_COMPAT_DECLS=0", "-DOMPI_REMOVED_USE_STATIC_ASSERT=0", NULL);
+    words_add_list(command, request->preprocessor_flags);
+    mpi_add_includes(ROLE_C, "-isystem", command);
+    /* Published projects have includes that only the working folder can satisfy. */
+    words_add(command, "-idirafter", ".", NULL);
+}

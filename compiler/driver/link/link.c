@@ -1,0 +1,225 @@
+#include "compiler/driver/link/link.h"
+
+#include "abi/hooks.h"
+#include "compiler/diagnostic.h"
+#include "compiler/driver/compile/compile.h"
+#include "compiler/driver/link/ldm_externs.h"
+#include "compiler/driver/link/libraries.h"
+#include "compiler/driver/link/link_errors.h"
+#include "compiler/driver/link/partial_link.h"
+#include "compiler/driver/link/support.h"
+#include "compiler/driver/scratch.h"
+#include "compiler/driver/words.h"
+#include "compiler/lower/memory/budget.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+/* Reads the symbols of the object or archive that the command's last word stands for. */
+static bool add_object(struct link_symbols *symbols, GPtrArray *command, const char *path, const char *label)
+{
+    g_hash_table_insert(symbols->files, GUINT_TO_POINTER(command->len - 1), g_strdup(path));
+    return link_symbols_add(symbols, path, label);
+}
+
+static bool add_source(const struct request *request, const struct input *input, struct link_symbols *symbols,
+                       GPtrArray *command)
+{
+    g_autoptr(GBytes) object = compile_source(request, input, request->side);
+    if (!object) {
+        return false;
+    }
+    g_autofree char *name = request_output(request, input->text, ".o");
+    const char *path = scratch_file(name, g_bytes_get_data(object, NULL), g_bytes_get_size(object));
+    words_add(command, path, NULL);
+    return add_object(symbols, command, path, input->text);
+}
+
+static bool skip_absent_file(const struct request *request, const char *path)
+{
+    enum library_kind kind = libraries_classify_path(path);
+    if (kind != LIBRARY_ORDINARY) {
+        return kind == LIBRARY_BUILT_IN;
+    }
+    /* Published Makefiles hold flags that have lost their dash, and the vendor's compiler ignores them. */
+    if (!strchr(path, '=') && strpbrk(path, "./")) {
+        diagnose_error(NULL, 0, "cannot read %s: %s", path, g_strerror(ENOENT));
+        return false;
+    }
+    if (!request->quiet) {
+        diagnose_warning(NULL, 0, "ignoring '%s', which is neither a file nor a flag", path);
+    }
+    return true;
+}
+
+static bool add_file(const struct request *request, const char *path, struct link_symbols *symbols,
+                     GPtrArray *command)
+{
+    if (access(path, R_OK) != 0 && !process_is_dry_run()) {
+        if (errno == ENOENT) {
+            return skip_absent_file(request, path);
+        }
+        diagnose_error(NULL, 0, "cannot read %s: %s", path, g_strerror(errno));
+        return false;
+    }
+    /* A rule that links $^ may bring its headers along. */
+    if (g_str_has_suffix(path, ".h")) {
+        return true;
+    }
+    /* Behind -Xlinker, gcc does not compile a file whose suffix it happens to know. */
+    words_add(command, "-Xlinker", path, NULL);
+    return add_object(symbols, command, path, path);
+}
+
+static bool add_library(const struct request *request, const char *name, struct link_symbols *symbols,
+                        GPtrArray *command)
+{
+    enum library_kind kind = libraries_classify(name);
+    if (kind != LIBRARY_ORDINARY) {
+        return kind == LIBRARY_BUILT_IN;
+    }
+    words_add_printf(command, "-l%s", name);
+    g_autofree char *archive = libraries_find_archive(request, name);
+    return !archive || add_object(symbols, command, archive, archive);
+}
+
+static bool add_inputs(const struct request *request, struct link_symbols *symbols, GPtrArray *command)
+{
+    for (const char *const *folder = words_vector(request->library_folders); *folder; folder++) {
+        words_add_printf(command, "-L%s", *folder);
+    }
+    bool succeeded = true;
+    for (guint i = 0; i < request->inputs->len; i++) {
+        const struct input *input = &g_array_index(request->inputs, struct input, i);
+        if (input_is_source(input)) {
+            succeeded &= add_source(request, input, symbols, command);
+        } else if (input->kind == INPUT_FILE) {
+            succeeded &= add_file(request, input->text, symbols, command);
+        } else if (input->kind == INPUT_LIBRARY) {
+            succeeded &= add_library(request, input->text, symbols, command);
+        } else {
+            words_add(command, "-Xlinker", input->text, NULL);
+            succeeded &= input->text[0] == '-' || add_object(symbols, command, input->text, input->text);
+        }
+    }
+    return succeeded;
+}
+
+/* The vendor's MPI wrappers pass -zmuldefs, and programs have come to need it. */
+static void tolerate_duplicates(const struct request *request, const struct link_symbols *symbols,
+                                GPtrArray *command)
+{
+    words_add(command, "-Wl,--allow-multiple-definition", NULL);
+    for (guint i = 0; i < symbols->names->len && !request->quiet; i++) {
+        const struct link_symbol *name = symbols->names->pdata[i];
+        if (name->second_definer && !g_str_has_prefix(name->text, "swemu")) {
+            diagnose_warning(name->second_definer, 0,
+                             "'%s' is defined in %s too, and that definition is used", name->text,
+                             name->definer);
+        }
+    }
+}
+
+static bool add_program_flags(const struct request *request, struct link_symbols *symbols, GPtrArray *command)
+{
+    g_autofree char *runtime = tool_file(RUNTIME_ARCHIVE);
+    link_symbols_add_runtime(symbols, runtime);
+    if (request->tool->traits & TRAIT_MPI) {
+        tolerate_duplicates(request, symbols, command);
+    }
+    /* Lazy binding would save the vector registers on a slave's stack. */
+    words_add(command, "-pie", "-Wl,-z,now", "-Wl,--no-whole-archive", "-Wl,-Bdynamic", NULL);
+    return link_support_add(request, symbols, command) && libraries_add_system(request, symbols, command);
+}
+
+static bool rename_ldm_externs(const struct link_symbols *symbols, GPtrArray *command)
+{
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, symbols->files);
+    for (void *place, *path; g_hash_table_iter_next(&each, &place, &path);) {
+        const char *renamed = ldm_externs_rename(symbols, path);
+        if (!renamed) {
+            return false;
+        }
+        if (renamed != path) {
+            g_free(command->pdata[GPOINTER_TO_UINT(place)]);
+            command->pdata[GPOINTER_TO_UINT(place)] = g_strdup(renamed);
+        }
+    }
+    return true;
+}
+
+static bool run_linker(const struct link_symbols *symbols, GPtrArray *command, bool prints_messages)
+{
+    g_auto(Outcome) outcome = process_run(command, NULL);
+    if (prints_messages || !outcome.succeeded) {
+        fputs(outcome.output->str, stdout);
+        scratch_hide_paths(outcome.errors);
+        link_errors_report(symbols, outcome.errors->str);
+    }
+    return outcome.succeeded;
+}
+
+/* Only a first link shows which members of the archives, and so which __thread_kernel groups, a program has.
+ */
+static bool link_program(const struct request *request, const struct link_symbols *symbols,
+                         GPtrArray *command, const char *result)
+{
+    g_autofree char *path = tool_file("image.ld");
+    g_autoptr(GBytes) layout = scratch_read(path);
+    if (!layout) {
+        return false;
+    }
+    g_autoptr(GString) script =
+        g_string_new_len(g_bytes_get_data(layout, NULL), (gssize)g_bytes_get_size(layout));
+    g_autoptr(GString) overlays = g_string_new(NULL);
+    ldm_externs_define(symbols, script);
+    words_add(command, "-T", scratch_file("image.ld", script->str, script->len), NULL);
+    if (!run_linker(symbols, command, true) ||
+        (!process_is_dry_run() && !budget_check(request->target.chip, result, overlays))) {
+        return false;
+    }
+    if (overlays->len == 0) {
+        return true;
+    }
+    g_string_replace(script, "KEEP(*(" SWEMU_LDM_OVERLAY_SECTION "))", overlays->str, 1);
+    g_ptr_array_remove_index(command, command->len - 1);
+    words_add(command, scratch_file("overlaid.ld", script->str, script->len), NULL);
+    return run_linker(symbols, command, false);
+}
+
+static bool link_with_symbols(const struct request *request, struct link_symbols *symbols)
+{
+    bool is_program = request->goal == GOAL_PROGRAM;
+    const char *result = scratch_path("linked");
+    g_autoptr(GPtrArray) command = words_new();
+    words_add(command, "gcc", "-fno-use-linker-plugin", "-o", result, NULL);
+    words_add(command, is_program ? "-Wl,--as-needed" : "-r", is_program ? NULL : "-nostdlib", NULL);
+    if (!add_inputs(request, symbols, command) ||
+        (is_program && !add_program_flags(request, symbols, command)) ||
+        !rename_ldm_externs(symbols, command) ||
+        !(is_program ? link_program(request, symbols, command, result)
+                     : run_linker(symbols, command, true))) {
+        return false;
+    }
+    if (process_is_dry_run()) {
+        return true;
+    }
+    if (!is_program && !partial_link_repair(result)) {
+        return false;
+    }
+    g_autoptr(GBytes) linked = scratch_read(result);
+    return linked &&
+           scratch_publish(request->output ? request->output : "a.out", linked, is_program ? 0777 : 0666);
+}
+
+bool link_inputs(const struct request *request)
+{
+    struct link_symbols symbols;
+    link_symbols_init(&symbols);
+    bool succeeded = link_with_symbols(request, &symbols);
+    link_symbols_clear(&symbols);
+    return succeeded;
+}

@@ -1,0 +1,256 @@
+#include "compiler/driver/link/support.h"
+
+#include "compiler/driver/link/generated.h"
+#include "compiler/driver/link/libraries.h"
+#include "compiler/driver/link/mpi_wrappers.h"
+#include "compiler/driver/scratch.h"
+#include "compiler/driver/words.h"
+
+#include <dlfcn.h>
+#include <fnmatch.h>
+#include <gnu/lib-names.h>
+#include <string.h>
+
+#if defined(__x86_64__)
+#define JUMP "jmp \"%s\"@PLT"
+#define JUMP_THROUGH "jmp *swemu_library_%1$s(%%rip)"
+#define LAST_COMMON ".largecomm"
+#else
+#define JUMP "b \"%s\""
+#define JUMP_THROUGH "adrp x16, swemu_library_%1$s\nldr x16, [x16, :lo12:swemu_library_%1$s]\nbr x16"
+#define LAST_COMMON ".comm"
+#endif
+#define STUB_START ".globl \"%1$s\"\n.type \"%1$s\", %%function\n\"%1$s\":\n.cfi_startproc\n"
+#define STUB_END "\n.cfi_endproc\n"
+
+static const char *const allocator[] = {
+    "malloc",
+    "calloc",
+    "realloc",
+    "free",
+    "memalign",
+    "valloc",
+    "aligned_alloc",
+    "posix_memalign",
+    "malloc_usable_size",
+    NULL,
+};
+
+/* The names given to the linker's --wrap. On the machine a wrapper is master code, which neither a slave nor
+ * a DMA transfer ever enters. */
+static GPtrArray *wrapped_names(const struct request *request)
+{
+    GPtrArray *names = words_new();
+    bool is_next = false;
+    for (guint i = 0; i < request->inputs->len; i++) {
+        const struct input *input = &g_array_index(request->inputs, struct input, i);
+        if (input->kind != INPUT_LINKER_WORD) {
+            continue;
+        }
+        const char *option = input->text + strspn(input->text, "-");
+        const char *name = is_next                             ? input->text
+                           : g_str_has_prefix(option, "wrap=") ? option + strlen("wrap=")
+                                                               : NULL;
+        if (name && !words_contain(names, name)) {
+            words_add(names, name, NULL);
+        }
+        is_next = g_str_equal(option, "wrap");
+    }
+    return names;
+}
+
+/* libswperf has a pair of calls for each of hundreds of events, and the runtime stands in for them all. */
+static const struct {
+    const char *pattern;
+    const char *stand_in;
+} instruments[] = {
+    {"penv_*_ipc_count", "swemu_counter_pair"},
+    {"penv_*_count", "swemu_counter_read"},
+    {"penv_*_init", "swemu_counter_start"},
+    {"swlu_*", "swemu_counter_start"},
+};
+
+/* Where a call of a name that nothing defines should go, or NULL. The caller frees it. */
+static char *stub_target(const char *name, const GPtrArray *wrapped)
+{
+    bool on_slave = g_str_has_prefix(name, SLAVE_PREFIX);
+    const char *plain = on_slave ? name + strlen(SLAVE_PREFIX) : name;
+    g_autofree char *as_in_c = g_strndup(plain, strlen(plain) - g_str_has_suffix(plain, "_"));
+    for (size_t i = 0; i < G_N_ELEMENTS(instruments); i++) {
+        if (fnmatch(instruments[i].pattern, as_in_c, 0) == 0) {
+            return g_strdup(instruments[i].stand_in);
+        }
+    }
+    if (!on_slave || !libraries_have_function(plain)) {
+        return NULL;
+    }
+    return g_strconcat(words_contain(wrapped, plain) ? "__real_" : "", plain, NULL);
+}
+
+/* The master's own `exp`, or its variable `y1`, hides the library's from the linker, but not from dlsym. */
+static bool is_hidden_by_master(const struct link_symbols *symbols, const char *name)
+{
+    return link_symbols_definer(symbols, name) && !g_strv_contains(allocator, name) &&
+           libraries_export_function(name);
+}
+
+static void add_lookups(const GPtrArray *names, GPtrArray *command)
+{
+    g_autoptr(GString) text =
+        g_string_new("void *dlopen(const char *, int), *dlsym(void *, const char *);\n");
+    for (guint i = 0; i < names->len; i++) {
+        g_string_append_printf(text,
+                               "void *swemu_library_%1$s;\n"
+                               "__attribute__((constructor(101))) static void find_%1$s(void)\n"
+                               "{ swemu_library_%1$s = dlsym(dlopen(\"" LIBM_SO "\", %2$d), \"%1$s\"); }\n",
+                               (const char *)names->pdata[i], RTLD_NOW);
+    }
+    words_add(command, scratch_file("lookups.c", text->str, text->len), NULL);
+}
+
+static void add_mpi_bypasses(const struct link_symbols *symbols, const GPtrArray *wrapped, GString *text)
+{
+    for (guint i = 0; i < wrapped->len; i++) {
+        if (mpi_wrappers_bypass(symbols, wrapped->pdata[i])) {
+            g_autofree char *wrapper = g_strconcat("__wrap_", wrapped->pdata[i], NULL);
+            g_autofree char *real = g_strconcat("__real_", wrapped->pdata[i], NULL);
+            g_string_append_printf(text, STUB_START, wrapper);
+            g_string_append_printf(text, JUMP STUB_END, real);
+        }
+    }
+}
+
+/* slave_printf and its like are jumps into the host's libraries. */
+static void add_stubs(const struct link_symbols *symbols, const GPtrArray *wrapped, GPtrArray *command)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(GPtrArray) hidden = words_new();
+    for (guint i = 0; i < symbols->names->len; i++) {
+        const struct link_symbol *name = symbols->names->pdata[i];
+        g_autofree char *target = link_symbol_is_missing(name) ? stub_target(name->text, wrapped) : NULL;
+        if (!target) {
+            continue;
+        }
+        g_string_append_printf(text, STUB_START, name->text);
+        if (is_hidden_by_master(symbols, target)) {
+            g_string_append_printf(text, JUMP_THROUGH, target);
+            words_add(hidden, target, NULL);
+        } else {
+            g_string_append_printf(text, JUMP, target);
+        }
+        g_string_append(text, STUB_END);
+    }
+    add_mpi_bypasses(symbols, wrapped, text);
+    if (hidden->len) {
+        add_lookups(hidden, command);
+    }
+    /* On the machine, mapped memory follows the last static array, and programs read into it. */
+    g_string_append(text, LAST_COMMON " swemu_margin, 1048576, 32\n");
+    g_string_append(text, ".section .note.GNU-stack, \"\", %progbits\n");
+    words_add(command, scratch_file("stubs.s", text->str, text->len), NULL);
+}
+
+/* gfortran leaves a threadprivate block as a common symbol, which this definition in LDM overrides. */
+static bool add_ldm_commons(const struct request *request, const struct link_symbols *symbols,
+                            GPtrArray *command)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (guint i = 0; i < symbols->names->len; i++) {
+        const struct link_symbol *name = symbols->names->pdata[i];
+        if (name->state == SYMBOL_COMMON && name->is_per_thread && g_str_has_prefix(name->text, "local_")) {
+            g_autofree char *owner = g_strescape(name->definer, NULL);
+            g_string_append_printf(text, "#line 1 \"%s\"\n", owner);
+            g_string_append_printf(text, "__thread_local char %s[%zu] __attribute__((aligned(32)));\n",
+                                   name->text, name->bytes);
+        }
+    }
+    return !text->len || generated_compile(request, INPUT_C, SIDE_SLAVE, text->str, command);
+}
+
+/* A program's own `send` or `time` must not capture the calls that MPI and the other shared libraries make to
+ * the C library's. A program that replaces the allocator, though, must replace it for all. */
+static void hide_libc_name_clashes(const struct link_symbols *symbols, GPtrArray *command)
+{
+    g_autoptr(GString) names = g_string_new(NULL);
+    for (guint i = 0; i < symbols->names->len; i++) {
+        const struct link_symbol *name = symbols->names->pdata[i];
+        if (name->definer && g_ascii_isalpha(name->text[0]) && !g_strv_contains(allocator, name->text) &&
+            libraries_have_function(name->text)) {
+            g_string_append_printf(names, "\"%s\"; ", name->text);
+        }
+    }
+    if (names->len) {
+        g_autofree char *script = g_strdup_printf("{ local: %s};\n", names->str);
+        words_add(command, "-Xlinker", "--version-script", "-Xlinker",
+                  scratch_file("hidden", script, strlen(script)), NULL);
+    }
+}
+
+/* As __send is for send: a way for the runtime to reach the C library past a program's own `send`. */
+static bool has_reserved_alias(const char *name)
+{
+    g_autofree char *alias = g_strconcat("__", name, NULL);
+    return libraries_have_function(alias);
+}
+
+/* The runtime is one object, where the vendor's library has many. So that a program may still bring its own
+ * version of one of those functions, ours becomes weak. */
+static bool add_runtime(const struct link_symbols *symbols, const GPtrArray *wrapped, GPtrArray *command)
+{
+    g_autofree char *runtime = tool_file(RUNTIME_ARCHIVE);
+    g_autoptr(GPtrArray) edit = words_new();
+    words_add(edit, "objcopy", NULL);
+    for (guint i = 0; i < symbols->names->len; i++) {
+        const struct link_symbol *name = symbols->names->pdata[i];
+        if (name->is_in_runtime && name->state == SYMBOL_DEFINED) {
+            words_add_printf(edit, "--weaken-symbol=%s", name->text);
+        } else if (name->is_used_by_runtime && words_contain(wrapped, name->text)) {
+            words_add_printf(edit, "--redefine-sym=%s=__real_%s", name->text, name->text);
+        } else if (name->is_used_by_runtime && name->definer && has_reserved_alias(name->text)) {
+            words_add_printf(edit, "--redefine-sym=%s=__%s", name->text, name->text);
+        }
+    }
+    if (edit->len == 1) {
+        words_add(command, runtime, NULL);
+        return true;
+    }
+    const char *copy = scratch_path(RUNTIME_ARCHIVE);
+    words_add(edit, runtime, copy, NULL);
+    words_add(command, copy, NULL);
+    return process_run_and_print(edit);
+}
+
+/* Wraps the allocator, to align blocks as on the machine (see master/alignment). A program that replaces an
+ * allocator keeps it. */
+static void add_alignment(const struct link_symbols *symbols, GPtrArray *command)
+{
+    bool has_own = false;
+    for (const char *const *name = allocator; *name; name++) {
+        has_own |= link_symbols_definer(symbols, *name) != NULL;
+    }
+    words_add(command, "-Wl,--wrap=__libc_start_main",
+              has_own ? NULL : "-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc", NULL);
+    if (!has_own && !link_symbols_definer(symbols, "_Znwm") && !link_symbols_definer(symbols, "_Znam")) {
+        words_add(command, "-Wl,--wrap=_Znwm,--wrap=_Znam", NULL);
+    }
+    g_autofree char *archive = tool_file("libalignment.a");
+    words_add(command, archive, NULL);
+}
+
+bool link_support_add(const struct request *request, const struct link_symbols *symbols, GPtrArray *command)
+{
+    g_autoptr(GPtrArray) wrapped = wrapped_names(request);
+    add_stubs(symbols, wrapped, command);
+    hide_libc_name_clashes(symbols, command);
+    if (!mpi_wrappers_link(request, symbols, wrapped, command)) {
+        return false;
+    }
+    /* These two archives need each other, and a serial program needs only the second. */
+    words_add(command, "-Wl,--start-group", NULL);
+    if (!add_ldm_commons(request, symbols, command) || !add_runtime(symbols, wrapped, command)) {
+        return false;
+    }
+    add_alignment(symbols, command);
+    words_add(command, "-Wl,--end-group", NULL);
+    return true;
+}
