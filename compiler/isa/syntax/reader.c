@@ -1,5 +1,4 @@
 /* Goes through the statements of a text, and expands macros, repetitions and conditions. */
-#include "compiler/byte_order_mark.h"
 #include "compiler/isa/syntax/syntax.h"
 
 #include <string.h>
@@ -350,7 +349,6 @@ bool listing_parse(struct listing *listing, const char *text, size_t bytes)
         return listing_fail(listing,
                             "this is not assembly text: it holds a NUL byte (is it UTF-16, or binary?)");
     }
-    text += byte_order_mark_bytes(text, bytes);
     g_autoptr(GArray) statements = syntax_statements(listing, text, end);
     g_autoptr(GHashTable) macros = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_macro);
     struct assembly_reader reader = {.listing = listing, .macros = macros};
