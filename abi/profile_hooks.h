@@ -1,5 +1,6 @@
-/* What the timed body of slave code does besides its work. It keeps its core's meter, and counts how often
- * each stretch of code runs; tables that the compiler made say what one run costs on each line. */
+/* The interface between the timed body of slave code and the timing model. The code adds its costs to its
+ * core's meter, which the runtime moves to the core's clock. It also counts how often each superblock runs,
+ * as gcov does, and a table from the compiler gives the cost of one run on each source line. */
 #ifndef SWEMU_ABI_PROFILE_HOOKS_H
 #define SWEMU_ABI_PROFILE_HOOKS_H
 
@@ -7,7 +8,7 @@
 
 #pragma GCC visibility push(default)
 
-/* The code adds to the first three, and is up to date whenever it calls the runtime. */
+/* Costs that are not on the clock yet. The code updates the first three before each call of the runtime. */
 struct swemu_meter {
     uint64_t ticks;
     uint64_t loads; /* from main memory */
@@ -17,7 +18,7 @@ struct swemu_meter {
 };
 extern _Thread_local struct swemu_meter swemu_meter;
 
-/* What one count of a counter means for one line. */
+/* What each increment of one counter costs on one source line. */
 struct swemu_cost {
     const char *file;
     uint32_t line;
@@ -30,7 +31,7 @@ struct swemu_cost {
     uint32_t bytes; /* of those loads and stores */
 };
 
-/* One for each function. */
+/* A function's table of costs. */
 struct swemu_costs {
     const struct swemu_cost *rows;
     uint32_t row_count;

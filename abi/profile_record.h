@@ -1,21 +1,27 @@
-/* What a profiled process leaves for swemu: one JSON file in SWEMU_RESULTS. Times are in ticks, and each
- * character of a string stands for one byte, since paths need not be UTF-8. */
+/* The record (abi/record.h) of a profiled process: one line for each kernel, with times in ticks.
+ * profile/record.c shows the members. Those that are bare arrays of numbers are:
+ *
+ *   totals, counts   indexed by enum total and enum count
+ *   a core           its time in each enum state
+ *   a span           the same, and then a site: a position in the kernel's "lines" from 1, or 0 for none
+ *   a transfer       issue time, reply time, bytes, whether it is a put, site
+ *   a call           group, start, length */
 #ifndef SWEMU_ABI_PROFILE_RECORD_H
 #define SWEMU_ABI_PROFILE_RECORD_H
 
-#define RECORD_VERSION 2
-#define RECORD_SUFFIX ".profile"
+#define PROFILE_TOOL "profile"
 
 /* What a core can spend time on. */
 enum state {
     STATE_COMPUTE,
-    STATE_DMA,
-    STATE_DIRECT,
+    STATE_DMA,    /* waiting for a reply */
+    STATE_DIRECT, /* loads and stores that go straight to main memory (gld, gst) */
     STATE_SYNC,
     STATE_COUNT,
 };
 
-/* What is counted for each line, as X(identifier, name, whether it is a time). The states come first. */
+/* What is counted for each source line, as X(identifier, name, whether it is a time). The states come first.
+ */
 #define COUNTS(X)                                                                                \
     X(COMPUTE, "compute", true)                                                                  \
     X(DMA, "dma_wait", true)                                                                     \
@@ -45,32 +51,27 @@ enum count {
     COUNT_KINDS
 };
 
-/* What is summed over a kernel's calls, in the same form. */
-#define TOTALS(X)                                                                           \
-    X(CALLS, "calls", false)                                                                \
-    X(TIME, "time", true)                                                                   \
-    X(LAUNCH, "launch", true)       /* the part of that for spawn and join */               \
-    X(CORE_TIME, "core_time", true) /* the rest, times the cores that took part */          \
-    X(BUSIEST, "busiest", true)     /* the compute and direct time of the core with most */ \
-    X(MEAN_WORK, "mean_work", true) /* and of the average core */                           \
-    X(CORE_CALLS, "core_calls", false)                                                      \
-    X(UNJOINED, "unjoined", false)                                                          \
-    X(UNORDERED, "unordered", false) /* calls in which the model could not choose the next core */
-
+/* What is summed over a kernel's calls. A core's work is its time in STATE_COMPUTE and STATE_DIRECT. */
 enum total {
-#define TOTAL_ID(id, ...) TOTAL_##id,
-    TOTALS(TOTAL_ID)
-#undef TOTAL_ID
+    TOTAL_CALLS,
+    TOTAL_TIME,
+    TOTAL_LAUNCH,     /* the part of that time for spawn and join */
+    TOTAL_CORE_TIME,  /* the rest, times the cores that took part */
+    TOTAL_BUSIEST,    /* the work of the core with most */
+    TOTAL_MEAN_WORK,  /* the work of the average core */
+    TOTAL_CORE_CALLS, /* the cores that took part */
+    TOTAL_UNJOINED,   /* calls that the program never joined */
+    TOTAL_UNORDERED,  /* calls in which the model could not choose the order of the cores */
     TOTAL_KINDS
 };
 
-/* The bounds of a record. */
+/* Limits that keep a record small, however long the program runs. */
 enum {
     LISTED_CALLS = 2000,    /* of a process */
     TIMELINE_KERNELS = 16,  /* of a process; each keeps its slowest call */
     EXACT_SPANS = 256,      /* of a core in that call */
     COARSE_SPANS = 256,     /* for all that follows them */
-    LISTED_TRANSFERS = 128, /* likewise of a core */
+    LISTED_TRANSFERS = 128, /* of a core in that call */
 };
 
 #endif

@@ -1,7 +1,7 @@
-/* The timing model's answer to each event of the engine, and to each hook of the timed code.
+/* The timing model's handlers for the engine's events, and the hooks of abi/profile_hooks.h.
  *
- * The engine delivers replies and messages when it suits the engine. The model works out when each would
- * arrive on the machine, and holds a core's clock back to no earlier than that when the core looks at it. */
+ * The engine delivers replies and messages at any convenient moment. The model computes when each would
+ * arrive on the machine. When a core reads one, its clock advances to that time if it is earlier. */
 #include "engine/events.h"
 #include "profile/core/call.h"
 #include "profile/sw26010/mesh.h"
@@ -97,7 +97,7 @@ static void transfer_moving(struct core *core, struct transfer *transfer)
     }
 }
 
-/* The entry for that word, or else a new one, or else the one that matters least. */
+/* The entry for that reply word, or a new one. In a full table, the earliest reply is forgotten. */
 static struct future_reply *reply_entry(struct core_clock *clock, const volatile void *word)
 {
     struct future_reply *oldest = clock->replies;
@@ -221,7 +221,8 @@ void swemu_timed_load(const volatile void *word)
     }
 }
 
-/* A loop that does little but store is filling an array. While nobody waits, a turn for each few will do. */
+/* Evenly spaced stores with little work between them fill an array, and are no flags. While no core sleeps,
+ * it is enough to synchronise once for each burst of them. */
 static bool continues_burst(struct core_clock *clock, uintptr_t word)
 {
     bool is_even = word - clock->stored == clock->store_step;

@@ -1,55 +1,37 @@
-/* Writes the ledger as the record of abi/profile_record.h. It leaves the merging of equal lines to its
- * reader. */
+/* Writes the process's statistics in the form that abi/profile_record.h describes. One source line may appear
+ * many times: the reader adds those entries up. */
+#include "abi/record.h"
 #include "abi/options.h"
 #include "profile/core/stats.h"
 #include "profile/memory/controller.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <inttypes.h>
-#include <limits.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
-/* Every list ends with a null, which saves telling the first item from the others. */
-#define END_OF_LIST "null]"
-
-static void put_text(FILE *out, const char *text)
+static void put_numbers(struct record_writer *out, const char *key, const uint64_t *numbers, size_t count)
 {
-    fputc('"', out);
-    for (const unsigned char *at = (const unsigned char *)(text ? text : ""); *at; at++) {
-        bool plain = *at >= ' ' && *at <= '~' && *at != '"' && *at != '\\';
-        fprintf(out, plain ? "%c" : "\\u%04x", *at);
-    }
-    fputc('"', out);
-}
-
-static void put_numbers(FILE *out, const uint64_t *numbers, size_t count)
-{
+    record_open(out, key, '[');
     for (size_t i = 0; i < count; i++) {
-        fprintf(out, "%c%" PRIu64, i ? ',' : '[', numbers[i]);
+        record_put_number(out, NULL, numbers[i]);
     }
-    fputc(']', out);
+    record_close(out, ']');
 }
 
-static void put_place(FILE *out, const char *file, unsigned line)
+static void put_place(struct record_writer *out, struct place place)
 {
-    fputs("\"file\":", out);
-    put_text(out, file);
-    fprintf(out, ",\"line\":%u", line);
+    record_put_text(out, "file", place.file);
+    record_put_number(out, "line", place.line);
 }
 
-static void put_line(FILE *out, const char *file, unsigned line, const uint64_t counts[COUNT_KINDS])
+static void put_line(struct record_writer *out, struct place place, const uint64_t counts[COUNT_KINDS])
 {
-    fputc('{', out);
-    put_place(out, file, line);
-    fputs(",\"counts\":", out);
-    put_numbers(out, counts, COUNT_KINDS);
-    fputs("},\n", out);
+    record_open(out, NULL, '{');
+    put_place(out, place);
+    put_numbers(out, "counts", counts, COUNT_KINDS);
+    record_close(out, '}');
 }
 
+/* What the kernel's direct accesses would have taken with the memory controller idle. */
 static ticks_t total_latency(const struct kernel_stats *kernel)
 {
     ticks_t latency = 0;
@@ -63,11 +45,18 @@ static ticks_t total_latency(const struct kernel_stats *kernel)
     return latency;
 }
 
-static void put_counters(FILE *out, const struct kernel_stats *kernel)
+/* The sites come first, since a timeline refers to them by position. */
+static void put_lines(struct record_writer *out, const struct kernel_stats *kernel)
 {
+    record_open(out, "lines", '[');
+    for (size_t i = 0; i < kernel->site_capacity; i++) {
+        if (kernel->sites[i].site) {
+            put_line(out, site_place(kernel->sites[i].site), kernel->sites[i].of);
+        }
+    }
     /* The lines share the stalls at the controller in proportion to their latencies. */
     ticks_t latency = total_latency(kernel);
-    double stretch = latency ? (double)kernel->metered_direct / (double)latency : 0;
+    double slowdown = latency ? (double)kernel->metered_direct / (double)latency : 0;
     for (const struct function_counters *function = kernel->counters; function;
          function = function->next_of_kernel) {
         for (unsigned i = 0; i < function->costs->row_count; i++) {
@@ -76,7 +65,7 @@ static void put_counters(FILE *out, const struct kernel_stats *kernel)
             uint64_t counts[COUNT_KINDS] = {
                 [COUNT_COMPUTE] = runs * row->ticks,
                 [COUNT_DIRECT] =
-                    (ticks_t)((double)(runs * memory_latency(row->loads, row->stores)) * stretch),
+                    (ticks_t)((double)(runs * memory_latency(row->loads, row->stores)) * slowdown),
                 [COUNT_FLOPS] = runs * row->flops,
                 [COUNT_SCALAR_FLOPS] = runs * row->scalar_flops,
                 [COUNT_LOADS] = runs * row->loads,
@@ -84,23 +73,14 @@ static void put_counters(FILE *out, const struct kernel_stats *kernel)
                 [COUNT_DIRECT_BYTES] = runs * row->bytes,
             };
             if (runs) {
-                put_line(out, row->file, row->line, counts);
+                put_line(out, (struct place){.file = row->file, .line = row->line}, counts);
             }
         }
     }
+    record_close(out, ']');
 }
 
-/* A timeline names a site by its position here, counting from 1. */
-static void put_sites(FILE *out, const struct kernel_stats *kernel)
-{
-    for (size_t i = 0; i < kernel->site_capacity; i++) {
-        if (kernel->sites[i].site) {
-            struct place place = site_place(kernel->sites[i].site);
-            put_line(out, place.file, place.line, kernel->sites[i].of);
-        }
-    }
-}
-
+/* The site's position in "lines", counted from 1; or 0 for none. */
 static uint64_t site_number(const struct kernel_stats *kernel, site_t site)
 {
     uint64_t number = 0;
@@ -113,124 +93,101 @@ static uint64_t site_number(const struct kernel_stats *kernel, site_t site)
     return 0;
 }
 
-static void put_objects(FILE *out, const struct kernel_stats *kernel)
+static void put_objects(struct record_writer *out, const struct kernel_stats *kernel)
 {
-    const struct ldm_usage *peak = &kernel->peak;
-    fprintf(out, "\"ldm_bytes\":%zu,\"objects\":[",
-            peak->static_bytes + peak->heap_bytes + peak->stack_bytes);
+    static const char *const regions[] = {
+        [LDM_STATIC] = "static", [LDM_HEAP] = "heap", [LDM_STACK] = "stack"};
+    record_open(out, "objects", '[');
     for (size_t i = 0; i < kernel->peak_objects.count; i++) {
         const struct ldm_object *object = &kernel->peak_objects.items[i];
         const struct swemu_variable *variable = object->variable;
-        struct place place = variable ? (struct place){.file = variable->file, .line = variable->line}
-                                      : site_place(object->site);
-        const char *region = object->region == LDM_STATIC ? "static"
-                             : object->region == LDM_HEAP ? "heap"
-                                                          : "stack";
-        fprintf(out, "{\"bytes\":%zu,\"region\":\"%s\",\"name\":", object->bytes, region);
-        put_text(out, variable ? variable->name : "ldm_malloc");
-        fputs(",\"overlay\":", out);
-        put_text(out, variable ? variable->overlay : NULL);
-        fputc(',', out);
-        put_place(out, place.file, place.line);
-        fputs("},\n", out);
+        record_open(out, NULL, '{');
+        record_put_text(out, "name", variable ? variable->name : "ldm_malloc");
+        record_put_number(out, "bytes", object->bytes);
+        record_put_text(out, "region", regions[object->region]);
+        record_put_text(out, "overlay", variable ? variable->overlay : NULL);
+        put_place(out, variable ? (struct place){.file = variable->file, .line = variable->line}
+                                : site_place(object->site));
+        record_close(out, '}');
     }
-    fputs(END_OF_LIST, out);
+    record_close(out, ']');
 }
 
-/* A span is the time in each state, and a site. A transfer is its issue, its end, bytes, is-a-put, and a
- * site. */
-static void put_track(FILE *out, const struct kernel_stats *kernel, int number)
+static void put_track(struct record_writer *out, const struct kernel_stats *kernel, int core)
 {
-    const struct timeline *timeline = kernel->slowest;
-    const struct track *track = &timeline->tracks[number];
-    fprintf(out, "{\"core\":%d,\"coarse\":%s,\"transfer_count\":%" PRIu64 ",\"spans\":[", number,
-            track->coarse_ticks ? "true" : "false", track->transfer_count);
+    const struct track *track = &kernel->slowest->tracks[core];
+    ticks_t start = kernel->slowest->start;
+    record_open(out, NULL, '{');
+    record_put_number(out, "core", core);
+    record_put_number(out, "coarse", track->coarse_ticks != 0);
+    record_put_number(out, "transfer_count", track->transfer_count);
+    record_open(out, "spans", '[');
     for (unsigned i = 0; i < track->span_count; i++) {
         uint64_t fields[STATE_COUNT + 1] = {[STATE_COUNT] = site_number(kernel, track->spans[i].site)};
         memcpy(fields, track->spans[i].spent, sizeof track->spans[i].spent);
-        put_numbers(out, fields, STATE_COUNT + 1);
-        fputc(',', out);
+        put_numbers(out, NULL, fields, STATE_COUNT + 1);
     }
-    fputs(END_OF_LIST ",\"transfers\":[", out);
+    record_close(out, ']');
+    record_open(out, "transfers", '[');
     for (unsigned i = 0; i < track->transfer_count && i < LISTED_TRANSFERS; i++) {
         const struct track_transfer *transfer = &track->transfers[i];
-        uint64_t fields[] = {transfer->issued - timeline->start, transfer->done - timeline->start,
-                             transfer->bytes, transfer->writes, site_number(kernel, transfer->site)};
-        put_numbers(out, fields, sizeof fields / sizeof *fields);
-        fputc(',', out);
+        uint64_t fields[] = {transfer->issued - start, transfer->done - start, transfer->bytes,
+                             transfer->writes, site_number(kernel, transfer->site)};
+        put_numbers(out, NULL, fields, sizeof fields / sizeof *fields);
     }
-    fputs(END_OF_LIST "},\n", out);
+    record_close(out, ']');
+    record_close(out, '}');
 }
 
-static void put_timeline(FILE *out, const struct kernel_stats *kernel)
+static void put_timeline(struct record_writer *out, const struct kernel_stats *kernel)
 {
-    const struct timeline *timeline = kernel->slowest;
-    fprintf(out, ",\"timeline\":{\"group\":%d,\"call\":%" PRIu64 ",\"start\":%" PRIu64 ",\"length\":%" PRIu64,
-            timeline->group, timeline->call, timeline->start, timeline->length);
-    fputs(",\"tracks\":[", out);
-    for (uint64_t cores = timeline->cores; cores;) {
+    record_open(out, "timeline", '{');
+    record_put_number(out, "group", kernel->slowest->group);
+    record_put_number(out, "call", kernel->slowest->call);
+    record_put_number(out, "start", kernel->slowest->start);
+    record_put_number(out, "length", kernel->slowest->length);
+    record_open(out, "tracks", '[');
+    for (uint64_t cores = kernel->slowest->cores; cores;) {
         put_track(out, kernel, cores_take(&cores));
     }
-    fputs(END_OF_LIST "}", out);
+    record_close(out, ']');
+    record_close(out, '}');
 }
 
-static void put_name(FILE *out, const struct kernel_stats *kernel)
+static bool write_kernel(struct record_writer *out, const struct kernel_stats *kernel)
 {
     struct symbol symbol;
-    put_text(out, symbol_at(kernel->function, &symbol) ? without_prefix(symbol.name) : "(unnamed)");
-}
-
-static void put_kernel(FILE *out, const struct kernel_stats *kernel)
-{
-    fputs("{\"name\":", out);
-    put_name(out, kernel);
-    fputs(",\"spawn\":{", out);
-    struct place spawn = site_place(kernel->spawn_site);
-    put_place(out, spawn.file, spawn.line);
-    fprintf(out, "},\"uncosted\":%s,\"shortest\":%" PRIu64 ",\"longest\":%" PRIu64 ",\"totals\":",
-            kernel->uncosted || !kernel->counters ? "true" : "false", kernel->shortest, kernel->longest);
-    put_numbers(out, kernel->totals, TOTAL_KINDS);
-    fputs(",\"cores\":[", out);
-    for (int number = 0; number < CHIP_CORES; number++) {
-        put_numbers(out, kernel->spent[number], STATE_COUNT);
-        fputc(',', out);
+    record_begin_line(out);
+    record_put_text(out, "name",
+                    symbol_at(kernel->function, &symbol) ? without_prefix(symbol.name) : "(unnamed)");
+    put_place(out, site_place(kernel->spawn_site));
+    record_put_text(out, "chip", this_chip->name);
+    record_put_number(out, "model", MODEL_REVISION);
+    record_put_number(out, "kernel_count", process_stats.kernel_count);
+    record_put_number(out, "uncosted", kernel->uncosted || !kernel->counters);
+    record_put_number(out, "shortest", kernel->shortest);
+    record_put_number(out, "longest", kernel->longest);
+    record_put_number(out, "ldm_bytes", kernel->peak_ldm_bytes);
+    put_numbers(out, "totals", kernel->totals, TOTAL_KINDS);
+    record_open(out, "cores", '[');
+    for (int core = 0; core < CHIP_CORES; core++) {
+        put_numbers(out, NULL, kernel->spent[core], STATE_COUNT);
     }
-    fputs(END_OF_LIST ",\"lines\":[", out);
-    put_sites(out, kernel);
-    put_counters(out, kernel);
-    fputs(END_OF_LIST ",", out);
+    record_close(out, ']');
+    put_lines(out, kernel);
     put_objects(out, kernel);
     if (kernel->slowest) {
         put_timeline(out, kernel);
     }
-    /* A call is its group, its start and its length. */
-    fputs(",\"calls\":[", out);
-    for (const struct listed_call *call = process_stats.calls;
-         call < process_stats.calls + process_stats.call_count; call++) {
+    record_open(out, "calls", '[');
+    for (unsigned i = 0; i < process_stats.call_count; i++) {
+        const struct listed_call *call = &process_stats.calls[i];
         if (call->kernel == kernel) {
-            put_numbers(out, (uint64_t[]){call->group, call->start, call->length}, 3);
-            fputc(',', out);
+            put_numbers(out, NULL, (uint64_t[]){call->group, call->start, call->length}, 3);
         }
     }
-    fputs(END_OF_LIST "},\n", out);
-}
-
-static bool write_record(int descriptor)
-{
-    FILE *out = fdopen(descriptor, "w");
-    if (!out) {
-        return false;
-    }
-    fprintf(out, "{\"version\":%d,\"model\":%d,\"chip\":\"%s\",\"rank\":%d,\"program\":", RECORD_VERSION,
-            MODEL_REVISION, this_chip->name, process_rank());
-    put_text(out, program_invocation_short_name);
-    fputs(",\"kernels\":[", out);
-    for (const struct kernel_stats *kernel = process_stats.kernels; kernel; kernel = kernel->next) {
-        put_kernel(out, kernel);
-    }
-    fputs(END_OF_LIST "}\n", out);
-    bool failed = ferror(out);
-    return fclose(out) == 0 && !failed;
+    record_close(out, ']');
+    return record_end_line(out);
 }
 
 void record_profile(void)
@@ -239,10 +196,13 @@ void record_profile(void)
     if (!folder || !process_stats.kernels) {
         return;
     }
-    char path[PATH_MAX];
-    snprintf(path, sizeof path, "%s/%07d-%010d-XXXXXX" RECORD_SUFFIX, folder, process_rank(), (int)getpid());
-    int descriptor = mkostemps(path, strlen(RECORD_SUFFIX), O_CLOEXEC);
-    if (descriptor < 0 || !write_record(descriptor)) {
+    struct record_writer out;
+    bool written = record_create(&out, folder, PROFILE_TOOL, process_rank());
+    for (const struct kernel_stats *kernel = process_stats.kernels; written && kernel;
+         kernel = kernel->next) {
+        written = write_kernel(&out, kernel);
+    }
+    if (!written || fclose(out.file) != 0) {
         fprintf(stderr, "swemu: error: cannot write the profile of rank %d in %s: %s\n", process_rank(),
                 folder, strerror(errno));
     }

@@ -1,10 +1,10 @@
 #include "profile/core/call.h"
 
+#include "engine/clock.h"
 #include "engine/slot.h"
 
 #include <stdlib.h>
 #include <sys/param.h>
-#include <time.h>
 
 struct kernel_call {
     struct kernel_call *next;
@@ -12,15 +12,14 @@ struct kernel_call {
     uint64_t cores;
     uint64_t unjoined;
     ticks_t spawned;
-    ticks_t half_launch; /* the cores start so long after the spawn, and the join returns so long after they
-                            end */
+    ticks_t half_launch; /* from the spawn to the cores' start, and from their end to the join */
     ticks_t end;
     ticks_t busiest;
     ticks_t work;
     struct timeline *timeline;
 };
 
-/* The master's counter follows the host's clock, except from a spawn to its join. */
+/* The master's cycle counter follows the host's clock, but from a spawn to its join it follows the model. */
 static _Thread_local struct {
     uint64_t ahead_of_host;
     uint64_t at_spawn;
@@ -47,14 +46,6 @@ void call_group_created(struct group *engine_group)
     groups[engine_group->number] = group;
 }
 
-static uint64_t host_cycles(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (uint64_t)now.tv_sec * this_chip->clock_mhz * 1000000 +
-           (uint64_t)now.tv_nsec * this_chip->clock_mhz / 1000;
-}
-
 static uint64_t cycles_in_call(const struct group_clock *group)
 {
     return counter.at_spawn + (MAX(group->now, group->progress) - counter.group_at_spawn) / TICKS_PER_CYCLE;
@@ -68,7 +59,7 @@ uint64_t call_cycles(struct core *core)
     }
     const struct group_clock *group = this_group ? this_group->listener_data : NULL;
     if (!group || !group->calls) {
-        return host_cycles() + counter.ahead_of_host;
+        return clock_cycles() + counter.ahead_of_host;
     }
     counter.at_spawn++; /* so that a delay loop ends */
     return cycles_in_call(group);
@@ -88,7 +79,7 @@ void call_spawn(struct group *engine_group, uint64_t cores, void *function, bool
         return;
     }
     if (!group->calls) {
-        counter.at_spawn = host_cycles() + counter.ahead_of_host;
+        counter.at_spawn = clock_cycles() + counter.ahead_of_host;
         counter.group_at_spawn = group->now;
     }
     struct kernel_call *call = stats_allocate(sizeof *call);
@@ -231,7 +222,7 @@ void call_join(struct group *engine_group, uint64_t cores, site_t site)
     }
     join_cores(group, cores, engine_group->number);
     if (!group->calls) {
-        counter.ahead_of_host = cycles_in_call(group) - host_cycles();
+        counter.ahead_of_host = cycles_in_call(group) - clock_cycles();
     }
 }
 

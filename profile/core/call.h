@@ -1,5 +1,6 @@
-/* One call of a kernel, from spawn to join, and what it does to the master's cycle counter. These are events
- * of engine/events.h. */
+/* One call of a kernel, from spawn to join: starts the cores' clocks, adds their times to the kernel's
+ * statistics, and advances the master's cycle counter. The first six functions handle the events of the same
+ * names in engine/events.h. */
 #ifndef SWEMU_PROFILE_CORE_CALL_H
 #define SWEMU_PROFILE_CORE_CALL_H
 
@@ -12,7 +13,7 @@ void call_kernel_begin(struct core *core);
 void call_kernel_end(struct core *core);
 uint64_t call_cycles(struct core *core);
 
-/* Books the calls that were never joined, as far as they have come. */
+/* At exit: counts the calls that were never joined, as far as they have come. */
 void call_close_all(void);
 
 /* The kernel that the calling core runs, or NULL. */

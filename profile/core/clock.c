@@ -3,11 +3,11 @@
 #include <sys/param.h>
 
 enum {
-    /* A run of direct accesses meets the other cores' in slices: few enough to be quick, and enough to be
-     * fair. */
+    /* Direct accesses reach the memory controller in slices, interleaved with those of other cores. More
+     * slices are fairer, and fewer are quicker to simulate. */
     MOST_SLICES = 64,
     SLICE_ACCESSES = 32,
-    /* A sleeper may wait for a change that we cannot see, so one has a look now and then. */
+    /* A sleeping core may wait for a change that raises no event, so one of them runs now and then. */
     SWITCHES_PER_RECHECK = 1024,
     /* How far ahead of the earliest core one may be, and still run out of turn. */
     QUANTUM_CYCLES = 256,
@@ -19,7 +19,7 @@ void clock_update_track(struct core_clock *clock, site_t site)
         clock->track ? *clock->now + track_extend(clock->track, clock->spent, site) : UINT64_MAX;
 }
 
-/* Takes one of so many equal parts off the meter. */
+/* Moves the fraction 1/parts of the meter's costs to the clock. */
 static void spend_metered(struct core_clock *clock, uint64_t parts)
 {
     struct swemu_meter *meter = clock->meter;
@@ -104,7 +104,7 @@ void clock_wake_pollers(struct group_clock *group, uint64_t receivers, ticks_t w
     }
 }
 
-/* The word's size is not known, so its low byte must do. */
+/* Whether the wait may have ended. The word's size is unknown, so only its low byte is compared. */
 static bool may_be_over(const struct spin_watch *watch)
 {
     uint32_t value = value_at(watch->word);
@@ -127,7 +127,7 @@ static void notice_changes(struct group_clock *group)
     }
 }
 
-/* With the number in the key's low bits, the search has no branch to mispredict. */
+/* The core with the earliest clock. Its number is packed into the key, so that the search has no branch. */
 static int earliest(const struct group_clock *group, uint64_t cores)
 {
     uint64_t best = UINT64_MAX;
@@ -152,8 +152,9 @@ static int next_sleeper(struct group_clock *group, uint64_t sleepers)
     return group->last_woken;
 }
 
-/* A core that has yielded must be the earliest when it goes on. One that has been blocked will yield before
- * it does anything whose order matters, so those take turns, which lets them pass more messages at a time. */
+/* A core that has yielded may go on only as the earliest. A core that was blocked will synchronise before it
+ * touches anything shared, so within the quantum those run round-robin, and pass more messages in each turn.
+ */
 static int next_awake(struct group_clock *group, uint64_t awake)
 {
     uint64_t unblocked = awake & ~group->yielded;

@@ -1,5 +1,7 @@
-/* The modelled clock of each core, and the order in which cores run: one that has yielded goes on only when
- * its clock is the earliest. Callers hold the serial lock. */
+/* Each core's virtual clock, and the scheduler that orders the cores by those clocks. This is discrete-event
+ * simulation with temporal decoupling: a core runs ahead on its own, and calls clock_synchronise before it
+ * touches anything shared. A spinning core sleeps until the word that it watches changes, so the host's
+ * number of spins costs nothing. Callers hold the serial lock. */
 #ifndef SWEMU_PROFILE_CORE_CLOCK_H
 #define SWEMU_PROFILE_CORE_CLOCK_H
 
@@ -10,7 +12,7 @@ enum {
     FUTURE_REPLIES = 16,
 };
 
-/* The engine has delivered a reply that in modelled time is still to come. */
+/* A reply that the engine has delivered, but whose modelled time the core's clock has not reached. */
 struct future_reply {
     const volatile void *word;
     ticks_t done;
@@ -19,8 +21,8 @@ struct future_reply {
 /* What a core that spins is waiting for. */
 struct spin_watch {
     const volatile void *word; /* NULL if that is not known */
-    uint32_t value;
-    int64_t wanted; /* or SWEMU_ANY_VALUE */
+    uint32_t value;            /* when the core went to sleep */
+    int64_t wanted;            /* or SWEMU_ANY_VALUE */
     site_t site;
     ticks_t written; /* when the word last changed, or 0 if no event has said */
 };
@@ -31,12 +33,12 @@ struct core_clock {
     struct group_clock *group;
     struct swemu_meter *meter;
     struct kernel_stats *kernel; /* NULL between kernels */
-    ticks_t track_due;
+    ticks_t track_due;           /* when its track next needs an update */
     ticks_t spent[STATE_COUNT];
     struct kernel_call *call;
     struct track *track; /* NULL if the call has no timeline */
 
-    ticks_t port_free;
+    ticks_t port_free; /* when its path to memory can take another transfer */
     ticks_t transfers_done;
     unsigned transfers_pending;
     unsigned reply_count;
@@ -53,10 +55,10 @@ struct group_clock {
     ticks_t now;      /* the master's, without its own work */
     ticks_t progress; /* how far the cores had come when they last had nothing to do but wait */
     struct controller controller;
-    uint64_t asleep; /* the cores that spin, and have no reason to look again */
-    bool chooses;    /* not if each core has a thread to itself, as under a sanitizer */
-    uint64_t yielded;
-    ticks_t horizon;
+    uint64_t asleep;  /* the spinning cores whose word has not changed */
+    bool chooses;     /* false if the host schedules the cores, as under a sanitizer */
+    uint64_t yielded; /* the cores that wait to be the earliest */
+    ticks_t horizon;  /* the end of the time quantum: a core that is earlier may run out of order */
     int running;
     int last_woken;
     unsigned switches;
@@ -78,7 +80,6 @@ static inline void clock_count(const struct core_clock *clock, enum count what, 
     }
 }
 
-/* Brings the core's row of the timeline up to date. */
 void clock_update_track(struct core_clock *clock, site_t site);
 
 static inline void clock_spend(struct core_clock *clock, enum state state, ticks_t ticks, site_t site)
@@ -89,7 +90,7 @@ static inline void clock_spend(struct core_clock *clock, enum state state, ticks
     }
 }
 
-/* Moves the clock on to that time, unless it is there already, and books the wait to the site. */
+/* Moves the clock on to that time, unless it is there already, and charges the wait to the site. */
 static inline void clock_wait(struct core_clock *clock, enum state state, ticks_t until, site_t site)
 {
     if (until > *clock->now && clock->kernel) {
@@ -100,8 +101,8 @@ static inline void clock_wait(struct core_clock *clock, enum state state, ticks_
 
 void clock_charge_direct(struct core_clock *clock);
 
-/* Adds what the core's code has metered since the last call. If that includes direct accesses, the running
- * core takes turns with the others. */
+/* Moves the costs that the code has put on the core's meter to its clock. Direct accesses compete for the
+ * memory controller, so if there are any, the core yields between slices of them. */
 static inline void clock_charge(struct core_clock *clock)
 {
     if (!clock->kernel) {
@@ -116,20 +117,19 @@ static inline void clock_charge(struct core_clock *clock)
     clock_spend(clock, STATE_COMPUTE, ticks, NULL);
 }
 
-/* The same without yielding, so it is fit for any core. */
+/* The same without yielding, so it may be used on a core that is not running. */
 void clock_charge_at_once(struct core_clock *clock);
 
-/* Settles, and yields until no core that can run is earlier. */
+/* Charges the meter, and yields until this core is the earliest of those that can run. */
 void clock_synchronise(struct core_clock *clock);
 
 int clock_choose(struct group *group, uint64_t ready);
-
 void clock_sleep(struct core_clock *clock, const volatile void *word, int64_t wanted, site_t site);
 
-/* These bytes change at that time. */
+/* Tells the sleeping cores that these bytes are written at that time. */
 void clock_wake_watchers(struct group_clock *group, const volatile void *start, size_t bytes, ticks_t when);
 
-/* A message reaches these cores at that time. */
+/* Wakes the receivers of a message that sleep without a known word, since they may be polling for it. */
 void clock_wake_pollers(struct group_clock *group, uint64_t receivers, ticks_t when);
 
 #endif

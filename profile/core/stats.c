@@ -63,7 +63,7 @@ uint64_t *stats_site(struct kernel_stats *kernel, site_t site)
     if (2 * kernel->site_count >= kernel->site_capacity) {
         grow_sites(kernel);
     }
-    /* What has no place of its own goes to the kernel's first line. A site lies just after its code. */
+    /* Costs without a site go to the kernel's first line. A site is a return address, hence the + 1. */
     site = site ? site : (const char *)kernel->function + 1;
     struct site_counts *slot = slot_for(kernel->sites, kernel->site_capacity, site);
     if (!slot->site) {
@@ -122,17 +122,13 @@ void objects_remove(struct object_list *list, const struct ldm_object *object)
     }
 }
 
-static size_t usage_bytes(struct ldm_usage usage)
-{
-    return usage.static_bytes + usage.heap_bytes + usage.stack_bytes;
-}
-
 void stats_note_usage(struct kernel_stats *kernel, struct ldm_usage usage, const struct object_list *live)
 {
-    if (usage_bytes(usage) <= usage_bytes(kernel->peak)) {
+    size_t bytes = usage.static_bytes + usage.heap_bytes + usage.stack_bytes;
+    if (bytes <= kernel->peak_ldm_bytes) {
         return;
     }
-    kernel->peak = usage;
+    kernel->peak_ldm_bytes = bytes;
     kernel->peak_objects.count = 0;
     for (size_t i = 0; i < live->count; i++) {
         objects_add(&kernel->peak_objects, &live->items[i]);

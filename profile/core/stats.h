@@ -1,5 +1,5 @@
-/* The process's accounts, by kernel and by line. Their size depends on the program's code, and not on how
- * long it runs. Callers hold the serial lock. */
+/* The process's statistics, by kernel and by source line. Their size depends on the program's code, and not
+ * on how long it runs. Callers hold the serial lock. */
 #ifndef SWEMU_PROFILE_CORE_STATS_H
 #define SWEMU_PROFILE_CORE_STATS_H
 
@@ -12,11 +12,11 @@ struct site_counts {
     uint64_t of[COUNT_KINDS];
 };
 
-/* One function's counters under one kernel. */
+/* The execution counters of one function, for its calls from one kernel. See abi/profile_hooks.h. */
 struct function_counters {
     const struct swemu_costs *costs;
     const struct kernel_stats *kernel;
-    struct function_counters *next_of_function;
+    struct function_counters *next_of_function; /* the most recently used comes first */
     struct function_counters *next_of_kernel;
     uint64_t runs[];
 };
@@ -35,17 +35,17 @@ struct kernel_stats {
     ticks_t shortest;
     ticks_t longest;
     ticks_t spent[CHIP_CORES][STATE_COUNT];
-    ticks_t metered_direct; /* the part of the direct time that counters, and not sites, explain */
+    ticks_t metered_direct; /* all stalls for direct accesses, to be shared out among the lines */
 
     struct function_counters *counters;
     struct site_counts *sites; /* a hash table */
     size_t site_count;
     size_t site_capacity;
 
-    struct ldm_usage peak;
+    size_t peak_ldm_bytes;
     struct object_list peak_objects;
 
-    bool uncosted; /* code without hooks has issued a transfer */
+    bool uncosted; /* some of its code has no timed body, as from gfortran */
     bool has_timeline;
     struct timeline *slowest;
 };
@@ -70,10 +70,10 @@ void *stats_allocate(size_t bytes);
 
 struct kernel_stats *stats_kernel(void *function, site_t spawn_site);
 
-/* Indexed by enum count. Good until the next call. */
+/* The site's counts, indexed by enum count. The next call may move them. */
 uint64_t *stats_site(struct kernel_stats *kernel, site_t site);
 
-/* `kernel` is NULL for code that runs outside any. */
+/* A function's execution counters. `kernel` is NULL for code that runs outside any kernel. */
 uint64_t *stats_counters(struct kernel_stats *kernel, struct swemu_costs *costs);
 
 void objects_add(struct object_list *list, const struct ldm_object *object);

@@ -26,7 +26,7 @@ void track_clear(struct track *track)
     track->transfer_count = 0;
 }
 
-static void halve(struct track *track)
+static void merge_pairs(struct track *track)
 {
     struct track_span *coarse = &track->spans[EXACT_SPANS];
     ticks_t length = 0;
@@ -65,7 +65,7 @@ ticks_t track_extend(struct track *track, const ticks_t spent[STATE_COUNT], site
         return 0;
     }
     if (track->span_count == EXACT_SPANS + COARSE_SPANS) {
-        halve(track);
+        merge_pairs(track);
     }
     track->spans[track->span_count++] = next;
     return track->coarse_ticks;

@@ -1,5 +1,6 @@
-/* What each core did during one call, in bounded memory. A core's first spans are exact; later ones grow as
- * long as they must for the whole call to fit, and each says how its time was divided. */
+/* What each core did during one call: a track for each core, made of spans. A track has a fixed size. Its
+ * first spans are exact. When the later, coarse ones fill it, neighbours are merged in pairs, and each says
+ * only how its time was divided among the states. */
 #ifndef SWEMU_PROFILE_CORE_TIMELINE_H
 #define SWEMU_PROFILE_CORE_TIMELINE_H
 
@@ -7,10 +8,10 @@
 #include "chip/costs.h"
 #include "engine/host/site.h"
 
-/* It begins where the one before ends. */
+/* A span begins where the one before it ends. */
 struct track_span {
     ticks_t spent[STATE_COUNT];
-    site_t site; /* of an exact wait */
+    site_t site; /* where the core waited; NULL in a coarse span */
 };
 
 struct track_transfer {

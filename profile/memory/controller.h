@@ -1,5 +1,5 @@
-/* The memory controller that a group's cores share. It serves requests in the order of the calls, so a caller
- * must be the earliest of the cores that can run. */
+/* The memory controller that a group's cores share, modelled as a first-come, first-served queue. Requests
+ * are served in the order of the calls, so the calling core must be the earliest of those that can run. */
 #ifndef SWEMU_PROFILE_MEMORY_CONTROLLER_H
 #define SWEMU_PROFILE_MEMORY_CONTROLLER_H
 
@@ -14,19 +14,19 @@ struct controller {
 /* The controller's time for a transfer. */
 struct service {
     ticks_t ticks;
-    ticks_t aligned_ticks;
-    ticks_t bulk_ticks;
+    ticks_t aligned_ticks; /* for advice: if every block began on a line */
+    ticks_t bulk_ticks;    /* for advice: if it moved only whole lines */
     uint64_t blocks;
 };
 
 bool transfer_writes(const struct transfer *transfer);
 struct service memory_service(const struct transfer *transfer);
 
-/* Returns when the reply arrives. `port_free` is when the issuer's way to memory is next free. */
+/* Returns when the reply arrives. `port_free` is when the issuing core's path to memory is next free. */
 ticks_t memory_transfer(struct controller *controller, const struct transfer *transfer, ticks_t service_ticks,
                         ticks_t now, ticks_t *port_free);
 
-/* Returns how long a core stalls for these accesses, which are spread among so much other work. */
+/* Returns how long a core stalls for these accesses, which are spread over `compute_ticks` of other work. */
 ticks_t memory_direct(struct controller *controller, uint64_t loads, uint64_t stores, ticks_t now,
                       ticks_t compute_ticks);
 

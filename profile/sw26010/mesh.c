@@ -9,12 +9,12 @@ enum {
 struct timed_queue {
     unsigned put_count;
     ticks_t link_free;
-    ticks_t slots[QUEUE_SLOTS]; /* when each message arrives; once it has been got, when that was */
+    ticks_t slots[QUEUE_SLOTS]; /* when each message arrives; after the get, when its slot became free */
 };
 
 static struct timed_queue queues[CHIP_MOST_GROUPS][2][CHIP_CORES];
 
-/* What a core would otherwise find by following four pointers for each message. */
+/* A cache of the running core's state, which saves following four pointers for each message. */
 static _Thread_local struct {
     const ticks_t *now;
     struct timed_queue *queues[2];
@@ -37,7 +37,7 @@ void mesh_time_offer(struct core *core, site_t site)
     }
 }
 
-/* Returns the core's time afterwards. */
+/* Makes the core wait until that time, if it is earlier. Returns the core's time afterwards. */
 static inline ticks_t await(struct core *core, ticks_t until, site_t site)
 {
     ticks_t now = *own.now + swemu_meter.ticks;

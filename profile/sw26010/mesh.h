@@ -1,5 +1,5 @@
-/* When register messages arrive, and how long their senders and receivers wait. These are events of
- * engine/events.h, and the commonest, so they leave compute on the meter unless the core must wait. */
+/* Times the SW26010's register messages: when each arrives, and how long its sender and receiver wait. These
+ * are the commonest events, so for speed they charge the meter to the clock only if the core must wait. */
 #ifndef SWEMU_PROFILE_SW26010_MESH_H
 #define SWEMU_PROFILE_SW26010_MESH_H
 

@@ -10,6 +10,7 @@
 
 enum {
     GOOD_BLOCK_BYTES = 1024,
+    MOST_ADVICE = 3,
 };
 
 struct analysis {
@@ -17,12 +18,12 @@ struct analysis {
     const struct kernel_summary *kernel;
     struct figures figures;
     double running;      /* the time without spawn and join */
-    double above_memory; /* the part of it that the transfers do not need */
-    double above_work;   /* the part that the busiest core does not */
+    double above_memory; /* the part of it in which the memory controller is idle */
+    double above_work;   /* the part in which the busiest core does no work */
     double direct_share; /* of all direct accesses' time, the part that falls on the core with most */
 };
 
-/* The lines that have some fault, and what mending each would save. */
+/* The source lines to which one rule applies, and what fixing them all would save. */
 struct costly_lines {
     const struct line_summary *worst;
     unsigned count;
@@ -270,7 +271,13 @@ static const struct {
     {"spawns", on_spawns},
 };
 
-int advise(const struct kernel_summary *kernel, struct advice advice[MOST_ADVICE])
+static int compare_savings(gconstpointer a, gconstpointer b)
+{
+    double excess = ((const struct advice *)a)->saving - ((const struct advice *)b)->saving;
+    return (excess < 0) - (excess > 0);
+}
+
+GArray *advise(const struct kernel_summary *kernel)
 {
     struct analysis analysis = {
         .costs = kernel->chip->costs, .kernel = kernel, .figures = figures_of(kernel)};
@@ -282,23 +289,14 @@ int advise(const struct kernel_summary *kernel, struct advice advice[MOST_ADVICE
             (double)kernel->spent[core][STATE_DIRECT] / (double)MAX(kernel->counts[COUNT_DIRECT], 1);
         analysis.direct_share = MAX(analysis.direct_share, share);
     }
-    int count = 0;
+    GArray *advice = g_array_new(FALSE, FALSE, sizeof(struct advice));
     for (size_t rule = 0; rule < G_N_ELEMENTS(rules); rule++) {
         struct advice next = rules[rule].consider(&analysis);
         next.kind = rules[rule].kind;
-        if (!next.problem || next.saving < analysis.figures.time * LEAST_SHARE) {
-            continue;
-        }
-        for (int i = 0; i < count; i++) {
-            if (next.saving > advice[i].saving) {
-                struct advice lesser = advice[i];
-                advice[i] = next;
-                next = lesser;
-            }
-        }
-        if (count < MOST_ADVICE) {
-            advice[count++] = next;
+        if (next.problem && next.saving >= analysis.figures.time * LEAST_SHARE) {
+            g_array_append_val(advice, next);
         }
     }
-    return count;
+    g_array_sort(advice, compare_savings);
+    return g_array_set_size(advice, MIN(advice->len, MOST_ADVICE));
 }

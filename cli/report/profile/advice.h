@@ -1,13 +1,8 @@
-/* What to change in a kernel. Each saving is a rough upper bound for that change alone: they do not add up.
- */
+/* Advice on what to change in a kernel. Each saving is a rough upper bound, and savings do not add up. */
 #ifndef SWEMU_CLI_REPORT_PROFILE_ADVICE_H
 #define SWEMU_CLI_REPORT_PROFILE_ADVICE_H
 
 #include "cli/report/profile/summary.h"
-
-enum {
-    MOST_ADVICE = 3
-};
 
 struct advice {
     const char *kind;
@@ -17,7 +12,7 @@ struct advice {
     double saving; /* ticks of the kernel's time */
 };
 
-/* The largest saving comes first. Returns how many there are. */
-int advise(const struct kernel_summary *kernel, struct advice advice[MOST_ADVICE]);
+/* An array of struct advice, with the largest saving first. The caller frees it. */
+GArray *advise(const struct kernel_summary *kernel);
 
 #endif

@@ -1,10 +1,11 @@
 #include "cli/report/profile/baseline.h"
 
-#include "cli/lines.h"
 #include "cli/report/profile/figures.h"
 #include "cli/report/profile/formats.h"
 #include "cli/report/profile/text.h"
+#include "text/file.h"
 
+#include <errno.h>
 #include <string.h>
 
 #define BASELINE_FORMAT "swemu-baseline"
@@ -88,20 +89,14 @@ static const char *find_flaw(const json_t *baseline)
 
 json_t *baseline_read(const char *path)
 {
-    g_autofree char *contents = NULL;
-    gsize bytes;
-    g_autoptr(GError) failure = NULL;
-    if (!g_file_get_contents(path, &contents, &bytes, &failure)) {
-        text_error("cannot read the baseline: %s", failure->message);
+    struct text text = text_read(path, TEXT_TO_PARSE);
+    if (!text.start) {
+        text_error("cannot read the baseline %s: %s", path, g_strerror(errno));
         return NULL;
     }
-    if (g_str_has_prefix(contents, "\xff\xfe") || g_str_has_prefix(contents, "\xfe\xff")) {
-        text_error("cannot use the baseline %s: it is in UTF-16; save it as UTF-8", path);
-        return NULL;
-    }
-    struct lines text = lines_of(contents, bytes);
     json_error_t error;
-    json_t *baseline = json_loadb(text.next, (size_t)(text.end - text.next), JSON_REJECT_DUPLICATES, &error);
+    json_t *baseline = json_loadb(text.start, text.bytes, JSON_REJECT_DUPLICATES, &error);
+    free(text.start);
     const char *flaw =
         baseline ? find_flaw(baseline) : text_format("line %d is not JSON: %s", error.line, error.text);
     if (flaw) {

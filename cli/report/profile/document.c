@@ -82,15 +82,12 @@ static json_t *estimates_of(const struct kernel_summary *kernel)
 static json_t *ldm_of(const struct kernel_summary *kernel)
 {
     json_t *objects = json_array();
-    const json_t *object;
-    RECORD_EACH (object, kernel->objects) {
-        json_array_append_new(objects, json_pack("{ss sO sO ss ss sO}", "name",
-                                                 text_valid(record_bytes(json_object_get(object, "name"))),
-                                                 "bytes", json_object_get(object, "bytes"), "region",
-                                                 json_object_get(object, "region"), "overlay",
-                                                 text_valid(record_bytes(json_object_get(object, "overlay"))),
-                                                 "file", text_file(record_place(object).path), "line",
-                                                 json_object_get(object, "line")));
+    RECORD_EACH (recorded, kernel->objects) {
+        json_t *object = json_deep_copy(recorded);
+        json_object_set_new(object, "name", json_string(text_valid(record_get_text(recorded, "name"))));
+        json_object_set_new(object, "overlay", json_string(text_valid(record_get_text(recorded, "overlay"))));
+        json_object_set_new(object, "file", json_string(text_file(record_place(recorded).path)));
+        json_array_append_new(objects, object);
     }
     return json_pack("{sI so}", "peak_bytes", (json_int_t)kernel->ldm_bytes, "objects", objects);
 }
@@ -98,13 +95,13 @@ static json_t *ldm_of(const struct kernel_summary *kernel)
 static json_t *advice_of(const struct kernel_summary *kernel)
 {
     json_t *list = json_array();
-    struct advice advice[MOST_ADVICE];
-    int count = advise(kernel, advice);
-    for (int i = 0; i < count; i++) {
-        json_array_append_new(list, json_pack("{ss ss si ss ss sI}", "kind", advice[i].kind, "file",
-                                              text_file(advice[i].at.path), "line", advice[i].at.number,
-                                              "problem", advice[i].problem, "remedy", advice[i].remedy,
-                                              "saving_cycles", ticks_to_cycles(advice[i].saving)));
+    g_autoptr(GArray) all = advise(kernel);
+    for (unsigned i = 0; i < all->len; i++) {
+        const struct advice *advice = &g_array_index(all, struct advice, i);
+        json_array_append_new(list, json_pack("{ss ss si ss ss sI}", "kind", advice->kind, "file",
+                                              text_file(advice->at.path), "line", advice->at.number,
+                                              "problem", advice->problem, "remedy", advice->remedy,
+                                              "saving_cycles", ticks_to_cycles(advice->saving)));
     }
     return list;
 }

@@ -1,5 +1,4 @@
-/* The forms that a summary can take. None of them changes the summary, and the caller frees any text that
- * they return. */
+/* The report's output formats. None changes the summary, and the caller frees any text that they return. */
 #ifndef SWEMU_CLI_REPORT_PROFILE_FORMATS_H
 #define SWEMU_CLI_REPORT_PROFILE_FORMATS_H
 

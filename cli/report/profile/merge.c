@@ -18,30 +18,17 @@ struct merger {
     int rank;
 };
 
-const char *record_bytes(const json_t *text)
-{
-    g_autoptr(GString) bytes = g_string_new("");
-    for (const char *at = json_string_value(text); at && *at; at = g_utf8_next_char(at)) {
-        g_string_append_c(bytes, (char)g_utf8_get_char(at));
-    }
-    return g_intern_string(bytes->str);
-}
-
 uint64_t record_number(const json_t *array, size_t index)
 {
     return json_integer_value(json_array_get(array, index));
 }
 
-static uint64_t member(const json_t *object, const char *name)
-{
-    return json_integer_value(json_object_get(object, name));
-}
-
 struct source_line record_place(const json_t *object)
 {
-    const char *path = record_bytes(json_object_get(object, "file"));
+    const char *path = record_get_text(object, "file");
     g_autofree char *canonical = g_path_is_absolute(path) ? g_canonicalize_filename(path, NULL) : NULL;
-    return (struct source_line){canonical ? g_intern_string(canonical) : path, member(object, "line")};
+    return (struct source_line){canonical ? g_intern_string(canonical) : path,
+                                record_get_number(object, "line")};
 }
 
 static void add_numbers(uint64_t *sums, const json_t *array, size_t count)
@@ -64,7 +51,7 @@ static void free_kernel(gpointer data)
 
 static struct kernel_summary *kernel_for(struct summary *summary, const char *program, const json_t *record)
 {
-    const char *name = text_valid(record_bytes(json_object_get(record, "name")));
+    const char *name = text_valid(record_get_text(record, "name"));
     for (unsigned i = 0; i < summary->kernels->len; i++) {
         struct kernel_summary *kernel = summary->kernels->pdata[i];
         if (kernel->program == program && kernel->name == name) {
@@ -75,7 +62,7 @@ static struct kernel_summary *kernel_for(struct summary *summary, const char *pr
     kernel->chip = summary->chip;
     kernel->program = program;
     kernel->name = name;
-    kernel->spawn = record_place(json_object_get(record, "spawn"));
+    kernel->spawn = record_place(record);
     kernel->shortest = UINT64_MAX;
     kernel->lines = g_ptr_array_new_with_free_func(g_free);
     kernel->ranks = g_array_new(FALSE, FALSE, sizeof(struct rank_time));
@@ -102,16 +89,15 @@ static void merge_line(struct merger *merger, struct kernel_summary *kernel, con
 static void merge_timeline(struct merger *merger, struct kernel_summary *kernel, const json_t *record)
 {
     json_t *timeline = json_object_get(record, "timeline");
-    if (!timeline || (kernel->timeline ? member(timeline, "length") <= kernel->timeline_length
+    if (!timeline || (kernel->timeline ? record_get_number(timeline, "length") <= kernel->timeline_length
                                        : merger->timelines++ >= MERGED_TIMELINES)) {
         return;
     }
     json_decref(kernel->timeline);
     kernel->timeline = json_incref(timeline);
     kernel->timeline_rank = merger->rank;
-    kernel->timeline_length = member(timeline, "length");
+    kernel->timeline_length = record_get_number(timeline, "length");
     g_array_set_size(kernel->timeline_sites, 0);
-    const json_t *line;
     RECORD_EACH (line, json_object_get(record, "lines")) {
         struct source_line at = record_place(line);
         g_array_append_val(kernel->timeline_sites, at);
@@ -141,20 +127,19 @@ static void merge_kernel(struct merger *merger, const char *program, const json_
     summary->call_count += record_number(totals, TOTAL_CALLS);
     summary->time += record_number(totals, TOTAL_TIME);
     merge_rank_time(kernel, merger->rank, record_number(totals, TOTAL_TIME));
-    kernel->uncosted |= json_is_true(json_object_get(record, "uncosted"));
-    kernel->shortest = MIN(kernel->shortest, member(record, "shortest"));
-    kernel->longest = MAX(kernel->longest, member(record, "longest"));
+    kernel->uncosted |= record_get_number(record, "uncosted") != 0;
+    kernel->shortest = MIN(kernel->shortest, record_get_number(record, "shortest"));
+    kernel->longest = MAX(kernel->longest, record_get_number(record, "longest"));
     for (int core = 0; core < CHIP_CORES; core++) {
         add_numbers(kernel->spent[core], json_array_get(json_object_get(record, "cores"), core), STATE_COUNT);
     }
-    if (member(record, "ldm_bytes") > kernel->ldm_bytes) {
-        kernel->ldm_bytes = member(record, "ldm_bytes");
+    if (record_get_number(record, "ldm_bytes") > kernel->ldm_bytes) {
+        kernel->ldm_bytes = record_get_number(record, "ldm_bytes");
         json_decref(kernel->objects);
         kernel->objects = json_incref(json_object_get(record, "objects"));
     }
-    const json_t *item;
-    RECORD_EACH (item, json_object_get(record, "lines")) {
-        merge_line(merger, kernel, item);
+    RECORD_EACH (line, json_object_get(record, "lines")) {
+        merge_line(merger, kernel, line);
     }
     RECORD_EACH (item, json_object_get(record, "calls")) {
         struct call_summary call = {kernel, merger->rank, (int)record_number(item, 0), record_number(item, 1),
@@ -166,35 +151,27 @@ static void merge_kernel(struct merger *merger, const char *program, const json_
     merge_timeline(merger, kernel, record);
 }
 
-static void merge_record(struct merger *merger, const char *path)
+static void merge_record(const struct record *record, void *context)
 {
-    json_error_t error;
-    json_t *record = json_load_file(path, 0, &error);
-    const char *program = text_valid(record_bytes(json_object_get(record, "program")));
-    const struct chip *chip = chip_named(json_string_value(json_object_get(record, "chip")));
-    if (!record) {
-        text_error("a process left an incomplete profile (%s): was it killed, or is the disk full?",
-                   error.text);
-        merger->summary->unreadable++;
-    } else if (member(record, "version") != RECORD_VERSION || member(record, "model") != MODEL_REVISION ||
-               !chip) {
+    struct merger *merger = context;
+    struct summary *summary = merger->summary;
+    const char *program = *record->program ? text_valid(record->program) : "a program";
+    const json_t *first = json_array_get(record->lines, 0);
+    const struct chip *chip = chip_named(record_get_text(first, "chip"));
+    if (record->is_foreign || (first && (!chip || record_get_number(first, "model") != MODEL_REVISION))) {
         text_error("%s was built by another version of swemu: rebuild it to profile it", program);
-        merger->summary->unreadable++;
+        summary->unreadable++;
+    } else if (!first || json_array_size(record->lines) != record_get_number(first, "kernel_count")) {
+        text_error("a process left an incomplete profile: was it killed, or is the disk full?");
+        summary->unreadable++;
     } else {
-        merger->summary->chip = chip;
-        merger->rank = (int)member(record, "rank");
-        merger->summary->processes++;
-        const json_t *kernel;
-        RECORD_EACH (kernel, json_object_get(record, "kernels")) {
+        summary->chip = chip;
+        summary->processes++;
+        merger->rank = record->rank;
+        RECORD_EACH (kernel, record->lines) {
             merge_kernel(merger, program, kernel);
         }
     }
-    json_decref(record);
-}
-
-static int compare_paths(gconstpointer a, gconstpointer b)
-{
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
 
 static int compare_lines(gconstpointer a, gconstpointer b)
@@ -219,19 +196,6 @@ static int compare_kernels(gconstpointer a, gconstpointer b)
     return order ? order : strcmp(left->program, right->program);
 }
 
-static GPtrArray *list_records(const char *results_dir)
-{
-    GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
-    g_autoptr(GDir) folder = g_dir_open(results_dir, 0, NULL);
-    for (const char *name; folder && (name = g_dir_read_name(folder));) {
-        if (g_str_has_suffix(name, RECORD_SUFFIX)) {
-            g_ptr_array_add(paths, g_build_filename(results_dir, name, NULL));
-        }
-    }
-    g_ptr_array_sort(paths, compare_paths);
-    return paths;
-}
-
 static GPtrArray *openacc_notes(const char *results_dir)
 {
     GPtrArray *notes = openacc_sources(results_dir);
@@ -252,9 +216,10 @@ struct summary *summary_read(const char *results_dir)
     summary->notes = openacc_notes(results_dir);
     g_autoptr(GHashTable) lines = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     struct merger merger = {.summary = summary, .lines = lines};
-    g_autoptr(GPtrArray) paths = list_records(results_dir);
-    for (unsigned i = 0; i < paths->len; i++) {
-        merge_record(&merger, paths->pdata[i]);
+    g_autoptr(GError) error = NULL;
+    if (!records_read(results_dir, PROFILE_TOOL, merge_record, &merger, &error)) {
+        text_error("cannot read a process's profile: %s", error->message);
+        summary->unreadable++;
     }
     g_ptr_array_sort(summary->kernels, compare_kernels);
     for (unsigned i = 0; i < summary->kernels->len; i++) {

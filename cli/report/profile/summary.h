@@ -30,8 +30,7 @@ struct kernel_summary {
     const char *program;
     const char *name;
     struct source_line spawn;
-    bool
-        uncosted; /* sw5cc did not compile some of its code, of which only transfers and waits are modelled */
+    bool uncosted; /* some of its code has no timed body, so only its transfers and waits count */
     uint64_t totals[TOTAL_KINDS];
     uint64_t counts[COUNT_KINDS];
     ticks_t shortest;

@@ -79,10 +79,9 @@ static void print_kernel(const struct kernel_summary *kernel, bool name_program,
     for (unsigned i = 0; i < notes->len; i++) {
         fprintf(stream, "  note     %s\n", (const char *)notes->pdata[i]);
     }
-    struct advice advice[MOST_ADVICE];
-    int count = advise(kernel, advice);
-    for (int i = 0; i < count; i++) {
-        print_advice(kernel->chip, &advice[i], figures.time, stream);
+    g_autoptr(GArray) advice = advise(kernel);
+    for (unsigned i = 0; i < advice->len; i++) {
+        print_advice(kernel->chip, &g_array_index(advice, struct advice, i), figures.time, stream);
     }
 }
 

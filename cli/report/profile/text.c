@@ -1,16 +1,14 @@
 #include "cli/report/profile/text.h"
 
-#include "cli/lines.h"
 #include "cli/report/profile/figures.h"
+#include "text/file.h"
 #include "text/message.h"
 
 #include <inttypes.h>
 #include <string.h>
-#include <sys/stat.h>
 
 enum {
-    LARGEST_SOURCE_BYTES = 16 << 20,
-    LONGEST_LINE_BYTES = 400,
+    LONGEST_LINE_CHARACTERS = 400,
 };
 
 const char *text_valid(const char *bytes)
@@ -85,19 +83,11 @@ const char *text_place(struct source_line at)
 static GPtrArray *read_lines(const char *path)
 {
     GPtrArray *lines = g_ptr_array_new();
-    struct stat status;
-    g_autofree char *contents = NULL;
-    gsize bytes;
-    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) || status.st_size > LARGEST_SOURCE_BYTES ||
-        !g_file_get_contents(path, &contents, &bytes, NULL)) {
-        return lines;
-    }
-    struct lines rest = lines_of(contents, bytes);
-    const char *start;
-    size_t line_bytes;
-    while (lines_take(&rest, &start, &line_bytes)) {
-        g_autofree char *line = g_strndup(start, MIN(line_bytes, LONGEST_LINE_BYTES));
-        g_ptr_array_add(lines, (gpointer)text_valid(line));
+    g_autofree char *text = text_read(path, TEXT_TO_SHOW).start;
+    for (char *rest = text; rest && *rest;) {
+        const char *line = text_valid(strsep(&rest, "\n"));
+        g_ptr_array_add(lines,
+                        g_utf8_substring(line, 0, MIN(g_utf8_strlen(line, -1), LONGEST_LINE_CHARACTERS)));
     }
     return lines;
 }

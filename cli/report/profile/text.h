@@ -4,10 +4,10 @@
 
 #include "cli/report/profile/summary.h"
 
-/* Any bytes as UTF-8. What is not UTF-8 already is tried as GB18030, in which many Sunway sources are. */
+/* A name, a path or a line as valid UTF-8. Other bytes are read as GB18030, as in Sunway sources. */
 const char *text_valid(const char *bytes);
 
-/* The same, with nothing that a terminal would obey. */
+/* The same, without the control characters that a terminal would obey. */
 const char *text_harmless(const char *bytes);
 
 const char *text_format(const char *format, ...) G_GNUC_PRINTF(1, 2);

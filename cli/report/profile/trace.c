@@ -94,16 +94,15 @@ static ticks_t emit_span(struct tracer *tracer, const struct kernel_summary *ker
 static void emit_track(struct tracer *tracer, const struct kernel_summary *kernel, const json_t *track,
                        ticks_t start)
 {
-    int core = (int)json_integer_value(json_object_get(track, "core"));
+    int core = (int)record_get_number(track, "core");
     int thread = 1 + 2 * core;
     if (g_hash_table_add(tracer->threads, GINT_TO_POINTER(tracer->process + thread))) {
         emit_name(tracer, "thread_name", thread, text_format("core %02d", core));
         emit_name(tracer, "thread_name", thread + 1, text_format("core %02d transfers", core));
     }
-    const json_t *item;
     ticks_t now = start;
-    RECORD_EACH (item, json_object_get(track, "spans")) {
-        now = emit_span(tracer, kernel, thread, item, now);
+    RECORD_EACH (span, json_object_get(track, "spans")) {
+        now = emit_span(tracer, kernel, thread, span, now);
     }
     /* Slices of a thread may not overlap, so one that queues behind another begins where that ends. */
     now = start;
@@ -139,11 +138,9 @@ char *trace_text(const struct summary *summary)
         }
         timelines++;
         enter_process(&tracer, kernel, kernel->timeline_rank,
-                      (int)json_integer_value(json_object_get(kernel->timeline, "group")));
-        const json_t *track;
+                      (int)record_get_number(kernel->timeline, "group"));
         RECORD_EACH (track, json_object_get(kernel->timeline, "tracks")) {
-            emit_track(&tracer, kernel, track,
-                       json_integer_value(json_object_get(kernel->timeline, "start")));
+            emit_track(&tracer, kernel, track, record_get_number(kernel->timeline, "start"));
         }
     }
     g_string_append_printf(tracer.text,

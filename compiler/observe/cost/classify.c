@@ -2,15 +2,23 @@
 #include "compiler/observe/cost/cost.h"
 
 #include "compiler/ir/marks.h"
+#include "compiler/ir/runtime_calls.h"
 
 #include <string.h>
 
-/* How the names of calls begin that the machine would not make. */
+/* Prefixes of the helpers and intrinsics that have no counterpart on the machine. */
 static const char *const emulator_calls[] = {
-    "swemu_frame_",       "swemu_spin",        "swemu_poll",     "swemu.poll",
-    "swemu_illegal",      "llvm.dbg.",         "llvm.lifetime.", "llvm.assume",
-    "llvm.experimental.", "llvm.invariant.",   "llvm.stacksave", "llvm.stackrestore",
-    "llvm.sideeffect",    "swemu_own_address", GUARD_MARK,       NULL,
+    POLL_HELPER,
+    "llvm.dbg.",
+    GUARD_MARK,
+    "llvm.lifetime.",
+    "llvm.assume",
+    "llvm.experimental.",
+    "llvm.invariant.",
+    "llvm.stacksave",
+    "llvm.stackrestore",
+    "llvm.sideeffect",
+    NULL,
 };
 
 static const char *const math_functions[] = {
@@ -75,7 +83,7 @@ bool is_fill_call(const char *name)
 bool is_emulator_only(LLVMValueRef instruction)
 {
     if (LLVMIsACallInst(instruction) && LLVMIsAInlineAsm(LLVMGetCalledValue(instruction))) {
-        return true; /* the program's own became IR long ago */
+        return true; /* lowering's own: the program's assembly has been translated by now */
     }
     const char *name = ir_callee_name(instruction);
     for (int i = 0; *name && emulator_calls[i]; i++) {
@@ -83,7 +91,8 @@ bool is_emulator_only(LLVMValueRef instruction)
             return true;
         }
     }
-    return LLVMIsAFenceInst(instruction);
+    const struct runtime_call *row = runtime_call_of(instruction);
+    return row ? row->cost == CALL_COST_NONE : LLVMIsAFenceInst(instruction) != NULL;
 }
 
 static LLVMOpcode opcode_of(LLVMValueRef value)
@@ -170,6 +179,7 @@ static bool masks_shift_count(LLVMValueRef mask)
     return true;
 }
 
+/* For a branch, or a call during which nothing else issues for so many cycles. */
 static bool as_call(struct machine_op *op, unsigned cycles)
 {
     op->operation = OPERATION_BRANCH;
@@ -179,19 +189,10 @@ static bool as_call(struct machine_op *op, unsigned cycles)
     return true;
 }
 
-static bool classify_hook(const char *name, struct machine_op *op)
+/* For a call that stands for one instruction, at which the runtime may read the core's clock. */
+static bool as_event(struct machine_op *op, enum operation operation)
 {
-    if (g_str_has_prefix(name, "swemu.put")) {
-        op->operation = OPERATION_PUT;
-    } else if (g_str_has_prefix(name, "swemu.get")) {
-        op->operation = OPERATION_GET;
-    } else if (g_str_has_prefix(name, "swemu.")) {
-        op->operation = OPERATION_PERMUTE;
-        return true;
-    } else {
-        op->operation = OPERATION_CONTROL;
-        op->last = strcmp(name, "swemu_dma") != 0;
-    }
+    op->operation = operation;
     op->ordered = true;
     op->event = true;
     return true;
@@ -203,8 +204,18 @@ static bool classify_call(const struct chip_costs *costs, LLVMValueRef call, str
     if (g_str_has_prefix(name, CAST_PREFIX)) {
         return false;
     }
-    if (g_str_has_prefix(name, "swemu_") || g_str_has_prefix(name, "swemu.")) {
-        return classify_hook(name, op);
+    if (g_str_has_prefix(name, "swemu.put") || g_str_has_prefix(name, "swemu.get")) {
+        return as_event(op, g_str_has_prefix(name, "swemu.put") ? OPERATION_PUT : OPERATION_GET);
+    }
+    if (g_str_has_prefix(name, "swemu.")) { /* the compiler's other helpers rearrange vectors */
+        op->operation = OPERATION_PERMUTE;
+        return true;
+    }
+    const struct runtime_call *row = runtime_call_of(call);
+    enum call_cost cost = row ? row->cost : CALL_COST_FUNCTION;
+    if (cost == CALL_COST_INSTRUCTION || cost == CALL_COST_DMA_INSTRUCTION) {
+        op->last = cost == CALL_COST_INSTRUCTION;
+        return as_event(op, OPERATION_CONTROL);
     }
     for (size_t i = 0; i < G_N_ELEMENTS(single_instructions); i++) {
         if (names_function(name, single_instructions[i].name)) {
@@ -222,16 +233,7 @@ static bool classify_call(const struct chip_costs *costs, LLVMValueRef call, str
         return without_casts(call) == call;
     }
     op->event = true;
-    bool packs = strcmp(name, "athread_get") == 0 || strcmp(name, "athread_put") == 0;
-    return as_call(op, packs ? costs->transfer_call_cycles : costs->call_cycles);
-}
-
-static bool classify_access(LLVMValueRef instruction, enum operation operation, struct machine_op *op)
-{
-    op->operation = operation;
-    op->ordered = LLVMGetVolatile(instruction);
-    op->event = op->ordered;
-    return true;
+    return as_call(op, cost == CALL_COST_TRANSFER ? costs->transfer_call_cycles : costs->call_cycles);
 }
 
 bool cost_classify(const struct chip_costs *costs, LLVMValueRef instruction, struct machine_op *op)
@@ -285,9 +287,9 @@ bool cost_classify(const struct chip_costs *costs, LLVMValueRef instruction, str
     case LLVMInsertElement:
         return !is_constant_at(instruction, 0) || !is_zero_at(instruction, 2);
     case LLVMLoad:
-        return classify_access(instruction, OPERATION_LOAD, op);
     case LLVMStore:
-        return classify_access(instruction, OPERATION_STORE, op);
+        op->operation = LLVMIsALoadInst(instruction) ? OPERATION_LOAD : OPERATION_STORE;
+        return !LLVMGetVolatile(instruction) || as_event(op, op->operation);
     case LLVMAtomicRMW:
     case LLVMAtomicCmpXchg:
         return as_call(op, costs->load_latency_ticks / TICKS_PER_CYCLE);

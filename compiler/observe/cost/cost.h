@@ -1,5 +1,7 @@
-/* The parts of observe_costs. A function is cut into superblocks of straight code, each superblock becomes
- * the ops that a slave would execute, and the ops are placed on its two pipelines. */
+/* A static cost model, in the manner of llvm-mca. plan.c cuts a function into superblocks: chains of basic
+ * blocks with one entry, whose only side exits lead to faults. select.c and classify.c turn each into the
+ * machine operations (ops) that a slave would execute. pipeline.c schedules those on the slave's two
+ * pipelines, and instrument.c adds code that counts the resulting cycles at run time. */
 #ifndef SWEMU_COMPILER_OBSERVE_COST_COST_H
 #define SWEMU_COMPILER_OBSERVE_COST_COST_H
 
@@ -10,7 +12,8 @@
 #include <glib.h>
 #include <llvm-c/Core.h>
 
-/* Results are numbered. In assembly, register n is RESULT_REGISTERS + n. */
+/* Each value that an op produces has a result number, which indexes the scoreboard. In assembly, register n
+ * is RESULT_REGISTERS + n. */
 enum {
     RESULT_NONE,
     RESULT_DIVIDER, /* "ready" when the divider is free */
@@ -25,8 +28,8 @@ struct machine_op {
     unsigned inputs[OP_INPUTS];
     unsigned output;
     unsigned stall_cycles; /* of a call: nothing else issues meanwhile */
-    bool ordered;          /* it stays behind earlier ops that are */
-    bool last;             /* it stays behind all earlier ops */
+    bool ordered;          /* it issues after all earlier ops that are ordered too */
+    bool last;             /* it issues after all earlier ops, and before all later ones */
     bool event;            /* the runtime may read the clock here */
     unsigned cycle;        /* when it issues */
     unsigned ticks;        /* its share of the superblock's time */
@@ -38,6 +41,7 @@ struct pending_result {
     unsigned cycles;
 };
 
+/* A phi at the start of a superblock. */
 struct entry_value {
     LLVMValueRef phi;
     unsigned result;
@@ -48,10 +52,10 @@ struct superblock {
     GPtrArray *blocks;
     GArray *ops;
     GArray *entry_values;
-    GArray *in_flight; /* at its end */
-    unsigned copies;   /* a loop's ops stand for this many runs */
+    GArray *in_flight; /* struct pending_result, at its end */
+    unsigned copies;   /* the unroll factor: its ops stand for this many iterations */
     bool loops_back;
-    bool waits; /* the back edge of a wait: it runs as often as the emulator likes, and is free */
+    bool waits; /* the back edge of a wait loop; free, since the host decides how often it runs */
     unsigned cycles;
 };
 
@@ -61,8 +65,8 @@ struct cost_plan {
     LLVMValueRef function;
     bool assembly;
     GPtrArray *superblocks;
-    GHashTable *live;    /* the instructions that are the program's live */
-    GHashTable *results; /* of values */
+    GHashTable *live;    /* the instructions that the machine would execute too */
+    GHashTable *results; /* from an LLVM value to its result number */
     unsigned result_count;
 };
 
@@ -73,8 +77,7 @@ void cost_plan_free(struct cost_plan *plan);
 /* select.c */
 void select_ops(struct cost_plan *plan, struct superblock *superblock, bool self_loop);
 unsigned result_of(const struct cost_plan *plan, LLVMValueRef value);
-GPtrArray *live_instructions(const struct cost_plan *plan,
-                             const struct superblock *superblock); /* its needed instructions */
+GPtrArray *live_instructions(const struct cost_plan *plan, const struct superblock *superblock);
 
 /* classify.c */
 bool is_emulator_only(LLVMValueRef instruction);
@@ -86,7 +89,7 @@ LLVMValueRef fused_product(LLVMValueRef sum);
 /* Fills in all but the op's inputs and output. Returns false if the machine needs no instruction for it. */
 bool cost_classify(const struct chip_costs *costs, LLVMValueRef instruction, struct machine_op *op);
 
-/* pipeline.c. `ready` gives the cycle at which each result can be used, before and after. */
+/* pipeline.c. `ready` is the scoreboard: the cycle at which each result can be used. It is updated. */
 void pipeline_place(const struct cost_plan *plan, struct superblock *superblock, unsigned *ready);
 
 #endif

@@ -21,13 +21,12 @@ struct cost_writer {
     LLVMContextRef context;
     LLVMBuilderRef builder;
     LLVMTypeRef word;
-    LLVMTypeRef pointer;
     LLVMValueRef meter;
     unsigned alias_kind;
     LLVMValueRef program_tag, meter_tag, counter_tag;
     GHashTable *files; /* from a path to its constant */
 
-    /* Of the function at hand. */
+    /* Of the current function. */
     LLVMValueRef function;
     LLVMValueRef counters, ldm_start, ldm_bytes;
     GArray *rows;
@@ -40,6 +39,7 @@ static LLVMValueRef number(const struct cost_writer *writer, uint64_t value)
     return LLVMConstInt(writer->word, value, false);
 }
 
+/* A TBAA tag, which tells the optimiser that the meter, the counters and the program's data never overlap. */
 static LLVMValueRef new_alias_tag(LLVMContextRef context, const char *name)
 {
     LLVMMetadataRef root_name = LLVMMDStringInContext2(context, "swemu", strlen("swemu"));
@@ -61,14 +61,6 @@ static void add_to(struct cost_writer *writer, LLVMValueRef words, unsigned inde
     LLVMValueRef tag = words == writer->meter ? writer->meter_tag : writer->counter_tag;
     LLVMSetMetadata(old, writer->alias_kind, tag);
     LLVMSetMetadata(store, writer->alias_kind, tag);
-}
-
-static LLVMValueRef read_meter(struct cost_writer *writer, unsigned index)
-{
-    LLVMValueRef offset = number(writer, index);
-    LLVMValueRef address =
-        LLVMBuildInBoundsGEP2(writer->builder, writer->word, writer->meter, &offset, 1, "");
-    return LLVMBuildLoad2(writer->builder, writer->word, address, "");
 }
 
 static unsigned new_counter(struct cost_writer *writer, LLVMValueRef amount)
@@ -108,7 +100,8 @@ static bool locate(LLVMValueRef instruction, struct swemu_cost *row)
     return false;
 }
 
-/* The optimiser drops the line of what it moves or merges. That goes to a user of it, or to a neighbour. */
+/* The optimiser drops the line of what it moves or merges. Such an instruction takes the line of a user or a
+ * neighbour. */
 static struct swemu_cost row_for(const struct cost_writer *writer, LLVMValueRef instruction)
 {
     struct swemu_cost row = {0};
@@ -225,7 +218,7 @@ static bool is_block_operation(LLVMValueRef call, bool copies)
 static void write_access(struct cost_writer *writer, const struct superblock *superblock, LLVMValueRef access)
 {
     bool store = LLVMIsAStoreInst(access);
-    LLVMValueRef address = LLVMGetOperand(access, store);
+    LLVMValueRef address = ir_address_of(access);
     LLVMValueRef value = store ? LLVMGetOperand(access, 0) : access;
     bool is_data = has_kind(value, LLVMDoubleTypeKind) || has_kind(value, LLVMFloatTypeKind) ||
                    has_kind(value, LLVMVectorTypeKind);
@@ -293,8 +286,7 @@ static void write_superblock(struct cost_writer *writer, const struct cost_plan 
 /* The function's struct swemu_costs. */
 static LLVMValueRef write_table(struct cost_writer *writer)
 {
-    LLVMTypeRef half = LLVMInt32TypeInContext(writer->context);
-    LLVMValueRef *rows = g_new(LLVMValueRef, writer->rows->len + 1);
+    g_autofree LLVMValueRef *rows = g_new(LLVMValueRef, writer->rows->len + 1);
     for (unsigned i = 0; i < writer->rows->len; i++) {
         const struct swemu_cost *row = &g_array_index(writer->rows, struct swemu_cost, i);
         LLVMValueRef file = g_hash_table_lookup(writer->files, row->file);
@@ -306,34 +298,26 @@ static LLVMValueRef write_table(struct cost_writer *writer)
                               row->scalar_flops, row->loads,   row->stores, row->bytes};
         LLVMValueRef fields[1 + G_N_ELEMENTS(numbers)] = {file};
         for (size_t field = 0; field < G_N_ELEMENTS(numbers); field++) {
-            fields[1 + field] = LLVMConstInt(half, numbers[field], false);
+            fields[1 + field] = ir_int32(writer->context, numbers[field]);
         }
         rows[i] = LLVMConstStructInContext(writer->context, fields, G_N_ELEMENTS(fields), false);
     }
     LLVMValueRef array = LLVMConstStructInContext(writer->context, rows, writer->rows->len, false);
-    g_free(rows);
-    LLVMValueRef fields[] = {ir_constant(writer->module, array), LLVMConstInt(half, writer->rows->len, false),
-                             LLVMConstInt(half, writer->counter_count, false),
-                             LLVMConstNull(writer->pointer)};
+    LLVMValueRef fields[] = {ir_constant(writer->module, array), ir_int32(writer->context, writer->rows->len),
+                             ir_int32(writer->context, writer->counter_count),
+                             LLVMConstNull(ir_pointer_type(writer->context))};
     LLVMValueRef value = LLVMConstStructInContext(writer->context, fields, G_N_ELEMENTS(fields), false);
     LLVMValueRef table = LLVMAddGlobal(writer->module, LLVMTypeOf(value), "swemu.costs");
     LLVMSetLinkage(table, LLVMPrivateLinkage);
     LLVMSetInitializer(table, value);
-    return LLVMConstPointerCast(table, writer->pointer);
+    return table;
 }
 
-/* Code that was found to leave memory alone now keeps the meter, or reads it. */
+/* The optimiser may have marked a function as touching no memory, and now it updates the meter. */
 static void drop_memory_attributes(LLVMValueRef callable)
 {
-    static const char *const attributes[] = {"memory",       "readnone",
-                                             "readonly",     "writeonly",
-                                             "argmemonly",   "inaccessiblememonly",
-                                             "speculatable", "inaccessiblemem_or_argmemonly"};
-    for (size_t i = 0; i < G_N_ELEMENTS(attributes); i++) {
-        if (LLVMGetEnumAttributeKindForName(attributes[i], strlen(attributes[i]))) {
-            ir_remove_attribute(callable, LLVMAttributeFunctionIndex, attributes[i]);
-        }
-    }
+    ir_remove_attribute(callable, LLVMAttributeFunctionIndex, "memory");
+    ir_remove_attribute(callable, LLVMAttributeFunctionIndex, "speculatable");
 }
 
 static void scan_calls(struct cost_writer *writer)
@@ -360,28 +344,19 @@ static void write_function(struct cost_writer *writer, const struct unit *unit, 
     scan_calls(writer);
 
     ir_position_before(writer->builder, LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(function)));
-    LLVMValueRef table = LLVMConstNull(writer->pointer);
-    LLVMValueRef enter = ir_call_hook(writer->builder, "swemu_timed_enter", "pp", &table);
-    writer->counters = LLVMBuildPointerCast(writer->builder, enter, LLVMPointerType(writer->word, 0), "");
-    writer->ldm_start = read_meter(writer, METER_FIELD(ldm_start));
-    writer->ldm_bytes = read_meter(writer, METER_FIELD(ldm_bytes));
+    LLVMValueRef table = LLVMConstNull(ir_pointer_type(writer->context));
+    writer->counters = ir_call_hook(writer->builder, "swemu_timed_enter", "pp", &table);
+    writer->ldm_start = ir_load(
+        writer->builder, writer->word,
+        ir_offset(writer->builder, writer->meter, offsetof(struct swemu_meter, ldm_start)), WORD_BYTES);
+    writer->ldm_bytes = ir_load(
+        writer->builder, writer->word,
+        ir_offset(writer->builder, writer->meter, offsetof(struct swemu_meter, ldm_bytes)), WORD_BYTES);
     for (unsigned i = 0; i < plan->superblocks->len; i++) {
         write_superblock(writer, plan, plan->superblocks->pdata[i]);
     }
-    LLVMSetOperand(enter, 0, write_table(writer));
+    LLVMSetOperand(writer->counters, 0, write_table(writer));
     cost_plan_free(plan);
-}
-
-static void remove_marks(LLVMModuleRef module)
-{
-    LLVMValueRef mark = LLVMGetNamedFunction(module, INSTRUCTION_MARK);
-    if (!mark) {
-        return;
-    }
-    while (LLVMGetFirstUse(mark)) {
-        LLVMInstructionEraseFromParent(LLVMGetUser(LLVMGetFirstUse(mark)));
-    }
-    LLVMDeleteFunction(mark);
 }
 
 void observe_costs(const struct unit *unit, LLVMModuleRef module)
@@ -393,7 +368,7 @@ void observe_costs(const struct unit *unit, LLVMModuleRef module)
         .context = context,
         .builder = LLVMCreateBuilderInContext(context),
         .word = LLVMInt64TypeInContext(context),
-        .pointer = ir_pointer_type(context),
+        .meter = ir_runtime_variable(module, "swemu_meter", sizeof(struct swemu_meter), true),
         .alias_kind = LLVMGetMDKindIDInContext(context, "tbaa", strlen("tbaa")),
         .program_tag = new_alias_tag(context, "program"),
         .meter_tag = new_alias_tag(context, "meter"),
@@ -402,8 +377,6 @@ void observe_costs(const struct unit *unit, LLVMModuleRef module)
         .rows = g_array_new(FALSE, FALSE, sizeof(struct swemu_cost)),
         .awaited = g_hash_table_new(NULL, NULL),
     };
-    LLVMValueRef meter = ir_runtime_variable(module, "swemu_meter", sizeof(struct swemu_meter), true);
-    writer.meter = LLVMConstPointerCast(meter, LLVMPointerType(writer.word, 0));
 
     IR_EACH_FUNCTION (function, module) {
         const char *name = ir_name(function);
@@ -414,7 +387,7 @@ void observe_costs(const struct unit *unit, LLVMModuleRef module)
             write_function(&writer, unit, function);
         }
     }
-    remove_marks(module);
+    ir_erase_calls(module, INSTRUCTION_MARK);
     LLVMDisposeBuilder(writer.builder);
     g_hash_table_unref(writer.files);
     g_hash_table_unref(writer.awaited);

@@ -1,5 +1,6 @@
-/* Places ops on a slave's two in-order pipelines. Assembly issues as written. For compiled code we stand in
- * for sw5cc's scheduler: a op may move up into a cycle that earlier ones left free. */
+/* Schedules ops on a slave's two in-order pipelines. Assembly issues as written. Compiled code is list
+ * scheduled, as the vendor's compiler would do: an op may move up into a cycle that earlier ones left free.
+ */
 #include "compiler/observe/cost/cost.h"
 
 static guint8 *pipes_at(GArray *taken, unsigned cycle)
@@ -10,7 +11,7 @@ static guint8 *pipes_at(GArray *taken, unsigned cycle)
     return &g_array_index(taken, guint8, cycle);
 }
 
-/* The pipeline that a op should take if it can have either. */
+/* The pipeline that an op should take if it can have either: the one that the next ops need less. */
 static enum pipe spare_pipe(const struct cost_plan *plan, const GArray *ops, unsigned index)
 {
     enum {
@@ -35,7 +36,7 @@ static unsigned take_slot(GArray *taken, unsigned cycle, enum pipe pipes, enum p
     return cycle;
 }
 
-/* For each cycle, the slowest op that is under found in it, or else the next to issue. */
+/* For each cycle, the slowest op that is under way in it, or else the next to issue. */
 static struct machine_op **find_stall_causes(const struct cost_plan *plan,
                                              const struct superblock *superblock)
 {
@@ -58,7 +59,7 @@ static struct machine_op **find_stall_causes(const struct cost_plan *plan,
     return causes;
 }
 
-/* Each cycle goes to the ops that issue in it, and an idle one to its culprit. */
+/* Each cycle goes to the ops that issue in it, and a stall to the op that causes it. */
 static void share_time(const struct cost_plan *plan, struct superblock *superblock, GArray *taken)
 {
     unsigned ticks = TICKS_PER_CYCLE / superblock->copies;
@@ -66,11 +67,10 @@ static void share_time(const struct cost_plan *plan, struct superblock *superblo
         struct machine_op *op = &g_array_index(superblock->ops, struct machine_op, i);
         op->ticks = ticks / (*pipes_at(taken, op->cycle) == PIPE_ANY ? 2 : 1) + op->stall_cycles * ticks;
     }
-    struct machine_op **causes = find_stall_causes(plan, superblock);
+    g_autofree struct machine_op **causes = find_stall_causes(plan, superblock);
     for (unsigned cycle = 0; cycle < superblock->cycles; cycle++) {
         causes[cycle]->ticks += *pipes_at(taken, cycle) ? 0 : ticks;
     }
-    g_free(causes);
 }
 
 void pipeline_place(const struct cost_plan *plan, struct superblock *superblock, unsigned *ready)

@@ -1,5 +1,5 @@
-/* Cuts a function into superblocks and times each. A result that is late at the end of one delays the next,
- * so a loop costs what it does in its steady state. */
+/* Cuts a function into superblocks and times each. A result that is still in flight at the end of one delays
+ * the next, and a few passes over the function bring each loop to its steady state. */
 #include "compiler/observe/cost/cost.h"
 
 #include "compiler/ir/loops.h"
@@ -11,7 +11,7 @@ enum {
     PASSES = 4
 };
 
-/* A block that leads only to a fault is a check of ours, or an assertion. */
+/* A block that leads only to a fault belongs to a check that lowering added, or to an assertion. */
 static bool is_fault_exit(LLVMBasicBlockRef block)
 {
     LLVMValueRef end = LLVMGetBasicBlockTerminator(block);
@@ -68,7 +68,7 @@ static bool has_effect(LLVMValueRef instruction)
            (LLVMIsALoadInst(instruction) && LLVMGetVolatile(instruction));
 }
 
-/* Whatever feeds only our scaffolding is not the program's work. */
+/* Marks instructions as dead-code elimination does. Those that feed only the emulator's calls stay dead. */
 static void find_live(struct cost_plan *plan)
 {
     g_autoptr(GPtrArray) pending = g_ptr_array_new();
@@ -150,14 +150,13 @@ static void find_superblocks(struct cost_plan *plan)
     }
 }
 
-/* For each superblock, those whose state it starts from: its loop's ends if it heads one, or else all before
- * it.
+/* The predecessors whose scoreboard each superblock inherits: for a loop's header, only the latches.
  */
 static GPtrArray *find_predecessors(struct cost_plan *plan)
 {
     GPtrArray *predecessors = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
     g_autoptr(GHashTable) numbers = g_hash_table_new(NULL, NULL);
-    bool *heads_loop = g_new0(bool, plan->superblocks->len);
+    g_autofree bool *heads_loop = g_new0(bool, plan->superblocks->len);
     for (unsigned i = 0; i < plan->superblocks->len; i++) {
         const struct superblock *superblock = plan->superblocks->pdata[i];
         g_hash_table_insert(numbers, superblock->blocks->pdata[0], GUINT_TO_POINTER(i));
@@ -177,7 +176,6 @@ static GPtrArray *find_predecessors(struct cost_plan *plan)
             }
         }
     }
-    g_free(heads_loop);
     return predecessors;
 }
 

@@ -1,5 +1,6 @@
-/* Turns a superblock of IR into ops with their dependences. A small loop is unrolled on paper, as sw5cc would
- * unroll it, so that its iterations overlap. */
+/* Instruction selection: turns a superblock of IR into ops with their dependences. The ops of a small loop
+ * are repeated, as the vendor's compiler would unroll it, so that its iterations overlap. The IR does not
+ * change. */
 #include "compiler/observe/cost/cost.h"
 
 #include <string.h>
@@ -60,7 +61,7 @@ static void add_operands(const struct cost_plan *plan, struct machine_op *op, LL
     }
 }
 
-/* The copies of a loop share one counter, one test, and one pointer for each array. */
+/* The unrolled copies of a loop share one counter, one test, and one pointer for each array. */
 static bool is_shared_by_copies(const struct selector *selector, LLVMValueRef instruction)
 {
     return selector->inductions &&
@@ -179,7 +180,7 @@ static unsigned count_copies(const struct selector *selector, const GPtrArray *l
         if (LLVMIsATerminatorInst(live->pdata[i])) {
             LLVMValueRef test = LLVMGetOperand(live->pdata[i], 0);
             if (!g_hash_table_contains(selector->inductions, test)) {
-                return 1; /* nobody knows how often it runs */
+                return 1; /* the trip count is unknown */
             }
         } else if (cost_classify(costs, live->pdata[i], &op)) {
             if (op.ordered) {
@@ -210,7 +211,7 @@ static bool is_sum(const struct superblock *superblock, LLVMValueRef phi)
 static void begin_next_copy(struct selector *selector)
 {
     const GArray *values = selector->superblock->entry_values;
-    unsigned *results = g_new(unsigned, values->len + 1);
+    g_autofree unsigned *results = g_new(unsigned, values->len + 1);
     for (unsigned i = 0; i < values->len; i++) {
         const struct entry_value *value = &g_array_index(values, struct entry_value, i);
         LLVMValueRef next = carried_value(selector->superblock, value->phi);
@@ -219,7 +220,6 @@ static void begin_next_copy(struct selector *selector)
     for (unsigned i = 0; i < values->len; i++) {
         bind_result(selector->plan, g_array_index(values, struct entry_value, i).phi, results[i]);
     }
-    g_free(results);
     GHashTableIter iterator;
     gpointer address;
     g_hash_table_iter_init(&iterator, selector->stored);

@@ -39,6 +39,9 @@ expect_status 1
 { printf '\357\273\277' && sed 's/$/\r/' "$sample"; } >windows.json
 run swemu profile --baseline windows.json ./program 1 1024
 expect_status 0
+iconv -t UTF-16 "$sample" >wide.json
+run swemu profile --baseline wide.json ./program 1 1024
+expect_status 0
 
 # expect_refusal MESSAGE OPTION...
 expect_refusal() {

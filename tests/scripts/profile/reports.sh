@@ -40,6 +40,12 @@ run swemu profile --json /dev/full ./program 1 32
 expect_status 2
 expect_stderr "No space left on device"
 
+# A record that ends after a whole line, but before its last kernel, is not taken for a short run.
+# shellcheck disable=SC2016
+run swemu profile sh -c './program 1 32 && sed -i "s/\"kernel_count\":1/\"kernel_count\":2/" "$SWEMU_RESULTS"/*.profile'
+expect_status 2
+expect_stderr "left an incomplete profile"
+
 # A source that has gone costs the report only its text.
 rm slave.c
 run swemu profile ./program 1 1024 5

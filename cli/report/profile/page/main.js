@@ -1,4 +1,4 @@
-// Puts the views together. The address's fragment, such as #2, says which kernel is shown.
+// Puts the views together. The URL's fragment, such as #2, says which kernel is shown.
 
 /** @param {number} index */
 function chooseKernel(index) {

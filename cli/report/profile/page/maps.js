@@ -17,7 +17,7 @@ function drawMesh(kernel) {
   byId("mesh").replaceChildren(...cells);
 }
 
-/** Overlays share their space, so only the largest counts. The rest are the largest first.
+/** Overlays share their space, so only the largest counts. Returns the objects by falling size.
  * @param {Object[]} objects */
 function chargedObjects(objects) {
   const sizes = new Map();

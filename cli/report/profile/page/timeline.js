@@ -1,19 +1,19 @@
-// A row for each core, on a canvas that zooms and pans. Times here are cycles from the start of the cores.
+// The timeline: a track for each core, on a canvas that zooms and pans. Times here are cycles from the start of the cores.
 
 const MARGIN = { left: 52, top: 22, right: 6 };
 const view = { tracks: [], sites: [], length: 1, from: 0, to: 1, rowPixels: 7, dragX: null };
 
-/** @param {Object} track as recorded, in ticks, with a null at the end of each list */
+/** @param {Object} track as recorded, in ticks */
 function readTrack(track) {
   const cycles = (ticks) => ticks / report.ticks_per_cycle;
   let end = 0;
-  const spans = track.spans.slice(0, -1).map((span) => {
+  const spans = track.spans.map((span) => {
     const spent = span.slice(0, STATES.length).map(cycles);
     const start = end;
     end += sum(spent);
     return { start, end, spent, site: span[STATES.length] };
   });
-  const transfers = track.transfers.slice(0, -1).map(([issued, done, bytes, writes, site]) => (
+  const transfers = track.transfers.map(([issued, done, bytes, writes, site]) => (
     { start: cycles(issued), end: cycles(done), bytes, kind: writes ? "put" : "get", site }));
   return { core: track.core, spans, transfers };
 }
@@ -154,16 +154,15 @@ function timelineTip(event) {
 /** @param {Object} kernel */
 function timelineHint(kernel) {
   const { timeline } = kernel;
-  const tracks = timeline.tracks.slice(0, -1);
   const which = `The slowest of ${countText(kernel.calls)} calls (number ${countText(timeline.call + 1)} on rank ${timeline.rank}); the others are left out. `;
-  const listed = sum(tracks.map((track) => track.transfers.length - 1));
-  const all = sum(tracks.map((track) => track.transfer_count));
+  const listed = sum(timeline.tracks.map((track) => track.transfers.length));
+  const all = sum(timeline.tracks.map((track) => track.transfer_count));
   return [
     kernel.calls > 1 ? which : "",
     "Drag to pan; double-click, or scroll with Ctrl held, to zoom. Thin lines are transfers in flight: ",
     swatch("var(--get)"), "get ", swatch("var(--put)"), "put. ",
     listed < all ? `Only the first ${countText(listed)} of ${countText(all)} transfers are drawn. ` : "",
-    tracks.some((track) => track.coarse) ? `After a core's first ${report.exact_spans} spans, its row shows averages.` : "",
+    timeline.tracks.some((track) => track.coarse) ? `After a core's first ${report.exact_spans} spans, its row shows averages.` : "",
   ];
 }
 
@@ -176,7 +175,7 @@ function drawTimeline(kernel) {
     return;
   }
   byId("timeline-hint").replaceChildren(...timelineHint(kernel));
-  view.tracks = timeline.tracks.slice(0, -1).map(readTrack);
+  view.tracks = timeline.tracks.map(readTrack);
   view.sites = timeline.sites;
   view.length = Math.max(timeline.length / report.ticks_per_cycle, 1);
   showRange(0, view.length);
