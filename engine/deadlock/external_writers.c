@@ -1,83 +1,125 @@
 #include "engine/deadlock/external_writers.h"
 
+#include "abi/mpi_init.h"
 #include "engine/host/image.h"
 #include "engine/host/thread.h"
 
 #include <dirent.h>
-#include <dlfcn.h>
-#include <fcntl.h>
 #include <signal.h>
+#include <stdatomic.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
-#include <unistd.h>
 
 enum {
-    INNERMOST_WORDS = 32, /* of a stack: enough to pass libc's frames */
+    MOST_IDS = 2048
 };
 
-static bool is_in_library(const void *address, const char *name)
-{
-    Dl_info library;
-    return dladdr(address, &library) && strstr(library.dli_fname, name);
-}
+/* Threads by their ids, or mappings by their inodes. */
+struct id_list {
+    int count;
+    unsigned long ids[MOST_IDS];
+};
 
-/* 0 unless the thread is blocked in a system call. */
-static uintptr_t blocked_stack(const char *task)
-{
-    char text[300];
-    snprintf(text, sizeof text, "/proc/self/task/%s/syscall", task);
-    FILE *file = fopen(text, "re");
-    bool has_line = file && fgets(text, sizeof text, file);
-    if (file) {
-        fclose(file);
-    }
-    /* The line ends in the stack pointer and the program counter. */
-    char *last = has_line ? strrchr(text, ' ') : NULL;
-    if (!last) {
-        return 0;
-    }
-    *last = '\0';
-    last = strrchr(text, ' ');
-    return last ? strtoul(last, NULL, 16) : 0;
-}
+/* What MPI_Init has created. Open MPI's threads and segments carry its own messages and settings, and never
+ * write the program's variables. The segments of MPI windows are mapped later. */
+static struct id_list mpi_threads;
+static struct id_list mpi_mappings;
+static atomic_bool mpi_is_listed;
 
-/* Open MPI's and PMIx's own threads sleep in libevent. A thread of the program that waits in MPI never does:
- * it polls. The stack is read through a file, since the thread may end meanwhile. */
-static bool serves_mpi(const char *task, int memory)
+static struct id_list threads_before_mpi;
+static struct id_list mappings_before_mpi;
+static int own_threads_before_mpi;
+
+static bool add_id(struct id_list *list, unsigned long id)
 {
-    void *words[INNERMOST_WORDS];
-    uintptr_t stack = blocked_stack(task);
-    if (!stack || pread(memory, words, sizeof words, (off_t)stack) != sizeof words) {
+    if (list->count == MOST_IDS) {
         return false;
     }
-    bool is_in_libevent = false;
-    for (int i = 0; i < INNERMOST_WORDS; i++) {
-        if (image_holds(words[i])) {
-            return false;
+    list->ids[list->count++] = id;
+    return true;
+}
+
+static void remove_ids(struct id_list *list, const struct id_list *unwanted)
+{
+    for (int i = list->count - 1; i >= 0; i--) {
+        for (int k = 0; k < unwanted->count; k++) {
+            if (list->ids[i] == unwanted->ids[k]) {
+                list->ids[i] = list->ids[--list->count];
+                break;
+            }
         }
-        is_in_libevent = is_in_libevent || is_in_library(words[i], "/libevent");
     }
-    return is_in_libevent;
+}
+
+/* These two return whether the list is complete. */
+
+static bool list_threads(struct id_list *list)
+{
+    list->count = 0;
+    DIR *tasks = opendir("/proc/self/task");
+    if (!tasks) {
+        return false;
+    }
+    bool fits = true;
+    for (const struct dirent *task; (task = readdir(tasks));) {
+        fits &= task->d_name[0] == '.' || add_id(list, strtoul(task->d_name, NULL, 10));
+    }
+    closedir(tasks);
+    return fits;
+}
+
+/* The writable shared mappings: the one that holds the word, or all if that is NULL. */
+static bool list_mappings(struct id_list *list, const volatile void *word)
+{
+    list->count = 0;
+    FILE *maps = fopen("/proc/self/maps", "re");
+    if (!maps) {
+        return false;
+    }
+    bool fits = true;
+    char *line = NULL;
+    for (size_t room = 0; getline(&line, &room, maps) > 0;) {
+        unsigned long start, end, inode;
+        /* NOLINTNEXTLINE(cert-err34-c): the kernel wrote these numbers */
+        if (sscanf(line, "%lx-%lx rw-s %*s %*s %lu", &start, &end, &inode) == 3 &&
+            (!word || (uintptr_t)word - start < end - start)) {
+            fits &= add_id(list, inode);
+        }
+    }
+    free(line);
+    fclose(maps);
+    return fits;
+}
+
+void swemu_mpi_init_begin(void)
+{
+    bool is_listed = list_threads(&threads_before_mpi) && list_mappings(&mappings_before_mpi, NULL);
+    own_threads_before_mpi = is_listed ? thread_count_own() : -1;
+}
+
+void swemu_mpi_init_end(void)
+{
+    /* A new thread is surely MPI's only if nobody else could have started one meanwhile. */
+    int own = thread_count_own();
+    if (own == own_threads_before_mpi && threads_before_mpi.count == own + 1 &&
+        !atomic_load_explicit(&mpi_is_listed, memory_order_relaxed) && list_threads(&mpi_threads) &&
+        list_mappings(&mpi_mappings, NULL)) {
+        remove_ids(&mpi_threads, &threads_before_mpi);
+        remove_ids(&mpi_mappings, &mappings_before_mpi);
+        atomic_store_explicit(&mpi_is_listed, true, memory_order_release);
+    }
 }
 
 bool external_writers_include_threads(void)
 {
-    int count = -thread_count_own();
-    DIR *tasks = opendir("/proc/self/task");
-    if (!tasks) {
-        return true;
+    int own = thread_count_own();
+    struct id_list threads;
+    bool is_listed = list_threads(&threads);
+    if (atomic_load_explicit(&mpi_is_listed, memory_order_acquire)) {
+        remove_ids(&threads, &mpi_threads);
     }
-    int memory =
-        dlsym(RTLD_DEFAULT, "ompi_mpi_comm_world") ? open("/proc/self/mem", O_RDONLY | O_CLOEXEC) : -1;
-    for (const struct dirent *task; (task = readdir(tasks));) {
-        count += task->d_name[0] != '.' && !(memory >= 0 && serves_mpi(task->d_name, memory));
-    }
-    if (memory >= 0) {
-        close(memory);
-    }
-    closedir(tasks);
-    return count > 1;
+    return !is_listed || threads.count > own + 1;
 }
 
 bool external_writers_include_handlers(void)
@@ -99,29 +141,12 @@ bool external_writers_include_handlers(void)
     return false;
 }
 
-/* The segments that carry Open MPI's messages and settings. Those of MPI windows have other names. */
-static bool is_mpis_own(const char *mapping)
-{
-    return strstr(mapping, "/vader_segment.") || strstr(mapping, "/sm_segment.") ||
-           strstr(mapping, "/dstor_") || strstr(mapping, "/pmix");
-}
-
 bool external_writers_share(const volatile void *word)
 {
-    FILE *maps = fopen("/proc/self/maps", "re");
-    bool shared = !maps;
-    char *line = NULL;
-    size_t room = 0;
-    while (maps && getline(&line, &room, maps) > 0) {
-        char *rest;
-        uintptr_t start = strtoul(line, &rest, 16);
-        uintptr_t end = strtoul(rest + 1, &rest, 16);
-        bool holds = word ? (uintptr_t)word >= start && (uintptr_t)word < end : !is_mpis_own(rest);
-        shared |= holds && strncmp(rest, " rw-s", 5) == 0;
+    struct id_list mappings;
+    bool is_listed = list_mappings(&mappings, word);
+    if (!word && atomic_load_explicit(&mpi_is_listed, memory_order_acquire)) {
+        remove_ids(&mappings, &mpi_mappings);
     }
-    free(line);
-    if (maps) {
-        fclose(maps);
-    }
-    return shared;
+    return !is_listed || mappings.count > 0;
 }

@@ -5,7 +5,7 @@
 
 #include <stdbool.h>
 
-/* Whether the program has more than one thread, leaving out the runtime's and Open MPI's idle ones. */
+/* Whether the program has more than one thread, leaving out the runtime's and those that MPI_Init started. */
 bool external_writers_include_threads(void);
 
 /* Whether the program handles a signal that may come from outside, such as an alarm. */

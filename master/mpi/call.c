@@ -1,5 +1,6 @@
 #include "master/mpi/call.h"
 
+#include "abi/mpi_init.h"
 #include "master/mpi/callbacks.h"
 #include "master/mpi/rank.h"
 
@@ -180,10 +181,17 @@ int swemu_mpi_call(const struct mpi_call *call, union argument arguments[MPI_MOS
     /* Before as well as after, so that what the call does not write, as when a test fails, keeps its value.
      */
     exchange_outputs(&translation);
+    bool reports_init = call->roles[0] == ARG_INIT && swemu_mpi_init_begin;
+    if (reports_init) {
+        swemu_mpi_init_begin();
+    }
     const union argument *a = arguments;
     int result = call->function(a[0].value, a[1].value, a[2].value, a[3].value, a[4].value, a[5].value,
                                 a[6].value, a[7].value, a[8].value, a[9].value, a[10].value, a[11].value,
                                 a[12].value, a[13].value);
+    if (reports_init) {
+        swemu_mpi_init_end();
+    }
     exchange_outputs(&translation);
     if (translation.attribute && (is_fortran(&translation) || result == 0)) {
         translate_attribute(&translation);

@@ -20,6 +20,7 @@
 enum argument_role {
     ARG_END,
     ARG_OTHER,
+    ARG_INIT, /* any value; as the first role, it marks a call that initialises MPI */
     ARG_SEND_BUFFER,
     ARG_RECEIVE_BUFFER,
     ARG_BUFFER, /* is sent, received or both */

@@ -4,6 +4,10 @@
 
 /* clang-format off */
 #if SECTIONS & CALLS_OF_MPI_3
+/* These have no ranks: see abi/mpi_init.h */
+CALL(Init, init, ARG_INIT, ARG_OTHER)
+CALL(Init_thread, init_thread, ARG_INIT, ARG_OTHER, ARG_OTHER, ARG_OTHER)
+
 /* Point to point */
 CALL(Send, send, ARG_SEND_BUFFER, ARG_COUNT, ARG_TYPE, ARG_DESTINATION, ARG_TAG, ARG_COMM)
 CALL(Bsend, bsend, ARG_SEND_BUFFER, ARG_COUNT, ARG_TYPE, ARG_DESTINATION, ARG_TAG, ARG_COMM)
