@@ -15,6 +15,9 @@
 /* Marks a Fortran binding. Programs often bring their own, which then takes its place. */
 #define FORTRAN __attribute__((visibility("default"), weak))
 
+/* Binds a call that is the same in Fortran, whose arguments come by reference. */
+#define SAME_IN_FORTRAN(name) extern __typeof__(name) name##_ FORTRAN __attribute__((alias(#name)))
+
 struct core {
     struct group *group;
     int number; /* 0 to 63 */

@@ -5,24 +5,6 @@
 #include "engine/fault/fault.h"
 #include "master/spawn_state.h"
 
-int athread_init(void)
-{
-    spawn_state_init(CALLER_SITE());
-    return 0;
-}
-
-int athread_halt(void)
-{
-    spawn_state_halt(CALLER_SITE());
-    return 0;
-}
-
-int __real_athread_spawn(void *kernel, void *argument)
-{
-    spawn_state_spawn(kernel, argument, "athread_spawn", CALLER_SITE());
-    return 0;
-}
-
 int athread_join(void)
 {
     spawn_state_join(spawn_state_require(__func__, CALLER_SITE()), UINT64_MAX, __func__, CALLER_SITE());
@@ -119,12 +101,6 @@ int athread_enter64(void)
     return 0;
 }
 
-int athread_spawn64(void *kernel, void *argument)
-{
-    spawn_state_spawn(kernel, argument, __func__, CALLER_SITE());
-    return 0;
-}
-
 static struct spawn_state *join_if_spawned(const char *call, site_t site)
 {
     struct spawn_state *spawn_state = spawn_state_require(call, site);
@@ -181,21 +157,14 @@ int athread_task(void *function, void *count)
 
 /* ---- For Fortran, whose arguments come by reference. Most calls are the same either way. ---- */
 
-#define SAME_IN_FORTRAN(name) extern __typeof__(name) name##_ FORTRAN __attribute__((alias(#name)))
-
-SAME_IN_FORTRAN(athread_init);
 SAME_IN_FORTRAN(athread_join);
 SAME_IN_FORTRAN(athread_try_join);
-SAME_IN_FORTRAN(athread_halt);
 SAME_IN_FORTRAN(athread_idle);
 SAME_IN_FORTRAN(athread_get_max_threads);
 SAME_IN_FORTRAN(athread_get_num_threads);
 SAME_IN_FORTRAN(athread_enter64);
-SAME_IN_FORTRAN(athread_spawn64);
 SAME_IN_FORTRAN(athread_join64);
 SAME_IN_FORTRAN(athread_leave64);
-
-extern __typeof__(__real_athread_spawn) athread_spawn_ FORTRAN __attribute__((alias("__real_athread_spawn")));
 
 FORTRAN int athread_set_num_threads_(const int *count);
 

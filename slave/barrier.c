@@ -4,7 +4,7 @@
 #include "dma/queue.h"
 #include "engine/fault/fault.h"
 #include "engine/wait.h"
-#include "slave/sw26010/mesh.h"
+#include "slave/module.h"
 
 enum {
     ALL = 0xff
@@ -182,7 +182,7 @@ static void meet(unsigned columns, unsigned rows, site_t site)
     static const struct wait_kind at_barrier = {0, barrier_reach, barrier_describe, barrier_advise,
                                                 barrier_withdraw};
     struct core *core = this_core;
-    mesh_flush(site);
+    module_flush(site);
     if (dma_is_pending()) {
         dma_pass_time();
     }

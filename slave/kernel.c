@@ -4,7 +4,7 @@
 #include "engine/group.h"
 #include "engine/slot.h"
 #include "ldm/scratchpad.h"
-#include "slave/sw26010/mesh.h"
+#include "slave/module.h"
 
 /* At their offsets on the machine. Weak, since some programs define these themselves. */
 #define IN_LDM_AT(offset) __attribute__((section(SWEMU_LDM_SECTION "." #offset), weak))
@@ -16,6 +16,8 @@ _Thread_local char _CGN IN_LDM_AT(0x4b);
 _Thread_local int _MYID IN_LDM_AT(0x4c);
 _Thread_local long __my_tid IN_LDM_AT(0x60);
 
+_Thread_local _Alignas(CACHE_LINE_BYTES) struct swemu_ports swemu_ports;
+
 static _Thread_local atomic_int logical_id = -1; /* for other cores to read: a program may overwrite _MYID */
 static _Thread_local const struct launch *own_launch;
 
@@ -25,7 +27,7 @@ static void prepare(struct group *group)
         dma_prepare();
     }
     ldm_prepare(group);
-    mesh_prepare(group);
+    module_prepare(group);
 }
 
 static void adopt(void)
@@ -34,7 +36,7 @@ static void adopt(void)
     _ROW = (char)(this_core->number / CHIP_SIDE);
     _COL = (char)(this_core->number % CHIP_SIDE);
     _CGN = (char)group_on_chip(this_core->group);
-    mesh_adopt();
+    module_init_core();
     ldm_adopt();
 }
 
@@ -77,9 +79,9 @@ static void run(const struct launch *launch)
 static void end(bool abandoned)
 {
     if (UNLIKELY(abandoned)) {
-        mesh_discard();
+        module_discard();
     }
-    mesh_flush((char *)this_core->kernel + 1);
+    module_flush((char *)this_core->kernel + 1);
     if (dma_is_pending()) {
         dma_complete_all(REPLY_END);
     }
@@ -100,7 +102,7 @@ void swemu_frame_leave(size_t mark)
 
 static bool serve(struct core *core, int64_t now)
 {
-    mesh_serve(core);
+    module_serve(core);
     return dma_serve(core, now);
 }
 

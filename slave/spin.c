@@ -5,7 +5,7 @@
 #include "engine/wait.h"
 #include "ldm/object.h"
 #include "ldm/scratchpad.h"
-#include "slave/sw26010/mesh.h"
+#include "slave/module.h"
 
 /* A core whose waits are all for its own transfers may still be polling another core through them. */
 enum {
@@ -104,7 +104,7 @@ static inline bool take_reply(const volatile void *word, int64_t wanted, site_t 
     if (!this_core) {
         return false;
     }
-    mesh_flush(site);
+    module_flush(site);
     if (!dma_poll(word)) {
         return false;
     }

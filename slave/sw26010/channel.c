@@ -11,7 +11,7 @@ _Thread_local struct station station;
 
 static struct channel *group_channels[CHIP_MOST_GROUPS];
 
-void mesh_prepare(struct group *group)
+void module_prepare(struct group *group)
 {
     size_t bytes = 2 * CHIP_CORES * sizeof(struct channel);
     void *channels = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);

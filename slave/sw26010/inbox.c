@@ -22,7 +22,7 @@ static const struct parcel *take_parcel(int direction, site_t site)
     unsigned ticket = station.heads[direction];
     const struct parcel *parcel = &channel->parcels[ticket % CHANNEL_PARCELS];
     if (!is_filled(parcel, ticket)) {
-        mesh_flush(site);
+        module_flush(site);
         if (UNLIKELY(dma_is_pending())) {
             dma_pass_time();
         }

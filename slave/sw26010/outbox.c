@@ -42,7 +42,6 @@ struct sender {
     struct outbox *outbox;
 };
 
-_Thread_local _Alignas(CACHE_LINE_BYTES) struct swemu_ports swemu_ports;
 static _Thread_local struct outbox outbox;
 
 #define SELF (&(struct sender){this_core, &station, swemu_ports.out, &outbox})
@@ -53,7 +52,7 @@ static void port_mark(struct swemu_out_port *port, struct swemu_register *unsent
     __atomic_store_n(&port->next, next, __ATOMIC_RELAXED);
 }
 
-void mesh_adopt(void)
+void module_init_core(void)
 {
     station = station_of(this_core);
     owned_lock_acquire(&outbox.lock);
@@ -64,7 +63,7 @@ void mesh_adopt(void)
     owned_lock_release(&outbox.lock);
 }
 
-void mesh_discard(void)
+void module_discard(void)
 {
     owned_lock_acquire(&outbox.lock);
     for (int direction = 0; direction < DIRECTIONS; direction++) {
@@ -218,7 +217,7 @@ static inline uint64_t deliver(const struct sender *sender, bool is_owner)
     return woken;
 }
 
-void mesh_send_all(site_t site)
+void module_send_all(site_t site)
 {
     take_room(site);
     uint64_t woken = deliver(SELF, true);
@@ -228,7 +227,7 @@ void mesh_send_all(site_t site)
     }
 }
 
-void mesh_serve(struct core *core)
+void module_serve(struct core *core)
 {
     struct sender sender = {core, core_local(core, &station), core_local(core, swemu_ports.out),
                             core_local(core, &outbox)};
@@ -253,11 +252,11 @@ bool mesh_is_full(site_t site)
 {
     struct obstacle obstacle;
     owned_lock_acquire(&outbox.lock);
-    bool is_full = lacks_room(SELF, (mesh_has_unsent() ? 2 : 1) * DIRECTIONS, &obstacle);
+    bool is_full = lacks_room(SELF, (module_has_unsent() ? 2 : 1) * DIRECTIONS, &obstacle);
     bool can_send = is_full && !lacks_room(SELF, DIRECTIONS, &obstacle);
     owned_lock_release(&outbox.lock);
     if (can_send) {
-        mesh_flush(site);
+        module_flush(site);
     }
     return is_full;
 }
@@ -320,7 +319,7 @@ void swemu_mesh_send(int direction, int destination)
     struct swemu_register message = *port->next;
     bool is_used_up = port->next == port->end;
     if (port_has_unsent(port)) {
-        mesh_send_all(site);
+        module_send_all(site);
     }
     owned_lock_acquire(&outbox.lock);
     struct swemu_register *place = port->next;

@@ -1,29 +1,8 @@
-/* The calls that start a transfer. Code without wait points (Fortran, an ordinary compiler's C) has its own,
- * which finish before they return. */
+/* The SW26010's calls that start a transfer. Code without wait points (Fortran, an ordinary compiler's C) has
+ * its own, which finish before they return. */
+#include "slave/request.h"
 #include "athread/dma.h"
-#include "dma/queue.h"
-#include "dma/validation.h"
 #include "slave/sw26010/descriptor.h"
-#include "slave/sw26010/mesh.h"
-
-enum timing {
-    ASYNCHRONOUS,
-    AT_ONCE,
-    FROM_FORTRAN,
-};
-
-static inline int request(struct transfer *transfer, enum timing timing)
-{
-    mesh_flush(transfer->site);
-    if (transfer->op != TRANSFER_FENCE) {
-        transfer_validate(transfer, timing == FROM_FORTRAN);
-    }
-    dma_issue(transfer);
-    if (timing != ASYNCHRONOUS) {
-        dma_complete_all(REPLY_AT_ONCE);
-    }
-    return 0;
-}
 
 /* The macro keeps CALLER_SITE in the function that the program called. */
 #define REQUEST(op_, mode_, memory_, ldm_, bytes_, reply_, mask_, gap_, block_, timing) \

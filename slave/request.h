@@ -1,0 +1,28 @@
+/* The steps that every call which starts a transfer takes. The calls themselves are in the chip's module. */
+#ifndef SWEMU_SLAVE_REQUEST_H
+#define SWEMU_SLAVE_REQUEST_H
+
+#include "dma/queue.h"
+#include "dma/validation.h"
+#include "slave/module.h"
+
+enum timing {
+    ASYNCHRONOUS, /* the reply comes at a later wait point */
+    AT_ONCE,      /* the caller has no wait points, so the transfer completes now */
+    FROM_FORTRAN, /* the same, and the core's private memory counts as LDM */
+};
+
+static inline int request(struct transfer *transfer, enum timing timing)
+{
+    module_flush(transfer->site);
+    if (transfer->op != TRANSFER_FENCE) {
+        transfer_validate(transfer, timing == FROM_FORTRAN);
+    }
+    dma_issue(transfer);
+    if (timing != ASYNCHRONOUS) {
+        dma_complete_all(REPLY_AT_ONCE);
+    }
+    return 0;
+}
+
+#endif
