@@ -188,7 +188,7 @@ bool mpi_handles_explain(const struct source *source, const char *diagnostics)
 {
     static const char pattern[] =
         "^(?!.*warning: )(?=.*(error|note): .*'(const |unsigned )*int( \\*|\\[\\d+\\])?')"
-        ".*'ompi_(?!status)\\w+ \\*";
+        ".*'(struct )?ompi_(?!status)\\w+ \\*";
     if (source->unit.language != LANGUAGE_CXX ||
         !g_regex_match_simple(pattern, diagnostics, G_REGEX_RAW | G_REGEX_MULTILINE, 0)) {
         return false;
