@@ -80,13 +80,21 @@ static enum CXChildVisitResult find_variable(CXCursor cursor, CXCursor parent G_
                                                : CXChildVisit_Recurse;
 }
 
+/* Lowering sees any other shift, and gives it the machine's result. */
+static bool may_be_folded(CXCursor left)
+{
+    CXEvalResult result = clang_Cursor_Evaluate(left);
+    bool is_known = result;
+    clang_EvalResult_dispose(result);
+    return is_known || (find_variable(left, left, NULL) != CXChildVisit_Break &&
+                        !clang_visitChildren(left, find_variable, NULL));
+}
+
 /* A count that depends on a template's parameter has no one value to rewrite. */
 static void refuse_if_warned(struct shift_search *search, CXCursor left, CXCursor count)
 {
     for (unsigned at = syntax_span(left).end, end = syntax_span(count).start; at < end; at++) {
-        if (g_hash_table_contains(search->warned, GUINT_TO_POINTER(at)) &&
-            find_variable(left, left, NULL) != CXChildVisit_Break &&
-            !clang_visitChildren(left, find_variable, NULL)) {
+        if (g_hash_table_contains(search->warned, GUINT_TO_POINTER(at)) && may_be_folded(left)) {
             CXString file;
             unsigned line;
             clang_getPresumedLocation(clang_getCursorLocation(count), &file, &line, NULL);
@@ -113,7 +121,7 @@ static void fix_shift(struct shift_search *search, CXCursor shift, bool is_left)
         uint64_t count = (uint64_t)clang_EvalResult_getAsLongLong(result);
         uint64_t bits = 8 * (uint64_t)clang_Type_getSizeOf(type);
         struct span span = syntax_span(operands[1]);
-        if (count >= bits) {
+        if (count >= bits && may_be_folded(operands[0])) {
             const char *in_steps = is_left ? ") & 31) << 16 << 16" : ") & 31) >> 16 >> 16";
             edits_wrap(search->edits, span.start, span.end, "((", count % 64 < bits ? ") & 63)" : in_steps);
         }

@@ -32,6 +32,12 @@ prints "-1 -1 0 6 4 0" sw5cc computed.c
 prints "-1 -1 0 6 4 0" sw5CC -w computed.cpp
 prints "-1" sw5cc silent.c
 
+echo 'int shift(int x) { return x << 32; }' >variable.c
+run sw5cc -c variable.c
+expect_stderr "-Wshift-count-overflow"
+run sw5cc -w -c variable.c
+expect_lacks "$stderr" "warning"
+
 cat >template.cpp <<'END'
 template <int N> int by_variable(int x) { return x << N; }
 template <int N> int mask() { return (1 << N) - 1; }
