@@ -13,7 +13,8 @@ static void add_variables(const char *list, GPtrArray *names)
     }
 }
 
-GPtrArray *openacc_variables(const char *directive, const char *clauses)
+/* The variables in those clauses, without subscripts. */
+static GPtrArray *openacc_variables(const char *directive, const char *clauses)
 {
     GPtrArray *names = words_new();
     g_autofree char *pattern = g_strdup_printf("\\b(?:%s)[\\s=]*(\\((?:[^()]++|(?1))*\\))", clauses);

@@ -9,10 +9,7 @@
 #define OPENACC_PRIVATE_CLAUSES "local|private|firstprivate"
 #define OPENACC_INPUT_CLAUSES "copyin|packin|swapin"
 
-/* The variables in the clauses whose names match the regular expression `clauses`, without subscripts. */
-GPtrArray *openacc_variables(const char *directive, const char *clauses);
-
-/* Whether one of those clauses lists `name`. */
+/* Whether `name` is listed in a clause whose own name matches the regular expression `clauses`. */
 bool openacc_lists(const char *directive, const char *clauses, const char *name);
 
 /* The variables whose changes are lost at the end of the region. */
