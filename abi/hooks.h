@@ -101,22 +101,23 @@ enum {
     SWEMU_SPIN_BYTES_SHIFT = 8, /* the size of `word` stands from this bit on */
 };
 
-/* The back edge of a loop that changes nothing, so that only another agent can end it. The runtime reasons
- * about deadlock from that promise. `word` is the one location that the loop waits on, or NULL if it reads
- * several or a queue's status; `wanted` is the value that ends the loop, or SWEMU_ANY_VALUE. */
+/* The back edge of a loop that changes nothing, so that only another core or the master can end it. The
+ * runtime reasons about deadlock from that promise. `word` is the one location that the loop waits on, or
+ * NULL if it reads several or a queue's status; `wanted` is the value that ends the loop, or SWEMU_ANY_VALUE.
+ */
 void swemu_spin(const volatile void *word, int64_t wanted, int flags);
 
 /* What a function or a turn of a loop does, from the least to the most. */
-enum swemu_conduct {
+enum swemu_effect {
     SWEMU_LOOKS = 1, /* it changes nothing */
     SWEMU_POLLS,     /* it does only what waiting takes: gets, barriers, delays, tries at a lock */
     SWEMU_WORKS,
 };
 
-/* A summary is text: the digit of the code's own conduct, and then a space and a symbol for each function
+/* A summary is text: the digit of the code's own effect, and then a space and a symbol for each function
  * that it calls in another file. This section holds a string "SYMBOL SUMMARY" for each function that other
  * files can call. */
-#define SWEMU_CONDUCT_SECTION "swemu_conduct"
+#define SWEMU_EFFECT_SECTION "swemu_effect"
 
 enum {
     SWEMU_POLL_COUNTDOWN = 1024
@@ -124,16 +125,16 @@ enum {
 
 struct swemu_loop {
     const char *summary;
-    int64_t tally_bytes;
-    int32_t weight;  /* what a turn takes off the countdown to the next poll */
-    int32_t conduct; /* starts at 0, and is the runtime's own */
+    int64_t counter_bytes;
+    int32_t weight; /* what a turn takes off the countdown to the next poll */
+    int32_t effect; /* starts at 0, and is the runtime's own */
 };
 
-/* The back edge of a loop that only another agent can end, and that does no work unless its callees do. If
- * they all only look, it keeps the promise of swemu_spin, except that it may count its turns in the variable
- * `tally`. `since` is 0 in the first call after entering the loop or getting on, and then what the last call
- * returned. */
-int64_t swemu_poll_loop(const volatile void *word, int64_t wanted, int flags, const volatile void *tally,
+/* The back edge of a loop that only another core or the master can end, and that does no work unless its
+ * callees do. If they all only look, it keeps the promise of swemu_spin, except that it may count its turns
+ * in the variable `counter`. `since` is 0 in the first call after entering the loop or getting on, and then
+ * what the last call returned. */
+int64_t swemu_poll_loop(const volatile void *word, int64_t wanted, int flags, const volatile void *counter,
                         struct swemu_loop *loop, int64_t since);
 
 /* The back edge of any other loop that may be waiting. It costs a context switch, so call it on a countdown.

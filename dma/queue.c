@@ -136,7 +136,7 @@ void dma_issue(struct transfer *transfer)
             core_yield();
         }
     }
-    owned_lock_acquire(&dma_queue.lock);
+    biased_lock_acquire(&dma_queue.lock);
     if (LOAD_RELAXED(dma_queue.count) == DMA_QUEUE_DEPTH) {
         complete(core, &dma_queue, 0, REPLY_IN_TIME);
     }
@@ -154,7 +154,7 @@ void dma_issue(struct transfer *transfer)
     } else if (order == ORDER_RANDOM && unfenced() > last && draw(2)) {
         move(core, entry(&dma_queue, last));
     }
-    owned_lock_release(&dma_queue.lock);
+    biased_lock_release(&dma_queue.lock);
 }
 
 static unsigned choose(const volatile void *word)
@@ -176,19 +176,19 @@ bool dma_poll(const volatile void *word)
     if (!dma_is_pending()) {
         return false;
     }
-    owned_lock_acquire(&dma_queue.lock);
+    biased_lock_acquire(&dma_queue.lock);
     if (LOAD_RELAXED(dma_queue.count) > 0) {
         complete(this_core, &dma_queue, order < ORDER_LATE ? 0 : choose(word), REPLY_POLLED);
     }
-    owned_lock_release(&dma_queue.lock);
+    biased_lock_release(&dma_queue.lock);
     return true;
 }
 
 void dma_complete_all(enum reply_cause cause)
 {
-    owned_lock_acquire(&dma_queue.lock);
+    biased_lock_acquire(&dma_queue.lock);
     complete_first(this_core, &dma_queue, DMA_QUEUE_DEPTH, cause);
-    owned_lock_release(&dma_queue.lock);
+    biased_lock_release(&dma_queue.lock);
 }
 
 void dma_pass_time(void)
@@ -200,7 +200,7 @@ void dma_pass_time(void)
 
 void dma_settle(const char *start, size_t bytes)
 {
-    owned_lock_acquire(&dma_queue.lock);
+    biased_lock_acquire(&dma_queue.lock);
     unsigned count = LOAD_RELAXED(dma_queue.count);
     for (; count > 0; count--) {
         const struct transfer *transfer = entry(&dma_queue, count - 1);
@@ -214,7 +214,7 @@ void dma_settle(const char *start, size_t bytes)
         }
     }
     complete_first(this_core, &dma_queue, count, REPLY_FRAME);
-    owned_lock_release(&dma_queue.lock);
+    biased_lock_release(&dma_queue.lock);
 }
 
 bool dma_serve(struct core *core, int64_t now)
@@ -231,9 +231,9 @@ bool dma_serve(struct core *core, int64_t now)
      * orders let one block with requests in flight. */
     bool is_neglected = now - queue->seen.time >= NEGLECT_NANOSECONDS && (!listener || order >= ORDER_LATE);
     if (count > 0 && is_neglected && serial_lock_try()) {
-        if (owned_lock_visit(&queue->lock)) {
+        if (biased_lock_visit(&queue->lock)) {
             complete_first(core, queue, count, REPLY_IN_TIME);
-            owned_lock_leave(&queue->lock);
+            biased_lock_leave(&queue->lock);
         }
         serial_lock_release();
     }

@@ -26,7 +26,7 @@ struct issue_record {
 };
 
 struct dma_queue {
-    struct owned_lock lock;
+    struct biased_lock lock;
     bool is_polling; /* the last get fetched the same few bytes as the one before */
     atomic_uint count;
     unsigned first;

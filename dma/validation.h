@@ -1,5 +1,5 @@
-/* The hardware's examination of a request, and the mistakes that it cannot see: addresses that are not in
- * LDM. A request that fails stops the program. */
+/* Checks a DMA request as the hardware does, and also for a mistake that the hardware cannot see: an address
+ * that is not in LDM. A request that fails stops the program. */
 #ifndef SWEMU_DMA_VALIDATION_H
 #define SWEMU_DMA_VALIDATION_H
 

@@ -83,11 +83,11 @@ void listener_offer(const struct listener *candidate);
 
 extern const struct listener *listener; /* NULL in a plain run */
 
-/* These nest, and do nothing in a plain run or on a core. */
+/* The serial lock is recursive. These do nothing in a plain run, or on a core, which holds it already. */
 void serial_lock_acquire(void);
 void serial_lock_release(void);
 
-/* The same for a moment, from a loop of the master's. */
+/* The same, but cheaper for a master that takes it briefly and often. */
 void serial_lock_borrow(void);
 void serial_lock_return(void);
 

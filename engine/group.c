@@ -20,32 +20,32 @@
 const struct core_services *services;
 _Thread_local struct group *this_group;
 
-static struct crew crews[CHIP_MOST_GROUPS];
-static struct runner own_runners[CHIP_MOST_GROUPS][CHIP_CORES];
-static pthread_mutex_t crews_mutex = PTHREAD_MUTEX_INITIALIZER;
+static struct group_scheduler schedulers[CHIP_MOST_GROUPS];
+static struct worker own_workers[CHIP_MOST_GROUPS][CHIP_CORES];
+static pthread_mutex_t schedulers_mutex = PTHREAD_MUTEX_INITIALIZER;
 static pthread_key_t owner_key;
 static pthread_key_t loan_key;
 static bool first_is_lent;
 static bool forked;
 
-static void deal_cores(struct crew *crew)
+static void assign_cores(struct group_scheduler *scheduler)
 {
     for (int number = 0; number < CHIP_CORES; number++) {
-        struct fiber *fiber = &crew->fibers[number];
-        int lane = number * crew->lane_count / CHIP_CORES;
-        crew->lane_of[number] = (uint8_t)lane;
-        crew->group.cores[number] = &fiber->core;
-        fiber->core.group = &crew->group;
+        struct fiber *fiber = &scheduler->fibers[number];
+        int queue = number * scheduler->queue_count / CHIP_CORES;
+        scheduler->queue_of[number] = (uint8_t)queue;
+        scheduler->group.cores[number] = &fiber->core;
+        fiber->core.group = &scheduler->group;
         fiber->core.number = number;
-        fiber->core.slot = slot_address(crew->group.number, number);
-        fiber->lane = &crew->lanes[lane];
-        fiber->lane->number = lane;
-        fiber->lane->cores |= core_bit(number);
-        if (crew->on_own_threads) {
-            fiber->runner = &own_runners[crew->group.number][number];
-            fiber->runner->crew = crew;
-            STORE_RELAXED(fiber->runner->lane, fiber->lane);
-            STORE_RELAXED(fiber->lane->keeper, fiber->runner);
+        fiber->core.slot = slot_address(scheduler->group.number, number);
+        fiber->queue = &scheduler->queues[queue];
+        fiber->queue->number = queue;
+        fiber->queue->cores |= core_bit(number);
+        if (scheduler->on_own_threads) {
+            fiber->worker = &own_workers[scheduler->group.number][number];
+            fiber->worker->scheduler = scheduler;
+            STORE_RELAXED(fiber->worker->queue, fiber->queue);
+            STORE_RELAXED(fiber->queue->owner, fiber->worker);
         }
     }
 }
@@ -64,43 +64,43 @@ static bool program_uses_fpu_state(void)
     return false;
 }
 
-static struct crew *create(int number)
+static struct group_scheduler *create(int number)
 {
-    struct crew *crew = &crews[number];
-    crew->group.number = number;
-    crew->master.crew = crew;
-    crew->lane_count = placement_add_group(number);
-    crew->on_own_threads = crew->lane_count == CHIP_CORES;
-    crew->direct = !crew->on_own_threads && !listener;
-    crew->switches_fpu = program_uses_fpu_state();
+    struct group_scheduler *scheduler = &schedulers[number];
+    scheduler->group.number = number;
+    scheduler->master.scheduler = scheduler;
+    scheduler->queue_count = placement_add_group(number);
+    scheduler->on_own_threads = scheduler->queue_count == CHIP_CORES;
+    scheduler->direct = !scheduler->on_own_threads && !listener;
+    scheduler->switches_fpu = program_uses_fpu_state();
     slots_map(number);
-    deal_cores(crew);
-    services->prepare(&crew->group);
-    fibers_create(crew);
-    for (int lane = 1; lane < crew->lane_count && !crew->on_own_threads; lane++) {
-        int error = lane_hand_over(crew, &crew->lanes[lane]);
+    assign_cores(scheduler);
+    services->prepare(&scheduler->group);
+    fibers_create(scheduler);
+    for (int queue = 1; queue < scheduler->queue_count && !scheduler->on_own_threads; queue++) {
+        int error = run_queue_hand_over(scheduler, &scheduler->queues[queue]);
         if (error) {
             host_failure(error, "cannot create a worker thread (is ulimit -u too low?)");
         }
     }
     serial_lock_acquire();
-    group_table_add(&crew->group);
-    RAISE(group_created, &crew->group);
+    group_table_add(&scheduler->group);
+    RAISE(group_created, &scheduler->group);
     serial_lock_release();
-    return crew;
+    return scheduler;
 }
 
-static void release(void *crew)
+static void release(void *scheduler)
 {
-    atomic_store_explicit(&((struct crew *)crew)->owned, false, memory_order_release);
+    atomic_store_explicit(&((struct group_scheduler *)scheduler)->owned, false, memory_order_release);
 }
 
 static void return_loan(void *unused)
 {
     (void)unused;
-    pthread_mutex_lock(&crews_mutex);
+    pthread_mutex_lock(&schedulers_mutex);
     first_is_lent = false;
-    pthread_mutex_unlock(&crews_mutex);
+    pthread_mutex_unlock(&schedulers_mutex);
 }
 
 static void forget_cores(void)
@@ -118,21 +118,22 @@ static void start_engine(void)
     watchdog_start();
 }
 
-static struct crew *find_crew(void)
+static struct group_scheduler *find_free_group(void)
 {
     for (int number = 0; number < this_chip->groups; number++) {
-        struct crew *crew = group_numbered(number) ? &crews[number] : create(number);
-        if (!atomic_load_explicit(&crew->owned, memory_order_acquire) && !LOAD_RELAXED(crew->started)) {
-            STORE_RELAXED(crew->owned, true);
-            pthread_setspecific(owner_key, crew);
-            return crew;
+        struct group_scheduler *scheduler = group_numbered(number) ? &schedulers[number] : create(number);
+        if (!atomic_load_explicit(&scheduler->owned, memory_order_acquire) &&
+            !LOAD_RELAXED(scheduler->started)) {
+            STORE_RELAXED(scheduler->owned, true);
+            pthread_setspecific(owner_key, scheduler);
+            return scheduler;
         }
     }
     /* A main thread that has called athread_init and then starts four masters shares its group with one. */
-    if (!first_is_lent && !LOAD_RELAXED(crews[0].started)) {
+    if (!first_is_lent && !LOAD_RELAXED(schedulers[0].started)) {
         first_is_lent = true;
-        pthread_setspecific(loan_key, &crews[0]);
-        return &crews[0];
+        pthread_setspecific(loan_key, &schedulers[0]);
+        return &schedulers[0];
     }
     return NULL;
 }
@@ -146,41 +147,41 @@ void group_acquire(site_t site)
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, start_engine);
     thread_prepare_for_crash();
-    pthread_mutex_lock(&crews_mutex);
-    struct crew *crew = find_crew();
-    pthread_mutex_unlock(&crews_mutex);
-    if (!crew) {
+    pthread_mutex_lock(&schedulers_mutex);
+    struct group_scheduler *scheduler = find_free_group();
+    pthread_mutex_unlock(&schedulers_mutex);
+    if (!scheduler) {
         fault_raise(KIND_ATHREAD_MISUSE, site, "use at most four master threads at a time",
                     "athread_init finds all %d core groups taken by other threads", this_chip->groups);
     }
-    sample_enrol(&crew->master);
-    this_group = &crew->group;
+    sample_register(&scheduler->master);
+    this_group = &scheduler->group;
 }
 
 void group_start(struct group *group, const struct launch *launch)
 {
-    struct crew *crew = crew_of(group);
-    uint64_t started = LOAD_RELAXED(crew->started);
+    struct group_scheduler *scheduler = scheduler_of(group);
+    uint64_t started = LOAD_RELAXED(scheduler->started);
     if (!started) {
-        crew->launch = *launch;
+        scheduler->launch = *launch;
     }
     for (uint64_t rest = started ? launch->cores : 0; rest;) {
-        struct fiber *fiber = &crew->fibers[cores_take(&rest)];
+        struct fiber *fiber = &scheduler->fibers[cores_take(&rest)];
         fiber->own_launch = *launch;
         fiber->has_own_launch = true;
     }
-    STORE_RELAXED(crew->whole, launch->whole);
-    STORE_RELAXED(crew->launches, LOAD_RELAXED(crew->launches) + 1);
-    STORE_RELAXED(crew->master_activity.kind, NULL);
+    STORE_RELAXED(scheduler->whole, launch->whole);
+    STORE_RELAXED(scheduler->launches, LOAD_RELAXED(scheduler->launches) + 1);
+    STORE_RELAXED(scheduler->master_activity.kind, NULL);
 
-    int lanes = 0;
-    for (int number = crew->lane_count - 1; number >= 0; number--) {
-        uint64_t share = launch->cores & crew->lanes[number].cores;
-        lanes +=
-            share && !atomic_fetch_or_explicit(&crew->lanes[number].unfinished, share, memory_order_relaxed);
+    int queues = 0;
+    for (int number = scheduler->queue_count - 1; number >= 0; number--) {
+        uint64_t share = launch->cores & scheduler->queues[number].cores;
+        queues += share && !atomic_fetch_or_explicit(&scheduler->queues[number].unfinished, share,
+                                                     memory_order_relaxed);
     }
-    atomic_fetch_add_explicit(&crew->busy_lanes, lanes, memory_order_seq_cst);
-    atomic_store_explicit(&crew->started, started | launch->cores, memory_order_seq_cst);
+    atomic_fetch_add_explicit(&scheduler->busy_queues, queues, memory_order_seq_cst);
+    atomic_store_explicit(&scheduler->started, started | launch->cores, memory_order_seq_cst);
     cores_wake(group, launch->cores);
     watchdog_alert();
 }
@@ -203,19 +204,19 @@ static void join_describe(struct core *core, const struct wait *wait, char text[
 void group_wait(struct group *group, uint64_t cores, site_t site)
 {
     static const struct wait_kind joining = {.reach = join_reach, .describe = join_describe};
-    struct crew *crew = crew_of(group);
+    struct group_scheduler *scheduler = scheduler_of(group);
     struct wait wait = {&joining, site, group, (int64_t)cores};
-    uint64_t others = LOAD_RELAXED(crew->started) & ~cores;
+    uint64_t others = LOAD_RELAXED(scheduler->started) & ~cores;
     if (others) {
         /* The master cannot help here: it might pick a core that outlasts the ones that it waits for. */
         for (bool again = false; group_unfinished(group) & cores; again = true) {
             spin_turn(&(struct spin){.wait = wait, .flags = SWEMU_SPIN_WORD_ONLY}, again);
         }
     } else {
-        STORE_RELAXED(crew->master_activity.word, group);
-        activity_begin(&crew->master_activity, &joining, site, wait.value);
-        master_work(crew);
+        STORE_RELAXED(scheduler->master_activity.word, group);
+        activity_begin(&scheduler->master_activity, &joining, site, wait.value);
+        master_work(scheduler);
     }
-    STORE_RELAXED(crew->master_activity.kind, NULL);
-    STORE_RELAXED(crew->started, others);
+    STORE_RELAXED(scheduler->master_activity.kind, NULL);
+    STORE_RELAXED(scheduler->started, others);
 }

@@ -21,15 +21,15 @@ int group_on_chip(const struct group *group)
 
 uint64_t group_unfinished(struct group *group)
 {
-    struct crew *crew = crew_of(group);
+    struct group_scheduler *scheduler = scheduler_of(group);
     uint64_t cores = 0;
-    for (int number = 0; number < crew->lane_count; number++) {
-        cores |= atomic_load_explicit(&crew->lanes[number].unfinished, memory_order_acquire);
+    for (int number = 0; number < scheduler->queue_count; number++) {
+        cores |= atomic_load_explicit(&scheduler->queues[number].unfinished, memory_order_acquire);
     }
     return cores;
 }
 
 uint64_t group_started(struct group *group)
 {
-    return LOAD_RELAXED(crew_of(group)->started);
+    return LOAD_RELAXED(scheduler_of(group)->started);
 }

@@ -17,7 +17,7 @@ struct launch {
 /* What the layers above do on and for a core. They supply it from a constructor. */
 struct core_services {
     void (*prepare)(struct group *group);     /* on the master, before the cores exist */
-    void (*adopt)(void);                      /* on each core, before its first kernel */
+    void (*init_core)(void);                  /* on each core, before its first kernel */
     void (*run)(const struct launch *launch); /* on a core */
     void (*end)(bool abandoned);              /* on a core, after the kernel has returned or been abandoned */
     /* On the watchdog: finishes work that a stalled core has left queued. Returns whether any was queued. */

@@ -24,7 +24,7 @@ static void at_exit(void)
     if (fault_is_pending()) {
         fault_await();
     }
-    /* The baton is not given back: cores that still run must not meet a listener that has finished. */
+    /* The serial lock is not given back: cores that still run must not meet a listener that has finished. */
     serial_lock_acquire();
     process_finish();
 }

@@ -1,8 +1,10 @@
-/* The engine's private view of cores and groups. Only files in engine/ include it.
+/* The scheduler's data structures. Only files in engine/ include this.
  *
- * A core is a fiber. The cores are dealt out to lanes, whole rows together, and a lane's ready cores are run
- * by its keeper: a worker thread, or the master while it joins. An idle keeper steals from other lanes. When
- * every core runs on its own pthread, each has a lane to itself, and nothing is switched or stolen. */
+ * Each slave core is a fiber: a user-level thread with its own stack and thread-local storage. The 64 cores
+ * are divided among a few run queues, neighbours together. Each run queue has an owner, the worker that runs
+ * its ready cores. A worker is one of our threads, or the master while it joins. An idle worker steals from
+ * other run queues. When every core runs on its own pthread, each has a run queue to itself, and nothing is
+ * switched or stolen. */
 #ifndef SWEMU_ENGINE_STATE_H
 #define SWEMU_ENGINE_STATE_H
 
@@ -12,10 +14,10 @@
 
 #include <setjmp.h>
 
-/* An agent is a core, by its number, or the group's master. */
+/* A processing element (PE) is a slave core, by its number, or the group's master. */
 enum {
-    AGENT_MASTER = CHIP_CORES,
-    AGENTS
+    PE_MASTER = CHIP_CORES,
+    PE_COUNT
 };
 
 enum sample_stage {
@@ -25,7 +27,8 @@ enum sample_stage {
     SAMPLE_TAKEN,
 };
 
-/* What a core or a master is doing, for the watchdog. Only the owner writes it, but for `sample_stage`. */
+/* What a PE is doing, published for the watchdog. Only that PE writes it, except for `sample_stage`. A turn
+ * is one iteration of a wait loop. */
 struct activity {
     _Atomic(const struct wait_kind *) kind; /* NULL while it computes */
     _Atomic(site_t) site;
@@ -38,17 +41,17 @@ struct activity {
     _Atomic(site_t) overdue_site;
     /* The present spin's: see struct spin. */
     atomic_int spin_flags;
-    _Atomic(const volatile void *) tally;
-    atomic_size_t tally_bytes;
+    _Atomic(const volatile void *) counter;
+    atomic_size_t counter_bytes;
 };
 
 struct fiber {
     _Alignas(2 * CACHE_LINE_BYTES) struct core core;
     struct context context;
-    struct runner *runner;
-    struct lane *lane;
+    struct worker *worker;
+    struct run_queue *queue;
     atomic_bool is_in_kernel;
-    atomic_uint granted_stretch; /* of computing, in which it has had its head start */
+    atomic_uint granted_stretch; /* the period between two waits in which core_catch_up last timed out */
     atomic_bool cancelled;
     bool has_own_launch;
     struct activity activity;
@@ -57,49 +60,51 @@ struct fiber {
     jmp_buf between_kernels;
 };
 
-struct lane {
+/* The queue is a set of cores, one bit for each. */
+struct run_queue {
     _Alignas(2 * CACHE_LINE_BYTES) _Atomic uint64_t ready;
     _Atomic uint64_t unfinished;
-    /* Reading these must not pull in the line above just before it is written. */
-    _Alignas(2 * CACHE_LINE_BYTES) _Atomic(struct runner *) keeper;
+    /* On a cache line of their own, since a waker reads them just before it writes `ready`. */
+    _Alignas(2 * CACHE_LINE_BYTES) _Atomic(struct worker *) owner;
     uint64_t cores;
     int number;
 };
 
 /* A thread that runs fibers. */
-struct runner {
+struct worker {
     _Alignas(2 * CACHE_LINE_BYTES) struct context context; /* its own, while it runs a fiber */
-    struct crew *crew;
-    _Atomic(struct lane *) lane; /* the one that it keeps, or kept last */
+    struct group_scheduler *scheduler;
+    _Atomic(struct run_queue *) queue; /* the one that it owns, or owned last */
     _Atomic(struct fiber *) current;
-    struct fiber *claimed; /* taken by a fiber that could not switch to it yet */
+    struct fiber *dequeued; /* taken by a fiber that could not switch to it yet */
     atomic_uint switches;
-    uint64_t last_bit;   /* of the core that it ran last; 0 once their lane has finished */
+    uint64_t last_bit;   /* of the core that it ran last; 0 once their run queue has finished */
     unsigned idle_turns; /* turns of spins since a core last did anything else */
     unsigned polls;
     _Alignas(2 * CACHE_LINE_BYTES) atomic_uint asleep;
-    atomic_bool spare; /* it keeps no lane, and can be given one */
-    struct runner *next_worker;
+    atomic_bool spare; /* it owns no run queue, and can be given one */
+    struct worker *next_worker;
     atomic_int thread_id;
     atomic_int cpu_clock;
 };
 
-struct crew {
+/* All the scheduling state of one core group. */
+struct group_scheduler {
     struct group group;
     struct fiber fibers[CHIP_CORES];
-    struct lane lanes[CHIP_CORES];
-    uint8_t lane_of[CHIP_CORES];
-    int lane_count;
+    struct run_queue queues[CHIP_CORES];
+    uint8_t queue_of[CHIP_CORES];
+    int queue_count;
     bool on_own_threads;
     bool direct;       /* fibers may switch straight to one another */
     bool switches_fpu; /* the program uses the floating-point state, so a switch must save it */
     atomic_bool owned;
     atomic_bool workers_lock;
-    struct runner *workers;
+    struct worker *workers;
     atomic_uint threads_started;
-    struct runner master;
+    struct worker master;
     _Alignas(2 * CACHE_LINE_BYTES) struct launch launch; /* of the cores that have none of their own */
-    _Alignas(2 * CACHE_LINE_BYTES) atomic_int busy_lanes;
+    _Alignas(2 * CACHE_LINE_BYTES) atomic_int busy_queues;
     _Alignas(2 * CACHE_LINE_BYTES) _Atomic uint64_t started; /* and not yet joined */
     atomic_bool whole;
     atomic_uint launches;
@@ -111,20 +116,20 @@ static inline struct fiber *fiber_of(const struct core *core)
     return (struct fiber *)core;
 }
 
-static inline struct crew *crew_of(const struct group *group)
+static inline struct group_scheduler *scheduler_of(const struct group *group)
 {
-    return (struct crew *)group;
+    return (struct group_scheduler *)group;
 }
 
-static inline struct activity *activity_of(struct crew *crew, int agent)
+static inline struct activity *activity_of(struct group_scheduler *scheduler, int pe)
 {
-    return agent == AGENT_MASTER ? &crew->master_activity : &crew->fibers[agent].activity;
+    return pe == PE_MASTER ? &scheduler->master_activity : &scheduler->fibers[pe].activity;
 }
 
 /* NULL for the master. */
-static inline struct core *agent_core(struct crew *crew, int agent)
+static inline struct core *pe_core(struct group_scheduler *scheduler, int pe)
 {
-    return agent == AGENT_MASTER ? NULL : &crew->fibers[agent].core;
+    return pe == PE_MASTER ? NULL : &scheduler->fibers[pe].core;
 }
 
 static inline void activity_begin(struct activity *activity, const struct wait_kind *kind, site_t site,

@@ -15,7 +15,7 @@
 enum {
     PATIENT_ROUNDS = 2000,
     CROWDED_ROUNDS = 16,
-    LONGEST_NAP_NANOSECONDS = MILLISECOND,
+    LONGEST_SLEEP_NANOSECONDS = MILLISECOND,
 };
 
 enum {
@@ -34,12 +34,12 @@ void core_block(const struct wait_kind *kind, site_t site, int64_t value)
 {
     struct fiber *fiber = fiber_of(this_core);
     activity_begin(&fiber->activity, kind, site, value);
-    fiber->runner->idle_turns = 0;
+    fiber->worker->idle_turns = 0;
     suspend(fiber);
     STORE_RELAXED(fiber->activity.kind, NULL);
 }
 
-/* Where the core has yielded is kept nowhere, so it tells the watchdog when it next yields. */
+/* A suspended core's stack cannot be sampled by a signal, so the core samples itself before it yields. */
 static inline void offer_sample(struct fiber *fiber)
 {
     if (UNLIKELY(LOAD_RELAXED(fiber->activity.sample_stage) == SAMPLE_WANTED)) {
@@ -64,14 +64,14 @@ static void back_off(unsigned rounds)
         return;
     }
     int64_t nanoseconds = (int64_t)(rounds - patience + 1) * MICROSECOND;
-    sleep_ns(nanoseconds < LONGEST_NAP_NANOSECONDS ? nanoseconds : LONGEST_NAP_NANOSECONDS);
+    sleep_ns(nanoseconds < LONGEST_SLEEP_NANOSECONDS ? nanoseconds : LONGEST_SLEEP_NANOSECONDS);
 }
 
 /* A spin inside the caller's loop may have left its own record. */
 static bool is_recorded(struct activity *activity, const struct spin *spin)
 {
     return LOAD_RELAXED(activity->kind) && LOAD_RELAXED(activity->word) == spin->wait.word &&
-           LOAD_RELAXED(activity->tally) == spin->tally &&
+           LOAD_RELAXED(activity->counter) == spin->counter &&
            (LOAD_RELAXED(activity->spin_flags) | SWEMU_SPIN_AGAIN) == (spin->flags | SWEMU_SPIN_AGAIN);
 }
 
@@ -80,8 +80,8 @@ static unsigned count_turn(struct activity *activity, const struct spin *spin, b
     const struct wait *wait = &spin->wait;
     if (!again || !is_recorded(activity, spin)) {
         STORE_RELAXED(activity->spin_flags, spin->flags);
-        STORE_RELAXED(activity->tally, spin->tally);
-        STORE_RELAXED(activity->tally_bytes, spin->tally_bytes);
+        STORE_RELAXED(activity->counter, spin->counter);
+        STORE_RELAXED(activity->counter_bytes, spin->counter_bytes);
         STORE_RELAXED(activity->word, wait->word);
         activity_begin(activity, wait->kind, wait->site, wait->value);
     }
@@ -92,21 +92,21 @@ static unsigned count_turn(struct activity *activity, const struct spin *spin, b
 
 static void core_spin(struct fiber *fiber, const struct spin *spin, bool again)
 {
-    struct runner *runner = fiber->runner;
+    struct worker *worker = fiber->worker;
     count_turn(&fiber->activity, spin, again);
-    runner->idle_turns = again ? runner->idle_turns + 1 : 0;
-    unsigned round = runner->crew->on_own_threads ? 1 : CHIP_CORES;
-    if (again && runner->idle_turns % round == 0) {
+    worker->idle_turns = again ? worker->idle_turns + 1 : 0;
+    unsigned round = worker->scheduler->on_own_threads ? 1 : CHIP_CORES;
+    if (again && worker->idle_turns % round == 0) {
         /* Somebody may be waiting for the count to grow. */
-        back_off(serial_lock_is_wanted() || spin->tally ? 0 : runner->idle_turns / round);
+        back_off(serial_lock_is_wanted() || spin->counter ? 0 : worker->idle_turns / round);
     }
     cores_wake(fiber->core.group, core_bit(fiber->core.number));
     suspend(fiber);
 }
 
-static bool has_work(struct crew *crew)
+static bool has_work(struct group_scheduler *scheduler)
 {
-    return crew && LOAD_RELAXED(crew->busy_lanes) > 0;
+    return scheduler && LOAD_RELAXED(scheduler->busy_queues) > 0;
 }
 
 void spin_turn(const struct spin *spin, bool again)
@@ -116,12 +116,12 @@ void spin_turn(const struct spin *spin, bool again)
         return;
     }
     static _Thread_local struct activity without_group;
-    struct crew *crew = crew_of(this_group);
-    unsigned turns = count_turn(crew ? &crew->master_activity : &without_group, spin, again);
-    if (has_work(crew)) {
-        master_stand_aside(crew);
+    struct group_scheduler *scheduler = scheduler_of(this_group);
+    unsigned turns = count_turn(scheduler ? &scheduler->master_activity : &without_group, spin, again);
+    if (has_work(scheduler)) {
+        master_yield(scheduler);
     }
-    back_off((listener && has_work(crew)) || spin->tally ? 0 : turns);
+    back_off((listener && has_work(scheduler)) || spin->counter ? 0 : turns);
 }
 
 int64_t wait_patience(void)
@@ -140,7 +140,7 @@ int64_t idle_turn(int64_t since, site_t site)
     int64_t now = (int64_t)time.tv_sec * SECOND + time.tv_nsec;
     if (since && now - since >= wait_patience() && this_group) {
         struct activity *activity =
-            activity_of(crew_of(this_group), this_core ? this_core->number : AGENT_MASTER);
+            activity_of(scheduler_of(this_group), this_core ? this_core->number : PE_MASTER);
         STORE_RELAXED(activity->overdue_site, site);
         STORE_RELAXED(activity->overdue_turns, LOAD_RELAXED(activity->overdue_turns) + 1);
     }
@@ -150,18 +150,18 @@ int64_t idle_turn(int64_t since, site_t site)
 void poll_turn(void)
 {
     if (!this_core) {
-        if (has_work(crew_of(this_group))) {
-            master_stand_aside(crew_of(this_group));
+        if (has_work(scheduler_of(this_group))) {
+            master_yield(scheduler_of(this_group));
             sched_yield();
         }
         return;
     }
     struct fiber *fiber = fiber_of(this_core);
-    struct runner *runner = fiber->runner;
-    runner->idle_turns = 0;
+    struct worker *worker = fiber->worker;
+    worker->idle_turns = 0;
     activity_begin(&fiber->activity, NULL, NULL, 0);
     offer_sample(fiber);
-    if (runner->crew->on_own_threads || ++runner->polls % CHIP_CORES == 0) {
+    if (worker->scheduler->on_own_threads || ++worker->polls % CHIP_CORES == 0) {
         sched_yield();
     }
     cores_wake(fiber->core.group, core_bit(fiber->core.number));
@@ -185,14 +185,14 @@ static enum pace pace_of(struct fiber *fiber)
     if (LOAD_RELAXED(fiber->is_in_kernel)) {
         return COMPUTING;
     }
-    return LOAD_RELAXED(fiber->lane->unfinished) & core_bit(fiber->core.number) ? OWED_A_TURN : WAITING;
+    return LOAD_RELAXED(fiber->queue->unfinished) & core_bit(fiber->core.number) ? OWED_A_TURN : WAITING;
 }
 
 void core_catch_up(struct core *core)
 {
     struct fiber *fiber = fiber_of(core);
     unsigned waits = LOAD_RELAXED(fiber->activity.waits);
-    unsigned stretch = waits + LOAD_RELAXED(crew_of(core->group)->launches);
+    unsigned stretch = waits + LOAD_RELAXED(scheduler_of(core->group)->launches);
     if (this_core || listener || stretch == LOAD_RELAXED(fiber->granted_stretch)) {
         return;
     }

@@ -11,23 +11,24 @@ void core_block(const struct wait_kind *kind, site_t site, int64_t value);
 
 struct spin {
     struct wait wait;
-    int flags;                  /* as for swemu_spin */
-    const volatile void *tally; /* the variable in which the loop counts its turns, or NULL */
-    size_t tally_bytes;
+    int flags;                    /* as for swemu_spin */
+    const volatile void *counter; /* the variable in which the loop counts its turns, or NULL */
+    size_t counter_bytes;
 };
 
-/* One turn of a loop that changes nothing else, on a core or a master. `again` promises that the caller has
- * done nothing else since its last turn. */
+/* One iteration of a spin loop, which has no side effects, on a core or a master. It yields to other cores.
+ * `again` promises that the caller has done nothing else since its last iteration. */
 void spin_turn(const struct spin *spin, bool again);
 
-/* One turn of a loop that does no work, but cannot make that promise. It lets nobody else run. `since` is 0
- * in the loop's first turn, and then what the last turn returned. */
+/* One iteration of a loop that only polls, but has side effects, such as DMA gets. It does not yield: it only
+ * tells the watchdog once the loop has lasted long. `since` is 0 at first, and then what the last call
+ * returned. */
 int64_t idle_turn(int64_t since, site_t site);
 
-/* How many nanoseconds of waiting are suspicious. */
+/* The nanoseconds after which a wait is reported as a stall. */
 int64_t wait_patience(void);
 
-/* One turn of any other loop that may be waiting, on a core or a master. */
+/* Yields in any other loop that may be waiting, on a core or a master. */
 void poll_turn(void);
 
 /* On a master. The machine's cores leave a spawn or a barrier together, before their master can react, and

@@ -63,7 +63,7 @@ static void guard_margin(void)
     }
 }
 
-void ldm_adopt(void)
+void ldm_init_core(void)
 {
     struct ldm_object *table = tables[this_core->group->number] + this_core->number * core_table_objects;
     char *stack_top = slot_stack_top(this_core);

@@ -48,7 +48,7 @@ extern atomic_bool ldm_window_is_used;
 
 /* On the master, and then on each core. */
 void ldm_prepare(struct group *group);
-void ldm_adopt(void);
+void ldm_init_core(void);
 
 bool ldm_holds_stack(void);
 

@@ -1,5 +1,6 @@
-/* Row and column barriers. A meeting place is one word, with a byte for each core of the line: the mask that
- * the core has come with, or 0. Cores meet when all those in a mask have come with that mask. */
+/* Row and column barriers. The barrier of a row or column is one atomic word, with a byte for each of its
+ * cores: the mask of participants that the core has arrived with, or 0. A meeting is complete when all the
+ * cores in a mask have arrived with that mask. */
 #include "athread/slave.h"
 #include "dma/queue.h"
 #include "engine/fault/fault.h"

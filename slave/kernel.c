@@ -1,4 +1,4 @@
-/* What a core does around a kernel, and who it is. */
+/* The callbacks of engine/launch.h, which set a core up and run a kernel on it; and the core's ids. */
 #include "athread/slave.h"
 #include "dma/queue.h"
 #include "engine/group.h"
@@ -30,14 +30,14 @@ static void prepare(struct group *group)
     module_prepare(group);
 }
 
-static void adopt(void)
+static void init_core(void)
 {
     _PEN = (char)this_core->number;
     _ROW = (char)(this_core->number / CHIP_SIDE);
     _COL = (char)(this_core->number % CHIP_SIDE);
     _CGN = (char)group_on_chip(this_core->group);
     module_init_core();
-    ldm_adopt();
+    ldm_init_core();
 }
 
 static int id_in(const struct launch *launch, int number)
@@ -120,7 +120,7 @@ static void explain_crash(const void *address, bool stack_overflow, site_t site)
 
 __attribute__((constructor(LISTENER_PRIORITY))) static void offer_services(void)
 {
-    static const struct core_services own = {prepare, adopt, run, end, serve, explain_crash};
+    static const struct core_services own = {prepare, init_core, run, end, serve, explain_crash};
     services = &own;
 }
 

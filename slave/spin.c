@@ -1,7 +1,7 @@
 /* Wait points: the loops in which a core or a master waits on memory. */
 #include "athread/slave.h"
 #include "dma/queue.h"
-#include "engine/deadlock/conduct.h"
+#include "engine/deadlock/loop_effect.h"
 #include "engine/wait.h"
 #include "ldm/object.h"
 #include "ldm/scratchpad.h"
@@ -116,11 +116,11 @@ static inline bool take_reply(const volatile void *word, int64_t wanted, site_t 
     return true;
 }
 
-static inline void spin(const volatile void *word, int64_t wanted, int flags, const volatile void *tally,
-                        size_t tally_bytes, site_t site)
+static inline void spin(const volatile void *word, int64_t wanted, int flags, const volatile void *counter,
+                        size_t counter_bytes, site_t site)
 {
     if (!take_reply(word, wanted, site)) {
-        spin_turn(&(struct spin){{&spinning, site, word, wanted}, flags, tally, tally_bytes},
+        spin_turn(&(struct spin){{&spinning, site, word, wanted}, flags, counter, counter_bytes},
                   flags & SWEMU_SPIN_AGAIN && last_turn_was_idle);
         last_turn_was_idle = true;
     }
@@ -143,12 +143,12 @@ void swemu_poll(void)
     poll_at(CALLER_SITE());
 }
 
-int64_t swemu_poll_loop(const volatile void *word, int64_t wanted, int flags, const volatile void *tally,
+int64_t swemu_poll_loop(const volatile void *word, int64_t wanted, int flags, const volatile void *counter,
                         struct swemu_loop *loop, int64_t since)
 {
-    enum swemu_conduct conduct = conduct_of_loop(loop);
-    if (conduct == SWEMU_LOOKS) {
-        spin(word, wanted, flags | (since ? SWEMU_SPIN_AGAIN : 0), tally, (size_t)loop->tally_bytes,
+    enum swemu_effect effect = effect_of_loop(loop);
+    if (effect == SWEMU_LOOKS) {
+        spin(word, wanted, flags | (since ? SWEMU_SPIN_AGAIN : 0), counter, (size_t)loop->counter_bytes,
              CALLER_SITE());
         return 1;
     }
@@ -157,7 +157,7 @@ int64_t swemu_poll_loop(const volatile void *word, int64_t wanted, int flags, co
         weight_since_poll = 0;
         poll_at(CALLER_SITE());
     }
-    return conduct == SWEMU_POLLS ? idle_turn(since, CALLER_SITE()) : 1;
+    return effect == SWEMU_POLLS ? idle_turn(since, CALLER_SITE()) : 1;
 }
 
 static inline int wait_for(volatile int *word, int wanted, site_t site)

@@ -149,9 +149,9 @@ struct idleness idleness_of(const struct loop_facts *facts)
             effects |= effects & EFFECT_WORKS ? 0 : effects_in_loop(facts, &idleness, instruction);
         }
     }
-    idleness.conduct = effects & EFFECT_WORKS || may_end_by_itself(facts, &idleness.state)
-                           ? SWEMU_WORKS
-                           : summary_kind_of(effects);
+    idleness.effect = effects & EFFECT_WORKS || may_end_by_itself(facts, &idleness.state)
+                          ? SWEMU_WORKS
+                          : summary_kind_of(effects);
     return idleness;
 }
 

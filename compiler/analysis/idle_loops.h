@@ -7,11 +7,11 @@
 #include "compiler/analysis/summaries.h"
 
 typedef struct idleness {
-    enum swemu_conduct conduct; /* without its callees'; SWEMU_WORKS also if it can end by itself */
-    struct slice callees;       /* for summary_text */
-    struct slice tally_loads;   /* they only keep a count of the turns */
-    struct slice state; /* the phis on which its end depends; it waits only while they stay the same */
-    LLVMValueRef tally; /* the global that holds such a count, or NULL */
+    enum swemu_effect effect; /* without its callees'; SWEMU_WORKS also if it can end by itself */
+    struct slice callees;     /* for summary_text */
+    struct slice tally_loads; /* they only keep a count of the turns */
+    struct slice state;       /* the phis on which its end depends; it waits only while they stay the same */
+    LLVMValueRef tally;       /* the global that holds such a count, or NULL */
 } Idleness;
 
 struct idleness idleness_of(const struct loop_facts *facts);

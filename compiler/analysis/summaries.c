@@ -9,7 +9,7 @@ enum {
     MOST_CALLEES = 16
 };
 
-enum swemu_conduct summary_kind_of(unsigned effects)
+enum swemu_effect summary_kind_of(unsigned effects)
 {
     return effects & EFFECT_WORKS ? SWEMU_WORKS : effects & EFFECT_POLLS ? SWEMU_POLLS : SWEMU_LOOKS;
 }
@@ -36,7 +36,7 @@ static void add_callees_of(const struct slice *callees, LLVMValueRef function, G
     }
 }
 
-char *summary_text(enum swemu_conduct own, const struct slice *callees, enum side side, GHashTable *known)
+char *summary_text(enum swemu_effect own, const struct slice *callees, enum side side, GHashTable *known)
 {
     g_autoptr(GString) symbols = g_string_new(NULL);
     for (unsigned i = 0; own != SWEMU_WORKS && i < callees->values->len; i++) {
@@ -70,11 +70,11 @@ void summaries_publish(LLVMModuleRef module, enum side side, GHashTable *known)
     if (rows->len > 0) {
         LLVMValueRef text =
             LLVMConstStringInContext(LLVMGetModuleContext(module), rows->str, rows->len, true);
-        LLVMValueRef global = LLVMAddGlobal(module, LLVMTypeOf(text), "swemu.conduct");
+        LLVMValueRef global = LLVMAddGlobal(module, LLVMTypeOf(text), "swemu.effect");
         LLVMSetInitializer(global, text);
         LLVMSetGlobalConstant(global, true);
         LLVMSetLinkage(global, LLVMInternalLinkage);
-        LLVMSetSection(global, SWEMU_CONDUCT_SECTION);
+        LLVMSetSection(global, SWEMU_EFFECT_SECTION);
         LLVMSetAlignment(global, 1);
     }
 }

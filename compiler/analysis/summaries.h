@@ -8,11 +8,11 @@
 #include "compiler/unit.h"
 
 /* For a set of enum effect. It leaves out what calls into other files do. */
-enum swemu_conduct summary_kind_of(unsigned effects);
+enum swemu_effect summary_kind_of(unsigned effects);
 
-/* Sums up code whose own conduct is given, and which calls the functions in `callees`. The caller frees it.
+/* Sums up code whose own effect is given, and which calls the functions in `callees`. The caller frees it.
  */
-char *summary_text(enum swemu_conduct own, const struct slice *callees, enum side side, GHashTable *known);
+char *summary_text(enum swemu_effect own, const struct slice *callees, enum side side, GHashTable *known);
 
 /* Adds the instruction's callee, if it leads into another file. `known` is for effects_of. */
 void summary_add_callee(const struct slice *callees, LLVMValueRef instruction, GHashTable *known);

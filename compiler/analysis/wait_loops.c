@@ -252,9 +252,9 @@ struct wait_loop wait_classify(const struct loop *loop, enum side side, GHashTab
         wait.certain = true;
     } else {
         bool counted = classify_poll(&facts, side, &wait);
-        if (!counted && idleness.conduct != SWEMU_WORKS) {
+        if (!counted && idleness.effect != SWEMU_WORKS) {
             wait.state = g_ptr_array_ref(idleness.state.values);
-            bool looks = idleness.conduct == SWEMU_LOOKS && wait.state->len == 0 &&
+            bool looks = idleness.effect == SWEMU_LOOKS && wait.state->len == 0 &&
                          describe_spin(&facts, &idleness, &wait);
             wait.summary = summary_text(looks ? SWEMU_LOOKS : SWEMU_POLLS, &idleness.callees, side, known);
         }

@@ -6,53 +6,56 @@
 #include "engine/fault/fault.h"
 #include "engine/group_table.h"
 
-struct glance {
+struct pe_snapshot {
     enum wait_reach reach;
     unsigned waits;
     unsigned turns;
 };
 
-struct look {
+struct group_snapshot {
     bool valid;
     unsigned launches;
     uint64_t unfinished;
-    struct glance agents[AGENTS];
+    struct pe_snapshot pes[PE_COUNT];
 };
 
-static struct look first_looks[CHIP_MOST_GROUPS];
+static struct group_snapshot first_snapshots[CHIP_MOST_GROUPS];
 
-static struct glance glance_at(struct activity *activity, struct core *core)
+static struct pe_snapshot snapshot_of(struct activity *activity, struct core *core)
 {
-    struct glance glance = {REACH_ENDED, LOAD_RELAXED(activity->waits), LOAD_RELAXED(activity->turns)};
+    struct pe_snapshot pe_snapshot = {REACH_ENDED, LOAD_RELAXED(activity->waits),
+                                      LOAD_RELAXED(activity->turns)};
     struct wait wait = activity_wait(activity);
     if (wait.kind) {
-        glance.reach = wait.kind->reach(core, &wait);
+        pe_snapshot.reach = wait.kind->reach(core, &wait);
     }
-    return glance;
+    return pe_snapshot;
 }
 
-static bool others_are_running(const struct crew *crew)
+static bool others_are_running(const struct group_scheduler *scheduler)
 {
     struct group *group;
     for (int number = 0; (group = group_numbered(number)); number++) {
-        if (group != &crew->group && group_unfinished(group)) {
+        if (group != &scheduler->group && group_unfinished(group)) {
             return true;
         }
     }
     return external_writers_include_threads() || external_writers_include_handlers();
 }
 
-/* Whether something besides the group and its master could still end one of the first agents' waits. */
-static bool has_other_writers(struct crew *crew, const struct look *look, int agents)
+/* Whether something besides the group and its master could still end the wait of a PE numbered below `pes`.
+ */
+static bool has_other_writers(struct group_scheduler *scheduler, const struct group_snapshot *snapshot,
+                              int pes)
 {
-    const volatile void *cleared = crew; /* the last word found to have none */
-    for (int agent = 0; agent < agents; agent++) {
-        struct activity *activity = activity_of(crew, agent);
+    const volatile void *cleared = scheduler; /* the last word found to have none */
+    for (int pe = 0; pe < pes; pe++) {
+        struct activity *activity = activity_of(scheduler, pe);
         const volatile void *word = LOAD_RELAXED(activity->word);
-        if (look->agents[agent].reach != REACH_ANY_THREAD || word == cleared) {
+        if (snapshot->pes[pe].reach != REACH_ANY_THREAD || word == cleared) {
             continue;
         }
-        if ((cleared == crew && others_are_running(crew)) || external_writers_share(word)) {
+        if ((cleared == scheduler && others_are_running(scheduler)) || external_writers_share(word)) {
             return true;
         }
         cleared = word;
@@ -60,59 +63,60 @@ static bool has_other_writers(struct crew *crew, const struct look *look, int ag
     return false;
 }
 
-/* How the spins stand to the variables in which spins count their turns. A count that is read is progress. */
+/* A spin loop may count its iterations in a variable. If another spin loop reads that counter, it may yet
+ * end. */
 enum counts {
     COUNTS_UNREAD,
     COUNTS_PERHAPS_READ,
     COUNTS_READ,
 };
 
-/* NULL unless the agent's last wait is a spin. */
-static struct activity *spin_of(struct crew *crew, uint64_t cores, int agent)
+/* NULL unless the PE's last wait is a spin. */
+static struct activity *spin_of(struct group_scheduler *scheduler, uint64_t cores, int pe)
 {
-    struct activity *activity = activity_of(crew, agent);
-    bool is_live = agent == AGENT_MASTER || cores & core_bit(agent);
+    struct activity *activity = activity_of(scheduler, pe);
+    bool is_live = pe == PE_MASTER || cores & core_bit(pe);
     return is_live && LOAD_RELAXED(activity->kind) && LOAD_RELAXED(activity->turns) > 0 ? activity : NULL;
 }
 
-static enum counts compare_with_tally(struct activity *reader, struct activity *counter)
+static enum counts compare_with_counter(struct activity *reader, struct activity *writer)
 {
     int flags = LOAD_RELAXED(reader->spin_flags);
     uintptr_t word = (uintptr_t)LOAD_RELAXED(reader->word);
-    uintptr_t tally = (uintptr_t)LOAD_RELAXED(counter->tally);
-    if (word < tally + LOAD_RELAXED(counter->tally_bytes) &&
-        tally < word + (unsigned)(flags >> SWEMU_SPIN_BYTES_SHIFT)) {
+    uintptr_t counter = (uintptr_t)LOAD_RELAXED(writer->counter);
+    if (word < counter + LOAD_RELAXED(writer->counter_bytes) &&
+        counter < word + (unsigned)(flags >> SWEMU_SPIN_BYTES_SHIFT)) {
         return COUNTS_READ;
     }
     return flags & SWEMU_SPIN_WORD_ONLY ? COUNTS_UNREAD : COUNTS_PERHAPS_READ;
 }
 
-static enum counts survey_counts(struct crew *crew, uint64_t cores)
+static enum counts classify_counts(struct group_scheduler *scheduler, uint64_t cores)
 {
     enum counts worst = COUNTS_UNREAD;
-    for (int agent = 0; agent < AGENTS; agent++) {
-        struct activity *counter = spin_of(crew, cores, agent);
-        for (int other = 0; counter && LOAD_RELAXED(counter->tally) && other < AGENTS; other++) {
-            struct activity *reader = spin_of(crew, cores, other);
-            enum counts own = reader ? compare_with_tally(reader, counter) : COUNTS_UNREAD;
+    for (int pe = 0; pe < PE_COUNT; pe++) {
+        struct activity *writer = spin_of(scheduler, cores, pe);
+        for (int other = 0; writer && LOAD_RELAXED(writer->counter) && other < PE_COUNT; other++) {
+            struct activity *reader = spin_of(scheduler, cores, other);
+            enum counts own = reader ? compare_with_counter(reader, writer) : COUNTS_UNREAD;
             worst = own > worst ? own : worst;
         }
     }
     return worst;
 }
 
-bool deadlock_is_count_watched(struct crew *crew, uint64_t cores)
+bool deadlock_is_count_watched(struct group_scheduler *scheduler, uint64_t cores)
 {
-    return survey_counts(crew, cores) == COUNTS_READ;
+    return classify_counts(scheduler, cores) == COUNTS_READ;
 }
 
-enum verdict {
+enum progress {
     MOVED,
     UNDECIDED, /* a spin has not had its two turns yet */
     STUCK,
 };
 
-static enum verdict compare(const struct glance *before, const struct glance *now)
+static enum progress compare(const struct pe_snapshot *before, const struct pe_snapshot *now)
 {
     if (before->reach == REACH_ENDED || now->reach == REACH_ENDED || before->waits != now->waits) {
         return MOVED;
@@ -120,61 +124,62 @@ static enum verdict compare(const struct glance *before, const struct glance *no
     return now->turns == 0 || now->turns - before->turns > 2 ? STUCK : UNDECIDED;
 }
 
-static enum verdict judge(struct crew *crew, const struct look *before, const struct look *now)
+static enum progress compare_snapshots(struct group_scheduler *scheduler, const struct group_snapshot *before,
+                                       const struct group_snapshot *now)
 {
     if (!before->valid || before->launches != now->launches || before->unfinished != now->unfinished) {
         return MOVED;
     }
-    enum verdict verdict = STUCK;
-    bool master_matters = !LOAD_RELAXED(crew->whole) || !now->unfinished;
+    enum progress progress = STUCK;
+    bool master_matters = !LOAD_RELAXED(scheduler->whole) || !now->unfinished;
     for (uint64_t rest = now->unfinished; rest;) {
         int number = cores_take(&rest);
-        enum verdict own = compare(&before->agents[number], &now->agents[number]);
-        verdict = own < verdict ? own : verdict;
-        master_matters |= now->agents[number].reach >= REACH_MASTER;
+        enum progress own = compare(&before->pes[number], &now->pes[number]);
+        progress = own < progress ? own : progress;
+        master_matters |= now->pes[number].reach >= REACH_MASTER;
     }
     if (master_matters) {
-        enum verdict own = compare(&before->agents[AGENT_MASTER], &now->agents[AGENT_MASTER]);
-        verdict = own < verdict ? own : verdict;
+        enum progress own = compare(&before->pes[PE_MASTER], &now->pes[PE_MASTER]);
+        progress = own < progress ? own : progress;
     }
-    if (verdict == STUCK && (survey_counts(crew, now->unfinished) != COUNTS_UNREAD ||
-                             has_other_writers(crew, now, master_matters ? AGENTS : CHIP_CORES))) {
+    if (progress == STUCK && (classify_counts(scheduler, now->unfinished) != COUNTS_UNREAD ||
+                              has_other_writers(scheduler, now, master_matters ? PE_COUNT : CHIP_CORES))) {
         return MOVED;
     }
-    return verdict;
+    return progress;
 }
 
-static _Noreturn void report(struct crew *crew)
+static _Noreturn void report(struct group_scheduler *scheduler)
 {
     struct finding *finding = fault_begin(KIND_DEADLOCK, NULL, "deadlock");
-    status_explain_deadlock(crew, finding);
+    status_explain_deadlock(scheduler, finding);
     fault_end(finding);
 }
 
-void deadlock_look(struct crew *crew, bool queued)
+void deadlock_check(struct group_scheduler *scheduler, bool queued)
 {
-    struct look *before = &first_looks[crew->group.number];
-    if (queued || !LOAD_RELAXED(crew->started)) {
+    struct group_snapshot *before = &first_snapshots[scheduler->group.number];
+    if (queued || !LOAD_RELAXED(scheduler->started)) {
         before->valid = false;
         return;
     }
-    struct look now = {.valid = true,
-                       .launches = LOAD_RELAXED(crew->launches),
-                       .unfinished = group_unfinished(&crew->group)};
+    struct group_snapshot now = {.valid = true,
+                                 .launches = LOAD_RELAXED(scheduler->launches),
+                                 .unfinished = group_unfinished(&scheduler->group)};
     for (uint64_t rest = now.unfinished; rest;) {
-        struct fiber *fiber = &crew->fibers[cores_take(&rest)];
-        now.agents[fiber->core.number] = glance_at(&fiber->activity, &fiber->core);
+        struct fiber *fiber = &scheduler->fibers[cores_take(&rest)];
+        now.pes[fiber->core.number] = snapshot_of(&fiber->activity, &fiber->core);
     }
-    now.agents[AGENT_MASTER] = glance_at(&crew->master_activity, NULL);
-    /* A thread that was the last other writer may have written and ended just before it was counted, so the
-     * verdict has to be reached twice. */
+    now.pes[PE_MASTER] = snapshot_of(&scheduler->master_activity, NULL);
+    /* Another thread may have written the word and exited just before the threads were counted, so two
+     * comparisons in a row must find the group stuck. */
     static bool was_stuck[CHIP_MOST_GROUPS];
-    enum verdict verdict = judge(crew, before, &now);
-    if (verdict == STUCK && was_stuck[crew->group.number]) {
-        report(crew);
+    enum progress progress = compare_snapshots(scheduler, before, &now);
+    if (progress == STUCK && was_stuck[scheduler->group.number]) {
+        report(scheduler);
     }
-    if (verdict != UNDECIDED) {
-        was_stuck[crew->group.number] = verdict == STUCK;
+    if (progress != UNDECIDED) {
+        was_stuck[scheduler->group.number] = progress == STUCK;
         *before = now;
     }
 }

@@ -15,15 +15,15 @@ enum {
     SAMPLE_SIGNAL = SIGURG
 };
 
-static struct sample samples[CHIP_MOST_GROUPS][AGENTS];
+static struct sample samples[CHIP_MOST_GROUPS][PE_COUNT];
 
-void sample_enrol(struct runner *runner)
+void sample_register(struct worker *worker)
 {
     clockid_t clock = 0;
     pthread_getcpuclockid(pthread_self(), &clock);
-    STORE_RELAXED(runner->cpu_clock, clock);
-    STORE_RELAXED(runner->thread_id, (int)syscall(SYS_gettid));
-    if (runner != &runner->crew->master) {
+    STORE_RELAXED(worker->cpu_clock, clock);
+    STORE_RELAXED(worker->thread_id, (int)syscall(SYS_gettid));
+    if (worker != &worker->scheduler->master) {
         sigset_t set;
         sigemptyset(&set);
         sigaddset(&set, SAMPLE_SIGNAL);
@@ -47,16 +47,16 @@ static uint64_t hash_registers(const ucontext_t *state)
 /* `state` is NULL outside a signal handler. */
 static void answer(const ucontext_t *state)
 {
-    struct crew *crew = crew_of(this_group);
-    int agent = this_core ? this_core->number : AGENT_MASTER;
+    struct group_scheduler *scheduler = scheduler_of(this_group);
+    int pe = this_core ? this_core->number : PE_MASTER;
     int wanted = SAMPLE_WANTED;
-    if (!crew ||
-        !atomic_compare_exchange_strong_explicit(&activity_of(crew, agent)->sample_stage, &wanted,
+    if (!scheduler ||
+        !atomic_compare_exchange_strong_explicit(&activity_of(scheduler, pe)->sample_stage, &wanted,
                                                  SAMPLE_BEGUN, memory_order_acquire, memory_order_relaxed)) {
         return;
     }
     int users_errno = errno;
-    struct sample *sample = &samples[crew->group.number][agent];
+    struct sample *sample = &samples[scheduler->group.number][pe];
     const char *counter = state ? host_program_counter(state) : NULL;
     sample->registers = state && image_holds(counter) ? hash_registers(state) : 0;
     void *frames[SAMPLE_FRAMES];
@@ -66,7 +66,7 @@ static void answer(const ucontext_t *state)
         sample->frames[i] = (char *)frames[i] + (frames[i] == counter);
     }
     errno = users_errno;
-    atomic_store_explicit(&activity_of(crew, agent)->sample_stage, SAMPLE_TAKEN, memory_order_release);
+    atomic_store_explicit(&activity_of(scheduler, pe)->sample_stage, SAMPLE_TAKEN, memory_order_release);
 }
 
 void sample_self(void)
@@ -98,66 +98,67 @@ static bool install_handler(void)
 
 /* A timer on a thread's CPU time runs out only while the thread runs. These are bare system calls, because
  * programs have a timer_create of their own. */
-static void signal_when_running(const struct runner *runner, int agent)
+static void signal_when_running(const struct worker *worker, int pe)
 {
     static struct {
         bool exists;
         int id;
-    } timers[CHIP_MOST_GROUPS][AGENTS];
-    __typeof__(&timers[0][0]) timer = &timers[runner->crew->group.number][agent];
+    } timers[CHIP_MOST_GROUPS][PE_COUNT];
+    __typeof__(&timers[0][0]) timer = &timers[worker->scheduler->group.number][pe];
     if (timer->exists) {
         syscall(SYS_timer_delete, timer->id);
     }
     struct sigevent event = {.sigev_notify = SIGEV_THREAD_ID, .sigev_signo = SAMPLE_SIGNAL};
-    event._sigev_un._tid = LOAD_RELAXED(runner->thread_id);
-    timer->exists = syscall(SYS_timer_create, LOAD_RELAXED(runner->cpu_clock), &event, &timer->id) == 0;
+    event._sigev_un._tid = LOAD_RELAXED(worker->thread_id);
+    timer->exists = syscall(SYS_timer_create, LOAD_RELAXED(worker->cpu_clock), &event, &timer->id) == 0;
     if (timer->exists) {
         syscall(SYS_timer_settime, timer->id, 0, &(struct itimerspec){.it_value.tv_nsec = MILLISECOND}, NULL);
     }
 }
 
-static bool is_running(const struct runner *runner, const struct fiber *fiber)
+static bool is_running(const struct worker *worker, const struct fiber *fiber)
 {
-    return LOAD_RELAXED(runner->current) == fiber;
+    return LOAD_RELAXED(worker->current) == fiber;
 }
 
 /* The thread that runs the core at this moment, or NULL. */
-static const struct runner *runner_of(struct crew *crew, const struct fiber *fiber)
+static const struct worker *worker_of(struct group_scheduler *scheduler, const struct fiber *fiber)
 {
-    const struct runner *found = crew->on_own_threads ? fiber->runner : &crew->master;
+    const struct worker *found = scheduler->on_own_threads ? fiber->worker : &scheduler->master;
     if (is_running(found, fiber)) {
         return found;
     }
-    lock_acquire(&crew->workers_lock);
-    for (found = crew->workers; found && !is_running(found, fiber);) {
+    lock_acquire(&scheduler->workers_lock);
+    for (found = scheduler->workers; found && !is_running(found, fiber);) {
         found = found->next_worker;
     }
-    lock_release(&crew->workers_lock);
+    lock_release(&scheduler->workers_lock);
     return found;
 }
 
-void sample_ask(struct crew *crew, int agent, enum sample_urgency urgency)
+void sample_ask(struct group_scheduler *scheduler, int pe, enum sample_urgency urgency)
 {
-    atomic_int *stage = &activity_of(crew, agent)->sample_stage;
+    atomic_int *stage = &activity_of(scheduler, pe)->sample_stage;
     int seen = LOAD_RELAXED(*stage);
     if (seen == SAMPLE_BEGUN || process_is_debugged() || !install_handler() ||
         !atomic_compare_exchange_strong_explicit(stage, &seen, SAMPLE_WANTED, memory_order_acq_rel,
                                                  memory_order_relaxed)) {
         return;
     }
-    const struct runner *runner =
-        agent == AGENT_MASTER ? &crew->master : runner_of(crew, &crew->fibers[agent]);
-    if (runner && urgency == SAMPLE_AT_ONCE) {
-        syscall(SYS_tgkill, getpid(), LOAD_RELAXED(runner->thread_id), SAMPLE_SIGNAL);
-    } else if (runner) {
-        signal_when_running(runner, agent);
+    const struct worker *worker =
+        pe == PE_MASTER ? &scheduler->master : worker_of(scheduler, &scheduler->fibers[pe]);
+    if (worker && urgency == SAMPLE_AT_ONCE) {
+        syscall(SYS_tgkill, getpid(), LOAD_RELAXED(worker->thread_id), SAMPLE_SIGNAL);
+    } else if (worker) {
+        signal_when_running(worker, pe);
     }
 }
 
-const struct sample *sample_answer(struct crew *crew, int agent)
+const struct sample *sample_answer(struct group_scheduler *scheduler, int pe)
 {
-    return atomic_load_explicit(&activity_of(crew, agent)->sample_stage, memory_order_acquire) == SAMPLE_TAKEN
-               ? &samples[crew->group.number][agent]
+    return atomic_load_explicit(&activity_of(scheduler, pe)->sample_stage, memory_order_acquire) ==
+                   SAMPLE_TAKEN
+               ? &samples[scheduler->group.number][pe]
                : NULL;
 }
 

@@ -1,5 +1,6 @@
-/* Where a core or a master is while it computes. The watchdog asks, and finds the answer later: a thread that
- * is running gives it in a signal handler, and a core that keeps yielding gives it as it does so. */
+/* Samples the stack and registers of a PE that is computing, as a sampling profiler does. The watchdog asks,
+ * and collects the sample later. A running thread takes it in a signal handler, and a core that keeps
+ * yielding takes it at its next yield. */
 #ifndef SWEMU_ENGINE_DEADLOCK_SAMPLE_H
 #define SWEMU_ENGINE_DEADLOCK_SAMPLE_H
 
@@ -21,14 +22,14 @@ enum sample_urgency {
     SAMPLE_AT_ONCE,
 };
 
-/* Call it on the runner's own thread. */
-void sample_enrol(struct runner *runner);
+/* Call it on the worker's own thread. */
+void sample_register(struct worker *worker);
 
 /* On the watchdog. Asking forgets the last answer. */
-void sample_ask(struct crew *crew, int agent, enum sample_urgency urgency);
+void sample_ask(struct group_scheduler *scheduler, int pe, enum sample_urgency urgency);
 
-/* NULL until the agent has answered. */
-const struct sample *sample_answer(struct crew *crew, int agent);
+/* NULL until the PE has answered. */
+const struct sample *sample_answer(struct group_scheduler *scheduler, int pe);
 
 /* On a core that finds its activity's `sample_stage` at SAMPLE_WANTED. */
 void sample_self(void);

@@ -9,20 +9,20 @@
 #include "engine/wait.h"
 
 enum {
-    LOOKS_PER_PERIOD = 40,
-    QUIET_LOOKS = 4, /* an agent that shows no sign of life in so many is sampled */
+    CHECKS_PER_PERIOD = 40,
+    QUIET_CHECKS = 4, /* a PE that shows no activity in this many checks is sampled */
     /* Code without wait points, such as Fortran, waits if its registers keep coming back to the same values.
      */
     MOST_STATES = 16,
     LEAST_REPEATS = 8,
 };
 
-struct history {
+struct stall_history {
     unsigned waits;
     unsigned turns;
     unsigned overdue_turns;
     int64_t since; /* when `waits` last changed */
-    int quiet_looks;
+    int quiet_checks;
     int64_t sampled_since;
     int repeats;
     int state_count;
@@ -35,11 +35,11 @@ static struct watch {
     bool has_reported;
     unsigned launches;
     uint64_t unfinished;
-    int64_t last_look;
-    struct history agents[AGENTS];
+    int64_t last_check;
+    struct stall_history pes[PE_COUNT];
 } watches[CHIP_MOST_GROUPS];
 
-static void forget_samples(struct history *history, int64_t now)
+static void forget_samples(struct stall_history *history, int64_t now)
 {
     history->sampled_since = now;
     history->repeats = 0;
@@ -47,7 +47,7 @@ static void forget_samples(struct history *history, int64_t now)
 }
 
 /* Returns whether the sample shows a state that was seen before. */
-static bool add_sample(struct history *history, const struct sample *sample, int64_t now)
+static bool add_sample(struct stall_history *history, const struct sample *sample, int64_t now)
 {
     for (int i = 0; i < history->state_count; i++) {
         if (history->states[i] == sample->registers) {
@@ -64,19 +64,21 @@ static bool add_sample(struct history *history, const struct sample *sample, int
     return false;
 }
 
-static bool keeps_repeating(struct crew *crew, int agent, struct history *history, int64_t now)
+static bool keeps_repeating(struct group_scheduler *scheduler, int pe, struct stall_history *history,
+                            int64_t now)
 {
-    const struct sample *sample = history->quiet_looks > QUIET_LOOKS ? sample_answer(crew, agent) : NULL;
+    const struct sample *sample = history->quiet_checks > QUIET_CHECKS ? sample_answer(scheduler, pe) : NULL;
     bool repeats = sample && add_sample(history, sample, now);
-    if (sample || history->quiet_looks % QUIET_LOOKS == 0) {
-        sample_ask(crew, agent, SAMPLE_WHEN_RUNNING);
+    if (sample || history->quiet_checks % QUIET_CHECKS == 0) {
+        sample_ask(scheduler, pe, SAMPLE_WHEN_RUNNING);
     }
     return repeats && history->repeats >= LEAST_REPEATS && now - history->sampled_since >= wait_patience();
 }
 
-static bool has_waited_long(struct crew *crew, int agent, struct history *history, int64_t now)
+static bool has_waited_long(struct group_scheduler *scheduler, int pe, struct stall_history *history,
+                            int64_t now)
 {
-    struct activity *activity = activity_of(crew, agent);
+    struct activity *activity = activity_of(scheduler, pe);
     struct wait wait = activity_wait(activity);
     unsigned waits = LOAD_RELAXED(activity->waits);
     unsigned turns = LOAD_RELAXED(activity->turns);
@@ -92,19 +94,20 @@ static bool has_waited_long(struct crew *crew, int agent, struct history *histor
 
     bool is_blocked = wait.kind && turns == 0;
     if (!has_moved && !has_turned && !has_polled && !is_blocked) {
-        return ++history->quiet_looks >= QUIET_LOOKS && keeps_repeating(crew, agent, history, now);
+        return ++history->quiet_checks >= QUIET_CHECKS && keeps_repeating(scheduler, pe, history, now);
     }
-    history->quiet_looks = 0;
+    history->quiet_checks = 0;
     forget_samples(history, now);
     return has_polled || (wait.kind && now - history->since >= wait_patience() &&
-                          wait.kind->reach(agent_core(crew, agent), &wait) != REACH_ENDED);
+                          wait.kind->reach(pe_core(scheduler, pe), &wait) != REACH_ENDED);
 }
 
-/* A loop that sleeps does not turn between every two looks. */
-static bool follow(struct crew *crew, int agent, int64_t now)
+/* Whether the PE has been seen in a long wait lately. A loop that sleeps does not iterate between every two
+ * checks. */
+static bool follow(struct group_scheduler *scheduler, int pe, int64_t now)
 {
-    struct history *history = &watches[crew->group.number].agents[agent];
-    if (has_waited_long(crew, agent, history, now)) {
+    struct stall_history *history = &watches[scheduler->group.number].pes[pe];
+    if (has_waited_long(scheduler, pe, history, now)) {
         history->seen_waiting = now;
     }
     bool waits = history->seen_waiting && now - history->seen_waiting < wait_patience() / 2;
@@ -112,40 +115,39 @@ static bool follow(struct crew *crew, int agent, int64_t now)
     return waits;
 }
 
-static void report(struct crew *crew, const struct watch *watch)
+static void report(struct group_scheduler *scheduler, const struct watch *watch)
 {
-    site_t polls[AGENTS];
-    for (int agent = 0; agent < AGENTS; agent++) {
-        polls[agent] =
-            watch->agents[agent].is_polling ? LOAD_RELAXED(activity_of(crew, agent)->overdue_site) : NULL;
+    site_t polls[PE_COUNT];
+    for (int pe = 0; pe < PE_COUNT; pe++) {
+        polls[pe] = watch->pes[pe].is_polling ? LOAD_RELAXED(activity_of(scheduler, pe)->overdue_site) : NULL;
     }
-    status_print_stall(crew, polls, (int)(wait_patience() / SECOND));
+    status_print_stall(scheduler, polls, (int)(wait_patience() / SECOND));
 }
 
-static void start_afresh(struct crew *crew, struct watch *watch, int64_t now)
+static void start_afresh(struct group_scheduler *scheduler, struct watch *watch, int64_t now)
 {
-    for (int agent = 0; agent < AGENTS; agent++) {
-        watch->agents[agent] =
-            (struct history){.since = now,
-                             .sampled_since = now,
-                             .overdue_turns = LOAD_RELAXED(activity_of(crew, agent)->overdue_turns)};
+    for (int pe = 0; pe < PE_COUNT; pe++) {
+        watch->pes[pe] =
+            (struct stall_history){.since = now,
+                                   .sampled_since = now,
+                                   .overdue_turns = LOAD_RELAXED(activity_of(scheduler, pe)->overdue_turns)};
     }
 }
 
-void stall_look(struct crew *crew, int64_t now)
+void stall_check(struct group_scheduler *scheduler, int64_t now)
 {
-    struct watch *watch = &watches[crew->group.number];
-    if (watch->has_reported || !LOAD_RELAXED(crew->started) ||
-        now - watch->last_look < wait_patience() / LOOKS_PER_PERIOD) {
+    struct watch *watch = &watches[scheduler->group.number];
+    if (watch->has_reported || !LOAD_RELAXED(scheduler->started) ||
+        now - watch->last_check < wait_patience() / CHECKS_PER_PERIOD) {
         return;
     }
-    watch->last_look = now;
-    unsigned launches = LOAD_RELAXED(crew->launches);
-    uint64_t unfinished = group_unfinished(&crew->group);
+    watch->last_check = now;
+    unsigned launches = LOAD_RELAXED(scheduler->launches);
+    uint64_t unfinished = group_unfinished(&scheduler->group);
     if (launches != watch->launches || unfinished != watch->unfinished) {
         watch->launches = launches;
         watch->unfinished = unfinished;
-        start_afresh(crew, watch, now);
+        start_afresh(scheduler, watch, now);
         return;
     }
     bool all_wait = true;
@@ -153,13 +155,13 @@ void stall_look(struct crew *crew, int64_t now)
         false; /* under a listener, a core without wait points keeps the others from running */
     for (uint64_t rest = unfinished; rest;) {
         int number = cores_take(&rest);
-        bool waits = follow(crew, number, now);
+        bool waits = follow(scheduler, number, now);
         all_wait &= waits;
-        one_holds_all |= listener && waits && watch->agents[number].repeats >= LEAST_REPEATS;
+        one_holds_all |= listener && waits && watch->pes[number].repeats >= LEAST_REPEATS;
     }
-    all_wait &= follow(crew, AGENT_MASTER, now);
-    if (one_holds_all || (all_wait && !deadlock_is_count_watched(crew, unfinished))) {
+    all_wait &= follow(scheduler, PE_MASTER, now);
+    if (one_holds_all || (all_wait && !deadlock_is_count_watched(scheduler, unfinished))) {
         watch->has_reported = true;
-        report(crew, watch);
+        report(scheduler, watch);
     }
 }

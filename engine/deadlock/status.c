@@ -13,14 +13,14 @@ enum {
     MASTER_TICKS = 10, /* a master in a system call never answers */
 };
 
-/* What is known besides the agents' activities. */
+/* What is known besides the PEs' activities. */
 struct evidence {
-    bool is_computing[AGENTS]; /* whatever its last wait was */
-    const site_t *polls;       /* for each agent the loop in which it polls, if it does; may be NULL */
+    bool is_computing[PE_COUNT]; /* whatever its last wait was */
+    const site_t *polls;         /* for each PE the loop in which it polls, if it does; may be NULL */
 };
 
 /* Cores that are doing the same thing. */
-struct party {
+struct core_set {
     uint64_t cores;
     struct core *first;
     struct wait wait;
@@ -29,36 +29,36 @@ struct party {
     char text[FINDING_TEXT_BYTES];
 };
 
-static struct party parties[CHIP_CORES];
+static struct core_set sets[CHIP_CORES];
 
-/* A spin's record outlives its loop, so only an agent that is still turning counts as spinning. */
-static void find_computing(struct crew *crew, struct evidence *evidence)
+/* A spin's record outlives its loop, so only a PE that is still turning counts as spinning. */
+static void find_computing(struct group_scheduler *scheduler, struct evidence *evidence)
 {
-    unsigned turns[AGENTS];
-    for (int agent = 0; agent < AGENTS; agent++) {
-        turns[agent] = LOAD_RELAXED(activity_of(crew, agent)->turns);
+    unsigned turns[PE_COUNT];
+    for (int pe = 0; pe < PE_COUNT; pe++) {
+        turns[pe] = LOAD_RELAXED(activity_of(scheduler, pe)->turns);
     }
     sleep_ns(20 * MILLISECOND);
-    for (int agent = 0; agent < AGENTS; agent++) {
-        struct activity *activity = activity_of(crew, agent);
-        evidence->is_computing[agent] = !LOAD_RELAXED(activity->kind) ||
-                                        (turns[agent] > 0 && turns[agent] == LOAD_RELAXED(activity->turns));
+    for (int pe = 0; pe < PE_COUNT; pe++) {
+        struct activity *activity = activity_of(scheduler, pe);
+        evidence->is_computing[pe] =
+            !LOAD_RELAXED(activity->kind) || (turns[pe] > 0 && turns[pe] == LOAD_RELAXED(activity->turns));
     }
 }
 
-static void take_samples(struct crew *crew, const struct evidence *evidence)
+static void take_samples(struct group_scheduler *scheduler, const struct evidence *evidence)
 {
     if (process_is_debugged()) {
         return;
     }
-    sample_ask(crew, AGENT_MASTER, SAMPLE_WHEN_RUNNING);
+    sample_ask(scheduler, PE_MASTER, SAMPLE_WHEN_RUNNING);
     for (int tick = 0; tick < CORE_TICKS; tick++) {
         bool is_pending =
-            tick < MASTER_TICKS && evidence->is_computing[AGENT_MASTER] && !sample_answer(crew, AGENT_MASTER);
-        for (uint64_t rest = group_unfinished(&crew->group); rest;) {
+            tick < MASTER_TICKS && evidence->is_computing[PE_MASTER] && !sample_answer(scheduler, PE_MASTER);
+        for (uint64_t rest = group_unfinished(&scheduler->group); rest;) {
             int number = cores_take(&rest);
-            if (tick == 0 || !sample_answer(crew, number)) {
-                sample_ask(crew, number,
+            if (tick == 0 || !sample_answer(scheduler, number)) {
+                sample_ask(scheduler, number,
                            evidence->is_computing[number] ? SAMPLE_AT_ONCE : SAMPLE_WHEN_RUNNING);
                 is_pending |= evidence->is_computing[number];
             }
@@ -71,47 +71,48 @@ static void take_samples(struct crew *crew, const struct evidence *evidence)
 }
 
 /* Fills in all but the set of cores. */
-static struct party party_of(struct crew *crew, int agent, const struct evidence *evidence)
+static struct core_set state_of(struct group_scheduler *scheduler, int pe, const struct evidence *evidence)
 {
-    struct party party = {.first = agent_core(crew, agent), .wait = activity_wait(activity_of(crew, agent))};
-    const struct sample *sample = sample_answer(crew, agent);
-    if (evidence->polls && evidence->polls[agent]) {
-        party.place = site_place(evidence->polls[agent]);
-        snprintf(party.text, sizeof party.text, "in a loop that polls");
-        party.verb = "waiting";
-        return party;
+    struct core_set set = {.first = pe_core(scheduler, pe),
+                           .wait = activity_wait(activity_of(scheduler, pe))};
+    const struct sample *sample = sample_answer(scheduler, pe);
+    if (evidence->polls && evidence->polls[pe]) {
+        set.place = site_place(evidence->polls[pe]);
+        snprintf(set.text, sizeof set.text, "in a loop that polls");
+        set.verb = "waiting";
+        return set;
     }
-    party.place = sample && evidence->is_computing[agent] ? sample_place(sample) : party.place;
-    party.verb = "running";
-    if (party.place.file) {
-        snprintf(party.text, sizeof party.text, "this line");
-    } else if (party.wait.kind) {
-        party.wait.kind->describe(party.first, &party.wait, party.text);
-        party.place = site_place(party.wait.site);
-        party.verb = "waiting";
-    } else if (party.first) {
-        snprintf(party.text, sizeof party.text, "this kernel");
-        party.place = party.first->kernel ? site_place((char *)party.first->kernel + 1) : party.place;
+    set.place = sample && evidence->is_computing[pe] ? sample_place(sample) : set.place;
+    set.verb = "running";
+    if (set.place.file) {
+        snprintf(set.text, sizeof set.text, "this line");
+    } else if (set.wait.kind) {
+        set.wait.kind->describe(set.first, &set.wait, set.text);
+        set.place = site_place(set.wait.site);
+        set.verb = "waiting";
+    } else if (set.first) {
+        snprintf(set.text, sizeof set.text, "this kernel");
+        set.place = set.first->kernel ? site_place((char *)set.first->kernel + 1) : set.place;
     } else {
-        snprintf(party.text, sizeof party.text, "its own code");
+        snprintf(set.text, sizeof set.text, "its own code");
     }
-    return party;
+    return set;
 }
 
-static int gather(struct crew *crew, const struct evidence *evidence)
+static int gather(struct group_scheduler *scheduler, const struct evidence *evidence)
 {
     int count = 0;
-    for (uint64_t rest = group_unfinished(&crew->group); rest;) {
-        struct fiber *fiber = &crew->fibers[cores_take(&rest)];
-        struct party *party = &parties[count];
-        *party = party_of(crew, fiber->core.number, evidence);
-        struct party *twin = parties;
-        while (twin->place.line != party->place.line || twin->place.file != party->place.file ||
-               strcmp(twin->text, party->text) != 0) {
+    for (uint64_t rest = group_unfinished(&scheduler->group); rest;) {
+        struct fiber *fiber = &scheduler->fibers[cores_take(&rest)];
+        struct core_set *set = &sets[count];
+        *set = state_of(scheduler, fiber->core.number, evidence);
+        struct core_set *twin = sets;
+        while (twin->place.line != set->place.line || twin->place.file != set->place.file ||
+               strcmp(twin->text, set->text) != 0) {
             twin++;
         }
         twin->cores |= core_bit(fiber->core.number);
-        count += twin == party;
+        count += twin == set;
     }
     return count;
 }
@@ -121,18 +122,18 @@ static const char *agree(uint64_t cores, const char *one, const char *many)
     return __builtin_popcountll(cores) == 1 ? one : many;
 }
 
-static void note_party(const struct party *party, struct finding *finding)
+static void note_set(const struct core_set *set, struct finding *finding)
 {
     char cores[RANGES_BYTES];
-    finding_note(finding, party->place, "%s %s %s %s", cores_text(party->cores, cores),
-                 agree(party->cores, "is", "are"), party->verb, party->text);
+    finding_note(finding, set->place, "%s %s %s %s", cores_text(set->cores, cores),
+                 agree(set->cores, "is", "are"), set->verb, set->text);
 }
 
-static void note_the_rest(struct crew *crew, struct finding *finding)
+static void note_the_rest(struct group_scheduler *scheduler, struct finding *finding)
 {
     char text[FINDING_TEXT_BYTES];
-    uint64_t started = group_started(&crew->group);
-    uint64_t finished = started & ~group_unfinished(&crew->group);
+    uint64_t started = group_started(&scheduler->group);
+    uint64_t finished = started & ~group_unfinished(&scheduler->group);
     if (finished) {
         finding_note(finding, (struct place){0}, "%s %s returned from the kernel", cores_text(finished, text),
                      agree(finished, "has", "have"));
@@ -143,21 +144,22 @@ static void note_the_rest(struct crew *crew, struct finding *finding)
     }
 }
 
-static void note_master(struct crew *crew, const struct evidence *evidence, struct finding *finding)
+static void note_master(struct group_scheduler *scheduler, const struct evidence *evidence,
+                        struct finding *finding)
 {
-    struct party master = party_of(crew, AGENT_MASTER, evidence);
+    struct core_set master = state_of(scheduler, PE_MASTER, evidence);
     finding_note(finding, master.place, "the master is %s %s", master.verb, master.text);
 }
 
-/* Some notes are kept for the rest of the story. */
-static void note_parties(int first, int count, struct finding *finding)
+/* Leaves room for the notes on finished cores and on the master. */
+static void note_sets(int first, int count, struct finding *finding)
 {
     uint64_t left_out = 0;
     for (int i = first; i < count; i++) {
         if (finding->note_count < FINDING_NOTES - 4) {
-            note_party(&parties[i], finding);
+            note_set(&sets[i], finding);
         } else {
-            left_out |= parties[i].cores;
+            left_out |= sets[i].cores;
         }
     }
     if (left_out) {
@@ -166,53 +168,53 @@ static void note_parties(int first, int count, struct finding *finding)
     }
 }
 
-static void describe(struct crew *crew, const site_t *polls, struct finding *finding)
+static void describe(struct group_scheduler *scheduler, const site_t *polls, struct finding *finding)
 {
     if (group_numbered(1)) {
-        finding_note(finding, (struct place){0}, "in core group %d:", crew->group.number);
+        finding_note(finding, (struct place){0}, "in core group %d:", scheduler->group.number);
     }
     struct evidence evidence = {.polls = polls};
-    find_computing(crew, &evidence);
-    take_samples(crew, &evidence);
-    int count = gather(crew, &evidence);
+    find_computing(scheduler, &evidence);
+    take_samples(scheduler, &evidence);
+    int count = gather(scheduler, &evidence);
     if (count > 0 && !finding->place.file) {
-        finding->place = parties[0].place;
-        finding->cores = parties[0].cores;
+        finding->place = sets[0].place;
+        finding->cores = sets[0].cores;
     }
-    note_parties(0, count, finding);
-    note_the_rest(crew, finding);
-    note_master(crew, &evidence, finding);
+    note_sets(0, count, finding);
+    note_the_rest(scheduler, finding);
+    note_master(scheduler, &evidence, finding);
 }
 
-void status_describe(struct crew *crew, struct finding *finding)
+void status_describe(struct group_scheduler *scheduler, struct finding *finding)
 {
-    describe(crew, NULL, finding);
+    describe(scheduler, NULL, finding);
 }
 
-void status_explain_deadlock(struct crew *crew, struct finding *finding)
+void status_explain_deadlock(struct group_scheduler *scheduler, struct finding *finding)
 {
     const struct evidence none = {0};
-    int count = gather(crew, &none);
+    int count = gather(scheduler, &none);
     if (count == 0) {
-        parties[0] = party_of(crew, AGENT_MASTER, &none);
+        sets[0] = state_of(scheduler, PE_MASTER, &none);
     }
     /* Cores at a barrier are mostly the victims of one that is stuck elsewhere, which leads the report. */
     for (int i = 1; i < count; i++) {
-        if (parties[i].wait.kind->blame > parties[0].wait.kind->blame) {
-            struct party victim = parties[0];
-            parties[0] = parties[i];
-            parties[i] = victim;
+        if (sets[i].wait.kind->blame > sets[0].wait.kind->blame) {
+            struct core_set victim = sets[0];
+            sets[0] = sets[i];
+            sets[i] = victim;
         }
     }
-    const struct party *culprit = &parties[0];
+    const struct core_set *culprit = &sets[0];
     finding->place = culprit->place;
     finding->cores = culprit->cores;
     snprintf(finding->message, sizeof finding->message, "waiting for ever %.350s", culprit->text);
     culprit->wait.kind->advise(culprit->first, &culprit->wait, finding);
-    note_parties(1, count, finding);
-    note_the_rest(crew, finding);
+    note_sets(1, count, finding);
+    note_the_rest(scheduler, finding);
     if (count > 0) {
-        note_master(crew, &none, finding);
+        note_master(scheduler, &none, finding);
     }
 }
 
@@ -233,18 +235,18 @@ void status_print(void)
     for (int number = 0; (group = group_numbered(number)); number++) {
         memset(&status, 0, sizeof status);
         finding_note(&status, (struct place){0}, "the state of rank %d:", process_rank());
-        status_describe(crew_of(group), &status);
+        status_describe(scheduler_of(group), &status);
         print_notes(&status);
     }
 }
 
-void status_print_stall(struct crew *crew, const site_t polls[AGENTS], int seconds)
+void status_print_stall(struct group_scheduler *scheduler, const site_t polls[PE_COUNT], int seconds)
 {
     memset(&status, 0, sizeof status);
     finding_note(&status, (struct place){0},
                  "rank %d has made no progress for %d second%s, and may be in a deadlock; it runs on",
                  process_rank(), seconds, seconds == 1 ? "" : "s");
-    describe(crew, polls, &status);
+    describe(scheduler, polls, &status);
     print_notes(&status);
 }
 

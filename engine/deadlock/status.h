@@ -6,16 +6,16 @@
 #include "engine/state.h"
 
 /* Adds one note for each set of cores, and one for the master. */
-void status_describe(struct crew *crew, struct finding *finding);
+void status_describe(struct group_scheduler *scheduler, struct finding *finding);
 
 /* Fills in the place, message, notes and help. */
-void status_explain_deadlock(struct crew *crew, struct finding *finding);
+void status_explain_deadlock(struct group_scheduler *scheduler, struct finding *finding);
 
 /* Prints all groups' notes on the standard error. */
 void status_print(void);
 
-/* The same for one group whose cores all seem to wait. `polls` has the loop in which each agent polls, or
+/* The same for one group whose cores all seem to wait. `polls` has the loop in which each PE polls, or
  * NULL. */
-void status_print_stall(struct crew *crew, const site_t polls[AGENTS], int seconds);
+void status_print_stall(struct group_scheduler *scheduler, const site_t polls[PE_COUNT], int seconds);
 
 #endif

@@ -19,21 +19,21 @@
 enum {
     TICK = 2 * MILLISECOND,
     CROWDED_TICK = 10 * MILLISECOND,
-    SLOW_TICK = 50 * MILLISECOND, /* the interval of everything but handing lanes over */
+    SLOW_TICK = 50 * MILLISECOND, /* the interval of everything but handing run queues over */
     STALL = 20 * MILLISECOND,
     /* Under a listener, stepping in changes the order of events, so it is the last resort. */
     OBSERVED_ABSENCE = 200 * MILLISECOND,
     OBSERVED_STALL = 2 * SECOND,
 };
 
-/* When a lane's keeper was last seen to get on. */
-struct sighting {
-    struct runner *keeper;
+/* When the watchdog last saw a run queue's owner switch cores. */
+struct last_progress {
+    struct worker *owner;
     unsigned switches;
     int64_t time;
 };
 
-static struct sighting sightings[CHIP_MOST_GROUPS][CHIP_CORES];
+static struct last_progress progress_of_queues[CHIP_MOST_GROUPS][CHIP_CORES];
 static atomic_bool running;
 static atomic_bool status_wanted;
 static long timeout_seconds;
@@ -50,15 +50,15 @@ void watchdog_ask_status(void)
     watchdog_alert();
 }
 
-static void watch_lane(struct crew *crew, struct lane *lane, int64_t now)
+static void watch_queue(struct group_scheduler *scheduler, struct run_queue *queue, int64_t now)
 {
-    struct sighting *last = &sightings[crew->group.number][lane->number];
-    struct runner *keeper = atomic_load_explicit(&lane->keeper, memory_order_acquire);
-    struct fiber *current = keeper ? LOAD_RELAXED(keeper->current) : NULL;
-    unsigned switches = keeper ? LOAD_RELAXED(keeper->switches)
-                               : LOAD_RELAXED(crew->master.switches) + LOAD_RELAXED(crew->launches);
-    if (keeper != last->keeper || switches != last->switches || (keeper && !current)) {
-        *last = (struct sighting){keeper, switches, now};
+    struct last_progress *last = &progress_of_queues[scheduler->group.number][queue->number];
+    struct worker *owner = atomic_load_explicit(&queue->owner, memory_order_acquire);
+    struct fiber *current = owner ? LOAD_RELAXED(owner->current) : NULL;
+    unsigned switches = owner ? LOAD_RELAXED(owner->switches)
+                              : LOAD_RELAXED(scheduler->master.switches) + LOAD_RELAXED(scheduler->launches);
+    if (owner != last->owner || switches != last->switches || (owner && !current)) {
+        *last = (struct last_progress){owner, switches, now};
         return;
     }
     int64_t stalled = now - last->time;
@@ -68,31 +68,31 @@ static void watch_lane(struct crew *crew, struct lane *lane, int64_t now)
         }
         return;
     }
-    int64_t patience = listener ? OBSERVED_ABSENCE : keeper ? STALL : 0;
-    if (stalled > patience && LOAD_RELAXED(lane->ready) && !crew->on_own_threads) {
+    int64_t patience = listener ? OBSERVED_ABSENCE : owner ? STALL : 0;
+    if (stalled > patience && LOAD_RELAXED(queue->ready) && !scheduler->on_own_threads) {
         /* Without another thread the cores only wait longer, and the next tick tries again. */
-        (void)lane_hand_over(crew, lane);
+        (void)run_queue_hand_over(scheduler, queue);
     }
 }
 
 /* Returns whether some core has work queued that is still to be done. */
-static bool serve_cores(struct crew *crew, int64_t now)
+static bool serve_cores(struct group_scheduler *scheduler, int64_t now)
 {
     bool queued = false;
-    for (uint64_t rest = group_unfinished(&crew->group); rest;) {
-        queued |= services->serve(crew->group.cores[cores_take(&rest)], now);
+    for (uint64_t rest = group_unfinished(&scheduler->group); rest;) {
+        queued |= services->serve(scheduler->group.cores[cores_take(&rest)], now);
     }
     return queued;
 }
 
-static void watch(struct crew *crew, int64_t now, bool thoroughly)
+static void watch(struct group_scheduler *scheduler, int64_t now, bool thoroughly)
 {
-    for (int lane = 0; lane < crew->lane_count; lane++) {
-        watch_lane(crew, &crew->lanes[lane], now);
+    for (int queue = 0; queue < scheduler->queue_count; queue++) {
+        watch_queue(scheduler, &scheduler->queues[queue], now);
     }
     if (thoroughly && !fault_is_pending()) {
-        deadlock_look(crew, serve_cores(crew, now));
-        stall_look(crew, now);
+        deadlock_check(scheduler, serve_cores(scheduler, now));
+        stall_check(scheduler, now);
     }
 }
 
@@ -100,7 +100,7 @@ static bool is_needed(void)
 {
     struct group *group;
     for (int number = 0; (group = group_numbered(number)); number++) {
-        if (atomic_load_explicit(&crew_of(group)->busy_lanes, memory_order_seq_cst) > 0) {
+        if (atomic_load_explicit(&scheduler_of(group)->busy_queues, memory_order_seq_cst) > 0) {
             return true;
         }
     }
@@ -115,7 +115,7 @@ static void wait_for_tick(int64_t now)
     bool unjoined = false;
     struct group *group;
     for (int number = 0; (group = group_numbered(number)); number++) {
-        launches += LOAD_RELAXED(crew_of(group)->launches);
+        launches += LOAD_RELAXED(scheduler_of(group)->launches);
         unjoined |= group_started(group) != 0;
     }
     if (launches == last_launches) {
@@ -138,7 +138,7 @@ static _Noreturn void time_out(void)
                     timeout_seconds == 1 ? "" : "s");
     struct group *group;
     for (int number = 0; (group = group_numbered(number)); number++) {
-        status_describe(crew_of(group), finding);
+        status_describe(scheduler_of(group), finding);
     }
     fault_end(finding);
 }
@@ -151,7 +151,7 @@ static void *watchdog(void *unused)
         int64_t now = now_nanoseconds();
         bool thoroughly = now - last_thorough >= SLOW_TICK;
         last_thorough = thoroughly ? now : last_thorough;
-        fault_attend(now);
+        fault_poll(now);
         if (deadline && now >= deadline && !fault_is_pending()) {
             time_out();
         }
@@ -160,7 +160,7 @@ static void *watchdog(void *unused)
         }
         struct group *group;
         for (int number = 0; (group = group_numbered(number)); number++) {
-            watch(crew_of(group), now, thoroughly);
+            watch(scheduler_of(group), now, thoroughly);
         }
         wait_for_tick(now);
     }

@@ -1,5 +1,6 @@
-/* The engine's background thread. It keeps a stalled core from holding up the others or its own transfers,
- * and reports faults, deadlocks and timeouts. With no kernel started, it sleeps. */
+/* The watchdog is a background thread that wakes every few milliseconds. If a core runs for long without
+ * switching, it gives the core's run queue to another worker, and completes the core's transfers and
+ * messages. It also reports faults, deadlocks and timeouts. With no kernel started, it sleeps. */
 #ifndef SWEMU_ENGINE_DEADLOCK_WATCHDOG_H
 #define SWEMU_ENGINE_DEADLOCK_WATCHDOG_H
 

@@ -39,7 +39,7 @@ static int64_t first_time;
 static _Atomic uint64_t cores_at_site;
 
 static _Thread_local bool is_writer;
-static _Thread_local bool concluding_here;
+static _Thread_local bool exits_here;
 
 static char report_text[FINDING_NOTES * 2 * FINDING_TEXT_BYTES + PATH_MAX * 4];
 
@@ -94,19 +94,19 @@ void swemu_debug_fault(void)
     __asm__ volatile("");
 }
 
-static _Noreturn void conclude(void)
+static _Noreturn void report_and_exit(void)
 {
-    static atomic_bool concluding;
-    if (concluding_here) {
+    static atomic_bool is_exiting;
+    if (exits_here) {
         _exit(FAULT_STATUS); /* the listener or the program's own handler has crashed */
     }
-    if (!lock_try(&concluding)) {
+    if (!lock_try(&is_exiting)) {
         park();
     }
-    concluding_here = true;
+    exits_here = true;
     first.cores |= LOAD_RELAXED(cores_at_site);
     flush_output();
-    bool has_baton = serial_lock_try();
+    bool has_lock = serial_lock_try();
     if (!(listener && listener->fault && listener->fault(&first))) {
         if (is_first_rank(&first)) {
             FILE *report = report_open();
@@ -116,7 +116,7 @@ static _Noreturn void conclude(void)
             sleep_ns(SECOND); /* the launcher would kill the rank that is printing */
         }
     }
-    if (has_baton) {
+    if (has_lock) {
         process_finish();
     }
     swemu_debug_culprits = first.cores;
@@ -150,23 +150,23 @@ static _Noreturn void stop(site_t site)
     }
     /* This thread may be the watchdog. */
     for (;;) {
-        fault_attend(now_nanoseconds());
+        fault_poll(now_nanoseconds());
         sleep_ns(MILLISECOND);
     }
 }
 
 void fault_await(void)
 {
-    if (concluding_here) {
-        conclude();
+    if (exits_here) {
+        report_and_exit();
     }
     stop(NULL);
 }
 
 static struct finding *begin(enum kind kind, site_t site, const char *format, va_list arguments)
 {
-    if (concluding_here) {
-        conclude();
+    if (exits_here) {
+        report_and_exit();
     }
     if (is_writer) {
         fault_end(&first); /* looking into the fault has caused another: go with what is known */
@@ -210,7 +210,7 @@ void fault_end(struct finding *finding)
 {
     (void)finding;
     if (!this_core || process_is_debugged()) {
-        conclude();
+        report_and_exit();
     }
     atomic_store_explicit(&stage, WRITTEN, memory_order_release);
     stop(first_site);
@@ -234,7 +234,7 @@ bool fault_is_pending(void)
 static bool all_are_blocked(struct group *group)
 {
     for (uint64_t rest = group_unfinished(group); rest;) {
-        struct fiber *fiber = &crew_of(group)->fibers[cores_take(&rest)];
+        struct fiber *fiber = &scheduler_of(group)->fibers[cores_take(&rest)];
         struct wait wait = activity_wait(&fiber->activity);
         if (!wait.kind || LOAD_RELAXED(fiber->activity.turns) > 0 ||
             wait.kind->reach(&fiber->core, &wait) == REACH_ENDED) {
@@ -244,7 +244,7 @@ static bool all_are_blocked(struct group *group)
     return true;
 }
 
-void fault_attend(int64_t now)
+void fault_poll(int64_t now)
 {
     static _Atomic int64_t written_time;
     int present = atomic_load_explicit(&stage, memory_order_acquire);
@@ -253,10 +253,10 @@ void fault_attend(int64_t now)
             STORE_RELAXED(written_time, now);
         }
         if (now - LOAD_RELAXED(written_time) > GATHERING_NANOSECONDS || all_are_blocked(first_core->group)) {
-            conclude();
+            report_and_exit();
         }
     } else if (present == BEGUN && now - first_time > (int64_t)WRITING_SECONDS * SECOND &&
                !process_is_debugged()) {
-        conclude();
+        report_and_exit();
     }
 }

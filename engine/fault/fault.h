@@ -1,5 +1,6 @@
-/* Faults: what stops or hangs the machine ends the program here, with one message. The first core to fault
- * writes it. The others get a moment to reach the same place, so that the message can name them all. */
+/* A fault is an error that would stop or hang the real machine. It ends the program, with one report. The
+ * first core to fault writes the report. The others get 300 ms to reach the same site, so that it can name
+ * them all. */
 #ifndef SWEMU_ENGINE_FAULT_FAULT_H
 #define SWEMU_ENGINE_FAULT_FAULT_H
 
@@ -22,7 +23,7 @@ bool fault_is_pending(void);
 _Noreturn void fault_await(void);
 
 /* The watchdog's part: ends the program once a pending fault is ready to be printed. */
-void fault_attend(int64_t now);
+void fault_poll(int64_t now);
 
 /* Runs after the message, just before the process ends. `core` is the first that faulted. */
 extern void (*fault_epilogue)(const struct finding *finding, struct core *core);

@@ -19,7 +19,7 @@ static _Atomic(const void *) *entry_for(const void *function)
     return &allowed[(uint32_t)(uintptr_t)function % REMEMBERED];
 }
 
-static _Noreturn void refuse(const void *function, const char *deed, site_t site)
+static _Noreturn void refuse(const void *function, const char *action, site_t site)
 {
     struct symbol symbol = {.name = "a function"};
     symbol_at(function, &symbol);
@@ -27,10 +27,10 @@ static _Noreturn void refuse(const void *function, const char *deed, site_t site
         KIND_CRASH, site,
         "on the machine this is an illegal instruction: compile the function with -slave, and take its "
         "address in slave code, or as SLAVE_FUN(name)",
-        "%s %.200s, which is master code", deed, symbol.name);
+        "%s %.200s, which is master code", action, symbol.name);
 }
 
-void sides_require_slave(const void *function, const char *deed, site_t site)
+void sides_require_slave(const void *function, const char *action, site_t site)
 {
     if (LOAD_RELAXED(*entry_for(function)) == function) {
         return;
@@ -38,7 +38,7 @@ void sides_require_slave(const void *function, const char *deed, site_t site)
     for (const void *const *listed = __start_swemu_master_code; listed != __stop_swemu_master_code;
          listed++) {
         if (*listed == function) {
-            refuse(function, deed, site);
+            refuse(function, action, site);
         }
     }
     STORE_RELAXED(*entry_for(function), function);

@@ -5,8 +5,8 @@
 
 #include "engine/host/site.h"
 
-/* Stops the program if sw5cc compiled the function for the master. `deed` says what was tried, such as
+/* Stops the program if sw5cc compiled the function for the master. `action` says what was tried, such as
  * "a slave calls". */
-void sides_require_slave(const void *function, const char *deed, site_t site);
+void sides_require_slave(const void *function, const char *action, site_t site);
 
 #endif

@@ -37,12 +37,12 @@ static void fence_all_threads(void)
     }
 }
 
-bool owned_lock_visit(struct owned_lock *lock)
+bool biased_lock_visit(struct biased_lock *lock)
 {
     atomic_store_explicit(&lock->has_visitor, true, memory_order_seq_cst);
     fence_all_threads();
     if (atomic_load_explicit(&lock->has_owner, memory_order_acquire)) {
-        owned_lock_leave(lock);
+        biased_lock_leave(lock);
         return false;
     }
     return true;

@@ -1,5 +1,5 @@
-/* The engine's own ways to wait for another thread. A lock guards a few instructions, and is never held
- * across a context switch. */
+/* Spin locks, futexes and time. A spin lock guards a few instructions, and is never held across a context
+ * switch. */
 #ifndef SWEMU_ENGINE_HOST_LOCK_H
 #define SWEMU_ENGINE_HOST_LOCK_H
 
@@ -12,7 +12,7 @@ enum {
     CACHE_LINE_BYTES = 64
 };
 
-/* For values that another thread only glances at, and that order nothing. */
+/* For values that another thread reads without synchronisation, and that order no other access. */
 #define LOAD_RELAXED(variable) atomic_load_explicit(&(variable), memory_order_relaxed)
 #define STORE_RELAXED(variable, value) atomic_store_explicit(&(variable), value, memory_order_relaxed)
 
@@ -45,13 +45,14 @@ static inline void lock_release(atomic_bool *lock)
     atomic_store_explicit(lock, false, memory_order_release);
 }
 
-/* A lock that costs its owner two plain stores. The watchdog, which visits rarely, pays for both of them. */
-struct owned_lock {
+/* A biased lock: Dekker's algorithm with asymmetric fences. The owner uses only plain stores. The visitor,
+ * which is the watchdog and comes rarely, makes up for the owner's missing fence with membarrier(2). */
+struct biased_lock {
     atomic_bool has_owner;
     atomic_bool has_visitor;
 };
 
-static inline void owned_lock_acquire(struct owned_lock *lock)
+static inline void biased_lock_acquire(struct biased_lock *lock)
 {
     STORE_RELAXED(lock->has_owner, true);
     atomic_signal_fence(memory_order_seq_cst);
@@ -61,15 +62,15 @@ static inline void owned_lock_acquire(struct owned_lock *lock)
     }
 }
 
-static inline void owned_lock_release(struct owned_lock *lock)
+static inline void biased_lock_release(struct biased_lock *lock)
 {
     lock_release(&lock->has_owner);
 }
 
 /* Fails if the owner holds the lock. */
-bool owned_lock_visit(struct owned_lock *lock);
+bool biased_lock_visit(struct biased_lock *lock);
 
-static inline void owned_lock_leave(struct owned_lock *lock)
+static inline void biased_lock_leave(struct biased_lock *lock)
 {
     lock_release(&lock->has_visitor);
 }

@@ -12,7 +12,8 @@
 #include <string.h>
 #include <unistd.h>
 
-/* Beyond this, a worker has too few cores to pay for the meetings. It also keeps the default clear of 64. */
+/* Beyond this, a worker has too few cores to pay for the synchronisation. It also keeps the default below 64,
+ * which means a pthread for each core. */
 enum {
     MOST_DEFAULT_WORKERS = 32
 };
@@ -183,22 +184,23 @@ static cpu_set_t cpus_from(int first, int last)
     return set;
 }
 
-void placement_bind(int group, int lane, int lane_count)
+void placement_bind(int group, int queue, int queue_count)
 {
-    /* Lane 0 shares its CPU with the master, which is the user's thread and stays unbound. */
-    bool own_part = group == 0 && lane > 0 && !LOAD_RELAXED(crowded);
-    cpu_set_t set = own_part ? cpus_from(lane * cpu_count / lane_count, (lane + 1) * cpu_count / lane_count)
-                             : cpus_from(0, cpu_count);
+    /* Run queue 0 shares its CPU with the master, which is the user's thread and stays unbound. */
+    bool own_part = group == 0 && queue > 0 && !LOAD_RELAXED(crowded);
+    cpu_set_t set = own_part
+                        ? cpus_from(queue * cpu_count / queue_count, (queue + 1) * cpu_count / queue_count)
+                        : cpus_from(0, cpu_count);
     sched_setaffinity(0, sizeof set, &set);
 }
 
-void placement_steer_master(int group, int lane_count)
+void placement_steer_master(int group, int queue_count)
 {
     static int64_t next_try;
-    if (group > 0 || lane_count == 1 || LOAD_RELAXED(crowded)) {
+    if (group > 0 || queue_count == 1 || LOAD_RELAXED(crowded)) {
         return;
     }
-    int own_cpus = cpu_count / lane_count;
+    int own_cpus = cpu_count / queue_count;
     int cpu = sched_getcpu();
     for (int i = 0; i < own_cpus; i++) {
         if (cpus[i] == cpu) {

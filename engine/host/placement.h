@@ -13,10 +13,10 @@ int placement_add_group(int group);
 bool placement_is_crowded(void);
 
 /* Binds the calling worker. Failing to is harmless. */
-void placement_bind(int group, int lane, int lane_count);
+void placement_bind(int group, int queue, int queue_count);
 
 /* On a joining master: moves it off a worker's CPU, where the kernel can leave it for long, and leaves it
  * unbound. */
-void placement_steer_master(int group, int lane_count);
+void placement_steer_master(int group, int queue_count);
 
 #endif

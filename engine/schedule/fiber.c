@@ -18,16 +18,16 @@ _Thread_local struct core *this_core;
 
 static void finish(struct fiber *fiber)
 {
-    struct crew *crew = crew_of(fiber->core.group);
+    struct group_scheduler *scheduler = scheduler_of(fiber->core.group);
     uint64_t bit = core_bit(fiber->core.number);
     fiber->has_own_launch = false;
     STORE_RELAXED(fiber->is_in_kernel, false);
-    fiber->runner->idle_turns = 0;
+    fiber->worker->idle_turns = 0;
     STORE_RELAXED(fiber->activity.kind, NULL);
-    if (atomic_fetch_sub_explicit(&fiber->lane->unfinished, bit, memory_order_acq_rel) == bit) {
-        fiber->runner->last_bit = 0;
-        if (atomic_fetch_sub_explicit(&crew->busy_lanes, 1, memory_order_seq_cst) == 1) {
-            runner_ring(&crew->master);
+    if (atomic_fetch_sub_explicit(&fiber->queue->unfinished, bit, memory_order_acq_rel) == bit) {
+        fiber->worker->last_bit = 0;
+        if (atomic_fetch_sub_explicit(&scheduler->busy_queues, 1, memory_order_seq_cst) == 1) {
+            worker_wake(&scheduler->master);
         }
     }
     fiber_suspend(fiber);
@@ -35,9 +35,9 @@ static void finish(struct fiber *fiber)
 
 static _Noreturn __attribute__((noinline)) void run_kernels(struct fiber *fiber)
 {
-    struct crew *crew = crew_of(fiber->core.group);
+    struct group_scheduler *scheduler = scheduler_of(fiber->core.group);
     for (;;) {
-        const struct launch *launch = fiber->has_own_launch ? &fiber->own_launch : &crew->launch;
+        const struct launch *launch = fiber->has_own_launch ? &fiber->own_launch : &scheduler->launch;
         fiber->core.kernel = launch->kernel;
         STORE_RELAXED(fiber->is_in_kernel, true);
         services->run(launch);
@@ -53,7 +53,7 @@ static void fiber_main(void)
     fiber->stack_top = overrun_room + sizeof overrun_room;
     fpu_restore(FPU_DEFAULT);
     if (_setjmp(fiber->between_kernels) == 0) {
-        services->adopt();
+        services->init_core();
     } else {
         finish(fiber);
     }
@@ -84,40 +84,40 @@ void core_cancel(struct core *core, bool wanted)
 static void *core_thread(void *argument)
 {
     struct fiber *fiber = argument;
-    struct crew *crew = crew_of(fiber->core.group);
+    struct group_scheduler *scheduler = scheduler_of(fiber->core.group);
     this_core = &fiber->core;
     this_group = fiber->core.group;
     serial_lock_assume();
     fiber->context.thread_pointer = __builtin_thread_pointer();
-    if (!crew->on_own_threads) {
+    if (!scheduler->on_own_threads) {
         char *top = (char *)__builtin_frame_address(0) - PARKED_STACK_BYTES;
         STORE_RELAXED(fiber->context.stack, context_make(top, fiber_main));
     }
-    if (atomic_fetch_add_explicit(&crew->threads_started, 1, memory_order_release) + 1 == CHIP_CORES) {
-        word_wake(&crew->threads_started);
+    if (atomic_fetch_add_explicit(&scheduler->threads_started, 1, memory_order_release) + 1 == CHIP_CORES) {
+        word_wake(&scheduler->threads_started);
     }
-    if (crew->on_own_threads) {
+    if (scheduler->on_own_threads) {
         thread_prepare_for_crash();
-        sample_enrol(fiber->runner);
+        sample_register(fiber->worker);
         fiber_sleep(fiber);
         fiber_main();
     }
     park();
 }
 
-void fibers_create(struct crew *crew)
+void fibers_create(struct group_scheduler *scheduler)
 {
     for (int number = 0; number < CHIP_CORES; number++) {
-        struct fiber *fiber = &crew->fibers[number];
+        struct fiber *fiber = &scheduler->fibers[number];
         char name[16];
-        snprintf(name, sizeof name, "cg%d-core%d", crew->group.number % CHIP_MOST_GROUPS, number);
+        snprintf(name, sizeof name, "cg%d-core%d", scheduler->group.number % CHIP_MOST_GROUPS, number);
         int error = thread_start(name, core_thread, fiber, slot_stack(&fiber->core));
         if (error) {
             host_failure(error, "cannot create the thread of slave core %d (is ulimit -u too low?)", number);
         }
     }
     for (unsigned count;
-         (count = atomic_load_explicit(&crew->threads_started, memory_order_acquire)) < CHIP_CORES;) {
-        word_sleep(&crew->threads_started, count, FOR_EVER);
+         (count = atomic_load_explicit(&scheduler->threads_started, memory_order_acquire)) < CHIP_CORES;) {
+        word_sleep(&scheduler->threads_started, count, FOR_EVER);
     }
 }

@@ -6,6 +6,6 @@
 #include "engine/state.h"
 
 /* Returns when all 64 can be made ready, or stops the program. */
-void fibers_create(struct crew *crew);
+void fibers_create(struct group_scheduler *scheduler);
 
 #endif

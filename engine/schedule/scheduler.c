@@ -4,53 +4,55 @@
 #include "engine/host/fpu.h"
 #include "engine/schedule/serial_lock.h"
 
-void runner_ring(struct runner *runner)
+void worker_wake(struct worker *worker)
 {
-    sleeper_wake(&runner->asleep);
+    sleeper_wake(&worker->asleep);
 }
 
-void runner_sleep(struct runner *runner, bool (*wanted)(struct runner *runner))
+void worker_sleep(struct worker *worker, bool (*wanted)(struct worker *worker))
 {
-    atomic_store_explicit(&runner->asleep, 1, memory_order_seq_cst);
-    if (!wanted(runner)) {
-        word_sleep(&runner->asleep, 1, FOR_EVER);
+    atomic_store_explicit(&worker->asleep, 1, memory_order_seq_cst);
+    if (!wanted(worker)) {
+        word_sleep(&worker->asleep, 1, FOR_EVER);
     }
-    STORE_RELAXED(runner->asleep, 0);
+    STORE_RELAXED(worker->asleep, 0);
 }
 
 void cores_wake(struct group *group, uint64_t cores)
 {
-    struct crew *crew = crew_of(group);
+    struct group_scheduler *scheduler = scheduler_of(group);
     while (cores) {
-        /* From the top, so that the other threads start before the master's lane is touched. */
-        struct lane *lane = &crew->lanes[crew->lane_of[CHIP_CORES - 1 - __builtin_clzll(cores)]];
-        uint64_t share = cores & lane->cores;
+        /* From the top, so that the other threads start before the master's run queue is touched. */
+        struct run_queue *queue =
+            &scheduler->queues[scheduler->queue_of[CHIP_CORES - 1 - __builtin_clzll(cores)]];
+        uint64_t share = cores & queue->cores;
         cores &= ~share;
-        atomic_fetch_or_explicit(&lane->ready, share, memory_order_seq_cst);
-        struct runner *keeper = atomic_load_explicit(&lane->keeper, memory_order_seq_cst);
-        if (keeper) {
-            runner_ring(keeper);
+        atomic_fetch_or_explicit(&queue->ready, share, memory_order_seq_cst);
+        struct worker *owner = atomic_load_explicit(&queue->owner, memory_order_seq_cst);
+        if (owner) {
+            worker_wake(owner);
         }
     }
 }
 
 /* Round robin: the first ready core above the one that ran last, or else the lowest. */
-static inline int next_in_turn(const struct runner *runner, uint64_t ready)
+static inline int next_in_turn(const struct worker *worker, uint64_t ready)
 {
-    uint64_t later = ready & ~(2 * runner->last_bit - 1);
+    uint64_t later = ready & ~(2 * worker->last_bit - 1);
     return __builtin_ctzll(later ? later : ready);
 }
 
-static inline struct fiber *claim(struct runner *runner, struct lane *lane)
+static inline struct fiber *dequeue(struct worker *worker, struct run_queue *queue)
 {
-    for (uint64_t ready = LOAD_RELAXED(lane->ready); ready; ready = LOAD_RELAXED(lane->ready)) {
-        int number = UNLIKELY(listener) && listener->choose ? listener->choose(&runner->crew->group, ready)
-                                                            : next_in_turn(runner, ready);
+    for (uint64_t ready = LOAD_RELAXED(queue->ready); ready; ready = LOAD_RELAXED(queue->ready)) {
+        int number = UNLIKELY(listener) && listener->choose
+                         ? listener->choose(&worker->scheduler->group, ready)
+                         : next_in_turn(worker, ready);
         uint64_t bit = core_bit(number);
-        if (atomic_fetch_and_explicit(&lane->ready, ~bit, memory_order_acquire) & bit) {
-            runner->last_bit = bit;
-            STORE_RELAXED(runner->switches, LOAD_RELAXED(runner->switches) + 1);
-            return &runner->crew->fibers[number];
+        if (atomic_fetch_and_explicit(&queue->ready, ~bit, memory_order_acquire) & bit) {
+            worker->last_bit = bit;
+            STORE_RELAXED(worker->switches, LOAD_RELAXED(worker->switches) + 1);
+            return &worker->scheduler->fibers[number];
         }
     }
     return NULL;
@@ -64,91 +66,92 @@ static __attribute__((noinline)) void switch_with_fpu(struct context *from, void
 }
 
 /* Merely reading the floating-point state makes a switch a sixth slower, so only programs that use it pay. */
-static inline void switch_to(const struct runner *runner, struct context *from, void *stack,
+static inline void switch_to(const struct worker *worker, struct context *from, void *stack,
                              void *thread_pointer)
 {
-    if (UNLIKELY(runner->crew->switches_fpu)) {
+    if (UNLIKELY(worker->scheduler->switches_fpu)) {
         switch_with_fpu(from, stack, thread_pointer);
     } else {
         context_switch(from, stack, thread_pointer);
     }
 }
 
-static inline void resume(struct runner *runner, struct context *from, struct fiber *fiber, void *stack)
+static inline void resume(struct worker *worker, struct context *from, struct fiber *fiber, void *stack)
 {
     STORE_RELAXED(fiber->context.stack, NULL);
-    fiber->runner = runner;
-    STORE_RELAXED(runner->current, fiber);
-    switch_to(runner, from, stack, fiber->context.thread_pointer);
+    fiber->worker = worker;
+    STORE_RELAXED(worker->current, fiber);
+    switch_to(worker, from, stack, fiber->context.thread_pointer);
 }
 
-bool runner_run(struct runner *runner, struct lane *lane)
+bool worker_run(struct worker *worker, struct run_queue *queue)
 {
-    if (!LOAD_RELAXED(lane->ready)) {
+    if (!LOAD_RELAXED(queue->ready)) {
         return false;
     }
     serial_lock_acquire();
-    struct fiber *fiber = claim(runner, lane);
+    struct fiber *fiber = dequeue(worker, queue);
     bool found = fiber != NULL;
     while (fiber) {
-        /* A core can be woken before the thread that it last ran on has left it. */
+        /* A core can be woken before the worker that last ran it has saved its context. */
         void *stack;
         for (unsigned turn = 0;
              !(stack = atomic_load_explicit(&fiber->context.stack, memory_order_acquire));) {
             relax(turn++);
         }
-        runner->claimed = NULL;
-        resume(runner, &runner->context, fiber, stack);
-        fiber = runner->claimed;
+        worker->dequeued = NULL;
+        resume(worker, &worker->context, fiber, stack);
+        fiber = worker->dequeued;
     }
-    STORE_RELAXED(runner->current, NULL);
+    STORE_RELAXED(worker->current, NULL);
     serial_lock_release();
     return found;
 }
 
-static bool lane_has_ready(struct runner *runner)
+static bool queue_has_ready(struct worker *worker)
 {
-    return atomic_load_explicit(&LOAD_RELAXED(runner->lane)->ready, memory_order_seq_cst) != 0;
+    return atomic_load_explicit(&LOAD_RELAXED(worker->queue)->ready, memory_order_seq_cst) != 0;
 }
 
 void fiber_sleep(struct fiber *fiber)
 {
-    STORE_RELAXED(fiber->runner->current, NULL);
-    while (!atomic_exchange_explicit(&fiber->lane->ready, 0, memory_order_acquire)) {
-        runner_sleep(fiber->runner, lane_has_ready);
+    STORE_RELAXED(fiber->worker->current, NULL);
+    while (!atomic_exchange_explicit(&fiber->queue->ready, 0, memory_order_acquire)) {
+        worker_sleep(fiber->worker, queue_has_ready);
     }
-    baton_lock();
-    STORE_RELAXED(fiber->runner->switches, LOAD_RELAXED(fiber->runner->switches) + 1);
-    STORE_RELAXED(fiber->runner->current, fiber);
+    ticket_lock();
+    STORE_RELAXED(fiber->worker->switches, LOAD_RELAXED(fiber->worker->switches) + 1);
+    STORE_RELAXED(fiber->worker->current, fiber);
 }
 
 void fiber_suspend(struct fiber *fiber)
 {
-    struct runner *runner = fiber->runner;
-    struct lane *lane = LOAD_RELAXED(runner->lane);
-    if (UNLIKELY(!runner->crew->direct)) {
-        if (runner->crew->on_own_threads) {
-            baton_unlock();
+    struct worker *worker = fiber->worker;
+    struct run_queue *queue = LOAD_RELAXED(worker->queue);
+    if (UNLIKELY(!worker->scheduler->direct)) {
+        if (worker->scheduler->on_own_threads) {
+            ticket_unlock();
             fiber_sleep(fiber);
             return;
         }
         STORE_RELAXED(fiber->core.preempt, false);
         if (serial_lock_is_due()) {
-            switch_to(runner, &fiber->context, LOAD_RELAXED(runner->context.stack),
-                      runner->context.thread_pointer);
+            switch_to(worker, &fiber->context, LOAD_RELAXED(worker->context.stack),
+                      worker->context.thread_pointer);
             return;
         }
     }
-    struct fiber *next = LOAD_RELAXED(lane->keeper) == runner ? claim(runner, lane) : NULL;
+    struct fiber *next = LOAD_RELAXED(queue->owner) == worker ? dequeue(worker, queue) : NULL;
     if (next == fiber) {
         return;
     }
     void *stack = next ? atomic_load_explicit(&next->context.stack, memory_order_acquire) : NULL;
     if (stack) {
-        resume(runner, &fiber->context, next, stack);
+        resume(worker, &fiber->context, next, stack);
         return;
     }
-    /* Waiting here for `next` to be left could deadlock, since its thread may be waiting for this fiber. */
-    runner->claimed = next;
-    switch_to(runner, &fiber->context, LOAD_RELAXED(runner->context.stack), runner->context.thread_pointer);
+    /* The worker that last ran `next` has not saved its context yet. Waiting for that here could deadlock,
+     * since that worker may be waiting for this fiber's context. So worker_run waits instead. */
+    worker->dequeued = next;
+    switch_to(worker, &fiber->context, LOAD_RELAXED(worker->context.stack), worker->context.thread_pointer);
 }

@@ -1,5 +1,5 @@
-/* Choosing and switching to the next core. A core's bit in its lane's ready set is the right to run it:
- * whoever clears the bit resumes the core. */
+/* Picks the next core and switches to its fiber. A core is ready while its bit is set in its run queue, and
+ * the worker that atomically clears the bit is the one that resumes it. */
 #ifndef SWEMU_ENGINE_SCHEDULE_SCHEDULER_H
 #define SWEMU_ENGINE_SCHEDULE_SCHEDULER_H
 
@@ -8,15 +8,16 @@
 /* Gives up the thread until the fiber is made ready. */
 void fiber_suspend(struct fiber *fiber);
 
-/* A core on its own pthread waits for its first launch in this, as a fiber's does by not being resumed. */
+/* For a core on its own pthread: sleeps on a futex until the core is ready. */
 void fiber_sleep(struct fiber *fiber);
 
-/* Runs one ready core of the lane, and whatever that one switches to. Returns false if none was ready. */
-bool runner_run(struct runner *runner, struct lane *lane);
+/* Runs one ready core of the run queue, and whatever that one switches to. Returns false if none was ready.
+ */
+bool worker_run(struct worker *worker, struct run_queue *queue);
 
-void runner_ring(struct runner *runner);
+void worker_wake(struct worker *worker);
 
-/* Sleeps until runner_ring, unless `wanted` says that there is something to do after all. */
-void runner_sleep(struct runner *runner, bool (*wanted)(struct runner *runner));
+/* Sleeps until worker_ring, unless `wanted` says that there is something to do after all. */
+void worker_sleep(struct worker *worker, bool (*wanted)(struct worker *worker));
 
 #endif

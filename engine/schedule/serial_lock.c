@@ -24,7 +24,7 @@ static pthread_mutex_t gate = PTHREAD_MUTEX_INITIALIZER;
 
 static _Thread_local int depth;
 
-void baton_lock(void)
+void ticket_lock(void)
 {
     if (!listener) {
         return;
@@ -38,7 +38,7 @@ void baton_lock(void)
     }
 }
 
-void baton_unlock(void)
+void ticket_unlock(void)
 {
     if (!listener) {
         return;
@@ -52,12 +52,12 @@ void baton_unlock(void)
 void serial_lock_acquire(void)
 {
     if (listener && depth++ == 0) {
-        baton_lock();
+        ticket_lock();
     }
 }
 
-/* Masters that took strict turns would sleep at every access. The gate favours the one that is running, and
- * its holder's ticket speaks for those behind it. */
+/* If several masters used the ticket lock alone, they would alternate and sleep at every access. So they
+ * first take `gate`, an unfair mutex, which favours the one that is running. */
 void serial_lock_borrow(void)
 {
     if (listener && depth == 0) {
@@ -69,7 +69,7 @@ void serial_lock_borrow(void)
 void serial_lock_release(void)
 {
     if (listener && --depth == 0) {
-        baton_unlock();
+        ticket_unlock();
     }
 }
 

@@ -1,13 +1,13 @@
-/* The lock that lets one core, or one master's event, run at a time while a listener is attached. Without
- * one, none of these does anything. */
+/* The serial lock: a global lock, like QEMU's big lock, that lets only one core or one master's event run at
+ * a time under swemu check and swemu profile. Without a listener, none of these functions does anything. */
 #ifndef SWEMU_ENGINE_SCHEDULE_SERIAL_LOCK_H
 #define SWEMU_ENGINE_SCHEDULE_SERIAL_LOCK_H
 
 #include <stdbool.h>
 
-/* These do not nest, unlike those in events.h. */
-void baton_lock(void);
-void baton_unlock(void);
+/* The ticket lock underneath. Unlike serial_lock_acquire in events.h, it is not recursive. */
+void ticket_lock(void);
+void ticket_unlock(void);
 
 /* Like serial_lock_acquire, but gives up after a while: the holder may be stuck in the user's code. */
 bool serial_lock_try(void);

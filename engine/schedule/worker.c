@@ -12,51 +12,51 @@
 #include <string.h>
 
 enum {
-    /* Cores that meet often keep a lane idle for less than this, and moving them would only cost cache
-     * misses. */
+    /* Cores that synchronise often leave a run queue empty for less than this, and stealing them would only
+     * cost cache misses. */
     STEAL_AFTER_NANOSECONDS = 4 * MICROSECOND,
     SLEEP_AFTER_NANOSECONDS = 200 * MICROSECOND,
-    LOOKS_PER_CLOCK_READ = 16,
+    POLLS_PER_CLOCK_READ = 16,
 };
 
-static bool is_keeper(struct runner *runner)
+static bool is_owner(struct worker *worker)
 {
-    struct lane *lane = atomic_load_explicit(&runner->lane, memory_order_seq_cst);
-    return lane && atomic_load_explicit(&lane->keeper, memory_order_seq_cst) == runner;
+    struct run_queue *queue = atomic_load_explicit(&worker->queue, memory_order_seq_cst);
+    return queue && atomic_load_explicit(&queue->owner, memory_order_seq_cst) == worker;
 }
 
-static bool all_finished(struct runner *runner)
+static bool all_finished(struct worker *worker)
 {
-    return atomic_load_explicit(&runner->crew->busy_lanes, memory_order_seq_cst) == 0;
+    return atomic_load_explicit(&worker->scheduler->busy_queues, memory_order_seq_cst) == 0;
 }
 
-/* Whether an idle keeper has something to do: run a core, retire, or return from the join. */
-static bool is_called(struct runner *runner)
+/* Whether an idle worker has something to do: run a core, give up its run queue, or return from the join. */
+static bool has_work(struct worker *worker)
 {
-    return atomic_load_explicit(&LOAD_RELAXED(runner->lane)->ready, memory_order_seq_cst) ||
-           !is_keeper(runner) || (runner == &runner->crew->master && all_finished(runner));
+    return atomic_load_explicit(&LOAD_RELAXED(worker->queue)->ready, memory_order_seq_cst) ||
+           !is_owner(worker) || (worker == &worker->scheduler->master && all_finished(worker));
 }
 
-static bool steal(struct runner *runner)
+static bool steal(struct worker *worker)
 {
-    struct crew *crew = runner->crew;
-    int own = LOAD_RELAXED(runner->lane)->number;
-    for (int step = 1; step < crew->lane_count; step++) {
-        if (runner_run(runner, &crew->lanes[(own + step) % crew->lane_count])) {
+    struct group_scheduler *scheduler = worker->scheduler;
+    int own = LOAD_RELAXED(worker->queue)->number;
+    for (int step = 1; step < scheduler->queue_count; step++) {
+        if (worker_run(worker, &scheduler->queues[(own + step) % scheduler->queue_count])) {
             return true;
         }
     }
     return false;
 }
 
-static void idle(struct runner *runner)
+static void idle(struct worker *worker)
 {
     int64_t since = now_nanoseconds();
     for (int64_t waited = 0; waited < SLEEP_AFTER_NANOSECONDS; waited = now_nanoseconds() - since) {
         bool crowded = placement_is_crowded();
         if (crowded || waited > STEAL_AFTER_NANOSECONDS) {
             bool stole = false;
-            while (!is_called(runner) && steal(runner)) {
+            while (!has_work(worker) && steal(worker)) {
                 stole = true;
             }
             if (stole) {
@@ -65,152 +65,152 @@ static void idle(struct runner *runner)
             if (crowded) {
                 break;
             }
-            if (runner == &runner->crew->master) {
-                placement_steer_master(runner->crew->group.number, runner->crew->lane_count);
+            if (worker == &worker->scheduler->master) {
+                placement_steer_master(worker->scheduler->group.number, worker->scheduler->queue_count);
             }
             /* The thread that this one waits for may be queued on the same CPU. */
             sched_yield();
         }
-        for (int look = 0; look < LOOKS_PER_CLOCK_READ; look++) {
-            if (is_called(runner)) {
+        for (int poll = 0; poll < POLLS_PER_CLOCK_READ; poll++) {
+            if (has_work(worker)) {
                 return;
             }
             host_pause();
         }
     }
-    runner_sleep(runner, is_called);
+    worker_sleep(worker, has_work);
 }
 
-static void keep_lane(struct runner *runner)
+static void serve_queue(struct worker *worker)
 {
-    bool is_master = runner == &runner->crew->master;
-    while (is_keeper(runner) && !(is_master && all_finished(runner))) {
-        if (!runner_run(runner, LOAD_RELAXED(runner->lane))) {
-            idle(runner);
+    bool is_master = worker == &worker->scheduler->master;
+    while (is_owner(worker) && !(is_master && all_finished(worker))) {
+        if (!worker_run(worker, LOAD_RELAXED(worker->queue))) {
+            idle(worker);
         }
     }
 }
 
-static bool is_assigned(struct runner *runner)
+static bool is_assigned(struct worker *worker)
 {
-    return !atomic_load_explicit(&runner->spare, memory_order_seq_cst);
+    return !atomic_load_explicit(&worker->spare, memory_order_seq_cst);
 }
 
 static void *work(void *argument)
 {
-    struct runner *runner = argument;
-    struct crew *crew = runner->crew;
-    runner->context.thread_pointer = __builtin_thread_pointer();
+    struct worker *worker = argument;
+    struct group_scheduler *scheduler = worker->scheduler;
+    worker->context.thread_pointer = __builtin_thread_pointer();
     thread_prepare_for_crash();
-    sample_enrol(runner);
+    sample_register(worker);
     fpu_restore(FPU_DEFAULT);
     for (;;) {
-        /* lane_hand_over holds the lock until the assignment is whole. */
-        lock_acquire(&crew->workers_lock);
-        lock_release(&crew->workers_lock);
-        placement_bind(crew->group.number, LOAD_RELAXED(runner->lane)->number, crew->lane_count);
-        keep_lane(runner);
-        atomic_store_explicit(&runner->spare, true, memory_order_seq_cst);
-        while (!is_assigned(runner)) {
-            runner_sleep(runner, is_assigned);
+        /* run_queue_hand_over holds the lock until the assignment is whole. */
+        lock_acquire(&scheduler->workers_lock);
+        lock_release(&scheduler->workers_lock);
+        placement_bind(scheduler->group.number, LOAD_RELAXED(worker->queue)->number, scheduler->queue_count);
+        serve_queue(worker);
+        atomic_store_explicit(&worker->spare, true, memory_order_seq_cst);
+        while (!is_assigned(worker)) {
+            worker_sleep(worker, is_assigned);
         }
     }
     return NULL;
 }
 
-static int hire(struct crew *crew, struct runner **hired)
+static int find_spare_worker(struct group_scheduler *scheduler, struct worker **found)
 {
-    for (struct runner *runner = crew->workers; runner; runner = runner->next_worker) {
-        if (!is_assigned(runner)) {
-            *hired = runner;
+    for (struct worker *worker = scheduler->workers; worker; worker = worker->next_worker) {
+        if (!is_assigned(worker)) {
+            *found = worker;
             return 0;
         }
     }
-    struct runner *runner = aligned_alloc(_Alignof(struct runner), sizeof *runner);
-    if (!runner) {
+    struct worker *worker = aligned_alloc(_Alignof(struct worker), sizeof *worker);
+    if (!worker) {
         return ENOMEM;
     }
-    memset(runner, 0, sizeof *runner);
-    runner->crew = crew;
-    int error = thread_start("swemu-worker", work, runner, NULL);
+    memset(worker, 0, sizeof *worker);
+    worker->scheduler = scheduler;
+    int error = thread_start("swemu-worker", work, worker, NULL);
     if (error) {
-        free(runner);
+        free(worker);
         return error;
     }
-    runner->next_worker = crew->workers;
-    crew->workers = runner;
-    *hired = runner;
+    worker->next_worker = scheduler->workers;
+    scheduler->workers = worker;
+    *found = worker;
     return 0;
 }
 
-static void appoint(struct lane *lane, struct runner *runner)
+static void set_owner(struct run_queue *queue, struct worker *worker)
 {
-    atomic_store_explicit(&runner->lane, lane, memory_order_seq_cst);
-    struct runner *former = atomic_exchange_explicit(&lane->keeper, runner, memory_order_seq_cst);
+    atomic_store_explicit(&worker->queue, queue, memory_order_seq_cst);
+    struct worker *former = atomic_exchange_explicit(&queue->owner, worker, memory_order_seq_cst);
     if (former) {
-        runner_ring(former);
+        worker_wake(former);
     }
 }
 
-int lane_hand_over(struct crew *crew, struct lane *lane)
+int run_queue_hand_over(struct group_scheduler *scheduler, struct run_queue *queue)
 {
-    lock_acquire(&crew->workers_lock);
-    struct runner *runner = NULL;
-    int error = hire(crew, &runner);
+    lock_acquire(&scheduler->workers_lock);
+    struct worker *worker = NULL;
+    int error = find_spare_worker(scheduler, &worker);
     if (!error) {
-        appoint(lane, runner);
-        atomic_store_explicit(&runner->spare, false, memory_order_seq_cst);
-        runner_ring(runner);
+        set_owner(queue, worker);
+        atomic_store_explicit(&worker->spare, false, memory_order_seq_cst);
+        worker_wake(worker);
     }
-    lock_release(&crew->workers_lock);
+    lock_release(&scheduler->workers_lock);
     return error;
 }
 
 /* Returns the master's floating-point state, which the cores must neither see nor change. A library may have
  * set it. */
-static struct fpu_state master_arrive(struct crew *crew)
+static struct fpu_state master_arrive(struct group_scheduler *scheduler)
 {
-    crew->master.context.thread_pointer = __builtin_thread_pointer();
-    STORE_RELAXED(crew->master.lane, &crew->lanes[0]);
+    scheduler->master.context.thread_pointer = __builtin_thread_pointer();
+    STORE_RELAXED(scheduler->master.queue, &scheduler->queues[0]);
     struct fpu_state own = fpu_save();
     fpu_restore(FPU_DEFAULT);
     return own;
 }
 
-void master_work(struct crew *crew)
+void master_work(struct group_scheduler *scheduler)
 {
-    struct runner *master = &crew->master;
-    if (!crew->on_own_threads) {
-        placement_steer_master(crew->group.number, crew->lane_count);
-        struct fpu_state own = master_arrive(crew);
-        appoint(&crew->lanes[0], master);
-        keep_lane(master);
+    struct worker *master = &scheduler->master;
+    if (!scheduler->on_own_threads) {
+        placement_steer_master(scheduler->group.number, scheduler->queue_count);
+        struct fpu_state own = master_arrive(scheduler);
+        set_owner(&scheduler->queues[0], master);
+        serve_queue(master);
         fpu_restore(own);
-        struct runner *self = master;
-        atomic_compare_exchange_strong_explicit(&crew->lanes[0].keeper, &self, NULL, memory_order_seq_cst,
-                                                memory_order_relaxed);
+        struct worker *self = master;
+        atomic_compare_exchange_strong_explicit(&scheduler->queues[0].owner, &self, NULL,
+                                                memory_order_seq_cst, memory_order_relaxed);
     }
     while (!all_finished(master)) {
-        runner_sleep(master, all_finished);
+        worker_sleep(master, all_finished);
     }
 }
 
-void master_stand_aside(struct crew *crew)
+void master_yield(struct group_scheduler *scheduler)
 {
-    struct lane *lane = &crew->lanes[0];
-    if (crew->on_own_threads) {
+    struct run_queue *queue = &scheduler->queues[0];
+    if (scheduler->on_own_threads) {
         return;
     }
     if (listener) {
         /* One turn for each core, here and now, keeps the order of events the same in every run. */
-        struct fpu_state own = master_arrive(crew);
-        for (int turns = __builtin_popcountll(LOAD_RELAXED(lane->ready)); turns > 0; turns--) {
-            runner_run(&crew->master, lane);
+        struct fpu_state own = master_arrive(scheduler);
+        for (int turns = __builtin_popcountll(LOAD_RELAXED(queue->ready)); turns > 0; turns--) {
+            worker_run(&scheduler->master, queue);
         }
         fpu_restore(own);
-    } else if (!LOAD_RELAXED(lane->keeper)) {
+    } else if (!LOAD_RELAXED(queue->owner)) {
         /* Running a core here could hang, if it waited for the master in code without wait points. A failure
          * is the watchdog's to report. */
-        (void)lane_hand_over(crew, lane);
+        (void)run_queue_hand_over(scheduler, queue);
     }
 }

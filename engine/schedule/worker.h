@@ -1,18 +1,19 @@
-/* The threads that run a group's lanes, the master among them. Lane 0 is the master's: while the master is
- * away, the other workers steal from it, or the watchdog gives it a keeper. */
+/* The worker threads, which run the cores of a group's run queues and steal when they are idle. The master is
+ * the worker of run queue 0 while it joins. While it runs its own code, the other workers steal from that
+ * queue, or the watchdog gives it another owner. */
 #ifndef SWEMU_ENGINE_SCHEDULE_WORKER_H
 #define SWEMU_ENGINE_SCHEDULE_WORKER_H
 
 #include "engine/state.h"
 
-/* Makes a spare worker, or a new one, the lane's keeper. The old keeper becomes a spare when its core next
+/* Makes a spare worker, or a new one, the run queue's owner. The old owner becomes a spare when its core next
  * waits. Returns 0 or an errno value. */
-int lane_hand_over(struct crew *crew, struct lane *lane);
+int run_queue_hand_over(struct group_scheduler *scheduler, struct run_queue *queue);
 
 /* Returns when every core has finished. */
-void master_work(struct crew *crew);
+void master_work(struct group_scheduler *scheduler);
 
-/* Sees to it that cores get on while the master is in a loop of its own. */
-void master_stand_aside(struct crew *crew);
+/* Call it in each iteration of a master's wait loop, so that the cores of run queue 0 make progress. */
+void master_yield(struct group_scheduler *scheduler);
 
 #endif

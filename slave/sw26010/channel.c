@@ -7,7 +7,7 @@
 #include <errno.h>
 #include <sys/mman.h>
 
-_Thread_local struct station station;
+_Thread_local struct endpoint endpoint;
 
 static struct channel *group_channels[CHIP_MOST_GROUPS];
 
@@ -21,13 +21,14 @@ void module_prepare(struct group *group)
     group_channels[group->number] = channels;
 }
 
-struct station station_of(const struct core *core)
+struct endpoint endpoint_of(const struct core *core)
 {
     struct channel *channels = group_channels[core->group->number];
     uint8_t row = (uint8_t)(core->number / CHIP_SIDE);
     uint8_t column = (uint8_t)(core->number % CHIP_SIDE);
-    return (struct station){.lines = {channels + row * CHIP_SIDE, channels + CHIP_CORES + column * CHIP_SIDE},
-                            .positions = {column, row}};
+    return (struct endpoint){
+        .lines = {channels + row * CHIP_SIDE, channels + CHIP_CORES + column * CHIP_SIDE},
+        .positions = {column, row}};
 }
 
 const char *direction_name(int direction)
@@ -44,7 +45,7 @@ static int direction_of(const struct wait *wait)
 
 static _Atomic uint64_t *state_of(const struct core *core, const struct wait *wait)
 {
-    return &station_of(core).lines[direction_of(wait)][wait->value / 2 % CHIP_SIDE].state;
+    return &endpoint_of(core).lines[direction_of(wait)][wait->value / 2 % CHIP_SIDE].state;
 }
 
 static enum wait_reach message_reach(struct core *core, const struct wait *wait)
@@ -81,12 +82,12 @@ void channel_await_message(int direction, site_t site)
 {
     static const struct wait_kind message = {1, message_reach, message_describe, message_advise,
                                              message_withdraw};
-    core_block(&message, site, 2 * station.positions[direction] + direction);
+    core_block(&message, site, 2 * endpoint.positions[direction] + direction);
 }
 
 static uint64_t sender_bit(const struct core *core, const struct wait *wait)
 {
-    return UINT64_C(1) << station_of(core).positions[direction_of(wait)];
+    return UINT64_C(1) << endpoint_of(core).positions[direction_of(wait)];
 }
 
 static enum wait_reach room_reach(struct core *core, const struct wait *wait)

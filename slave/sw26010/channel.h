@@ -1,7 +1,10 @@
-/* A core's queue of parcels from its row, or from its column. A parcel holds a few messages, or names a run
- * that stays in its sender's chunk, so a long broadcast is never copied. Senders and the receiver each draw a
- * ticket from the channel's state, and whoever finds the other asleep wakes it. A sender draws all the
- * tickets for its outbox before it fills any, so that no answer can overtake a broadcast. */
+/* A channel is the receive queue of one core for one direction: a ring buffer of batches, with many senders
+ * and one receiver. A batch holds a few messages, or points at a longer run in its sender's send buffer, so a
+ * long broadcast is never copied.
+ *
+ * A ticket is a position in the ring. Senders reserve one by atomically advancing the tail, and the receiver
+ * by advancing the head; whoever finds the other side blocked wakes it. A sender reserves its tickets in all
+ * channels before it fills any, so that no answer can overtake a broadcast. */
 #ifndef SWEMU_SLAVE_SW26010_CHANNEL_H
 #define SWEMU_SLAVE_SW26010_CHANNEL_H
 
@@ -10,53 +13,54 @@
 #include "engine/host/lock.h"
 
 enum {
-    PARCEL_MESSAGES = 3,
-    CHUNK_MESSAGES = 254,
-    /* A sender may have this many parcels beyond the receive buffers, so a channel never overflows. */
-    SENDER_PARCELS = 8,
-    CHANNEL_PARCELS = 64,
+    BATCH_MESSAGES = 3,
+    SEND_BUFFER_MESSAGES = 254,
+    /* A sender may have this many batches beyond the receive buffers, so a channel never overflows. */
+    SENDER_BATCHES = 8,
+    CHANNEL_BATCHES = 64,
     /* A state holds, from its lowest bit, the positions of blocked senders, the head and the tail. */
     HEAD_SHIFT = 16,
     TAIL_SHIFT = 40,
     TICKET_MASK = 0xffffff,
     BLOCKED_SENDERS = 0xff,
 };
-_Static_assert(SENDER_PARCELS *(CHIP_SIDE - 1) + SW26010_RECEIVE_BUFFER_MESSAGES < CHANNEL_PARCELS,
+_Static_assert(SENDER_BATCHES *(CHIP_SIDE - 1) + SW26010_RECEIVE_BUFFER_MESSAGES < CHANNEL_BATCHES,
                "no room");
 
-struct chunk {
+/* Messages that one core has put. It is reused once no receiver reads from it. */
+struct send_buffer {
     atomic_int readers;
-    struct chunk *next; /* of the same sender */
-    _Alignas(CACHE_LINE_BYTES) struct swemu_register messages[CHUNK_MESSAGES];
+    struct send_buffer *next; /* of the same sender */
+    _Alignas(CACHE_LINE_BYTES) struct swemu_register messages[SEND_BUFFER_MESSAGES];
 };
 
-struct parcel {
-    atomic_uint filled;  /* its ticket plus 1 */
-    struct chunk *chunk; /* NULL if the messages are in the parcel */
+struct batch {
+    atomic_uint filled;              /* its ticket plus 1 */
+    struct send_buffer *send_buffer; /* NULL if the messages are in the batch */
     const struct swemu_register *first;
     const struct swemu_register *end;
-    struct swemu_register messages[PARCEL_MESSAGES];
+    struct swemu_register messages[BATCH_MESSAGES];
 };
 
 struct channel {
     _Alignas(CACHE_LINE_BYTES) _Atomic uint64_t state;
-    _Alignas(2 * CACHE_LINE_BYTES) struct parcel parcels[CHANNEL_PARCELS];
+    _Alignas(2 * CACHE_LINE_BYTES) struct batch batches[CHANNEL_BATCHES];
 };
 
 /* A core's place on the mesh, by direction: the channels of its row or column, and which is its own. */
-struct station {
+struct endpoint {
     struct channel *lines[2];
     uint8_t positions[2];
     unsigned heads[2]; /* of its own, since reading them there would cost a cache miss */
 };
 
-struct station station_of(const struct core *core);
+struct endpoint endpoint_of(const struct core *core);
 
-extern _Thread_local struct station station;
+extern _Thread_local struct endpoint endpoint;
 
 static inline struct channel *own_channel(int direction)
 {
-    return &station.lines[direction][station.positions[direction]];
+    return &endpoint.lines[direction][endpoint.positions[direction]];
 }
 
 const char *direction_name(int direction);
@@ -94,7 +98,7 @@ static inline uint64_t state_add(_Atomic uint64_t *state, uint64_t change)
     return atomic_fetch_add_explicit(state, change, memory_order_acq_rel);
 }
 
-/* The receiver has drawn a ticket that no sender has. */
+/* The head has passed the tail: the receiver waits for a batch that nobody has sent yet. */
 static inline bool receiver_is_blocked(uint64_t state)
 {
     return tickets_between(state_tail(state), state_head(state)) == 1;
@@ -106,7 +110,8 @@ static inline uint64_t cores_at(const struct core *core, int direction, unsigned
                                   : cores_in_column(core->number % CHIP_SIDE, positions);
 }
 
-/* For a core that has entered itself in a channel's state: its own, or that of the receiver at `position`. */
+/* Block the running core, which has marked itself as blocked in a channel's state: its own, or that of the
+ * receiver at `position`. */
 void channel_await_message(int direction, site_t site);
 void channel_await_room(int direction, int position, site_t site);
 

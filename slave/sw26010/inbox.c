@@ -4,11 +4,11 @@
 #include "slave/sw26010/channel.h"
 #include "slave/sw26010/mesh.h"
 
-static _Thread_local struct chunk *open_chunks[2];
+static _Thread_local struct send_buffer *open_send_buffers[2];
 
-static bool is_filled(const struct parcel *parcel, unsigned ticket)
+static bool is_filled(const struct batch *batch, unsigned ticket)
 {
-    return atomic_load_explicit(&parcel->filled, memory_order_acquire) == ticket + 1;
+    return atomic_load_explicit(&batch->filled, memory_order_acquire) == ticket + 1;
 }
 
 static bool is_empty(uint64_t state)
@@ -16,12 +16,12 @@ static bool is_empty(uint64_t state)
     return state_head(state) == state_tail(state);
 }
 
-static const struct parcel *take_parcel(int direction, site_t site)
+static const struct batch *take_batch(int direction, site_t site)
 {
     struct channel *channel = own_channel(direction);
-    unsigned ticket = station.heads[direction];
-    const struct parcel *parcel = &channel->parcels[ticket % CHANNEL_PARCELS];
-    if (!is_filled(parcel, ticket)) {
+    unsigned ticket = endpoint.heads[direction];
+    const struct batch *batch = &channel->batches[ticket % CHANNEL_BATCHES];
+    if (!is_filled(batch, ticket)) {
         module_flush(site);
         if (UNLIKELY(dma_is_pending())) {
             dma_pass_time();
@@ -36,24 +36,24 @@ static const struct parcel *take_parcel(int direction, site_t site)
     if (is_empty(state)) {
         channel_await_message(direction, site);
     }
-    station.heads[direction] = (ticket + 1) & TICKET_MASK;
-    for (unsigned turn = 0; UNLIKELY(!is_filled(parcel, ticket)); turn++) {
+    endpoint.heads[direction] = (ticket + 1) & TICKET_MASK;
+    for (unsigned turn = 0; UNLIKELY(!is_filled(batch, ticket)); turn++) {
         relax(turn);
     }
-    return parcel;
+    return batch;
 }
 
 void swemu_mesh_receive(int direction)
 {
     site_t site = CALLER_SITE();
-    if (open_chunks[direction]) {
-        atomic_fetch_sub_explicit(&open_chunks[direction]->readers, 1, memory_order_release);
-        open_chunks[direction] = NULL;
+    if (open_send_buffers[direction]) {
+        atomic_fetch_sub_explicit(&open_send_buffers[direction]->readers, 1, memory_order_release);
+        open_send_buffers[direction] = NULL;
     }
-    const struct parcel *parcel = take_parcel(direction, site);
-    open_chunks[direction] = parcel->chunk;
-    swemu_ports.in[direction].next = parcel->first;
-    swemu_ports.in[direction].end = parcel->end;
+    const struct batch *batch = take_batch(direction, site);
+    open_send_buffers[direction] = batch->send_buffer;
+    swemu_ports.in[direction].next = batch->first;
+    swemu_ports.in[direction].end = batch->end;
     RAISE(message_got, this_core, direction, site);
 }
 

@@ -1,5 +1,5 @@
 /* The sending side of the mesh. The outbox is one run of messages in each direction, from a port's `unsent`
- * to its `next`. Under a listener the ports stay closed, so that each message is a parcel of its own. */
+ * to its `next`. Under a listener the ports stay closed, so that each message is a batch of its own. */
 #include "dma/queue.h"
 #include "engine/fault/fault.h"
 #include "engine/slot.h"
@@ -15,7 +15,7 @@ enum {
     DIRECTIONS = 2,
 };
 
-/* Where a parcel went: the receivers' positions, and its ticket in each one's channel. */
+/* Where a batch went: the receivers' positions, and its ticket in each one's channel. */
 struct delivery {
     uint8_t direction;
     uint8_t receivers;
@@ -24,27 +24,27 @@ struct delivery {
 };
 
 struct outbox {
-    struct owned_lock lock;
+    struct biased_lock lock;
     uint8_t receivers[DIRECTIONS];
     unsigned delivered;
-    struct chunk *filling[DIRECTIONS];
-    struct delivery deliveries[SENDER_PARCELS]; /* the last few */
-    struct chunk *chunks;
+    struct send_buffer *filling[DIRECTIONS];
+    struct delivery deliveries[SENDER_BATCHES]; /* the last few */
+    struct send_buffer *send_buffers;
     const struct swemu_register *seen[DIRECTIONS]; /* by the watchdog */
-    struct swemu_register first_put;               /* where a port points until it has a chunk */
+    struct swemu_register first_put;               /* where a port points until it has a send buffer */
 };
 
-/* A core's own parts, as it or the watchdog sees them. */
+/* Pointers to a sending core's thread-local state, so that the watchdog can send on its behalf. */
 struct sender {
     struct core *core;
-    const struct station *station;
+    const struct endpoint *endpoint;
     struct swemu_out_port *ports;
     struct outbox *outbox;
 };
 
 static _Thread_local struct outbox outbox;
 
-#define SELF (&(struct sender){this_core, &station, swemu_ports.out, &outbox})
+#define SELF (&(struct sender){this_core, &endpoint, swemu_ports.out, &outbox})
 
 static void port_mark(struct swemu_out_port *port, struct swemu_register *unsent, struct swemu_register *next)
 {
@@ -54,29 +54,31 @@ static void port_mark(struct swemu_out_port *port, struct swemu_register *unsent
 
 void module_init_core(void)
 {
-    station = station_of(this_core);
-    owned_lock_acquire(&outbox.lock);
+    endpoint = endpoint_of(this_core);
+    biased_lock_acquire(&outbox.lock);
     for (int direction = 0; direction < DIRECTIONS; direction++) {
         swemu_ports.out[direction].end = &outbox.first_put;
         port_mark(&swemu_ports.out[direction], &outbox.first_put, &outbox.first_put);
     }
-    owned_lock_release(&outbox.lock);
+    biased_lock_release(&outbox.lock);
 }
 
 void module_discard(void)
 {
-    owned_lock_acquire(&outbox.lock);
+    biased_lock_acquire(&outbox.lock);
     for (int direction = 0; direction < DIRECTIONS; direction++) {
         struct swemu_out_port *port = &swemu_ports.out[direction];
         port_mark(port, port->unsent, port->unsent);
-        station.heads[direction] = state_head(LOAD_RELAXED(own_channel(direction)->state));
+        endpoint.heads[direction] = state_head(LOAD_RELAXED(own_channel(direction)->state));
     }
-    owned_lock_release(&outbox.lock);
+    biased_lock_release(&outbox.lock);
 }
 
-/* ---- Room. On the hardware, a message stays in its sender's buffer until it has a place in each receiver's.
- * A plain run counts parcels in place of messages, so it waits only where the hardware would. ---- */
+/* ---- Flow control. On the hardware, a message stays in its sender's buffer until it has a place in each
+ * receiver's. A plain run counts batches in place of messages, so it waits only where the hardware would.
+ * ---- */
 
+/* The full channel that a sender must wait for. */
 struct obstacle {
     int direction;
     int position;
@@ -86,16 +88,16 @@ struct obstacle {
 static inline bool is_beyond_buffer(uint64_t state, unsigned ticket)
 {
     unsigned ahead = tickets_between(state_head(state), ticket);
-    return ahead >= SW26010_RECEIVE_BUFFER_MESSAGES && ahead < CHANNEL_PARCELS;
+    return ahead >= SW26010_RECEIVE_BUFFER_MESSAGES && ahead < CHANNEL_BATCHES;
 }
 
 static inline bool holds_back(const struct sender *sender, unsigned age, struct obstacle *obstacle)
 {
     const struct outbox *box = sender->outbox;
-    const struct delivery *delivery = &box->deliveries[(box->delivered - age) % SENDER_PARCELS];
+    const struct delivery *delivery = &box->deliveries[(box->delivered - age) % SENDER_BATCHES];
     for (unsigned rest = delivery->behind; UNLIKELY(rest); rest &= rest - 1) {
         int position = __builtin_ctz(rest);
-        uint64_t state = LOAD_RELAXED(sender->station->lines[delivery->direction][position].state);
+        uint64_t state = LOAD_RELAXED(sender->endpoint->lines[delivery->direction][position].state);
         if (is_beyond_buffer(state, delivery->tickets[position])) {
             *obstacle = (struct obstacle){delivery->direction, position, state};
             return true;
@@ -104,14 +106,14 @@ static inline bool holds_back(const struct sender *sender, unsigned age, struct 
     return false;
 }
 
-/* Room for that many more parcels; under a listener, for one message in the hardware's buffer. */
-static inline bool lacks_room(const struct sender *sender, unsigned parcels, struct obstacle *obstacle)
+/* Room for that many more batches; under a listener, for one message in the hardware's buffer. */
+static inline bool lacks_room(const struct sender *sender, unsigned batches, struct obstacle *obstacle)
 {
     if (UNLIKELY(listener)) {
         return holds_back(sender, SW26010_SEND_BUFFER_MESSAGES, obstacle);
     }
-    for (unsigned i = 0; i < parcels; i++) {
-        if (holds_back(sender, SENDER_PARCELS - i, obstacle)) {
+    for (unsigned i = 0; i < batches; i++) {
+        if (holds_back(sender, SENDER_BATCHES - i, obstacle)) {
             return true;
         }
     }
@@ -123,8 +125,8 @@ static void await_room(struct obstacle *obstacle, site_t site)
     if (dma_is_pending()) {
         dma_pass_time();
     }
-    _Atomic uint64_t *word = &station.lines[obstacle->direction][obstacle->position].state;
-    uint64_t enlisted = obstacle->state | 1U << station.positions[obstacle->direction];
+    _Atomic uint64_t *word = &endpoint.lines[obstacle->direction][obstacle->position].state;
+    uint64_t enlisted = obstacle->state | 1U << endpoint.positions[obstacle->direction];
     if (atomic_compare_exchange_strong_explicit(word, &obstacle->state, enlisted, memory_order_acq_rel,
                                                 memory_order_relaxed)) {
         channel_await_room(obstacle->direction, obstacle->position, site);
@@ -134,21 +136,22 @@ static void await_room(struct obstacle *obstacle, site_t site)
 /* Returns with the outbox locked. */
 static inline void take_room(site_t site)
 {
-    owned_lock_acquire(&outbox.lock);
+    biased_lock_acquire(&outbox.lock);
     for (struct obstacle obstacle; UNLIKELY(lacks_room(SELF, DIRECTIONS, &obstacle));) {
-        owned_lock_release(&outbox.lock);
+        biased_lock_release(&outbox.lock);
         await_room(&obstacle, site);
-        owned_lock_acquire(&outbox.lock);
+        biased_lock_acquire(&outbox.lock);
     }
 }
 
 /* ---- Delivery ---- */
 
 /* Adds the receivers that were blocked to `woken`. */
-static inline const struct delivery *draw_tickets(const struct sender *sender, int direction, uint64_t *woken)
+static inline const struct delivery *reserve_tickets(const struct sender *sender, int direction,
+                                                     uint64_t *woken)
 {
     struct outbox *box = sender->outbox;
-    struct delivery *delivery = &box->deliveries[box->delivered++ % SENDER_PARCELS];
+    struct delivery *delivery = &box->deliveries[box->delivered++ % SENDER_BATCHES];
     delivery->direction = (uint8_t)direction;
     delivery->receivers = box->receivers[direction];
     unsigned blocked = 0;
@@ -156,7 +159,7 @@ static inline const struct delivery *draw_tickets(const struct sender *sender, i
     for (unsigned rest = delivery->receivers; rest; rest &= rest - 1) {
         int position = __builtin_ctz(rest);
         uint64_t state =
-            state_add(&sender->station->lines[direction][position].state, UINT64_C(1) << TAIL_SHIFT);
+            state_add(&sender->endpoint->lines[direction][position].state, UINT64_C(1) << TAIL_SHIFT);
         delivery->tickets[position] = state_tail(state);
         blocked |= (unsigned)receiver_is_blocked(state) << position;
         behind |= (unsigned)is_beyond_buffer(state, state_tail(state)) << position;
@@ -168,26 +171,27 @@ static inline const struct delivery *draw_tickets(const struct sender *sender, i
     return delivery;
 }
 
-static inline void fill_parcels(const struct sender *sender, const struct delivery *delivery,
+static inline void fill_batches(const struct sender *sender, const struct delivery *delivery,
                                 const struct swemu_register *first, const struct swemu_register *end)
 {
-    struct chunk *chunk = end - first > PARCEL_MESSAGES ? sender->outbox->filling[delivery->direction] : NULL;
-    if (chunk) {
-        atomic_fetch_add_explicit(&chunk->readers, __builtin_popcount(delivery->receivers),
+    struct send_buffer *send_buffer =
+        end - first > BATCH_MESSAGES ? sender->outbox->filling[delivery->direction] : NULL;
+    if (send_buffer) {
+        atomic_fetch_add_explicit(&send_buffer->readers, __builtin_popcount(delivery->receivers),
                                   memory_order_relaxed);
     }
     for (unsigned rest = delivery->receivers; rest; rest &= rest - 1) {
         int position = __builtin_ctz(rest);
         unsigned ticket = delivery->tickets[position];
-        struct parcel *parcel =
-            &sender->station->lines[delivery->direction][position].parcels[ticket % CHANNEL_PARCELS];
-        for (int i = 0; i < PARCEL_MESSAGES && !chunk && first + i < end; i++) {
-            parcel->messages[i] = first[i];
+        struct batch *batch =
+            &sender->endpoint->lines[delivery->direction][position].batches[ticket % CHANNEL_BATCHES];
+        for (int i = 0; i < BATCH_MESSAGES && !send_buffer && first + i < end; i++) {
+            batch->messages[i] = first[i];
         }
-        parcel->chunk = chunk;
-        parcel->first = chunk ? first : parcel->messages;
-        parcel->end = parcel->first + (end - first);
-        atomic_store_explicit(&parcel->filled, ticket + 1, memory_order_release);
+        batch->send_buffer = send_buffer;
+        batch->first = send_buffer ? first : batch->messages;
+        batch->end = batch->first + (end - first);
+        atomic_store_explicit(&batch->filled, ticket + 1, memory_order_release);
     }
 }
 
@@ -200,15 +204,15 @@ static inline uint64_t deliver(const struct sender *sender, bool is_owner)
     for (int direction = 0; direction < DIRECTIONS; direction++) {
         ends[direction] = __atomic_load_n(&sender->ports[direction].next, __ATOMIC_ACQUIRE);
         bool has_run = ends[direction] != sender->ports[direction].unsent;
-        deliveries[direction] = has_run ? draw_tickets(sender, direction, &woken) : NULL;
+        deliveries[direction] = has_run ? reserve_tickets(sender, direction, &woken) : NULL;
     }
     for (int direction = 0; direction < DIRECTIONS; direction++) {
         struct swemu_out_port *port = &sender->ports[direction];
         if (!deliveries[direction]) {
             continue;
         }
-        fill_parcels(sender, deliveries[direction], port->unsent, ends[direction]);
-        if (is_owner && ends[direction] - port->unsent <= PARCEL_MESSAGES) {
+        fill_batches(sender, deliveries[direction], port->unsent, ends[direction]);
+        if (is_owner && ends[direction] - port->unsent <= BATCH_MESSAGES) {
             port_mark(port, port->unsent, port->unsent); /* so few have been copied */
         } else {
             __atomic_store_n(&port->unsent, ends[direction], __ATOMIC_RELAXED);
@@ -221,7 +225,7 @@ void module_send_all(site_t site)
 {
     take_room(site);
     uint64_t woken = deliver(SELF, true);
-    owned_lock_release(&outbox.lock);
+    biased_lock_release(&outbox.lock);
     if (woken) {
         cores_wake(this_core->group, woken);
     }
@@ -229,7 +233,7 @@ void module_send_all(site_t site)
 
 void module_serve(struct core *core)
 {
-    struct sender sender = {core, core_local(core, &station), core_local(core, swemu_ports.out),
+    struct sender sender = {core, core_local(core, &endpoint), core_local(core, swemu_ports.out),
                             core_local(core, &outbox)};
     bool has_run = false;
     bool has_moved = false;
@@ -239,10 +243,10 @@ void module_serve(struct core *core)
         has_moved |= next != sender.outbox->seen[direction];
         sender.outbox->seen[direction] = next;
     }
-    if (has_run && !has_moved && !listener && owned_lock_visit(&sender.outbox->lock)) {
+    if (has_run && !has_moved && !listener && biased_lock_visit(&sender.outbox->lock)) {
         struct obstacle obstacle;
         uint64_t woken = lacks_room(&sender, DIRECTIONS, &obstacle) ? 0 : deliver(&sender, false);
-        owned_lock_leave(&sender.outbox->lock);
+        biased_lock_leave(&sender.outbox->lock);
         cores_wake(core->group, woken);
     }
 }
@@ -251,10 +255,10 @@ void module_serve(struct core *core)
 bool mesh_is_full(site_t site)
 {
     struct obstacle obstacle;
-    owned_lock_acquire(&outbox.lock);
+    biased_lock_acquire(&outbox.lock);
     bool is_full = lacks_room(SELF, (module_has_unsent() ? 2 : 1) * DIRECTIONS, &obstacle);
     bool can_send = is_full && !lacks_room(SELF, DIRECTIONS, &obstacle);
-    owned_lock_release(&outbox.lock);
+    biased_lock_release(&outbox.lock);
     if (can_send) {
         module_flush(site);
     }
@@ -263,11 +267,11 @@ bool mesh_is_full(site_t site)
 
 /* ---- Opening a port ---- */
 
-/* The first one that is free is the likeliest to be in the cache. The limit on parcels bounds their number.
+/* The first one that is free is the likeliest to be in the cache. The limit on batches bounds their number.
  */
-static struct chunk *free_chunk(int direction)
+static struct send_buffer *free_send_buffer(int direction)
 {
-    struct chunk **link = &outbox.chunks;
+    struct send_buffer **link = &outbox.send_buffers;
     while (*link && (*link == outbox.filling[!direction] ||
                      atomic_load_explicit(&(*link)->readers, memory_order_acquire) > 0)) {
         link = &(*link)->next;
@@ -284,7 +288,7 @@ static struct chunk *free_chunk(int direction)
 static unsigned receivers_at(int direction, int destination, site_t site)
 {
     unsigned named = destination & BROADCAST ? 0xff : 1U << destination;
-    unsigned receivers = named & ~(1U << station.positions[direction]);
+    unsigned receivers = named & ~(1U << endpoint.positions[direction]);
     if (!receivers) {
         fault_raise(
             KIND_MESSAGE_TO_SELF, site,
@@ -301,8 +305,8 @@ static void send_observed(int direction, unsigned receivers, site_t site)
     take_room(site);
     uint64_t woken = 0;
     outbox.receivers[direction] = (uint8_t)receivers;
-    fill_parcels(SELF, draw_tickets(SELF, direction, &woken), &outbox.first_put, &outbox.first_put + 1);
-    owned_lock_release(&outbox.lock);
+    fill_batches(SELF, reserve_tickets(SELF, direction, &woken), &outbox.first_put, &outbox.first_put + 1);
+    biased_lock_release(&outbox.lock);
     cores_wake(this_core->group, woken);
     RAISE(message_put, this_core, direction, cores_at(this_core, direction, receivers), site);
 }
@@ -321,16 +325,17 @@ void swemu_mesh_send(int direction, int destination)
     if (port_has_unsent(port)) {
         module_send_all(site);
     }
-    owned_lock_acquire(&outbox.lock);
+    biased_lock_acquire(&outbox.lock);
     struct swemu_register *place = port->next;
     if (is_used_up) {
-        outbox.filling[direction] = free_chunk(direction);
+        outbox.filling[direction] = free_send_buffer(direction);
         place = outbox.filling[direction]->messages;
-        port->end = place + CHUNK_MESSAGES - 1; /* a put stores before it looks */
+        port->end = place + SEND_BUFFER_MESSAGES -
+                    1; /* an inline put stores its message before it checks for the end */
     }
     port->destination = (uint64_t)destination;
     outbox.receivers[direction] = (uint8_t)receivers;
     *place = message;
     port_mark(port, place, place + 1);
-    owned_lock_release(&outbox.lock);
+    biased_lock_release(&outbox.lock);
 }
