@@ -86,6 +86,9 @@ size_t swemu_frame_mark(void);
 size_t swemu_frame_add(void *address, size_t bytes, const struct swemu_variable *variable);
 void swemu_frame_leave(size_t mark);
 
+/* What inline assembly finds in $sp. */
+void *swemu_stack_pointer(void);
+
 /* A frame of this size has taken frame_bytes past frame_limit. */
 _Noreturn void swemu_frame_overflow(size_t bytes);
 

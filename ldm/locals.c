@@ -38,6 +38,11 @@ static _Noreturn void refuse(const struct ldm_object *local)
 
 void locals_overflow(site_t site)
 {
+    /* The code that makes a frame may have no line of its own. */
+    struct symbol function;
+    if (!site_place(site).line && symbol_at(site, &function)) {
+        site = (const char *)function.address + 1;
+    }
     struct finding *finding = fault_begin(
         KIND_LDM_OVERFLOW, site, "the stack has overflowed: a frame is too large, or calls go too deep");
     ldm_note_usage(finding, ldm_usage_of(this_core));
@@ -54,6 +59,11 @@ void swemu_frame_overflow(size_t bytes)
     ldm_note_usage(finding, ldm_usage_of(this_core));
     finding_help(finding, STACK_HELP);
     fault_end(finding);
+}
+
+void *swemu_stack_pointer(void)
+{
+    return ldm_holds_stack() ? (void *)swemu_scratchpad.stack_pointer : __builtin_frame_address(0);
 }
 
 size_t swemu_frame_mark(void)

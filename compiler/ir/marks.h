@@ -24,4 +24,8 @@
 /* Begins the names of the functions that set an object file's variables up. They have a plain body only. */
 #define SETUP_PREFIX "swemu_setup"
 
+/* A function's attribute: the bytes to charge for each call, beside its locals that the runtime is told of.
+ */
+#define FRAME_BYTES_ATTRIBUTE "swemu-frame-bytes"
+
 #endif

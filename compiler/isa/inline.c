@@ -37,6 +37,8 @@ static void set_stack_pointer(const struct inlining *inlining)
     LLVMValueRef top = NULL;
     if (inlining->stack.bytes > 0) {
         top = stack_reserve(emitter, inlining->stack.bytes, 0);
+    } else if (emitter->unit->side == SIDE_SLAVE) {
+        top = ir_call_hook(emitter->builder, "swemu_stack_pointer", "p", NULL);
     } else {
         LLVMValueRef level = ir_int32(emitter->context, 0);
         top = ir_call_intrinsic(emitter->builder, "llvm.frameaddress", ir_pointer_type(emitter->context),

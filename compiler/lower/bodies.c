@@ -97,7 +97,7 @@ GHashTable *bodies_pin(LLVMModuleRef module)
     }
     IR_EACH_FUNCTION (function, module) {
         g_autoptr(GPtrArray) calls = g_ptr_array_new();
-        if (!collect_calls(function, calls)) {
+        if (!collect_calls(function, calls) || ir_takes_label_addresses(function)) {
             pin(pinned, function);
         }
     }

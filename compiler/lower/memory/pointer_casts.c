@@ -40,9 +40,7 @@ static bool goes_to_fortran(LLVMValueRef cast, LLVMValueRef user)
 /* Whether the program can tell the number from the host's address. */
 static bool sees_number(LLVMValueRef cast, LLVMValueRef user)
 {
-    bool is_difference = LLVMGetInstructionOpcode(user) == LLVMSub &&
-                         is_cast_of_pointer(LLVMGetOperand(user, 0)) &&
-                         is_cast_of_pointer(LLVMGetOperand(user, 1));
+    bool is_difference = g_str_has_prefix(ir_name(user), "sub.ptr.sub"); /* clang's name for p - q */
     return !is_difference && !runtime_call_has(user, CALL_INTEGER_ADDRESSES) && !goes_to_fortran(cast, user);
 }
 

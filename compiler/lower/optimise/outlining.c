@@ -3,6 +3,7 @@
 #include "compiler/lower/optimise/outlining.h"
 
 #include "compiler/ir/loops.h"
+#include "compiler/ir/marks.h"
 #include "compiler/lower/target.h"
 
 #include <llvm-c/DebugInfo.h>
@@ -257,6 +258,8 @@ static LLVMValueRef add_function(const struct cutter *cutter)
     for (size_t i = 0; i < G_N_ELEMENTS(untrue); i++) {
         ir_remove_attribute(function, LLVMAttributeFunctionIndex, untrue[i]);
     }
+    LLVMRemoveStringAttributeAtIndex(function, LLVMAttributeFunctionIndex, FRAME_BYTES_ATTRIBUTE,
+                                     strlen(FRAME_BYTES_ATTRIBUTE));
     ir_add_attribute(function, LLVMAttributeFunctionIndex, "noinline");
     ir_add_attribute(function, 1, "noalias");
     if (LLVMGetSubprogram(cutter->function)) {
@@ -485,6 +488,7 @@ void outlining_cut_long_functions(LLVMModuleRef module)
         }
     }
     if (long_functions->len > 0) {
+        ir_erase_calls(module, "llvm.lifetime."); /* they must name an alloca, which a piece does not have */
         /* The second pass removes the blocks that cannot be reached, which no piece would take. */
         target_run_passes(NULL, module, "strip-nonlinetable-debuginfo,function(simplifycfg)");
     }

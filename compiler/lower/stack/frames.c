@@ -1,9 +1,9 @@
 #include "compiler/lower/stack/frames.h"
 
 #include "abi/hooks.h"
+#include "compiler/ir/marks.h"
 #include "compiler/ir/runtime_calls.h"
 #include "compiler/ir/slice.h"
-#include "compiler/lower/stack/ldm_stack.h"
 
 #include <inttypes.h>
 #include <llvm-c/DebugInfo.h>

@@ -2,6 +2,7 @@
 
 #include "abi/check_hooks.h"
 #include "chip/chip.h"
+#include "compiler/ir/marks.h"
 #include "compiler/lower/memory/translation.h"
 
 #include <llvm-c/DebugInfo.h>

@@ -8,10 +8,6 @@
 #include "compiler/lower/stack/locals.h"
 #include "compiler/unit.h"
 
-/* A function's attribute: the bytes to charge for each call, beside its locals that the runtime is told of.
- */
-#define FRAME_BYTES_ATTRIBUTE "swemu-frame-bytes"
-
 void ldm_stack_place(const struct unit *unit, LLVMModuleRef module, const GPtrArray *locals);
 
 #endif
