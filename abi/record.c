@@ -18,7 +18,7 @@ bool record_create(struct record_writer *record, const char *folder, const char 
         return false;
     }
     record_begin_line(record);
-    record_put_number(record, "version", RECORD_VERSION_NUMBER);
+    record_put_number(record, "version", RECORD_VERSION);
     record_put_number(record, "rank", rank);
     record_put_text(record, "program", program_invocation_short_name);
     return record_end_line(record);

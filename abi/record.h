@@ -13,7 +13,7 @@
 
 /* Raise it when the lines of any tool change. */
 enum {
-    RECORD_VERSION_NUMBER = 2,
+    RECORD_VERSION = 2,
 };
 
 struct record_writer {

@@ -28,14 +28,14 @@ struct known_finding {
 /* An entry of the hash table from sites to findings. Several sites may share one source line. */
 struct finding_site {
     site_t site;
-    struct known_finding *file;
+    struct known_finding *known;
     struct finding_site *next;
 };
 
 static struct finding_site *finding_sites[BUCKETS];
-static struct known_finding **files;
-static size_t file_count;
-static size_t file_capacity;
+static struct known_finding **all_findings;
+static size_t finding_count;
+static size_t finding_capacity;
 static struct record_writer record;
 static pid_t owner;
 static size_t peak_ldm_bytes;
@@ -97,20 +97,20 @@ void findings_start(void)
     }
 }
 
-static bool is_about(const struct known_finding *file, enum kind kind, enum severity severity,
+static bool is_about(const struct known_finding *known, enum kind kind, enum severity severity,
                      const void *subject)
 {
-    return file->finding.kind == kind && file->finding.severity == severity && file->subject == subject;
+    return known->finding.kind == kind && known->finding.severity == severity && known->subject == subject;
 }
 
 static struct known_finding *known_at(enum kind kind, enum severity severity, const void *subject,
                                       struct place place)
 {
-    for (size_t i = 0; place.file && i < file_count; i++) {
-        const struct place *other = &files[i]->finding.place;
-        if (is_about(files[i], kind, severity, subject) && other->line == place.line &&
+    for (size_t i = 0; place.file && i < finding_count; i++) {
+        const struct place *other = &all_findings[i]->finding.place;
+        if (is_about(all_findings[i], kind, severity, subject) && other->line == place.line &&
             other->file == place.file) {
-            return files[i];
+            return all_findings[i];
         }
     }
     return NULL;
@@ -134,29 +134,32 @@ struct finding *findings_open_as(enum kind kind, enum severity severity, const v
     uint64_t cores = thread == THREAD_MASTER ? 0 : core_bit(thread);
     struct finding_site **bucket = &finding_sites[((uintptr_t)site + kind) % BUCKETS];
     for (const struct finding_site *seen = *bucket; seen; seen = seen->next) {
-        if (seen->site == site && is_about(seen->file, kind, severity, subject)) {
-            seen->file->finding.cores |= cores;
+        if (seen->site == site && is_about(seen->known, kind, severity, subject)) {
+            seen->known->finding.cores |= cores;
             return NULL;
         }
     }
     struct place place = findings_place(site);
     struct known_finding *known = known_at(kind, severity, subject, place);
-    struct finding_site *finding_site = storage_zeroed(sizeof *finding_site);
-    *finding_site = (struct finding_site){site, known ? known : storage_zeroed(sizeof *known), *bucket};
-    *bucket = finding_site;
-    struct finding *finding = &finding_site->file->finding;
+    bool is_new = !known;
+    known = is_new ? storage_zeroed(sizeof *known) : known;
+    struct finding_site *entry = storage_zeroed(sizeof *entry);
+    *entry = (struct finding_site){site, known, *bucket};
+    *bucket = entry;
+    struct finding *finding = &known->finding;
     finding->cores |= cores;
-    if (known) {
+    if (!is_new) {
         return NULL;
     }
-    finding_site->file->subject = subject;
-    finding_site->file->site = site;
+    known->subject = subject;
+    known->site = site;
     finding->kind = kind;
     finding->severity = severity;
     finding->place = place;
     snprintf(finding->ranks, sizeof finding->ranks, "%d", process_rank());
-    files = storage_grow(files, &file_capacity, file_count, sizeof(struct known_finding *));
-    files[file_count++] = finding_site->file;
+    all_findings =
+        storage_grow(all_findings, &finding_capacity, finding_count, sizeof(struct known_finding *));
+    all_findings[finding_count++] = known;
     return finding;
 }
 
@@ -222,11 +225,11 @@ void findings_note_ldm_use(size_t bytes)
 static void print_findings(void)
 {
     unsigned errors = 0;
-    for (size_t i = 0; i < file_count; i++) {
-        finding_print(&files[i]->finding, stderr, wants_colour(stderr));
-        errors += files[i]->finding.severity != SEVERITY_WARNING;
+    for (size_t i = 0; i < finding_count; i++) {
+        finding_print(&all_findings[i]->finding, stderr, wants_colour(stderr));
+        errors += all_findings[i]->finding.severity != SEVERITY_WARNING;
     }
-    unsigned warnings = file_count - errors;
+    unsigned warnings = finding_count - errors;
     fprintf(stderr, SUMMARY_FORMAT, errors, errors == 1 ? "" : "s", warnings, warnings == 1 ? "" : "s", "",
             peak_ldm_bytes, this_chip->ldm_bytes);
 }
@@ -241,8 +244,8 @@ void findings_finish(void)
         print_findings();
         return;
     }
-    for (size_t i = 0; i < file_count; i++) {
-        put_finding(&files[i]->finding);
+    for (size_t i = 0; i < finding_count; i++) {
+        put_finding(&all_findings[i]->finding);
     }
     put_number_line("finished", 1);
 }

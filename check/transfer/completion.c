@@ -115,7 +115,7 @@ static void retire(struct transfer_state *state, struct pending_transfer *pendin
 
 void completion_retire(struct transfer_state *state, struct reply_word *word, int count)
 {
-    for (; word->retired < count; word->retired++) {
+    for (; word->first && word->retired < count; word->retired++) {
         struct pending_transfer *pending = word->first;
         word->first = pending->next;
         retire(state, pending);

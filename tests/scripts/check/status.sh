@@ -49,6 +49,19 @@ expect_stderr "[timeout]"
 expect_stderr "core 5 is"
 expect_stderr "[dma-not-waited]"
 
+# A record that ends in the middle of a line keeps its whole lines. One of another version is refused.
+# shellcheck disable=SC2016
+run swemu check sh -c './program error; truncate -s -4 "$SWEMU_RESULTS"/*.check'
+expect_status 1
+expect_stderr "[dma-not-waited]"
+# shellcheck disable=SC2016
+run swemu check sh -c './program nothing; truncate -s -4 "$SWEMU_RESULTS"/*.check'
+expect_stderr "1 of 1 processes were cut short"
+# shellcheck disable=SC2016
+run swemu check sh -c './program nothing; sed -i "1s/version.:/&9/" "$SWEMU_RESULTS"/*.check'
+expect_status 2
+expect_stderr "another version of swemu"
+
 run swemu check true
 expect_status 0
 expect_stderr "nothing was checked"
