@@ -21,6 +21,8 @@ static const struct need {
     {"gcc", "gcc --version", NULL, "gcc", "links programs", false, NULL},
     {"hwloc", "gcc -print-file-name=libhwloc.so", "/libhwloc.so", "libhwloc-dev", "is linked into programs",
      false, NULL},
+    {"libdw", "gcc -print-file-name=libdw.so.1", "/libdw.so.1", "libdw1", "finds source lines for reports",
+     false, NULL},
     {"mpi.h", "mpicc --showme:version", "Open MPI", "libopenmpi-dev", "MPI programs need it", false, NULL},
     {"mpirun", "mpirun --version", "Open", "openmpi-bin", "starts jobs of several ranks", false, NULL},
     {"make", "make --version", NULL, "make", "runs Makefiles", true, NULL},
