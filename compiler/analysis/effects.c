@@ -1,8 +1,8 @@
 #include "compiler/analysis/effects.h"
 
+#include "abi/operation.h"
+#include "compiler/ir/marks.h"
 #include "compiler/ir/runtime_calls.h"
-#include "compiler/lower/stack/debug_copies.h"
-#include "compiler/lower/stack/unset.h"
 
 #include <string.h>
 
@@ -19,8 +19,8 @@ enum {
 
 /* Calls that are only notes to the optimiser, a debugger or a later phase, by how their names begin. */
 static const char *const annotations[] = {
-    "llvm.dbg.",         "llvm.lifetime.", "llvm.assume", "llvm.prefetch", "llvm.experimental.noalias",
-    "swemu.instruction", UNSET_MARK};
+    "llvm.dbg.",      "llvm.lifetime.", "llvm.assume", "llvm.prefetch", "llvm.experimental.noalias",
+    INSTRUCTION_MARK, UNSET_MARK};
 
 static unsigned effects_of_csr(LLVMValueRef number)
 {
@@ -91,8 +91,8 @@ static unsigned effects_of_call(GHashTable *known, LLVMValueRef call)
     if (row) {
         return effects_of_runtime_call(call, row->effects);
     }
-    if (g_str_has_prefix(name, "swemu.put") || g_str_has_prefix(name, "swemu.get")) {
-        return WORKS; /* register messages */
+    if (g_str_has_prefix(name, PUT_HELPER) || g_str_has_prefix(name, GET_HELPER)) {
+        return WORKS;
     }
     for (size_t i = 0; i < G_N_ELEMENTS(annotations); i++) {
         if (g_str_has_prefix(name, annotations[i])) {
@@ -109,6 +109,12 @@ static unsigned effects_of_call(GHashTable *known, LLVMValueRef call)
         return EFFECT_CHANGES;
     }
     return LLVMIsAIntrinsicInst(call) ? WORKS : (callee ? EFFECT_CHANGES : WORKS) | EFFECT_UNKNOWN;
+}
+
+bool stores_debug_copy(LLVMValueRef instruction)
+{
+    return LLVMIsAStoreInst(instruction) &&
+           g_str_has_prefix(ir_name(LLVMGetOperand(instruction, 1)), DEBUG_COPY_NAME);
 }
 
 bool is_private_local(LLVMValueRef address)
@@ -144,7 +150,7 @@ unsigned effects_of(GHashTable *known, LLVMValueRef instruction)
     case LLVMLoad:
         return effects_of_load(instruction);
     case LLVMStore:
-        return debug_copies_is_store(instruction) ? 0 : effects_of_plain_store(instruction);
+        return stores_debug_copy(instruction) ? 0 : effects_of_plain_store(instruction);
     case LLVMVAArg:
         return WORKS;
     case LLVMAtomicRMW:

@@ -23,6 +23,9 @@ enum effect {
 unsigned effects_of(GHashTable *known, LLVMValueRef instruction);
 unsigned effects_of_function(GHashTable *known, LLVMValueRef function);
 
+/* Such a store is not the program's own, and has no effect. */
+bool stores_debug_copy(LLVMValueRef instruction);
+
 /* Old code makes counts and ids volatile, but no other agent can change a local whose address is not taken.
  */
 bool is_private_local(LLVMValueRef address);

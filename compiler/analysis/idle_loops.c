@@ -65,7 +65,7 @@ static bool fetches_onward(const struct loop_facts *facts, LLVMValueRef call)
     bool takes_integers = runtime_call_has(call, CALL_INTEGER_ADDRESSES);
     for (unsigned i = 0; i < LLVMGetNumArgOperands(call); i++) {
         LLVMValueRef argument = LLVMGetOperand(call, i);
-        if ((takes_integers || LLVMGetTypeKind(LLVMTypeOf(argument)) == LLVMPointerTypeKind) &&
+        if ((takes_integers || ir_is_pointer(argument)) &&
             dependences_of(facts, argument) & (DEPENDS_ON_STATE | DEPENDS_ON_OWN_STORE)) {
             return true;
         }

@@ -2,7 +2,6 @@
 
 #include "compiler/analysis/effects.h"
 #include "compiler/ir/slice.h"
-#include "compiler/lower/stack/debug_copies.h"
 
 static bool is_named_object(LLVMValueRef base)
 {
@@ -141,7 +140,7 @@ bool is_tally(const struct loop *loop, LLVMValueRef value, LLVMValueRef store)
     for (unsigned i = 0; i < derived.values->len; i++) {
         IR_EACH_USE (use, derived.values->pdata[i]) {
             LLVMValueRef user = LLVMGetUser(use);
-            if (!loop_computes(loop, user) || user == store || debug_copies_is_store(user)) {
+            if (!loop_computes(loop, user) || user == store || stores_debug_copy(user)) {
                 continue;
             }
             if (!LLVMIsABinaryOperator(user) && !LLVMIsACastInst(user) && !LLVMIsAPHINode(user)) {

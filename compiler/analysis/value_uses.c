@@ -1,11 +1,14 @@
-/* What a loaded value is for, as far as its users in the same function show. */
-#include "compiler/observe/check/accesses.h"
+#include "compiler/analysis/value_uses.h"
+
+#include "compiler/analysis/effects.h"
+#include "compiler/analysis/pointers.h"
+#include "compiler/ir/marks.h"
 
 enum {
     USE_LIMIT = 64,
 };
 
-enum verdict {
+enum use_kind {
     FOLLOW,
     HARMLESS,
     FOUND,
@@ -13,21 +16,21 @@ enum verdict {
 
 /* Follows the loaded value to its users, until `judge` finds one. A value with very many users is found. */
 static bool any_use(LLVMValueRef load,
-                    enum verdict (*judge)(LLVMValueRef load, LLVMValueRef value, LLVMValueRef user))
+                    enum use_kind (*judge)(LLVMValueRef load, LLVMValueRef value, LLVMValueRef user))
 {
     LLVMValueRef values[USE_LIMIT] = {load};
     unsigned count = 1;
     for (unsigned i = 0; i < count; i++) {
         IR_EACH_USE (use, values[i]) {
             LLVMValueRef user = LLVMGetUser(use);
-            enum verdict verdict = judge(load, values[i], user);
-            for (unsigned j = 0; verdict == FOLLOW && j < count; j++) {
-                verdict = values[j] == user ? HARMLESS : FOLLOW;
+            enum use_kind kind = stores_debug_copy(user) ? HARMLESS : judge(load, values[i], user);
+            for (unsigned j = 0; kind == FOLLOW && j < count; j++) {
+                kind = values[j] == user ? HARMLESS : FOLLOW;
             }
-            if (verdict == FOUND || (verdict == FOLLOW && count == USE_LIMIT)) {
+            if (kind == FOUND || (kind == FOLLOW && count == USE_LIMIT)) {
                 return true;
             }
-            if (verdict == FOLLOW) {
+            if (kind == FOLLOW) {
                 values[count++] = user;
             }
         }
@@ -35,16 +38,16 @@ static bool any_use(LLVMValueRef load,
     return false;
 }
 
-static enum verdict judge_computation(LLVMValueRef load, LLVMValueRef value, LLVMValueRef user)
+static enum use_kind judge_computation(LLVMValueRef load, LLVMValueRef value, LLVMValueRef user)
 {
     (void)load;
-    switch (origin_opcode(user)) {
+    switch (effective_opcode(user)) {
     case LLVMStore:
         return LLVMGetOperand(user, 1) == value ? FOUND : HARMLESS;
     case LLVMAnd: /* the store of a bit-field keeps its neighbours in this way */
         return LLVMIsConstant(LLVMGetOperand(user, 1)) ? FOLLOW : FOUND;
     case LLVMOr:
-        return LLVMGetOperand(user, 0) == value && origin_opcode(value) == LLVMAnd ? FOLLOW : FOUND;
+        return LLVMGetOperand(user, 0) == value && effective_opcode(value) == LLVMAnd ? FOLLOW : FOUND;
     case LLVMBitCast:
     case LLVMInsertElement:
     case LLVMInsertValue:
@@ -64,12 +67,12 @@ static bool is_half_of_argument(LLVMValueRef load)
     return whole && LLVMGetTypeKind(whole) == LLVMStructTypeKind && LLVMIsLiteralStruct(whole);
 }
 
-bool roles_only_copied(LLVMValueRef load)
+bool load_is_only_copied(LLVMValueRef load)
 {
     return is_half_of_argument(load) || !any_use(load, judge_computation);
 }
 
-LLVMValueRef roles_original(LLVMValueRef store)
+LLVMValueRef store_copies_from(LLVMValueRef store)
 {
     LLVMValueRef load = LLVMIsALoadInst(LLVMGetOperand(store, 0));
     LLVMValueRef at = store;
@@ -78,7 +81,7 @@ LLVMValueRef roles_original(LLVMValueRef store)
             return LLVMGetOperand(load, 0);
         }
         if (LLVMIsAStoreInst(at) ||
-            (LLVMIsACallInst(at) && !LLVMIsADbgInfoIntrinsic(at) && origin_root(at) == at)) {
+            (LLVMIsACallInst(at) && !LLVMIsADbgInfoIntrinsic(at) && pointer_root(at) == at)) {
             break;
         }
     }
@@ -88,11 +91,11 @@ LLVMValueRef roles_original(LLVMValueRef store)
 static bool stores_to(LLVMValueRef instruction, LLVMValueRef load)
 {
     return LLVMIsAStoreInst(instruction) &&
-           origin_same_address(LLVMGetOperand(instruction, 1), LLVMGetOperand(load, 0));
+           is_same_expression(LLVMGetOperand(instruction, 1), LLVMGetOperand(load, 0));
 }
 
 /* `n = counter; counter = n + 1;` and `if (x > best) best = x;` are updates, whatever else they decide. */
-static enum verdict judge_update(LLVMValueRef load, LLVMValueRef value, LLVMValueRef user)
+static enum use_kind judge_update(LLVMValueRef load, LLVMValueRef value, LLVMValueRef user)
 {
     if (LLVMIsAStoreInst(user)) {
         return stores_to(user, load) ? FOUND : HARMLESS;
@@ -107,7 +110,7 @@ static enum verdict judge_update(LLVMValueRef load, LLVMValueRef value, LLVMValu
     }
     IR_EACH_BLOCK (block, ir_function_of(load)) {
         IR_EACH_INSTRUCTION (at, block) {
-            if (stores_to(at, load) && origin_same_address(LLVMGetOperand(at, 0), rival)) {
+            if (stores_to(at, load) && is_same_expression(LLVMGetOperand(at, 0), rival)) {
                 return FOUND;
             }
         }
@@ -115,23 +118,23 @@ static enum verdict judge_update(LLVMValueRef load, LLVMValueRef value, LLVMValu
     return HARMLESS;
 }
 
-/* A copy in a plain variable may be tested later; one in an array is data. */
-static enum verdict judge_steering(LLVMValueRef load, LLVMValueRef value, LLVMValueRef user)
+/* A copy in a plain variable or in a message may be tested later; one in an array is data. */
+static enum use_kind judge_branching(LLVMValueRef load, LLVMValueRef value, LLVMValueRef user)
 {
     (void)load;
     if (LLVMIsAStoreInst(user)) {
-        return LLVMGetOperand(user, 0) == value && !origin_is_derived(LLVMGetOperand(user, 1)) ? FOUND
-                                                                                               : HARMLESS;
+        return LLVMGetOperand(user, 0) == value && !pointer_is_derived(LLVMGetOperand(user, 1)) ? FOUND
+                                                                                                : HARMLESS;
     }
-    if (LLVMIsATerminatorInst(user)) {
+    if (LLVMIsATerminatorInst(user) || g_str_has_prefix(ir_callee_name(user), PUT_HELPER)) {
         return FOUND;
     }
     return LLVMIsACallInst(user) || LLVMIsALoadInst(user) ? HARMLESS : FOLLOW;
 }
 
-bool roles_may_steer(LLVMValueRef load)
+bool load_controls_branch(LLVMValueRef load)
 {
     LLVMTypeKind kind = LLVMGetTypeKind(LLVMTypeOf(load));
-    return (kind == LLVMIntegerTypeKind || kind == LLVMPointerTypeKind) && any_use(load, judge_steering) &&
+    return (kind == LLVMIntegerTypeKind || kind == LLVMPointerTypeKind) && any_use(load, judge_branching) &&
            !any_use(load, judge_update);
 }

@@ -1,64 +1,55 @@
 /* Tells the load of a flag from the load of data. A load is a wait if it decides whether a loop ends, and
  * nothing in that decision advances with the loop. */
-#include "compiler/observe/check/accesses.h"
-
-#include "compiler/ir/loops.h"
+#include "abi/check_hooks.h"
+#include "abi/operation.h"
+#include "compiler/analysis/effects.h"
+#include "compiler/analysis/loop_facts.h"
+#include "compiler/analysis/pointers.h"
+#include "compiler/analysis/value_uses.h"
+#include "compiler/analysis/waits.h"
 #include "compiler/ir/marks.h"
 #include "compiler/ir/runtime_calls.h"
-
-#include <string.h>
 
 enum {
     DEPTH_LIMIT = 24,
     CALLEE_BLOCKS_LIMIT = 200,
 };
 
-struct survey {
-    struct observer *observer;
-    const struct loop *shape;
-    GPtrArray *stores; /* those of a computed value */
-    bool bare;         /* it holds nothing that an optimiser must take for a change of memory */
+/* The number in a WAIT_BOUND_MARK. */
+enum {
+    BOUND_COMES_FIRST = 1, /* of the comparison's two operands */
+    BOUND_EXCLUDED = 2,    /* the loop goes on while the flag equals the bound */
 };
 
-/* The values that one condition is computed from. */
-struct lineage {
-    const struct survey *loop;
+/* The backward slice of a condition within a loop and its callees, found by a depth-first search. */
+struct condition_slice {
+    const struct loop_facts *facts;
     GHashTable *seen;
-    GPtrArray *path;
-    GPtrArray *loads;
-    bool advances;
+    GPtrArray *path;  /* from the condition to the current value */
+    GPtrArray *loads; /* those whose value goes into the condition, other than as an address */
+    bool advances;    /* it depends on a counter, or on something else that the loop changes */
     bool ignores_inner_loops;
 };
 
-static struct lineage lineage_new(const struct survey *loop, bool ignores_inner_loops)
+static struct condition_slice condition_slice_new(const struct loop_facts *facts, bool ignores_inner_loops)
 {
-    return (struct lineage){loop,  g_hash_table_new(NULL, NULL), g_ptr_array_new(), g_ptr_array_new(),
-                            false, ignores_inner_loops};
+    return (struct condition_slice){facts, g_hash_table_new(NULL, NULL), g_ptr_array_new(), g_ptr_array_new(),
+                                    false, ignores_inner_loops};
 }
 
-static void lineage_clear(struct lineage *lineage)
+static void condition_slice_clear(struct condition_slice *slice)
 {
-    g_hash_table_unref(lineage->seen);
-    g_ptr_array_unref(lineage->path);
-    g_ptr_array_unref(lineage->loads);
+    g_hash_table_unref(slice->seen);
+    g_ptr_array_unref(slice->path);
+    g_ptr_array_unref(slice->loads);
 }
 
-/* Returns NULL if the instruction is known as a wait already. */
-static struct look *add_look(const struct survey *loop, LLVMValueRef instruction)
+static bool is_stored_to(const struct loop_facts *facts, LLVMValueRef pointer)
 {
-    if (g_hash_table_contains(loop->observer->waits, instruction)) {
-        return NULL;
-    }
-    struct look *look = g_new0(struct look, 1);
-    look->flags = SWEMU_ACCESS_WAIT;
-    g_hash_table_insert(loop->observer->waits, instruction, look);
-    return look;
-}
-
-static bool is_stored_to(const struct survey *loop, LLVMValueRef pointer)
-{
-    for (unsigned i = 0; i < loop->stores->len; i++) {
-        if (origin_same_address(LLVMGetOperand(loop->stores->pdata[i], 1), pointer)) {
+    for (unsigned i = 0; i < facts->stores->len; i++) {
+        LLVMValueRef store = facts->stores->pdata[i];
+        if (!LLVMIsConstant(LLVMGetOperand(store, 0)) &&
+            is_same_expression(LLVMGetOperand(store, 1), pointer)) {
             return true;
         }
     }
@@ -66,73 +57,73 @@ static bool is_stored_to(const struct survey *loop, LLVMValueRef pointer)
 }
 
 /* Whether the path has come back to the value by way of a computation. */
-static bool closes_recurrence(const struct lineage *lineage, LLVMValueRef value)
+static bool closes_recurrence(const struct condition_slice *slice, LLVMValueRef value)
 {
     bool computed = false;
-    bool counts = !lineage->ignores_inner_loops;
-    for (unsigned i = lineage->path->len; i-- > 0;) {
-        computed |= !LLVMIsAPHINode(lineage->path->pdata[i]);
-        counts |= loop_next_value(lineage->loop->shape, lineage->path->pdata[i]) != NULL;
-        if (lineage->path->pdata[i] == value) {
+    bool counts = !slice->ignores_inner_loops;
+    for (unsigned i = slice->path->len; i-- > 0;) {
+        computed |= !LLVMIsAPHINode(slice->path->pdata[i]);
+        counts |= loop_next_value(slice->facts->loop, slice->path->pdata[i]) != NULL;
+        if (slice->path->pdata[i] == value) {
             return computed && counts;
         }
     }
     return false;
 }
 
-static void lineage_add(struct lineage *lineage, LLVMValueRef value, bool in_address);
+static void condition_slice_add(struct condition_slice *slice, LLVMValueRef value, bool in_address);
 
-static void lineage_add_results(struct lineage *lineage, LLVMValueRef call, bool in_address)
+static void condition_slice_add_results(struct condition_slice *slice, LLVMValueRef call, bool in_address)
 {
-    LLVMValueRef callee = origin_root(LLVMGetCalledValue(call));
+    LLVMValueRef callee = pointer_root(LLVMGetCalledValue(call));
     if (!LLVMIsAFunction(callee)) {
         return;
     }
     IR_EACH_BLOCK (block, callee) {
         LLVMValueRef last = LLVMGetBasicBlockTerminator(block);
         if (LLVMIsAReturnInst(last) && LLVMGetNumOperands(last) == 1) {
-            lineage_add(lineage, LLVMGetOperand(last, 0), in_address);
+            condition_slice_add(slice, LLVMGetOperand(last, 0), in_address);
         }
     }
 }
 
-static bool is_in_callee(const struct lineage *lineage, LLVMValueRef instruction)
+static bool is_in_callee(const struct condition_slice *slice, LLVMValueRef instruction)
 {
-    return ir_function_of(instruction) != lineage->loop->observer->function;
+    return ir_function_of(instruction) != LLVMGetBasicBlockParent(slice->facts->loop->header);
 }
 
-static void lineage_add(struct lineage *lineage, LLVMValueRef value, bool in_address)
+static void condition_slice_add(struct condition_slice *slice, LLVMValueRef value, bool in_address)
 {
-    if (lineage->advances || !LLVMIsAInstruction(value)) {
+    if (slice->advances || !LLVMIsAInstruction(value)) {
         return;
     }
-    if (!loop_computes(lineage->loop->shape, value) && !is_in_callee(lineage, value)) {
-        /* The first look at a flag may come before the loop. */
-        bool merged = lineage->path->len && LLVMIsAPHINode(lineage->path->pdata[lineage->path->len - 1]);
+    if (!loop_computes(slice->facts->loop, value) && !is_in_callee(slice, value)) {
+        /* The first load of a flag may come before the loop. */
+        bool merged = slice->path->len && LLVMIsAPHINode(slice->path->pdata[slice->path->len - 1]);
         if (merged && !in_address && LLVMIsALoadInst(value)) {
-            g_ptr_array_add(lineage->loads, value);
+            g_ptr_array_add(slice->loads, value);
         }
         return;
     }
-    if (!g_hash_table_add(lineage->seen, value)) {
-        lineage->advances = closes_recurrence(lineage, value);
+    if (!g_hash_table_add(slice->seen, value)) {
+        slice->advances = closes_recurrence(slice, value);
         return;
     }
-    if (lineage->path->len > DEPTH_LIMIT ||
-        (LLVMIsALoadInst(value) && is_stored_to(lineage->loop, LLVMGetOperand(value, 0)))) {
-        lineage->advances = true;
+    if (slice->path->len > DEPTH_LIMIT || g_str_has_prefix(ir_callee_name(value), GET_HELPER) ||
+        (LLVMIsALoadInst(value) && is_stored_to(slice->facts, LLVMGetOperand(value, 0)))) {
+        slice->advances = true;
         return;
     }
-    g_ptr_array_add(lineage->path, value);
+    g_ptr_array_add(slice->path, value);
     if (LLVMIsALoadInst(value) && !in_address) {
-        g_ptr_array_add(lineage->loads, value);
+        g_ptr_array_add(slice->loads, value);
     } else if (LLVMIsACallInst(value)) {
-        lineage_add_results(lineage, value, in_address);
+        condition_slice_add_results(slice, value, in_address);
     }
     for (int i = 0; i < LLVMGetNumOperands(value); i++) {
-        lineage_add(lineage, LLVMGetOperand(value, i), in_address || LLVMIsALoadInst(value));
+        condition_slice_add(slice, LLVMGetOperand(value, i), in_address || LLVMIsALoadInst(value));
     }
-    g_ptr_array_set_size(lineage->path, (int)lineage->path->len - 1);
+    g_ptr_array_set_size(slice->path, (int)slice->path->len - 1);
 }
 
 static LLVMValueRef without_casts(LLVMValueRef value)
@@ -143,11 +134,10 @@ static LLVMValueRef without_casts(LLVMValueRef value)
     return value;
 }
 
-/* A loop on `word < n` or `!word` ends for more than one value, and promises only the least. */
-static void find_bound(const struct survey *loop, LLVMValueRef test, bool stays, LLVMValueRef load,
-                       struct look *look)
+/* A loop on `word < n` or `!word` ends for more than one value, so the checker may rely only on the least. */
+static void mark_bound(const struct loop_facts *facts, LLVMValueRef test, bool stays, LLVMValueRef load)
 {
-    if (!LLVMIsAICmpInst(test) || !loop_computes(loop->shape, load)) {
+    if (!LLVMIsAICmpInst(test) || !loop_computes(facts->loop, load)) {
         return;
     }
     bool swapped = without_casts(LLVMGetOperand(test, 1)) == load;
@@ -155,7 +145,7 @@ static void find_bound(const struct survey *loop, LLVMValueRef test, bool stays,
     if (without_casts(LLVMGetOperand(test, swapped)) != load) {
         return;
     }
-    if (loop_computes(loop->shape, bound) || LLVMGetTypeKind(LLVMTypeOf(bound)) != LLVMIntegerTypeKind) {
+    if (loop_computes(facts->loop, bound) || LLVMGetTypeKind(LLVMTypeOf(bound)) != LLVMIntegerTypeKind) {
         return;
     }
     LLVMIntPredicate is = LLVMGetICmpPredicate(test);
@@ -165,84 +155,101 @@ static void find_bound(const struct survey *loop, LLVMValueRef test, bool stays,
     bool stays_at_bound = if_equal == stays;
     if (is == LLVMIntEQ || is == LLVMIntNE ? stays_at_bound && LLVMIsNull(bound)
                                            : (if_less != swapped) == stays) {
-        look->bound = bound;
-        look->bound_excess = stays_at_bound;
+        ir_mark_with(test, WAIT_BOUND_MARK,
+                     (swapped ? BOUND_COMES_FIRST : 0) | (stays_at_bound ? BOUND_EXCLUDED : 0));
     }
 }
 
-static void study_test(const struct survey *loop, LLVMValueRef test, bool stays, bool whole)
+struct wait_bound waits_bound_of(LLVMValueRef load)
 {
-    struct lineage lineage = lineage_new(loop, false);
-    lineage_add(&lineage, test, false);
-    for (unsigned i = 0; !lineage.advances && i < lineage.loads->len; i++) {
-        LLVMValueRef load = lineage.loads->pdata[i];
-        struct look *look = add_look(loop, load);
-        if (!look) {
-            continue;
-        }
-        if (loop->bare && loop_computes(loop->shape, load) && ir_is_marked(load, BARE_WAIT_MARK)) {
-            look->flags |=
-                SWEMU_ACCESS_BARE | (loop->observer->unit->optimisation ? 0 : SWEMU_ACCESS_UNOPTIMISED);
-        }
-        if (whole) {
-            find_bound(loop, test, stays, load, look);
+    struct wait_bound bound = {NULL, 0};
+    for (LLVMUseRef use = LLVMGetFirstUse(load); use && !bound.value; use = LLVMGetNextUse(use)) {
+        LLVMValueRef user = LLVMGetUser(use);
+        unsigned form = ir_marked_number(user, WAIT_BOUND_MARK);
+        if (LLVMIsACastInst(user)) {
+            bound = waits_bound_of(user);
+        } else if (ir_is_marked(user, WAIT_BOUND_MARK) &&
+                   LLVMGetOperand(user, form & BOUND_COMES_FIRST) == load) {
+            bound.value = without_casts(LLVMGetOperand(user, !(form & BOUND_COMES_FIRST)));
+            bound.excess = (form & BOUND_EXCLUDED) != 0;
         }
     }
-    lineage_clear(&lineage);
+    return bound;
+}
+
+static bool is_bookkeeping(LLVMValueRef instruction)
+{
+    const char *callee = ir_callee_name(instruction);
+    return g_str_has_prefix(callee, "llvm.dbg.") || g_str_has_prefix(callee, "llvm.lifetime.") ||
+           g_str_has_prefix(callee, "llvm.threadlocal.") || g_str_has_prefix(callee, POLL_HELPER) ||
+           g_str_has_prefix(callee, CAST_PREFIX) || g_str_has_prefix(callee, INSTRUCTION_MARK) ||
+           runtime_call_has(instruction, CALL_BOOKKEEPING) || stores_debug_copy(instruction);
+}
+
+/* Whether the loop has a store, a call or a fence, after which any optimiser must load a flag again. */
+static bool may_clobber_memory(const struct loop *loop)
+{
+    for (unsigned i = 0; i < loop->blocks->len; i++) {
+        IR_EACH_INSTRUCTION (at, loop->blocks->pdata[i]) {
+            /* Lowering has put a fence before each exit. */
+            bool fences = LLVMIsAFenceInst(at) && !(loop_exits_at(loop, loop->blocks->pdata[i]) &&
+                                                    LLVMIsATerminatorInst(LLVMGetNextInstruction(at)));
+            if ((LLVMIsAStoreInst(at) || LLVMIsACallInst(at) || fences) && !is_bookkeeping(at)) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+static void mark_test(const struct loop_facts *facts, LLVMValueRef test, bool stays, bool whole)
+{
+    struct condition_slice slice = condition_slice_new(facts, false);
+    condition_slice_add(&slice, test, false);
+    for (unsigned i = 0; !slice.advances && i < slice.loads->len; i++) {
+        LLVMValueRef load = slice.loads->pdata[i];
+        if (ir_is_marked(load, WAIT_MARK)) {
+            continue;
+        }
+        bool is_bare = loop_computes(facts->loop, load) && ir_is_marked(load, BARE_WAIT_MARK) &&
+                       !may_clobber_memory(facts->loop);
+        ir_mark_with(load, WAIT_MARK, SWEMU_ACCESS_WAIT | (is_bare ? SWEMU_ACCESS_BARE : 0));
+        if (whole) {
+            mark_bound(facts, test, stays, load);
+        }
+    }
+    condition_slice_clear(&slice);
 }
 
 /* Each side of && and || is a test of its own: one may wait while the other counts. */
-static void study_condition(const struct survey *loop, LLVMValueRef condition, bool stays, int depth)
+static void mark_condition(const struct loop_facts *facts, LLVMValueRef condition, bool stays, int depth)
 {
-    if (!condition || !loop_computes(loop->shape, condition)) {
+    if (!condition || !loop_computes(facts->loop, condition)) {
         return;
     }
-    LLVMOpcode opcode = origin_opcode(condition);
-    bool joins = LLVMTypeOf(condition) == LLVMInt1TypeInContext(loop->observer->context) &&
+    LLVMOpcode opcode = effective_opcode(condition);
+    bool joins = LLVMTypeOf(condition) == LLVMInt1TypeInContext(ir_context_of(condition)) &&
                  (opcode == LLVMAnd || opcode == LLVMOr || opcode == LLVMSelect || opcode == LLVMPHI ||
                   opcode == LLVMXor);
     if (!joins || depth > 4) {
-        study_test(loop, condition, stays, depth == 0);
+        mark_test(facts, condition, stays, depth == 0);
         return;
     }
     for (int i = 0; i < LLVMGetNumOperands(condition); i++) {
-        study_condition(loop, LLVMGetOperand(condition, i), stays, depth + 1);
+        mark_condition(facts, LLVMGetOperand(condition, i), stays, depth + 1);
         if (opcode == LLVMPHI) {
-            study_condition(loop, block_condition(LLVMGetIncomingBlock(condition, i)), stays, depth + 1);
+            mark_condition(facts, block_condition(LLVMGetIncomingBlock(condition, i)), stays, depth + 1);
         }
     }
 }
 
-static bool is_bookkeeping(LLVMValueRef call)
-{
-    const char *callee = ir_callee_name(call);
-    return g_str_has_prefix(callee, "llvm.dbg.") || g_str_has_prefix(callee, "llvm.lifetime.") ||
-           g_str_has_prefix(callee, "llvm.threadlocal.") || runtime_call_has(call, CALL_BOOKKEEPING) ||
-           strcmp(callee, POLL_HELPER) == 0 || g_str_has_prefix(callee, CAST_PREFIX);
-}
-
-static void survey_block(struct survey *loop, LLVMBasicBlockRef block)
-{
-    IR_EACH_INSTRUCTION (at, block) {
-        if (LLVMIsAStoreInst(at) && !LLVMIsConstant(LLVMGetOperand(at, 0))) {
-            g_ptr_array_add(loop->stores, at);
-        }
-        /* Lowering has put a fence before each exit. */
-        bool fences = LLVMIsAFenceInst(at) && !(loop_exits_at(loop->shape, block) &&
-                                                LLVMIsATerminatorInst(LLVMGetNextInstruction(at)));
-        if (LLVMIsAStoreInst(at) || fences || (LLVMIsACallInst(at) && !is_bookkeeping(at))) {
-            loop->bare = false;
-        }
-    }
-}
-
-/* ---- Loops that do nothing but look ---- */
+/* ---- Loops that do nothing but read flags ---- */
 
 static bool has_fixed_address(LLVMValueRef pointer)
 {
-    LLVMValueRef root = origin_root(pointer);
+    LLVMValueRef root = pointer_root(pointer);
     return (LLVMIsAAllocaInst(root) || (LLVMIsAGlobalVariable(root) && LLVMIsThreadLocal(root))) &&
-           !origin_is_derived(pointer);
+           !pointer_is_derived(pointer);
 }
 
 /* Adds the blocks of a callee, which must be as idle, to `blocks`. */
@@ -275,67 +282,77 @@ static bool is_idle(LLVMValueRef instruction, GPtrArray *blocks)
 }
 
 /* A loop that does no work, and takes the same course in each turn until memory changes, waits on whatever
- * it tests, however its verdict reaches the exit: `do { ready = 1; for (...) if (flags[i] < step) ready = 0;
+ * it tests, however the result reaches the exit: `do { ready = 1; for (...) if (flags[i] < step) ready = 0;
  * } while (!ready);`. Its gets fetch flags. */
-static void study_idle_loop(const struct survey *loop)
+static void mark_idle_loop(const struct loop_facts *facts)
 {
-    g_autoptr(GPtrArray) blocks = g_ptr_array_copy(loop->shape->blocks, NULL, NULL);
+    g_autoptr(GPtrArray) blocks = g_ptr_array_copy(facts->loop->blocks, NULL, NULL);
     g_autoptr(GPtrArray) gets = g_ptr_array_new();
     for (unsigned i = 0; i < blocks->len; i++) {
         IR_EACH_INSTRUCTION (at, blocks->pdata[i]) {
             if (!is_idle(at, blocks)) {
                 return;
             }
-            if (runtime_call_has(at, CALL_FETCHES) && i < loop->shape->blocks->len) {
+            if (runtime_call_has(at, CALL_FETCHES) && i < facts->loop->blocks->len) {
                 g_ptr_array_add(gets, at);
             }
         }
     }
-    struct lineage lineage = lineage_new(loop, true);
+    struct condition_slice slice = condition_slice_new(facts, true);
     for (unsigned i = 0; i < blocks->len; i++) {
         if (block_condition(blocks->pdata[i])) {
-            lineage_add(&lineage, block_condition(blocks->pdata[i]), false);
+            condition_slice_add(&slice, block_condition(blocks->pdata[i]), false);
         }
     }
-    g_ptr_array_extend(lineage.loads, gets, NULL, NULL);
-    for (unsigned i = 0; !lineage.advances && i < lineage.loads->len; i++) {
-        add_look(loop, lineage.loads->pdata[i]);
+    g_ptr_array_extend(slice.loads, gets, NULL, NULL);
+    for (unsigned i = 0; !slice.advances && i < slice.loads->len; i++) {
+        if (!ir_is_marked(slice.loads->pdata[i], WAIT_MARK)) {
+            ir_mark_with(slice.loads->pdata[i], WAIT_MARK, SWEMU_ACCESS_WAIT);
+        }
     }
-    lineage_clear(&lineage);
+    condition_slice_clear(&slice);
 }
 
-static void study_exits(const struct survey *loop)
+static void mark_exits(const struct loop_facts *facts)
 {
-    for (unsigned i = 0; i < loop->shape->blocks->len; i++) {
-        LLVMBasicBlockRef block = loop->shape->blocks->pdata[i];
-        if (loop_exits_at(loop->shape, block)) {
-            bool stays = loop_has_block(loop->shape, LLVMGetSuccessor(LLVMGetBasicBlockTerminator(block), 0));
-            study_condition(loop, block_condition(block), stays, 0);
+    for (unsigned i = 0; i < facts->loop->blocks->len; i++) {
+        LLVMBasicBlockRef block = facts->loop->blocks->pdata[i];
+        if (loop_exits_at(facts->loop, block)) {
+            bool stays = loop_has_block(facts->loop, LLVMGetSuccessor(LLVMGetBasicBlockTerminator(block), 0));
+            mark_condition(facts, block_condition(block), stays, 0);
         }
-    }
-}
-
-static void study_loops(struct observer *observer, void (*study)(const struct survey *loop))
-{
-    g_autoptr(GPtrArray) loops = loops_find(observer->function);
-    for (unsigned i = 0; i < loops->len; i++) {
-        g_autoptr(GPtrArray) stores = g_ptr_array_new();
-        struct survey loop = {observer, loops->pdata[i], stores, true};
-        for (unsigned j = 0; j < loop.shape->blocks->len; j++) {
-            survey_block(&loop, loop.shape->blocks->pdata[j]);
-        }
-        study(&loop);
     }
 }
 
-void observer_find_waits(struct observer *observer, const GPtrArray *functions)
+static void mark_flag_reads(LLVMValueRef function)
 {
-    /* The first study knows more about a load, so it goes over every function first. */
-    void (*const studies[])(const struct survey *) = {study_exits, study_idle_loop};
-    for (size_t i = 0; i < G_N_ELEMENTS(studies); i++) {
-        for (unsigned j = 0; j < functions->len; j++) {
-            observer->function = functions->pdata[j];
-            study_loops(observer, studies[i]);
+    IR_EACH_BLOCK (block, function) {
+        IR_EACH_INSTRUCTION (at, block) {
+            if (LLVMIsALoadInst(at) && LLVMGetVolatile(at) && load_controls_branch(at)) {
+                ir_mark(at, FLAG_READ_MARK);
+            }
         }
+    }
+}
+
+static void visit_loops(LLVMModuleRef module, GHashTable *known, void (*mark)(const struct loop_facts *facts))
+{
+    IR_EACH_FUNCTION (function, module) {
+        g_autoptr(GPtrArray) loops = LLVMIsDeclaration(function) ? NULL : loops_find(function);
+        for (unsigned i = 0; loops && i < loops->len; i++) {
+            g_auto(LoopFacts) facts = loop_facts_new(loops->pdata[i], known);
+            mark(&facts);
+        }
+    }
+}
+
+void waits_mark_loads(LLVMModuleRef module)
+{
+    g_autoptr(GHashTable) known = g_hash_table_new(NULL, NULL);
+    /* The first mark on a load stays, and mark_exits knows more about it. */
+    visit_loops(module, known, mark_exits);
+    visit_loops(module, known, mark_idle_loop);
+    IR_EACH_FUNCTION (function, module) {
+        mark_flag_reads(function);
     }
 }

@@ -1,8 +1,8 @@
 /* Tells the loops that wait from those that work. */
 #include "compiler/analysis/effects.h"
 #include "compiler/analysis/idle_loops.h"
+#include "compiler/analysis/waits.h"
 #include "compiler/ir/marks.h"
-#include "compiler/lower/wait_points.h"
 
 enum {
     WEIGHT_DOUBTFUL = 1, /* probably work, which must not be slowed */
@@ -242,7 +242,7 @@ static void mark_bare_loads(const struct loop_facts *facts)
     }
 }
 
-struct wait_loop wait_classify(const struct loop *loop, enum side side, GHashTable *known)
+struct wait_loop waits_classify_loop(const struct loop *loop, enum side side, GHashTable *known)
 {
     g_auto(LoopFacts) facts = loop_facts_new(loop, known);
     g_auto(Idleness) idleness = idleness_of(&facts);

@@ -38,6 +38,11 @@ LLVMValueRef ir_function_of(LLVMValueRef instruction)
     return LLVMGetBasicBlockParent(LLVMGetInstructionParent(instruction));
 }
 
+bool ir_is_pointer(LLVMValueRef value)
+{
+    return LLVMGetTypeKind(LLVMTypeOf(value)) == LLVMPointerTypeKind;
+}
+
 bool ir_is_aggregate(LLVMTypeRef type)
 {
     return LLVMGetTypeKind(type) == LLVMArrayTypeKind || LLVMGetTypeKind(type) == LLVMStructTypeKind;
@@ -278,6 +283,18 @@ void ir_set_metadata(LLVMValueRef instruction, const char *name, LLVMMetadataRef
 void ir_mark(LLVMValueRef instruction, const char *name)
 {
     ir_set_metadata(instruction, name, NULL, 0);
+}
+
+void ir_mark_with(LLVMValueRef instruction, const char *name, unsigned number)
+{
+    LLVMMetadataRef operand = LLVMValueAsMetadata(ir_int32(ir_context_of(instruction), number));
+    ir_set_metadata(instruction, name, &operand, 1);
+}
+
+unsigned ir_marked_number(LLVMValueRef instruction, const char *name)
+{
+    LLVMValueRef mark = LLVMGetMetadata(instruction, metadata_kind(instruction, name));
+    return mark ? LLVMConstIntGetZExtValue(LLVMGetOperand(mark, 0)) : 0;
 }
 
 bool ir_is_marked(LLVMValueRef instruction, const char *name)

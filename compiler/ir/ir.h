@@ -32,6 +32,7 @@ const char *ir_name(LLVMValueRef value); /* "" if it has none */
 uint64_t ir_bytes(LLVMModuleRef module, LLVMTypeRef type);
 LLVMContextRef ir_context_of(LLVMValueRef value);
 LLVMValueRef ir_function_of(LLVMValueRef instruction);
+bool ir_is_pointer(LLVMValueRef value);
 bool ir_is_aggregate(LLVMTypeRef type);      /* an array or a struct */
 bool ir_is_static(LLVMValueRef global);      /* other object files cannot name it */
 bool ir_is_replaceable(LLVMValueRef global); /* weak: the linker may choose a different definition */
@@ -76,9 +77,11 @@ void ir_set_option(LLVMValueRef function, const char *key, const char *value); /
 
 void ir_set_metadata(LLVMValueRef instruction, const char *name, LLVMMetadataRef *operands, size_t count);
 
-/* A mark is empty metadata of that name on an instruction. */
+/* A mark is metadata of that name on an instruction. It may hold a number, which is 0 if there is no mark. */
 void ir_mark(LLVMValueRef instruction, const char *name);
+void ir_mark_with(LLVMValueRef instruction, const char *name, unsigned number);
 bool ir_is_marked(LLVMValueRef instruction, const char *name);
+unsigned ir_marked_number(LLVMValueRef instruction, const char *name);
 
 void ir_rename(LLVMValueRef value, const char *name);
 

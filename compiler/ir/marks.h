@@ -1,13 +1,33 @@
-/* What lowering leaves in the IR for the observers to recognise. Marks are set and read with ir_mark and
- * ir_is_marked, and optimisation may drop them. */
+/* What lowering leaves in the IR for later phases to recognise: metadata on instructions, which ir_mark sets
+ * and the optimiser may drop, and functions and locals with reserved names. */
 #ifndef SWEMU_COMPILER_IR_MARKS_H
 #define SWEMU_COMPILER_IR_MARKS_H
 
 /* On a store that starts a local at zero, and is not the program's own. */
 #define CLEARING_MARK "swemu.clearing"
 
-/* On a load that lowering made volatile because a loop waits on it. */
+/* On a load that the source does not make volatile, and that lowering did because a loop waits on it. */
 #define BARE_WAIT_MARK "swemu.bare"
+
+/* On a load or a get by which a busy-wait loop reads its flag. The number holds SWEMU_ACCESS_WAIT, and
+ * perhaps SWEMU_ACCESS_BARE. Every body inherits this mark and the next two from analysis/waits.h. */
+#define WAIT_MARK "swemu.wait"
+
+/* On the comparison by which such a loop waits for its flag to reach a bound. Read it with waits_bound_of. */
+#define WAIT_BOUND_MARK "swemu.wait.bound"
+
+/* On any volatile load that may decide a branch, in a loop or not. */
+#define FLAG_READ_MARK "swemu.flag"
+
+/* The name of the alloca in which a debugger finds a variable; see lower/stack/debug_copies.h. */
+#define DEBUG_COPY_NAME "swemu.debug_copy"
+
+/* A call that stands where a scalar is used that may not have been set; see lower/stack/unset.h. */
+#define UNSET_MARK "swemu.unset"
+
+/* Begin the names of the helpers that send and receive a register message. */
+#define PUT_HELPER "swemu.put"
+#define GET_HELPER "swemu.get"
 
 /* int swemu.poll(int countdown, int weight) calls swemu_poll when the countdown ends, and returns what is
  * left. */

@@ -2,6 +2,7 @@
 #include "compiler/lower/lower.h"
 
 #include "abi/operation.h"
+#include "compiler/analysis/waits.h"
 #include "compiler/diagnostic.h"
 #include "compiler/ir/marks.h"
 #include "compiler/isa/isa.h"
@@ -175,6 +176,9 @@ static bool prepare(struct lowering *lowering)
         pointer_casts_hide(module, unit->language != LANGUAGE_ASSEMBLY);
         escape_marks_find_escapes(module, lowering->locals);
     }
+    if (unit->language != LANGUAGE_CXX) {
+        waits_mark_loads(module);
+    }
     return true;
 }
 
@@ -215,6 +219,7 @@ static void make_checked(const struct lowering *lowering, LLVMModuleRef checked)
 {
     if (lowering->unit->language == LANGUAGE_CXX) {
         run_without_speculation(checked, "cgscc(inline,function(sroa,simplifycfg)),globaldce");
+        waits_mark_loads(checked); /* only now, since a loop over an iterator would have seemed to wait */
     }
     if (lowering->unit->side == SIDE_SLAVE) {
         frames_add_fixed(checked, lowering->locals, lowering->frames, FRAME_ALL);

@@ -2,6 +2,7 @@
 
 #include "abi/hooks.h"
 #include "compiler/analysis/summaries.h"
+#include "compiler/analysis/waits.h"
 #include "compiler/ir/marks.h"
 #include "compiler/lower/sides.h"
 
@@ -265,7 +266,7 @@ void wait_points_insert(const struct unit *unit, LLVMModuleRef module)
         g_autoptr(GPtrArray) loops = loops_find(function);
         struct wait_point *plans = g_new0(struct wait_point, loops->len);
         for (unsigned i = 0; i < loops->len; i++) {
-            plans[i].wait = wait_classify(loops->pdata[i], unit->side, known);
+            plans[i].wait = waits_classify_loop(loops->pdata[i], unit->side, known);
         }
         insert_plans(builder, function, loops, plans);
         for (unsigned i = 0; i < loops->len; i++) {

@@ -49,7 +49,7 @@ void ranges_require(struct ranges *ranges, LLVMValueRef condition)
 
 static bool is_pointer(LLVMValueRef value)
 {
-    return LLVMGetTypeKind(LLVMTypeOf(value)) == LLVMPointerTypeKind;
+    return ir_is_pointer(value);
 }
 
 /* 0 for anything but an integer. */

@@ -1,8 +1,9 @@
 #include "compiler/lower/stack/debug_copies.h"
 
-#define DEBUG_COPY_NAME "swemu.debug_copy"
+#include "compiler/analysis/effects.h"
+#include "compiler/ir/marks.h"
 
-/* The alloca that the debug information names becomes the shadow, and a new one does its work. */
+/* The alloca that the debug information names becomes the copy, and a new one takes over its uses. */
 static void add_copy(LLVMBuilderRef builder, struct plain_scalar scalar)
 {
     LLVMValueRef alloca = scalar.alloca;
@@ -26,18 +27,12 @@ void debug_copies_add(LLVMModuleRef module, const GPtrArray *locals)
     locals_visit_plain_scalars(module, locals, add_copy);
 }
 
-bool debug_copies_is_store(LLVMValueRef instruction)
-{
-    return LLVMIsAStoreInst(instruction) &&
-           g_str_has_prefix(ir_name(LLVMGetOperand(instruction, 1)), DEBUG_COPY_NAME);
-}
-
 void debug_copies_drop(LLVMModuleRef module)
 {
     IR_EACH_FUNCTION (function, module) {
         g_autoptr(GPtrArray) instructions = ir_instructions(function);
         for (unsigned i = 0; i < instructions->len; i++) {
-            if (debug_copies_is_store(instructions->pdata[i])) {
+            if (stores_debug_copy(instructions->pdata[i])) {
                 LLVMInstructionEraseFromParent(instructions->pdata[i]);
             }
         }

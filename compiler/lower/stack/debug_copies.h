@@ -7,6 +7,5 @@
 
 void debug_copies_add(LLVMModuleRef module, const GPtrArray *locals);
 void debug_copies_drop(LLVMModuleRef module);
-bool debug_copies_is_store(LLVMValueRef instruction);
 
 #endif

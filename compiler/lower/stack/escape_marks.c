@@ -69,7 +69,7 @@ static void add_sources(const Slice *addresses, LLVMValueRef address)
     } else if (LLVMIsAPHINode(address) || LLVMIsASelectInst(address) || LLVMIsAInsertValueInst(address) ||
                LLVMIsAExtractValueInst(address) || LLVMGetInstructionOpcode(address) == LLVMAdd) {
         slice_add_operands(addresses, address);
-    } else if (callee && LLVMGetTypeKind(LLVMTypeOf(address)) == LLVMPointerTypeKind) {
+    } else if (callee && ir_is_pointer(address)) {
         IR_EACH_BLOCK (block, callee) {
             if (LLVMIsAReturnInst(LLVMGetBasicBlockTerminator(block))) {
                 slice_add_operands(addresses, LLVMGetBasicBlockTerminator(block));

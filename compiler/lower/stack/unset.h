@@ -6,8 +6,6 @@
 
 #include "compiler/lower/stack/locals.h"
 
-#define UNSET_MARK "swemu.unset"
-
 /* Before scalars go into registers. */
 void unset_add_marks(LLVMModuleRef module, const GPtrArray *locals);
 

@@ -1,13 +1,15 @@
 #include "compiler/observe/check/accesses.h"
+#include "compiler/analysis/value_uses.h"
+#include "compiler/analysis/waits.h"
 #include "compiler/ir/marks.h"
 #include "compiler/observe/observe.h"
 
 #include <string.h>
 
 /* Constants, the runtime's own variables, the message windows behind them, and lowering's temporaries. */
-static bool is_beyond_question(const struct observer *observer, LLVMValueRef pointer)
+static bool needs_no_check(const struct observer *observer, LLVMValueRef pointer)
 {
-    LLVMValueRef root = origin_root(pointer);
+    LLVMValueRef root = pointer_root(pointer);
     if (LLVMIsAAllocaInst(root)) {
         return observer->unit->side == SIDE_SLAVE && !g_hash_table_contains(observer->locals, root);
     }
@@ -15,14 +17,14 @@ static bool is_beyond_question(const struct observer *observer, LLVMValueRef poi
         return true;
     }
     if (LLVMIsALoadInst(root)) {
-        root = origin_root(LLVMGetOperand(root, 0));
+        root = pointer_root(LLVMGetOperand(root, 0));
     }
     return LLVMIsAGlobalVariable(root) && g_str_has_prefix(ir_name(root), "swemu_");
 }
 
 static bool is_element(LLVMValueRef pointer, LLVMTypeRef type)
 {
-    LLVMValueRef root = origin_root(pointer);
+    LLVMValueRef root = pointer_root(pointer);
     LLVMTypeRef whole = LLVMIsAGlobalVariable(root) ? LLVMGlobalGetValueType(root)
                         : LLVMIsAAllocaInst(root)   ? LLVMGetAllocatedType(root)
                                                     : NULL;
@@ -84,18 +86,21 @@ static struct hook_call describe(const struct observer *observer, LLVMValueRef i
     return access;
 }
 
-static void observe_poll(struct observer *observer, LLVMValueRef instruction, struct hook_call access,
-                         const struct look *look)
+static void observe_poll(struct observer *observer, LLVMValueRef instruction, struct hook_call access)
 {
     access.hook = "swemu_check_poll";
     access.always = true;
     access.after = true;
-    access.flags |= look ? look->flags : 0;
+    access.flags |= ir_marked_number(instruction, WAIT_MARK);
+    if (access.flags & SWEMU_ACCESS_BARE && observer->unit->optimisation == 0) {
+        access.flags |= SWEMU_ACCESS_UNOPTIMISED;
+    }
     access.value = LLVMConstInt(observer->i64, INT64_MAX, false);
-    if (look && look->bound) {
+    struct wait_bound bound = waits_bound_of(instruction);
+    if (bound.value) {
         emit_position(observer, instruction, false);
-        access.value = LLVMBuildAdd(observer->builder, emit_integer(observer, look->bound),
-                                    LLVMConstInt(observer->i64, look->bound_excess, false), "");
+        access.value = LLVMBuildAdd(observer->builder, emit_integer(observer, bound.value),
+                                    LLVMConstInt(observer->i64, bound.excess, false), "");
     }
     emit_access(observer, instruction, access);
 }
@@ -103,7 +108,6 @@ static void observe_poll(struct observer *observer, LLVMValueRef instruction, st
 /* What a load is for must be settled before any hook becomes one of its users. */
 struct instruction_facts {
     LLVMValueRef instruction;
-    bool steers;
     bool copied;
     LLVMValueRef original; /* of a store: the address that it copies from, or NULL */
 };
@@ -112,10 +116,10 @@ static void observe_load(struct observer *observer, const struct instruction_fac
 {
     LLVMValueRef load = fact->instruction;
     struct hook_call access = describe(observer, load, LLVMGetOperand(load, 0), LLVMTypeOf(load));
-    const struct look *look = g_hash_table_lookup(observer->waits, load);
     access.flags |= fact->copied ? SWEMU_ACCESS_COPY : 0;
-    if (look || fact->steers || access.flags & SWEMU_ACCESS_ATOMIC) {
-        observe_poll(observer, load, access, look);
+    if (ir_is_marked(load, WAIT_MARK) || ir_is_marked(load, FLAG_READ_MARK) ||
+        access.flags & SWEMU_ACCESS_ATOMIC) {
+        observe_poll(observer, load, access);
         return;
     }
     access.hook = "swemu_check_load";
@@ -134,7 +138,7 @@ static void observe_store(struct observer *observer, const struct instruction_fa
     if (LLVMIsAStoreInst(store)) {
         calls_observe_escape(observer, store, value);
     } else {
-        observe_poll(observer, store, access, NULL);
+        observe_poll(observer, store, access);
     }
 }
 
@@ -146,12 +150,12 @@ static void observe_instruction(struct observer *observer, const struct instruct
     }
     switch (LLVMGetInstructionOpcode(instruction)) {
     case LLVMLoad:
-        if (!is_beyond_question(observer, LLVMGetOperand(instruction, 0))) {
+        if (!needs_no_check(observer, LLVMGetOperand(instruction, 0))) {
             observe_load(observer, fact);
         }
         break;
     case LLVMStore:
-        if (!is_beyond_question(observer, LLVMGetOperand(instruction, 1))) {
+        if (!needs_no_check(observer, LLVMGetOperand(instruction, 1))) {
             observe_store(observer, fact, LLVMGetOperand(instruction, 1), LLVMGetOperand(instruction, 0));
         }
         break;
@@ -178,13 +182,11 @@ static void observe_function(struct observer *observer)
     GArray *facts = g_array_new(false, false, sizeof(struct instruction_facts));
     IR_EACH_BLOCK (block, observer->function) {
         IR_EACH_INSTRUCTION (at, block) {
-            bool loads = LLVMIsALoadInst(at);
-            struct instruction_facts fact = {at, loads && LLVMGetVolatile(at) && roles_may_steer(at),
-                                             loads && roles_only_copied(at),
-                                             LLVMIsAStoreInst(at) ? roles_original(at) : NULL};
+            struct instruction_facts fact = {at, LLVMIsALoadInst(at) && load_is_only_copied(at),
+                                             LLVMIsAStoreInst(at) ? store_copies_from(at) : NULL};
             g_array_append_val(facts, fact);
             if (strcmp(ir_callee_name(at), "swemu_frame_add") == 0) {
-                g_hash_table_insert(observer->locals, origin_root(LLVMGetOperand(at, 0)), at);
+                g_hash_table_insert(observer->locals, pointer_root(LLVMGetOperand(at, 0)), at);
             }
         }
     }
@@ -245,23 +247,15 @@ void observe_accesses(const struct unit *unit, LLVMModuleRef module)
         .i64 = LLVMInt64TypeInContext(context),
         .origins = g_hash_table_new_full(NULL, NULL, NULL, g_free),
         .locals = g_hash_table_new(NULL, NULL),
-        .waits = g_hash_table_new_full(NULL, NULL, NULL, g_free),
     };
     list_names(unit, module);
-    GPtrArray *functions = g_ptr_array_new();
-    IR_EACH_FUNCTION (at, module) {
-        if (!LLVMIsDeclaration(at) && !g_str_has_prefix(ir_name(at), "swemu.")) {
-            g_ptr_array_add(functions, at);
+    IR_EACH_FUNCTION (function, module) {
+        if (!LLVMIsDeclaration(function) && !g_str_has_prefix(ir_name(function), "swemu.")) {
+            observer.function = function;
+            observe_function(&observer);
         }
     }
-    observer_find_waits(&observer, functions);
-    for (unsigned i = 0; i < functions->len; i++) {
-        observer.function = functions->pdata[i];
-        observe_function(&observer);
-    }
-    g_ptr_array_unref(functions);
     g_hash_table_unref(observer.origins);
     g_hash_table_unref(observer.locals);
-    g_hash_table_unref(observer.waits);
     LLVMDisposeBuilder(observer.builder);
 }

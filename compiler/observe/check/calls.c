@@ -1,5 +1,6 @@
 #include "compiler/observe/check/accesses.h"
 
+#include "compiler/ir/marks.h"
 #include "compiler/ir/runtime_calls.h"
 
 enum {
@@ -79,8 +80,8 @@ static const struct known_call *known_call(LLVMValueRef call)
 
 void calls_observe_escape(struct observer *observer, LLVMValueRef instruction, LLVMValueRef value)
 {
-    LLVMValueRef root = origin_root(value);
-    if (observer->unit->side == SIDE_SLAVE && origin_is_derived(value) &&
+    LLVMValueRef root = pointer_root(value);
+    if (observer->unit->side == SIDE_SLAVE && pointer_is_derived(value) &&
         (!LLVMIsConstant(root) || (LLVMIsAGlobalVariable(root) && LLVMIsThreadLocal(root)))) {
         emit_access(observer, instruction,
                     (struct hook_call){.hook = "swemu_check_escape",
@@ -208,7 +209,7 @@ static void observe_foreign(struct observer *observer, LLVMValueRef call)
     LLVMValueRef arguments[] = {emit_integer(observer, LLVMGetCalledValue(call)), NULL};
     for (unsigned i = 0; i < LLVMGetNumArgOperands(call); i++) {
         LLVMValueRef argument = LLVMGetOperand(call, i);
-        if (LLVMGetTypeKind(LLVMTypeOf(argument)) == LLVMPointerTypeKind) {
+        if (ir_is_pointer(argument)) {
             arguments[1] = emit_integer(observer, argument);
             emit_call(observer, "swemu_check_call", arguments, 2);
         }
@@ -225,12 +226,11 @@ static void observe_transfer(struct observer *observer, LLVMValueRef call, const
     for (int i = 0; i < (int)LLVMGetNumArgOperands(call); i++) {
         if (i == row->ldm || i == row->memory) {
             emit_access(observer, call,
-                        (struct hook_call){
-                            .hook = "swemu_check_origin",
-                            .pointer = LLVMGetOperand(call, i),
-                            .bytes = LLVMConstNull(observer->i64),
-                            .flags = g_hash_table_contains(observer->waits, call) ? SWEMU_ACCESS_WAIT : 0,
-                            .always = true});
+                        (struct hook_call){.hook = "swemu_check_origin",
+                                           .pointer = LLVMGetOperand(call, i),
+                                           .bytes = LLVMConstNull(observer->i64),
+                                           .flags = ir_marked_number(call, WAIT_MARK),
+                                           .always = true});
         }
     }
 }
@@ -249,7 +249,7 @@ void calls_observe(struct observer *observer, LLVMValueRef call)
         observe_known(observer, call, known);
         return;
     }
-    LLVMValueRef callee = origin_root(LLVMGetCalledValue(call));
+    LLVMValueRef callee = pointer_root(LLVMGetCalledValue(call));
     if (observer->unit->side == SIDE_MASTER || LLVMIsAInlineAsm(callee) || LLVMIsAInvokeInst(call)) {
         return;
     }

@@ -132,9 +132,9 @@ static unsigned words_to_test(const struct observer *observer, const struct hook
 
 void emit_access(struct observer *observer, LLVMValueRef instruction, struct hook_call access)
 {
-    LLVMValueRef root = origin_root(access.pointer);
+    LLVMValueRef root = pointer_root(access.pointer);
     struct base_pointer origin = origin_of(observer, root);
-    LLVMValueRef source_base = access.source ? origin_of(observer, origin_root(access.source)).base : NULL;
+    LLVMValueRef source_base = access.source ? origin_of(observer, pointer_root(access.source)).base : NULL;
     if (LLVMIsAGlobalVariable(root) || LLVMIsAAllocaInst(root)) {
         access.flags |= SWEMU_ACCESS_EXACT;
     }
@@ -157,7 +157,7 @@ void emit_access(struct observer *observer, LLVMValueRef instruction, struct hoo
         arguments[count++] = emit_integer(observer, access.source);
         arguments[count++] = source_base;
     } else if (access.value && observer->unit->side == SIDE_SLAVE && !(access.flags & SWEMU_ACCESS_COPY) &&
-               LLVMGetTypeKind(LLVMTypeOf(access.value)) == LLVMPointerTypeKind) {
+               ir_is_pointer(access.value)) {
         /* Cores that store one LDM address store the same value. */
         arguments[count++] = ir_call_pure(observer->builder, OFFSET_HELPER, "lp", &access.value);
     } else if (access.value) {
