@@ -35,10 +35,8 @@ static unsigned effects_of_csr(LLVMValueRef number)
 static bool is_arithmetic(LLVMValueRef callee)
 {
     unsigned kind = LLVMGetEnumAttributeKindForName("memory", strlen("memory"));
-    LLVMAttributeRef memory =
-        kind ? LLVMGetEnumAttributeAtIndex(callee, LLVMAttributeFunctionIndex, kind) : NULL;
-    return memory ? LLVMGetEnumAttributeValue(memory) == 0
-                  : ir_has_attribute(callee, LLVMAttributeFunctionIndex, "readnone");
+    LLVMAttributeRef memory = LLVMGetEnumAttributeAtIndex(callee, LLVMAttributeFunctionIndex, kind);
+    return memory && LLVMGetEnumAttributeValue(memory) == 0;
 }
 
 static bool touches_own_frame(LLVMValueRef instruction)

@@ -19,7 +19,8 @@ static LLVMValueRef old_value_of(const struct loop_facts *facts, LLVMValueRef st
             (LLVMIsABinaryOperator(value) && LLVMIsAConstantInt(LLVMGetOperand(value, 1))))) {
         value = LLVMGetOperand(value, 0);
     }
-    if (!LLVMIsALoadInst(value) || ir_strip_casts(LLVMGetOperand(value, 0)) != ir_strip_casts(address)) {
+    if (!LLVMIsALoadInst(value) ||
+        ir_strip_thread_local(LLVMGetOperand(value, 0)) != ir_strip_thread_local(address)) {
         return NULL;
     }
     g_autoptr(GPtrArray) slice = loop_slice(facts->loop, address, false);

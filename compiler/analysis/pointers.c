@@ -56,7 +56,7 @@ static LLVMValueRef parent_of(LLVMValueRef value)
     if (opcode == LLVMIntToPtr) {
         return parent_of(LLVMGetOperand(value, 0));
     }
-    if (opcode == LLVMGetElementPtr || opcode == LLVMBitCast || opcode == LLVMFreeze ||
+    if (opcode == LLVMGetElementPtr || opcode == LLVMFreeze ||
         g_str_has_prefix(ir_callee_name(value), "llvm.threadlocal.address")) {
         return LLVMGetOperand(value, 0);
     }
@@ -86,7 +86,6 @@ static bool adds_offset(LLVMValueRef value)
             }
         }
         return false;
-    case LLVMBitCast:
     case LLVMPtrToInt:
     case LLVMCall:
         return false;

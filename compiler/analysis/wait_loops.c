@@ -50,13 +50,13 @@ static bool is_counter(const struct loop_facts *facts, LLVMValueRef value)
     }
     for (unsigned i = 0; LLVMIsALoadInst(start) && i < facts->stores->len; i++) {
         LLVMValueRef store = facts->stores->pdata[i];
-        LLVMValueRef address = ir_strip_casts(LLVMGetOperand(start, 0));
+        LLVMValueRef address = ir_strip_thread_local(LLVMGetOperand(start, 0));
         steps = 0;
         LLVMValueRef old = strip_steps(LLVMGetOperand(store, 0), &steps);
         bool every_turn = LLVMGetInstructionParent(store) == facts->loop->latch ||
                           LLVMGetInstructionParent(store) == facts->loop->header;
-        if (every_turn && steps > 0 && ir_strip_casts(LLVMGetOperand(store, 1)) == address &&
-            LLVMIsALoadInst(old) && ir_strip_casts(LLVMGetOperand(old, 0)) == address) {
+        if (every_turn && steps > 0 && ir_strip_thread_local(LLVMGetOperand(store, 1)) == address &&
+            LLVMIsALoadInst(old) && ir_strip_thread_local(LLVMGetOperand(old, 0)) == address) {
             return true;
         }
     }
@@ -175,7 +175,7 @@ static void find_word(const struct loop_facts *facts, const struct idleness *idl
         }
     }
     if (is_at_hand(facts->loop, wait, LLVMGetOperand(word, 0)) ||
-        LLVMIsAConstant(ir_strip_casts(LLVMGetOperand(word, 0)))) {
+        LLVMIsAConstant(ir_strip_thread_local(LLVMGetOperand(word, 0)))) {
         wait->word = word;
         wait->wanted = wanted_value(facts, wait);
     }

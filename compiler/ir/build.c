@@ -6,7 +6,7 @@
 
 LLVMTypeRef ir_pointer_type(LLVMContextRef context)
 {
-    return LLVMPointerType(LLVMInt8TypeInContext(context), 0);
+    return LLVMPointerTypeInContext(context, 0);
 }
 
 LLVMValueRef ir_int32(LLVMContextRef context, int64_t value)
@@ -31,8 +31,7 @@ static LLVMValueRef private_constant(LLVMModuleRef module, const char *name, LLV
 
 LLVMValueRef ir_constant(LLVMModuleRef module, LLVMValueRef value)
 {
-    return LLVMConstPointerCast(private_constant(module, "swemu.constant", value),
-                                ir_pointer_type(LLVMGetModuleContext(module)));
+    return private_constant(module, "swemu.constant", value);
 }
 
 LLVMValueRef ir_string(LLVMModuleRef module, const char *text)
@@ -48,7 +47,7 @@ LLVMValueRef ir_string(LLVMModuleRef module, const char *text)
         global = private_constant(module, name, characters);
         LLVMSetAlignment(global, 1);
     }
-    return LLVMConstPointerCast(global, ir_pointer_type(context));
+    return global;
 }
 
 LLVMValueRef ir_variable_record(LLVMModuleRef module, const char *name, struct ir_place place,
@@ -70,7 +69,7 @@ LLVMValueRef ir_runtime_variable(LLVMModuleRef module, const char *name, uint64_
         global = LLVMAddGlobal(module, LLVMArrayType(LLVMInt8TypeInContext(context), bytes), name);
         LLVMSetThreadLocalMode(global, per_thread ? LLVMInitialExecTLSModel : LLVMNotThreadLocal);
     }
-    return LLVMConstPointerCast(global, ir_pointer_type(context));
+    return global;
 }
 
 LLVMModuleRef ir_module_of(LLVMBuilderRef builder)
@@ -149,7 +148,6 @@ LLVMValueRef ir_call_hook(LLVMBuilderRef builder, const char *name, const char *
         hook = LLVMAddFunction(module, name, type);
         ir_add_attribute(hook, LLVMAttributeFunctionIndex, "nounwind");
     }
-    hook = LLVMConstPointerCast(hook, LLVMPointerType(type, 0));
     LLVMValueRef call = LLVMBuildCall2(builder, type, hook, values, count, "");
     ir_add_attribute(call, LLVMAttributeFunctionIndex, "nomerge");
     return call;
@@ -184,8 +182,8 @@ LLVMValueRef ir_offset(LLVMBuilderRef builder, LLVMValueRef address, int64_t byt
 
 LLVMValueRef ir_load(LLVMBuilderRef builder, LLVMTypeRef type, LLVMValueRef address, unsigned alignment)
 {
-    LLVMValueRef load =
-        LLVMBuildLoad2(builder, type, convert(builder, address, LLVMPointerType(type, 0)), "");
+    LLVMValueRef load = LLVMBuildLoad2(
+        builder, type, convert(builder, address, ir_pointer_type(LLVMGetTypeContext(type))), "");
     LLVMSetAlignment(load, alignment);
     return load;
 }
@@ -193,7 +191,7 @@ LLVMValueRef ir_load(LLVMBuilderRef builder, LLVMTypeRef type, LLVMValueRef addr
 LLVMValueRef ir_store(LLVMBuilderRef builder, LLVMValueRef value, LLVMValueRef address, unsigned alignment)
 {
     LLVMValueRef store =
-        LLVMBuildStore(builder, value, convert(builder, address, LLVMPointerType(LLVMTypeOf(value), 0)));
+        LLVMBuildStore(builder, value, convert(builder, address, ir_pointer_type(ir_context_of(value))));
     LLVMSetAlignment(store, alignment);
     return store;
 }

@@ -100,7 +100,7 @@ static LLVMValueRef strip(LLVMValueRef pointer, bool arithmetic)
             LLVMIsAConstantExpr(pointer) ? LLVMGetConstOpcode(pointer) : LLVMGetInstructionOpcode(pointer);
         bool per_thread = LLVMIsAIntrinsicInst(pointer) &&
                           g_str_has_prefix(ir_name(LLVMGetCalledValue(pointer)), "llvm.threadlocal.address");
-        if (opcode != LLVMBitCast && !per_thread && !(arithmetic && opcode == LLVMGetElementPtr)) {
+        if (!per_thread && !(arithmetic && opcode == LLVMGetElementPtr)) {
             break;
         }
         pointer = LLVMGetOperand(pointer, 0);
@@ -108,7 +108,7 @@ static LLVMValueRef strip(LLVMValueRef pointer, bool arithmetic)
     return pointer;
 }
 
-LLVMValueRef ir_strip_casts(LLVMValueRef pointer)
+LLVMValueRef ir_strip_thread_local(LLVMValueRef pointer)
 {
     return strip(pointer, false);
 }
@@ -123,7 +123,7 @@ LLVMValueRef ir_callee(LLVMValueRef instruction)
     if (!LLVMIsACallInst(instruction) && !LLVMIsAInvokeInst(instruction)) {
         return NULL;
     }
-    return LLVMIsAFunction(ir_strip_casts(LLVMGetCalledValue(instruction)));
+    return LLVMIsAFunction(LLVMGetCalledValue(instruction));
 }
 
 const char *ir_callee_name(LLVMValueRef instruction)
@@ -165,18 +165,16 @@ struct ir_place ir_place_of(LLVMValueRef value)
                              LLVMGetDebugLocLine(value)};
 }
 
-/* 0 for an attribute that this release of LLVM does not have. */
 static unsigned attribute_kind(const char *name)
 {
-    return LLVMGetEnumAttributeKindForName(name, strlen(name));
+    unsigned kind = LLVMGetEnumAttributeKindForName(name, strlen(name));
+    g_assert(kind != 0);
+    return kind;
 }
 
 bool ir_has_attribute(LLVMValueRef function_or_call, LLVMAttributeIndex index, const char *name)
 {
     unsigned kind = attribute_kind(name);
-    if (kind == 0) {
-        return false;
-    }
     return LLVMIsAFunction(function_or_call)
                ? LLVMGetEnumAttributeAtIndex(function_or_call, index, kind) != NULL
                : LLVMGetCallSiteEnumAttribute(function_or_call, index, kind) != NULL;
@@ -185,9 +183,6 @@ bool ir_has_attribute(LLVMValueRef function_or_call, LLVMAttributeIndex index, c
 void ir_add_attribute(LLVMValueRef function_or_call, LLVMAttributeIndex index, const char *name)
 {
     unsigned kind = attribute_kind(name);
-    if (kind == 0) {
-        return;
-    }
     LLVMAttributeRef attribute = LLVMCreateEnumAttribute(ir_context_of(function_or_call), kind, 0);
     if (LLVMIsAFunction(function_or_call)) {
         LLVMAddAttributeAtIndex(function_or_call, index, attribute);
@@ -198,9 +193,6 @@ void ir_add_attribute(LLVMValueRef function_or_call, LLVMAttributeIndex index, c
 
 void ir_remove_attribute(LLVMValueRef function_or_call, LLVMAttributeIndex index, const char *name)
 {
-    if (!ir_has_attribute(function_or_call, index, name)) {
-        return;
-    }
     if (LLVMIsAFunction(function_or_call)) {
         LLVMRemoveEnumAttributeAtIndex(function_or_call, index, attribute_kind(name));
     } else {

@@ -45,11 +45,11 @@ bool ir_takes_label_addresses(LLVMValueRef function);
 LLVMValueRef ir_address_of(LLVMValueRef load_or_store);
 bool ir_is_pure(LLVMValueRef call); /* it touches no memory, and always returns */
 
-/* Looks through pointer casts; ir_base_object also through address arithmetic. */
-LLVMValueRef ir_strip_casts(LLVMValueRef pointer);
+/* Looks through llvm.threadlocal.address to the variable; ir_base_object also through address arithmetic. */
+LLVMValueRef ir_strip_thread_local(LLVMValueRef pointer);
 LLVMValueRef ir_base_object(LLVMValueRef pointer);
 
-/* The function that an instruction calls, even through the cast of an old-style declaration. NULL (or "") for
+/* The function that an instruction calls. NULL (or "") for
  * an indirect call, inline assembly, and anything that is not a call. */
 LLVMValueRef ir_callee(LLVMValueRef instruction);
 const char *ir_callee_name(LLVMValueRef instruction);
@@ -91,7 +91,7 @@ LLVMTypeRef ir_pointer_type(LLVMContextRef context);
 LLVMValueRef ir_int32(LLVMContextRef context, int64_t value);
 LLVMValueRef ir_int64(LLVMContextRef context, int64_t value);
 
-/* The rest of these give an ir_pointer_type. A NULL text gives a null pointer. */
+/* The rest of these give a pointer. A NULL text gives a null pointer. */
 LLVMValueRef ir_string(LLVMModuleRef module, const char *text);
 LLVMValueRef ir_constant(LLVMModuleRef module, LLVMValueRef value); /* the address of a private constant */
 
@@ -114,7 +114,7 @@ void ir_position_at_entry(LLVMBuilderRef builder, LLVMValueRef instruction);
 
 /* Calls a function of the runtime, declaring it if need be. `signature` has a letter for the result and then
  * one for each argument: v void, i int, l int64_t or size_t, p pointer. Integers are converted with their
- * sign, and pointers are cast. The call is never merged with another.
+ * sign. The call is never merged with another.
  *
  *     ir_call_hook(builder, "swemu_fetch_add", "lpil", (LLVMValueRef[]){word, bytes, amount}); */
 LLVMValueRef ir_call_hook(LLVMBuilderRef builder, const char *name, const char *signature,
@@ -128,7 +128,7 @@ LLVMValueRef ir_call_pure(LLVMBuilderRef builder, const char *name, const char *
 LLVMValueRef ir_call_intrinsic(LLVMBuilderRef builder, const char *name, LLVMTypeRef overload,
                                LLVMValueRef *arguments, unsigned count);
 
-/* `address` is a pointer of any type, or an integer. */
+/* `address` is a pointer or an integer. */
 LLVMValueRef ir_offset(LLVMBuilderRef builder, LLVMValueRef address, int64_t bytes);
 LLVMValueRef ir_load(LLVMBuilderRef builder, LLVMTypeRef type, LLVMValueRef address, unsigned alignment);
 LLVMValueRef ir_store(LLVMBuilderRef builder, LLVMValueRef value, LLVMValueRef address, unsigned alignment);

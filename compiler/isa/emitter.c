@@ -150,7 +150,7 @@ LLVMValueRef emitter_symbol(const struct emitter *emitter, const struct label *l
     if (!symbol && label->kind == LABEL_UNDEFINED) {
         symbol = declare(emitter, label);
     }
-    return symbol ? LLVMConstPointerCast(symbol, ir_pointer_type(emitter->context)) : NULL;
+    return symbol;
 }
 
 LLVMValueRef emitter_value(const struct emitter *emitter, struct expression value)

@@ -130,7 +130,7 @@ static LLVMValueRef first_value(struct emitter *emitter, LLVMValueRef call, cons
         return binding->argument;
     }
     LLVMValueRef address = binding->argument ? binding->argument : receiving_local(call, binding->result);
-    if (!address || (binding->output && !LLVMIsAAllocaInst(ir_strip_casts(address)))) {
+    if (!address || (binding->output && !LLVMIsAAllocaInst(ir_strip_thread_local(address)))) {
         return NULL;
     }
     return ir_load(emitter->builder, operand_type(emitter, call, binding), address, 1);

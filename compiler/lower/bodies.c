@@ -39,16 +39,14 @@ static bool is_callee(LLVMUseRef use)
            LLVMGetOperandUse(user, LLVMGetNumOperands(user) - 1) == use;
 }
 
-/* The calls of a function, also through casts. Returns whether it has no other use. */
+/* Adds the calls of a function to `calls`. Returns whether it has no other use. */
 static bool collect_calls(LLVMValueRef callee, GPtrArray *calls)
 {
     bool only_called = true;
     IR_EACH_USE (use, callee) {
-        LLVMValueRef user = LLVMGetUser(use);
         if (is_callee(use)) {
-            g_ptr_array_add(calls, user);
-        } else if (!LLVMIsAConstantExpr(user) || LLVMGetConstOpcode(user) != LLVMBitCast ||
-                   !collect_calls(user, calls)) {
+            g_ptr_array_add(calls, LLVMGetUser(use));
+        } else {
             only_called = false;
         }
     }
@@ -139,8 +137,7 @@ static LLVMValueRef hand_over_address(LLVMValueRef function, enum swemu_body bod
     LLVMValueRef heir = hand_over(function, suffixes[body]);
     for (unsigned i = 0; i < calls->len && !ir_is_replaceable(function); i++) {
         LLVMValueRef call = calls->pdata[i];
-        LLVMSetOperand(call, LLVMGetNumOperands(call) - 1,
-                       LLVMConstPointerCast(function, LLVMTypeOf(LLVMGetCalledValue(call))));
+        LLVMSetOperand(call, LLVMGetNumOperands(call) - 1, function);
     }
     return heir;
 }
@@ -175,25 +172,17 @@ LLVMModuleRef bodies_copy(LLVMModuleRef module)
 
 void bodies_forget_purity(LLVMModuleRef copy)
 {
-    static const char *const promises[] = {"readnone",
-                                           "readonly",
-                                           "writeonly",
-                                           "argmemonly",
-                                           "inaccessiblememonly",
-                                           "inaccessiblemem_or_argmemonly",
-                                           "memory",
-                                           "speculatable",
-                                           "nosync"};
+    static const char *const promises[] = {"memory", "speculatable", "nosync"};
     IR_EACH_FUNCTION (function, copy) {
         if (!is_defined(function)) {
             continue;
         }
-        g_autoptr(GPtrArray) holders = g_ptr_array_new();
-        collect_calls(function, holders);
-        g_ptr_array_add(holders, function);
-        for (unsigned i = 0; i < holders->len; i++) {
+        g_autoptr(GPtrArray) carriers = g_ptr_array_new();
+        collect_calls(function, carriers);
+        g_ptr_array_add(carriers, function);
+        for (unsigned i = 0; i < carriers->len; i++) {
             for (size_t j = 0; j < G_N_ELEMENTS(promises); j++) {
-                ir_remove_attribute(holders->pdata[i], LLVMAttributeFunctionIndex, promises[j]);
+                ir_remove_attribute(carriers->pdata[i], LLVMAttributeFunctionIndex, promises[j]);
             }
         }
     }
@@ -246,8 +235,7 @@ static void build_jump(LLVMBuilderRef builder, LLVMValueRef stub, LLVMValueRef b
     LLVMValueRef *arguments = g_newa(LLVMValueRef, count + 1);
     LLVMGetParams(stub, arguments);
     LLVMTypeRef type = LLVMGlobalGetValueType(stub);
-    LLVMValueRef call =
-        LLVMBuildCall2(builder, type, LLVMConstPointerCast(body, LLVMTypeOf(stub)), arguments, count, "");
+    LLVMValueRef call = LLVMBuildCall2(builder, type, body, arguments, count, "");
     bool copies = false;
     for (LLVMAttributeIndex index = LLVMAttributeReturnIndex; index <= count; index++) {
         ir_copy_attributes(stub, call, index);

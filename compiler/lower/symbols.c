@@ -8,7 +8,7 @@
 
 static void replace_function(LLVMValueRef old, LLVMValueRef replacement)
 {
-    LLVMReplaceAllUsesWith(old, LLVMConstPointerCast(replacement, LLVMTypeOf(old)));
+    LLVMReplaceAllUsesWith(old, replacement);
     LLVMDeleteFunction(old);
 }
 

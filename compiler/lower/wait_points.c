@@ -144,7 +144,7 @@ static void prepare(LLVMBuilderRef builder, const struct loop *loop, struct wait
         plan->again =
             prepare_again(builder, loop, wait->spins ? ir_int32(context, plan->flags) : ir_int64(context, 0));
         plan->address = set_aside(builder, wait,
-                                  wait->word ? ir_strip_casts(LLVMGetOperand(wait->word, 0))
+                                  wait->word ? ir_strip_thread_local(LLVMGetOperand(wait->word, 0))
                                              : LLVMConstNull(ir_pointer_type(context)));
         plan->wanted =
             set_aside(builder, wait, wait->wanted ? wait->wanted : ir_int64(context, SWEMU_ANY_VALUE));

@@ -152,7 +152,7 @@ static void call_host(struct emitter *emitter, LLVMValueRef callee, LLVMTypeRef 
     for (int i = 0; i < HOST_ARGUMENTS; i++) {
         arguments[i] = ir_load(builder, parameters[i], host_argument(emitter, i), sizeof(uint64_t));
     }
-    callee = LLVMBuildPointerCast(builder, callee, LLVMPointerType(type, 0), "");
+    callee = LLVMBuildPointerCast(builder, callee, ir_pointer_type(emitter->context), "");
     LLVMValueRef results = LLVMBuildCall2(builder, type, callee, arguments, HOST_ARGUMENTS, "");
     ir_add_attribute(results, LLVMAttributeFunctionIndex, "nobuiltin");
     for (unsigned i = 0; i < 2; i++) {
@@ -169,7 +169,8 @@ void call_out(struct emitter *emitter)
         return;
     }
     LLVMValueRef callee = target && target->function ? emitter_symbol(emitter, target) : NULL;
-    const char *name = callee && target->kind == LABEL_UNDEFINED ? ir_name(ir_strip_casts(callee)) : NULL;
+    const char *name =
+        callee && target->kind == LABEL_UNDEFINED ? ir_name(ir_strip_thread_local(callee)) : NULL;
     if (!callee) {
         callee =
             ir_offset(builder, emitter_read(emitter, emitter->instruction->address.number, SHAPE_LONG), 0);

@@ -4,10 +4,6 @@
 
 #include <string.h>
 
-enum {
-    LIMIT_ZEROS = 1 << 30
-}; /* in one array type, whose length LLVM 14 takes as 32 bits */
-
 static bool holds_data(const struct section *section)
 {
     return section->kind != SECTION_CODE && section->kind != SECTION_DISCARDED;
@@ -70,9 +66,9 @@ static LLVMValueRef contents(const struct emitter *emitter, const struct section
         done = fixup->offset + fixup->bytes;
     }
     g_ptr_array_add(members, bytes_between(context, section, done, section->contents->len));
-    for (done = section->contents->len; done < section->bytes; done += LIMIT_ZEROS) {
-        unsigned zeros = MIN(section->bytes - done, LIMIT_ZEROS);
-        g_ptr_array_add(members, LLVMConstNull(LLVMArrayType(LLVMInt8TypeInContext(context), zeros)));
+    if (section->bytes > section->contents->len) {
+        uint64_t zeros = section->bytes - section->contents->len;
+        g_ptr_array_add(members, LLVMConstNull(LLVMArrayType2(LLVMInt8TypeInContext(context), zeros)));
     }
     return LLVMConstStructInContext(context, (LLVMValueRef *)members->pdata, members->len, true);
 }
@@ -110,8 +106,7 @@ static void add_label(struct emitter *emitter, LLVMValueRef variable, const stru
 {
     LLVMTypeRef byte = LLVMInt8TypeInContext(emitter->context);
     LLVMValueRef offset = ir_int64(emitter->context, (int64_t)label->position);
-    LLVMValueRef address =
-        LLVMConstGEP2(byte, LLVMConstPointerCast(variable, ir_pointer_type(emitter->context)), &offset, 1);
+    LLVMValueRef address = LLVMConstGEP2(byte, variable, &offset, 1);
     g_hash_table_insert(emitter->symbols, (void *)label, address);
     if (label->global && !label->common) {
         LLVMValueRef alias = LLVMAddAlias2(emitter->module, byte, 0, address, label->name);

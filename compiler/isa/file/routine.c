@@ -126,17 +126,13 @@ static void follow_stack_pointer(void *context)
 
 /* ---- Instructions ---- */
 
-/* So that the timed body is optimised like the plain one. LLVM 16 has one attribute for all such promises. */
+/* So that the timed body is optimised like the plain one. */
 static void hide_from_memory(LLVMValueRef function)
 {
     enum {
-        OWN_MEMORY_ONLY = 3 << 2
+        OWN_MEMORY_ONLY = 3 << 2 /* the bits of memory(inaccessiblemem: readwrite) */
     };
     unsigned kind = LLVMGetEnumAttributeKindForName("memory", strlen("memory"));
-    if (!kind) {
-        ir_add_attribute(function, LLVMAttributeFunctionIndex, "inaccessiblememonly");
-        return;
-    }
     LLVMAddAttributeAtIndex(
         function, LLVMAttributeFunctionIndex,
         LLVMCreateEnumAttribute(LLVMGetTypeContext(LLVMTypeOf(function)), kind, OWN_MEMORY_ONLY));

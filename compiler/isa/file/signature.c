@@ -84,7 +84,7 @@ static LLVMValueRef refer(const struct unit *unit, LLVMModuleRef module, const c
         global = LLVMAddGlobal(module, LLVMInt8TypeInContext(context), symbol);
         LLVMSetLinkage(global, LLVMExternalWeakLinkage);
     }
-    return LLVMConstPointerCast(global, ir_pointer_type(context));
+    return global;
 }
 
 LLVMValueRef signature_given(const struct unit *unit, LLVMBuilderRef builder, const char *name)
@@ -199,8 +199,7 @@ static void publish(const struct unit *unit, LLVMValueRef function, const char *
 static void list_by_address(LLVMValueRef function, const char *letters)
 {
     LLVMModuleRef module = LLVMGetGlobalParent(function);
-    LLVMTypeRef pointer = ir_pointer_type(LLVMGetModuleContext(module));
-    LLVMValueRef fields[] = {LLVMConstPointerCast(function, pointer), ir_string(module, letters)};
+    LLVMValueRef fields[] = {function, ir_string(module, letters)};
     LLVMValueRef entry = LLVMConstStructInContext(LLVMGetModuleContext(module), fields, 2, false);
     LLVMValueRef global = LLVMAddGlobal(module, LLVMTypeOf(entry), "swemu.signature");
     LLVMSetInitializer(global, entry);

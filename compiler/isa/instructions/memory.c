@@ -103,7 +103,7 @@ static LLVMValueRef half_lanes(struct emitter *emitter, LLVMTypeRef type, LLVMVa
         room[lane] = ir_int32(emitter->context, bytes - lane * bytes / lanes);
     }
     LLVMValueRef rooms = LLVMConstVector(room, lanes);
-    *start = LLVMBuildPointerCast(builder, address, LLVMPointerType(type, 0), "");
+    *start = address;
     return LLVMBuildICmp(builder, emitter->variant == HALF_HIGH ? LLVMIntSGE : LLVMIntSLT,
                          emitter_spread(emitter, skew, LLVMTypeOf(rooms)), rooms, "");
 }
@@ -112,7 +112,7 @@ static LLVMValueRef half_lanes(struct emitter *emitter, LLVMTypeRef type, LLVMVa
 static LLVMValueRef call_masked(struct emitter *emitter, const char *name, LLVMTypeRef type,
                                 LLVMValueRef *arguments, unsigned alignment_at)
 {
-    LLVMTypeRef overloads[] = {type, LLVMPointerType(type, 0)};
+    LLVMTypeRef overloads[] = {type, ir_pointer_type(emitter->context)};
     unsigned id = LLVMLookupIntrinsicID(name, strlen(name));
     LLVMValueRef intrinsic = LLVMGetIntrinsicDeclaration(emitter->module, id, overloads, 2);
     unsigned count = LLVMCountParams(intrinsic);

@@ -2,25 +2,6 @@
 
 #include <string.h>
 
-/* LLVM 14 gives an asm's strings only in print, as `asm sideeffect "text", "constraints"`. Reads the next. */
-static GString *take_string(const char **cursor)
-{
-    GString *string = g_string_new(NULL);
-    const char *at = strchr(*cursor, '"') + 1;
-    for (; *at != '"'; at++) {
-        if (*at != '\\') {
-            g_string_append_c(string, *at);
-        } else if (*++at == '\\') {
-            g_string_append_c(string, '\\');
-        } else {
-            g_string_append_c(string, (char)(g_ascii_xdigit_value(at[0]) * 16 + g_ascii_xdigit_value(at[1])));
-            at++;
-        }
-    }
-    *cursor = at + 1;
-    return string;
-}
-
 static LLVMTypeRef pointee(LLVMValueRef call, unsigned argument)
 {
     static const char name[] = "elementtype";
@@ -95,17 +76,17 @@ static void restore_text(struct template *template, const char *text, unsigned s
 
 struct template *template_new(LLVMValueRef call, unsigned serial)
 {
-    char *printed = LLVMPrintValueToString(LLVMGetCalledValue(call));
-    const char *cursor = strstr(printed, " asm ");
-    g_autoptr(GString) text = take_string(&cursor);
-    g_autoptr(GString) constraints = take_string(&cursor);
-    LLVMDisposeMessage(printed);
+    size_t length = 0;
+    const char *start = LLVMGetInlineAsmAsmString(LLVMGetCalledValue(call), &length);
+    g_autofree char *text = g_strndup(start, length);
+    start = LLVMGetInlineAsmConstraintString(LLVMGetCalledValue(call), &length);
+    g_autofree char *constraints = g_strndup(start, length);
 
     struct template *template = g_new0(struct template, 1);
     template->text = g_string_new(NULL);
     template->bindings = g_array_new(FALSE, FALSE, sizeof(struct binding));
-    bind(template, call, constraints->str);
-    restore_text(template, text->str, serial);
+    bind(template, call, constraints);
+    restore_text(template, text, serial);
     return template;
 }
 

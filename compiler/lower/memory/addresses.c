@@ -30,7 +30,7 @@ struct pointers {
     Slice derived; /* results of address arithmetic, which is done on host addresses */
 };
 
-static bool is_pointer(LLVMValueRef value)
+static bool has_pointer_lanes(LLVMValueRef value)
 {
     LLVMTypeRef type = LLVMTypeOf(value);
     type = LLVMGetTypeKind(type) == LLVMVectorTypeKind ? LLVMGetElementType(type) : type;
@@ -84,13 +84,13 @@ static void sort_pointers(LLVMValueRef function, const GPtrArray *instructions,
                           const struct pointers *pointers)
 {
     for (unsigned i = 0; i < LLVMCountParams(function); i++) {
-        if (is_pointer(LLVMGetParam(function, i)) && !ir_has_attribute(function, i + 1, "byval")) {
+        if (has_pointer_lanes(LLVMGetParam(function, i)) && !ir_has_attribute(function, i + 1, "byval")) {
             slice_add(&pointers->raw, LLVMGetParam(function, i));
         }
     }
     for (unsigned i = 0; i < instructions->len; i++) {
         LLVMValueRef value = instructions->pdata[i];
-        if (is_pointer(value) && (is_arithmetic(value) || is_entry(value))) {
+        if (has_pointer_lanes(value) && (is_arithmetic(value) || is_entry(value))) {
             slice_add(is_arithmetic(value) ? &pointers->derived : &pointers->raw, value);
         }
     }
@@ -296,7 +296,7 @@ static void translate_function(LLVMBuilderRef builder, LLVMValueRef function, st
     /* The result of an invoke is translated on its edge. This comes first, since it builds phis anew. */
     IR_EACH_BLOCK (block, function) {
         LLVMValueRef last = LLVMIsAInvokeInst(LLVMGetBasicBlockTerminator(block));
-        if (last && is_pointer(last)) {
+        if (last && has_pointer_lanes(last)) {
             ir_split_edge(block, LLVMGetNormalDest(last));
         }
     }
@@ -313,7 +313,7 @@ static void translate_function(LLVMBuilderRef builder, LLVMValueRef function, st
     for (unsigned i = 0; i < instructions->len; i++) {
         LLVMValueRef instruction = instructions->pdata[i];
         for (int index = 0; index < LLVMGetNumOperands(instruction); index++) {
-            enum role role = is_pointer(LLVMGetOperand(instruction, index))
+            enum role role = has_pointer_lanes(LLVMGetOperand(instruction, index))
                                  ? role_of(&pointers, instruction, index)
                                  : ROLE_NONE;
             if (role == ROLE_DATA || role == ROLE_NUMBER) {

@@ -1,6 +1,6 @@
 /* Programs have gigabytes of static arrays, and x86-64 code reaches 2 GB. So large arrays go last in the
  * program, and are found through the GOT. LLVM's medium code model would slow every access to a constant or a
- * global, and in release 14 leaves relocations in the text. */
+ * global. */
 #ifndef SWEMU_COMPILER_LOWER_MEMORY_FAR_DATA_H
 #define SWEMU_COMPILER_LOWER_MEMORY_FAR_DATA_H
 

@@ -47,11 +47,6 @@ void ranges_require(struct ranges *ranges, LLVMValueRef condition)
     ranges->guard = LLVMBuildAnd(ranges->builder, ranges->guard, condition, "");
 }
 
-static bool is_pointer(LLVMValueRef value)
-{
-    return ir_is_pointer(value);
-}
-
 /* 0 for anything but an integer. */
 static unsigned bits_of(LLVMValueRef value)
 {
@@ -129,10 +124,10 @@ static LLVMValueRef load_early(struct ranges *ranges, LLVMValueRef load)
 {
     LLVMValueRef address = ranges_invariant(ranges, ir_address_of(load));
     if (!address || g_hash_table_contains(ranges->excluded, load) ||
-        !(is_pointer(load) || (bits_of(load) && bits_of(load) <= 64))) {
+        !(ir_is_pointer(load) || (bits_of(load) && bits_of(load) <= 64))) {
         return NULL;
     }
-    LLVMValueRef variable = ir_strip_casts(address);
+    LLVMValueRef variable = ir_strip_thread_local(address);
     if (!LLVMIsAGlobalVariable(variable) || LLVMGetLinkage(variable) == LLVMExternalWeakLinkage) {
         LLVMValueRef reached = reaches(ranges, LLVMGetInstructionParent(load));
         reached = reached ? reached : shares_page(ranges, load, address);
@@ -557,7 +552,7 @@ static struct value_range range_of_induction(struct ranges *ranges, struct induc
     struct value_range change =
         product(ranges, within(ranges, steps, 0, INT32_MAX), step_of(ranges, variable));
     struct value_range range = sum(ranges, ranges_of(ranges, variable.start), change);
-    if (range.low && !is_pointer(variable.start)) {
+    if (range.low && !ir_is_pointer(variable.start)) {
         /* With room for one more step, the addition that takes the steps is exact too. */
         struct value_range next = sum(ranges, range, step_of(ranges, variable));
         within(ranges, hull(ranges, range, without_overflow(ranges, variable.next, next)), INT32_MIN,
@@ -623,7 +618,7 @@ static struct value_range range_of_operation(struct ranges *ranges, LLVMValueRef
 
 static struct value_range compute_range(struct ranges *ranges, LLVMValueRef value)
 {
-    if (!is_pointer(value) && bits_of(value) != 32 && bits_of(value) != 64) {
+    if (!ir_is_pointer(value) && bits_of(value) != 32 && bits_of(value) != 64) {
         return unknown;
     }
     LLVMValueRef invariant = ranges_invariant(ranges, value);
@@ -634,7 +629,7 @@ static struct value_range compute_range(struct ranges *ranges, LLVMValueRef valu
     /* A value that the program never uses may be poison, which must not reach the guard. */
     LLVMBuilderRef builder = ranges->builder;
     LLVMTypeRef word = LLVMTypeOf(number(ranges, 0));
-    invariant = is_pointer(value) ? LLVMBuildPtrToInt(builder, invariant, word, "") : invariant;
+    invariant = ir_is_pointer(value) ? LLVMBuildPtrToInt(builder, invariant, word, "") : invariant;
     invariant = LLVMIsAConstantInt(invariant) ? invariant : LLVMBuildFreeze(builder, invariant, "");
     struct value_range range = point(LLVMBuildSExtOrBitCast(builder, invariant, word, ""));
     return bits_of(value) == 64 ? within(ranges, range, INT32_MIN, INT32_MAX) : range;

@@ -153,8 +153,7 @@ static struct usage usage_of(LLVMValueRef alloca)
     for (unsigned i = 0; i < addresses->len; i++) {
         IR_EACH_USE (use, addresses->pdata[i]) {
             LLVMValueRef user = LLVMGetUser(use);
-            if (LLVMIsAGetElementPtrInst(user) || LLVMIsABitCastInst(user) || LLVMIsAPHINode(user) ||
-                LLVMIsASelectInst(user)) {
+            if (LLVMIsAGetElementPtrInst(user) || LLVMIsAPHINode(user) || LLVMIsASelectInst(user)) {
                 slice_add(&slice, user);
                 for (int j = 1; LLVMIsAGetElementPtrInst(user) && j < LLVMGetNumOperands(user); j++) {
                     usage.is_indexed |= !LLVMIsConstant(LLVMGetOperand(user, j));

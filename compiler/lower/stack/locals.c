@@ -50,9 +50,6 @@ static GPtrArray *plain_accesses(LLVMValueRef alloca)
     g_autoptr(GPtrArray) accesses = g_ptr_array_new();
     IR_EACH_USE (use, alloca) {
         LLVMValueRef user = LLVMGetUser(use);
-        if (LLVMIsABitCastInst(user) && !LLVMGetFirstUse(user)) {
-            continue; /* left over from a lifetime marker */
-        }
         bool accessed =
             LLVMIsALoadInst(user) || (LLVMIsAStoreInst(user) && LLVMGetOperand(user, 0) != alloca);
         if (!accessed || LLVMGetVolatile(user)) {
@@ -251,7 +248,7 @@ static bool goes_to_another_file(LLVMValueRef address)
         LLVMValueRef callee = ir_callee(user);
         if (LLVMIsAPtrToIntInst(user) ||
             (callee && LLVMIsDeclaration(callee) && !LLVMGetIntrinsicID(callee)) ||
-            ((LLVMIsABitCastInst(user) || LLVMIsAGetElementPtrInst(user)) && goes_to_another_file(user))) {
+            (LLVMIsAGetElementPtrInst(user) && goes_to_another_file(user))) {
             return true;
         }
     }
