@@ -41,8 +41,8 @@ static bool is_arithmetic(LLVMValueRef callee)
 
 static bool touches_own_frame(LLVMValueRef instruction)
 {
-    int address = LLVMIsALoadInst(instruction) ? 0 : LLVMIsAStoreInst(instruction) ? 1 : -1;
-    return address >= 0 && LLVMIsAAllocaInst(ir_base_object(LLVMGetOperand(instruction, address)));
+    return (LLVMIsALoadInst(instruction) || LLVMIsAStoreInst(instruction)) &&
+           LLVMIsAAllocaInst(ir_base_object(ir_address_of(instruction)));
 }
 
 unsigned effects_of_function(GHashTable *known, LLVMValueRef function)
@@ -53,10 +53,8 @@ unsigned effects_of_function(GHashTable *known, LLVMValueRef function)
     }
     g_hash_table_insert(known, function, GUINT_TO_POINTER(WORKS)); /* in case it recurses */
     unsigned effects = 0;
-    IR_EACH_BLOCK (block, function) {
-        IR_EACH_INSTRUCTION (instruction, block) {
-            effects |= touches_own_frame(instruction) ? 0 : effects_of(known, instruction);
-        }
+    IR_EACH_INSTRUCTION_OF (instruction, function) {
+        effects |= touches_own_frame(instruction) ? 0 : effects_of(known, instruction);
     }
     g_hash_table_insert(known, function, GUINT_TO_POINTER(effects));
     return effects;

@@ -1,5 +1,6 @@
-/* What an instruction does, as far as telling a wait from work needs to know. A call does all that its callee
- * does, if the callee is in the same file. */
+/* Side-effect analysis: the set of things that an instruction does, as far as the wait analysis needs to
+ * know. A call has the effects of its callee if that is in the same file, and those of its row in
+ * abi/call_table.h if it is the runtime's. */
 #ifndef SWEMU_COMPILER_ANALYSIS_EFFECTS_H
 #define SWEMU_COMPILER_ANALYSIS_EFFECTS_H
 
@@ -26,7 +27,7 @@ unsigned effects_of_function(GHashTable *known, LLVMValueRef function);
 /* Such a store is not the program's own, and has no effect. */
 bool stores_debug_copy(LLVMValueRef instruction);
 
-/* Old code makes counts and ids volatile, but no other agent can change a local whose address is not taken.
+/* Old code makes counts and ids volatile, but no other thread can change a local whose address is not taken.
  */
 bool is_private_local(LLVMValueRef address);
 

@@ -5,11 +5,11 @@
 
 static LLVMValueRef base_of(LLVMValueRef access)
 {
-    return ir_base_object(LLVMGetOperand(access, LLVMIsAStoreInst(access) ? 1 : 0));
+    return ir_base_object(ir_address_of(access));
 }
 
-/* For a store such as `count++` or `delay *= 2`, to one place in every turn, the load of the old value; or
- * NULL. */
+/* For a store such as `count++` or `delay *= 2`, to one place in every iteration, the load of the old value;
+ * or NULL. */
 static LLVMValueRef old_value_of(const struct loop_facts *facts, LLVMValueRef store)
 {
     LLVMValueRef value = LLVMGetOperand(store, 0);
@@ -32,19 +32,19 @@ static LLVMValueRef old_value_of(const struct loop_facts *facts, LLVMValueRef st
     return value;
 }
 
-/* The runtime follows one variable that other agents could read. */
-static bool take_as_tally(struct idleness *idleness, LLVMValueRef store)
+/* The runtime follows one variable that other threads could read. */
+static bool accept_counter(struct idleness *idleness, LLVMValueRef store)
 {
     LLVMValueRef base = base_of(store);
     if (is_private_local(base)) {
         return true;
     }
-    if (!LLVMIsAGlobalVariable(base) || (idleness->tally && idleness->tally != base) ||
+    if (!LLVMIsAGlobalVariable(base) || (idleness->counter && idleness->counter != base) ||
         !LLVMTypeIsSized(LLVMGlobalGetValueType(base)) ||
         ir_bytes(LLVMGetGlobalParent(base), LLVMGlobalGetValueType(base)) == 0) {
         return false;
     }
-    idleness->tally = base;
+    idleness->counter = base;
     return true;
 }
 
@@ -53,14 +53,14 @@ static unsigned effects_of_store(const struct loop_facts *facts, struct idleness
 {
     unsigned effects = effects_of(facts->known, store);
     LLVMValueRef old = effects ? old_value_of(facts, store) : NULL;
-    if (old && is_tally(facts->loop, old, store) && take_as_tally(idleness, store)) {
-        slice_add(&idleness->tally_loads, old);
+    if (old && is_unused_count(facts->loop, old, store) && accept_counter(idleness, store)) {
+        slice_add(&idleness->counter_loads, old);
         return 0;
     }
     return old || (effects && is_private_local(base_of(store))) ? EFFECT_POLLS : effects;
 }
 
-/* A loop that fetches from a new address in each turn is getting on. */
+/* A loop that fetches from a new address in each iteration is making progress. */
 static bool fetches_onward(const struct loop_facts *facts, LLVMValueRef call)
 {
     bool takes_integers = runtime_call_has(call, CALL_INTEGER_ADDRESSES);
@@ -87,7 +87,7 @@ static unsigned effects_in_loop(const struct loop_facts *facts, struct idleness 
                : effects;
 }
 
-/* A flag that each turn clears before it fetches it does not count. */
+/* A flag that each iteration clears before it fetches it does not count. */
 static bool tests_own_store(const struct loop_facts *facts, LLVMValueRef condition)
 {
     g_autoptr(GPtrArray) slice = loop_slice(facts->loop, condition, true);
@@ -123,7 +123,7 @@ static bool collect_state(const struct loop_facts *facts, LLVMValueRef condition
     return true;
 }
 
-/* `while (!done) if (flag) done = 1;` hangs on its own state, but also on another agent. */
+/* `while (!done) if (flag) done = 1;` depends on its own state, but also on another thread. */
 static bool may_end_by_itself(const struct loop_facts *facts, const struct slice *state)
 {
     for (unsigned i = 0; i < facts->exits->len; i++) {
@@ -143,16 +143,16 @@ static bool may_end_by_itself(const struct loop_facts *facts, const struct slice
 
 struct idleness idleness_of(const struct loop_facts *facts)
 {
-    struct idleness idleness = {.callees = slice_new(), .tally_loads = slice_new(), .state = slice_new()};
+    struct idleness idleness = {.callees = slice_new(), .counter_loads = slice_new(), .state = slice_new()};
     unsigned effects = facts->loop->side_entry ? EFFECT_WORKS : 0;
     for (unsigned i = 0; i < facts->loop->blocks->len; i++) {
         IR_EACH_INSTRUCTION (instruction, facts->loop->blocks->pdata[i]) {
             effects |= effects & EFFECT_WORKS ? 0 : effects_in_loop(facts, &idleness, instruction);
         }
     }
-    idleness.effect = effects & EFFECT_WORKS || may_end_by_itself(facts, &idleness.state)
-                          ? SWEMU_WORKS
-                          : summary_kind_of(effects);
+    idleness.kind = effects & EFFECT_WORKS || may_end_by_itself(facts, &idleness.state)
+                        ? SWEMU_WORKS
+                        : summary_kind_of(effects);
     return idleness;
 }
 
@@ -160,13 +160,13 @@ void idleness_release(struct idleness *idleness)
 {
     slice_clear(&idleness->callees);
     slice_clear(&idleness->state);
-    slice_clear(&idleness->tally_loads);
+    slice_clear(&idleness->counter_loads);
 }
 
-static bool is_tally_base(const struct idleness *idleness, LLVMValueRef base)
+static bool is_counter_base(const struct idleness *idleness, LLVMValueRef base)
 {
-    for (unsigned i = 0; i < idleness->tally_loads.values->len; i++) {
-        if (base_of(idleness->tally_loads.values->pdata[i]) == base) {
+    for (unsigned i = 0; i < idleness->counter_loads.values->len; i++) {
+        if (base_of(idleness->counter_loads.values->pdata[i]) == base) {
             return true;
         }
     }
@@ -176,8 +176,8 @@ static bool is_tally_base(const struct idleness *idleness, LLVMValueRef base)
 static bool is_harmless_load(const struct idleness *idleness, LLVMValueRef load, LLVMValueRef word)
 {
     LLVMValueRef base = base_of(load);
-    if (is_tally_base(idleness, base)) {
-        return g_hash_table_contains(idleness->tally_loads.seen, load);
+    if (is_counter_base(idleness, base)) {
+        return g_hash_table_contains(idleness->counter_loads.seen, load);
     }
     return load == word || LLVMIsAAllocaInst(base) ||
            (LLVMIsAGlobalVariable(base) && (LLVMIsThreadLocal(base) || LLVMIsGlobalConstant(base)));

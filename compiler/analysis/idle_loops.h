@@ -1,5 +1,5 @@
-/* Loops that change something, or call into another file, and yet may be doing nothing but wait: they count
- * their turns in memory, sleep, back off or poll by DMA. */
+/* Recognises idle loops: busy-waits that have a side effect, or call into another file. They count their
+ * iterations in memory, sleep, back off or poll by DMA. */
 #ifndef SWEMU_COMPILER_ANALYSIS_IDLE_LOOPS_H
 #define SWEMU_COMPILER_ANALYSIS_IDLE_LOOPS_H
 
@@ -7,11 +7,11 @@
 #include "compiler/analysis/summaries.h"
 
 typedef struct idleness {
-    enum swemu_effect effect; /* without its callees'; SWEMU_WORKS also if it can end by itself */
-    struct slice callees;     /* for summary_text */
-    struct slice tally_loads; /* they only keep a count of the turns */
-    struct slice state;       /* the phis on which its end depends; it waits only while they stay the same */
-    LLVMValueRef tally;       /* the global that holds such a count, or NULL */
+    enum swemu_effect kind;     /* without its callees'; SWEMU_WORKS also if it can end by itself */
+    struct slice callees;       /* for summary_text */
+    struct slice counter_loads; /* they only keep a count of the iterations */
+    struct slice state;   /* the phis on which its end depends; it waits only while they stay the same */
+    LLVMValueRef counter; /* the global that holds such a count, or NULL */
 } Idleness;
 
 struct idleness idleness_of(const struct loop_facts *facts);

@@ -133,7 +133,7 @@ unsigned dependences_of(const struct loop_facts *facts, LLVMValueRef value)
     return dependences;
 }
 
-bool is_tally(const struct loop *loop, LLVMValueRef value, LLVMValueRef store)
+bool is_unused_count(const struct loop *loop, LLVMValueRef value, LLVMValueRef store)
 {
     g_auto(Slice) derived = slice_new();
     slice_add(&derived, value);

@@ -29,10 +29,8 @@ static void append_symbol(GString *text, LLVMValueRef function, enum side side)
 
 static void add_callees_of(const struct slice *callees, LLVMValueRef function, GHashTable *known)
 {
-    IR_EACH_BLOCK (block, function) {
-        IR_EACH_INSTRUCTION (instruction, block) {
-            summary_add_callee(callees, instruction, known);
-        }
+    IR_EACH_INSTRUCTION_OF (instruction, function) {
+        summary_add_callee(callees, instruction, known);
     }
 }
 
@@ -70,10 +68,8 @@ void summaries_publish(LLVMModuleRef module, enum side side, GHashTable *known)
     if (rows->len > 0) {
         LLVMValueRef text =
             LLVMConstStringInContext(LLVMGetModuleContext(module), rows->str, rows->len, true);
-        LLVMValueRef global = LLVMAddGlobal(module, LLVMTypeOf(text), "swemu.effect");
-        LLVMSetInitializer(global, text);
+        LLVMValueRef global = ir_define(module, "swemu.effect", text);
         LLVMSetGlobalConstant(global, true);
-        LLVMSetLinkage(global, LLVMInternalLinkage);
         LLVMSetSection(global, SWEMU_EFFECT_SECTION);
         LLVMSetAlignment(global, 1);
     }

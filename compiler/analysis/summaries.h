@@ -1,5 +1,6 @@
-/* Summaries of what functions and loops do, in the form that abi/hooks.h describes. With them the runtime
- * can tell that `while (!ready());` changes nothing, even if another file defines `ready`. */
+/* Side-effect summaries of functions and loops, which go into the object file in the form that abi/hooks.h
+ * describes. The runtime combines them across files, and so can tell that `while (!ready());` changes nothing
+ * even if another file defines `ready`. */
 #ifndef SWEMU_COMPILER_ANALYSIS_SUMMARIES_H
 #define SWEMU_COMPILER_ANALYSIS_SUMMARIES_H
 
@@ -10,7 +11,8 @@
 /* For a set of enum effect. It leaves out what calls into other files do. */
 enum swemu_effect summary_kind_of(unsigned effects);
 
-/* Sums up code whose own effect is given, and which calls the functions in `callees`. The caller frees it.
+/* Summarises code whose own kind of effect is given, and which calls the functions in `callees`. The caller
+ * frees it.
  */
 char *summary_text(enum swemu_effect own, const struct slice *callees, enum side side, GHashTable *known);
 

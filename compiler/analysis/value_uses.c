@@ -108,11 +108,9 @@ static enum use_kind judge_update(LLVMValueRef load, LLVMValueRef value, LLVMVal
     if (is == LLVMIntEQ || is == LLVMIntNE || LLVMIsConstant(rival)) {
         return HARMLESS;
     }
-    IR_EACH_BLOCK (block, ir_function_of(load)) {
-        IR_EACH_INSTRUCTION (at, block) {
-            if (stores_to(at, load) && is_same_expression(LLVMGetOperand(at, 0), rival)) {
-                return FOUND;
-            }
+    IR_EACH_INSTRUCTION_OF (at, ir_function_of(load)) {
+        if (stores_to(at, load) && is_same_expression(LLVMGetOperand(at, 0), rival)) {
+            return FOUND;
         }
     }
     return HARMLESS;

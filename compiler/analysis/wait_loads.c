@@ -281,7 +281,7 @@ static bool is_idle(LLVMValueRef instruction, GPtrArray *blocks)
     return true;
 }
 
-/* A loop that does no work, and takes the same course in each turn until memory changes, waits on whatever
+/* A loop that does no work, and takes the same path in each iteration until memory changes, waits on whatever
  * it tests, however the result reaches the exit: `do { ready = 1; for (...) if (flags[i] < step) ready = 0;
  * } while (!ready);`. Its gets fetch flags. */
 static void mark_idle_loop(const struct loop_facts *facts)
@@ -326,11 +326,9 @@ static void mark_exits(const struct loop_facts *facts)
 
 static void mark_flag_reads(LLVMValueRef function)
 {
-    IR_EACH_BLOCK (block, function) {
-        IR_EACH_INSTRUCTION (at, block) {
-            if (LLVMIsALoadInst(at) && LLVMGetVolatile(at) && load_controls_branch(at)) {
-                ir_mark(at, FLAG_READ_MARK);
-            }
+    IR_EACH_INSTRUCTION_OF (at, function) {
+        if (LLVMIsALoadInst(at) && LLVMGetVolatile(at) && load_controls_branch(at)) {
+            ir_mark(at, FLAG_READ_MARK);
         }
     }
 }

@@ -1,4 +1,5 @@
-/* Tells the loops that wait from those that work. */
+/* Classifies a loop as a pure spin, an idle loop, a possible wait or plain work. docs/lowering.md has
+ * examples of each. */
 #include "compiler/analysis/effects.h"
 #include "compiler/analysis/idle_loops.h"
 #include "compiler/analysis/waits.h"
@@ -6,7 +7,7 @@
 
 enum {
     WEIGHT_DOUBTFUL = 1, /* probably work, which must not be slowed */
-    WEIGHT_SLOW = 16,    /* a turn is dear anyway */
+    WEIGHT_SLOW = 16,    /* an iteration is slow anyway */
     WEIGHT_LIKELY = 128,
 };
 
@@ -38,7 +39,7 @@ static LLVMValueRef strip_steps(LLVMValueRef value, int *steps)
     }
 }
 
-/* Whether the value moves on in every turn, be it kept in a register or in a variable in memory. */
+/* Whether the value advances in every iteration, be it kept in a register or in a variable in memory. */
 static bool is_counter(const struct loop_facts *facts, LLVMValueRef value)
 {
     int steps = 0;
@@ -84,7 +85,7 @@ static LLVMValueRef only_word(const struct loop_facts *facts, const struct idlen
                 return NULL;
             }
             if (effects & (EFFECT_VOLATILE | EFFECT_READS) &&
-                !g_hash_table_contains(idleness->tally_loads.seen, instruction)) {
+                !g_hash_table_contains(idleness->counter_loads.seen, instruction)) {
                 g_ptr_array_add(effects & EFFECT_VOLATILE ? watched : ordinary, instruction);
             }
         }
@@ -93,9 +94,10 @@ static LLVMValueRef only_word(const struct loop_facts *facts, const struct idlen
     return reads->len == 1 ? LLVMIsALoadInst(reads->pdata[0]) : NULL;
 }
 
-/* Whether a value can be had on the wait's edge, where only a loop without inner branches has run throughout.
+/* Whether a value is available on the wait's edge, where only a loop without inner branches has run
+ * throughout.
  */
-static bool is_at_hand(const struct loop *loop, const struct wait_loop *wait, LLVMValueRef value)
+static bool is_available(const struct loop *loop, const struct wait_loop *wait, LLVMValueRef value)
 {
     if (!loop_computes(loop, value)) {
         return true;
@@ -124,7 +126,7 @@ static LLVMValueRef wanted_value(const struct loop_facts *facts, const struct wa
         LLVMValueRef other = LLVMGetOperand(test, 1 - side);
         bool is_word = loaded == wait->word || (loop_next_value(loop, loaded) &&
                                                 strip_resizing(loop_next_value(loop, loaded)) == wait->word);
-        if (is_word && LLVMGetIntTypeWidth(LLVMTypeOf(other)) >= 32 && is_at_hand(loop, wait, other) &&
+        if (is_word && LLVMGetIntTypeWidth(LLVMTypeOf(other)) >= 32 && is_available(loop, wait, other) &&
             !(dependences_of(facts, other) & EFFECT_VOLATILE)) {
             return other;
         }
@@ -133,14 +135,14 @@ static LLVMValueRef wanted_value(const struct loop_facts *facts, const struct wa
 }
 
 /* The call must come after the test and before the next load, or the runtime would be told of a wait that is
- * over. If the header tests what the last turn loaded, that is not the back edge. */
+ * over. If the header tests what the last iteration loaded, that is not the back edge. */
 static bool choose_spin_edge(const struct loop_facts *facts, struct wait_loop *wait)
 {
     const struct loop *loop = facts->loop;
     bool carries = false;
     for (LLVMValueRef phi = LLVMGetFirstInstruction(loop->header); LLVMIsAPHINode(phi);
          phi = LLVMGetNextInstruction(phi)) {
-        if (is_tally(loop, phi, NULL)) {
+        if (is_unused_count(loop, phi, NULL)) {
             continue;
         }
         if (is_state(loop, phi)) {
@@ -174,14 +176,14 @@ static void find_word(const struct loop_facts *facts, const struct idleness *idl
             return;
         }
     }
-    if (is_at_hand(facts->loop, wait, LLVMGetOperand(word, 0)) ||
+    if (is_available(facts->loop, wait, LLVMGetOperand(word, 0)) ||
         LLVMIsAConstant(ir_strip_thread_local(LLVMGetOperand(word, 0)))) {
         wait->word = word;
         wait->wanted = wanted_value(facts, wait);
     }
 }
 
-/* Fills in the operands of a spin. Fails if the loop carries state from turn to turn. */
+/* Fills in the operands of a spin. Fails if the loop carries state from iteration to iteration. */
 static bool describe_spin(const struct loop_facts *facts, const struct idleness *idleness,
                           struct wait_loop *wait)
 {
@@ -190,18 +192,18 @@ static bool describe_spin(const struct loop_facts *facts, const struct idleness 
     }
     find_word(facts, idleness, wait);
     wait->reads_word_only = idleness_reads_only(facts, idleness, wait->word);
-    wait->tally = idleness->tally;
+    wait->counter = idleness->counter;
     /* It might read its own count under another name. */
-    return wait->reads_word_only || idleness->tally_loads.values->len == 0;
+    return wait->reads_word_only || idleness->counter_loads.values->len == 0;
 }
 
 /* ---- Everything else ---- */
 
-/* Returns whether one exit counts the turns. */
+/* Returns whether one exit counts the iterations. */
 static bool classify_poll(const struct loop_facts *facts, enum side side, struct wait_loop *wait)
 {
     bool counted = false;
-    bool watches = false; /* one exit hangs on another agent alone */
+    bool watches = false; /* one exit depends on another thread alone */
     unsigned tested = 0;  /* by the exits that do not count */
     for (unsigned i = 0; i < facts->exits->len; i++) {
         if (is_count_test(facts, facts->exits->pdata[i])) {
@@ -252,11 +254,12 @@ struct wait_loop waits_classify_loop(const struct loop *loop, enum side side, GH
         wait.certain = true;
     } else {
         bool counted = classify_poll(&facts, side, &wait);
-        if (!counted && idleness.effect != SWEMU_WORKS) {
+        if (!counted && idleness.kind != SWEMU_WORKS) {
             wait.state = g_ptr_array_ref(idleness.state.values);
-            bool looks = idleness.effect == SWEMU_LOOKS && wait.state->len == 0 &&
-                         describe_spin(&facts, &idleness, &wait);
-            wait.summary = summary_text(looks ? SWEMU_LOOKS : SWEMU_POLLS, &idleness.callees, side, known);
+            bool only_reads = idleness.kind == SWEMU_LOOKS && wait.state->len == 0 &&
+                              describe_spin(&facts, &idleness, &wait);
+            wait.summary =
+                summary_text(only_reads ? SWEMU_LOOKS : SWEMU_POLLS, &idleness.callees, side, known);
         }
     }
     if (wait.certain && !(facts.effects & EFFECTS_OF_OTHERS)) {

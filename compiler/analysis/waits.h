@@ -20,7 +20,7 @@ struct wait_loop {
     LLVMValueRef wanted;    /* the integer that ends the spin, or NULL */
     bool reads_word_only;   /* it meets the condition of SWEMU_SPIN_WORD_ONLY */
     char *summary;          /* of its effects, if it gets swemu_poll_loop; or NULL */
-    LLVMValueRef tally;     /* the global in which it counts its iterations, or NULL */
+    LLVMValueRef counter;   /* the global in which it counts its iterations, or NULL */
     GPtrArray *state;       /* with a summary: the phis whose change starts a new wait */
     int weight;             /* what an iteration takes off the countdown to swemu_poll */
     bool certain;           /* waiting is all that it does */

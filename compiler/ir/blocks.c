@@ -16,7 +16,7 @@ LLVMValueRef ir_after_locals(LLVMValueRef function)
     while (ir_is_fixed_local(after)) {
         after = LLVMGetNextInstruction(after);
     }
-    LLVMBuilderRef builder = LLVMCreateBuilderInContext(ir_context_of(function));
+    g_auto(LLVMBuilderRef) builder = LLVMCreateBuilderInContext(ir_context_of(function));
     LLVMPositionBuilderBefore(builder, after);
     LLVMSetCurrentDebugLocation2(builder, NULL);
     for (LLVMValueRef instruction = after, next; instruction; instruction = next) {
@@ -26,7 +26,6 @@ LLVMValueRef ir_after_locals(LLVMValueRef function)
             insert_keeping_name(builder, instruction);
         }
     }
-    LLVMDisposeBuilder(builder);
     return after;
 }
 
@@ -35,7 +34,7 @@ LLVMBasicBlockRef ir_split_before(LLVMValueRef instruction)
     LLVMContextRef context = ir_context_of(instruction);
     LLVMBasicBlockRef tail = LLVMGetInstructionParent(instruction);
     LLVMBasicBlockRef head = LLVMInsertBasicBlockInContext(context, tail, "");
-    LLVMBuilderRef builder = LLVMCreateBuilderInContext(context);
+    g_auto(LLVMBuilderRef) builder = LLVMCreateBuilderInContext(context);
     /* Backwards, since an instruction that is removed hands its debug records to the next: going forwards
      * would carry an ever larger pile along. */
     for (LLVMValueRef last; (last = LLVMGetPreviousInstruction(instruction));) {
@@ -50,7 +49,6 @@ LLVMBasicBlockRef ir_split_before(LLVMValueRef instruction)
     LLVMValueRef disguise = LLVMBuildUnreachable(builder);
     LLVMReplaceAllUsesWith(LLVMBasicBlockAsValue(tail), LLVMBasicBlockAsValue(head));
     LLVMInstructionEraseFromParent(disguise);
-    LLVMDisposeBuilder(builder);
     return head;
 }
 
@@ -86,7 +84,7 @@ LLVMValueRef ir_split_edge(LLVMBasicBlockRef from, LLVMBasicBlockRef to)
             LLVMSetSuccessor(terminator, i, through);
         }
     }
-    LLVMBuilderRef builder = LLVMCreateBuilderInContext(context);
+    g_auto(LLVMBuilderRef) builder = LLVMCreateBuilderInContext(context);
     for (LLVMValueRef phi = LLVMGetFirstInstruction(to), next; LLVMIsAPHINode(phi); phi = next) {
         next = LLVMGetNextInstruction(phi);
         reroute_phi(builder, phi, from, through);
@@ -94,7 +92,6 @@ LLVMValueRef ir_split_edge(LLVMBasicBlockRef from, LLVMBasicBlockRef to)
     ir_position_before(builder, terminator);
     LLVMPositionBuilderAtEnd(builder, through);
     LLVMValueRef branch = LLVMBuildBr(builder, to);
-    LLVMDisposeBuilder(builder);
     return branch;
 }
 

@@ -19,10 +19,24 @@ LLVMValueRef ir_int64(LLVMContextRef context, int64_t value)
     return LLVMConstInt(LLVMInt64TypeInContext(context), (uint64_t)value, false);
 }
 
-static LLVMValueRef private_constant(LLVMModuleRef module, const char *name, LLVMValueRef value)
+LLVMValueRef ir_define(LLVMModuleRef module, const char *name, LLVMValueRef value)
 {
     LLVMValueRef global = LLVMAddGlobal(module, LLVMTypeOf(value), name);
     LLVMSetInitializer(global, value);
+    LLVMSetLinkage(global, LLVMInternalLinkage);
+    return global;
+}
+
+void ir_define_in(LLVMModuleRef module, const char *section, const char *name, LLVMValueRef value)
+{
+    LLVMValueRef global = ir_define(module, name, value);
+    LLVMSetSection(global, section);
+    LLVMSetAlignment(global, sizeof(void *));
+}
+
+static LLVMValueRef private_constant(LLVMModuleRef module, const char *name, LLVMValueRef value)
+{
+    LLVMValueRef global = ir_define(module, name, value);
     LLVMSetGlobalConstant(global, true);
     LLVMSetLinkage(global, LLVMPrivateLinkage);
     LLVMSetUnnamedAddress(global, LLVMGlobalUnnamedAddr);
@@ -199,9 +213,8 @@ LLVMValueRef ir_store(LLVMBuilderRef builder, LLVMValueRef value, LLVMValueRef a
 LLVMValueRef ir_local(LLVMValueRef function, LLVMTypeRef type, const char *name)
 {
     LLVMBasicBlockRef entry = LLVMGetEntryBasicBlock(function);
-    LLVMBuilderRef builder = LLVMCreateBuilderInContext(ir_context_of(function));
+    g_auto(LLVMBuilderRef) builder = LLVMCreateBuilderInContext(ir_context_of(function));
     LLVMPositionBuilder(builder, entry, LLVMGetFirstInstruction(entry));
     LLVMValueRef local = LLVMBuildAlloca(builder, type, name);
-    LLVMDisposeBuilder(builder);
     return local;
 }

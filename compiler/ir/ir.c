@@ -1,4 +1,4 @@
-/* Asking about IR, and annotating it. */
+/* Queries on IR, and its attributes and metadata. */
 #include "compiler/ir/ir.h"
 
 #include <llvm-c/DebugInfo.h>
@@ -13,10 +13,8 @@ LLVMContextRef ir_context_of(LLVMValueRef value)
 GPtrArray *ir_instructions(LLVMValueRef function)
 {
     GPtrArray *instructions = g_ptr_array_new();
-    IR_EACH_BLOCK (block, function) {
-        IR_EACH_INSTRUCTION (instruction, block) {
-            g_ptr_array_add(instructions, instruction);
-        }
+    IR_EACH_INSTRUCTION_OF (instruction, function) {
+        g_ptr_array_add(instructions, instruction);
     }
     return instructions;
 }
@@ -36,6 +34,11 @@ uint64_t ir_bytes(LLVMModuleRef module, LLVMTypeRef type)
 LLVMValueRef ir_function_of(LLVMValueRef instruction)
 {
     return LLVMGetBasicBlockParent(LLVMGetInstructionParent(instruction));
+}
+
+bool ir_is_call(LLVMValueRef value)
+{
+    return LLVMIsACallInst(value) || LLVMIsAInvokeInst(value);
 }
 
 bool ir_is_pointer(LLVMValueRef value)
@@ -120,10 +123,7 @@ LLVMValueRef ir_base_object(LLVMValueRef pointer)
 
 LLVMValueRef ir_callee(LLVMValueRef instruction)
 {
-    if (!LLVMIsACallInst(instruction) && !LLVMIsAInvokeInst(instruction)) {
-        return NULL;
-    }
-    return LLVMIsAFunction(LLVMGetCalledValue(instruction));
+    return ir_is_call(instruction) ? LLVMIsAFunction(LLVMGetCalledValue(instruction)) : NULL;
 }
 
 const char *ir_callee_name(LLVMValueRef instruction)

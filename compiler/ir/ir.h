@@ -1,4 +1,4 @@
-/* What every phase that writes IR needs and LLVM's C interface lacks. */
+/* Helpers over LLVM's C interface, for every phase that reads or writes IR. */
 #ifndef SWEMU_COMPILER_IR_IR_H
 #define SWEMU_COMPILER_IR_IR_H
 
@@ -6,6 +6,8 @@
 #include <llvm-c/Core.h>
 #include <stdbool.h>
 #include <stdint.h>
+
+G_DEFINE_AUTO_CLEANUP_FREE_FUNC(LLVMBuilderRef, LLVMDisposeBuilder, NULL)
 
 /* ---- Walking ---- */
 
@@ -20,6 +22,10 @@
 #define IR_EACH_INSTRUCTION(instruction, block)                                    \
     for (LLVMValueRef instruction = LLVMGetFirstInstruction(block); (instruction); \
          (instruction) = LLVMGetNextInstruction(instruction))
+/* All of a function's instructions. `break` leaves only the current block. */
+#define IR_EACH_INSTRUCTION_OF(instruction, function) \
+    IR_EACH_BLOCK (instruction##_block, function)     \
+        IR_EACH_INSTRUCTION (instruction, instruction##_block)
 #define IR_EACH_USE(use, value) \
     for (LLVMUseRef use = LLVMGetFirstUse(value); (use); (use) = LLVMGetNextUse(use))
 
@@ -33,6 +39,7 @@ uint64_t ir_bytes(LLVMModuleRef module, LLVMTypeRef type);
 LLVMContextRef ir_context_of(LLVMValueRef value);
 LLVMValueRef ir_function_of(LLVMValueRef instruction);
 bool ir_is_pointer(LLVMValueRef value);
+bool ir_is_call(LLVMValueRef value);         /* or an invoke */
 bool ir_is_aggregate(LLVMTypeRef type);      /* an array or a struct */
 bool ir_is_static(LLVMValueRef global);      /* other object files cannot name it */
 bool ir_is_replaceable(LLVMValueRef global); /* weak: the linker may choose a different definition */
@@ -90,6 +97,12 @@ void ir_rename(LLVMValueRef value, const char *name);
 LLVMTypeRef ir_pointer_type(LLVMContextRef context);
 LLVMValueRef ir_int32(LLVMContextRef context, int64_t value);
 LLVMValueRef ir_int64(LLVMContextRef context, int64_t value);
+
+/* Defines an internal variable. */
+LLVMValueRef ir_define(LLVMModuleRef module, const char *name, LLVMValueRef value);
+
+/* The same in a section, where the linker lays the values of all files end to end. */
+void ir_define_in(LLVMModuleRef module, const char *section, const char *name, LLVMValueRef value);
 
 /* The rest of these give a pointer. A NULL text gives a null pointer. */
 LLVMValueRef ir_string(LLVMModuleRef module, const char *text);

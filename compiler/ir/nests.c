@@ -214,7 +214,7 @@ void nest_add_fallback(const struct nest *nest, LLVMValueRef condition)
 {
     const struct loop *loop = nest->loop;
     g_autoptr(GHashTable) copies = g_hash_table_new(NULL, NULL);
-    LLVMBuilderRef builder = LLVMCreateBuilderInContext(ir_context_of(condition));
+    g_auto(LLVMBuilderRef) builder = LLVMCreateBuilderInContext(ir_context_of(condition));
     for (unsigned i = 0; i < loop->blocks->len; i++) {
         copy_block(builder, copies, loop->blocks->pdata[i]);
     }
@@ -236,5 +236,4 @@ void nest_add_fallback(const struct nest *nest, LLVMValueRef condition)
     ir_weigh_rarely(LLVMBuildCondBr(builder, LLVMBuildNot(builder, condition, ""),
                                     copy_of(copies, loop->header), loop->header));
     LLVMInstructionEraseFromParent(entry);
-    LLVMDisposeBuilder(builder);
 }

@@ -1,5 +1,5 @@
-/* A set of values that grows while it is walked, for following data from its uses to its sources or the other
- * way. Walk `values` by index, and each value comes once. */
+/* A worklist of IR values without duplicates, for computing backward and forward slices. Walk `values` by
+ * index while adding to it, and each value comes once. */
 #ifndef SWEMU_COMPILER_IR_SLICE_H
 #define SWEMU_COMPILER_IR_SLICE_H
 

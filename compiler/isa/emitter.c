@@ -201,12 +201,11 @@ void emitter_require(struct emitter *emitter, LLVMValueRef condition, const char
     bool is_new = false;
     LLVMValueRef helper = emitter_helper(emitter, "swemu.op.require", type, &is_new);
     if (is_new) {
-        LLVMBuilderRef builder = LLVMCreateBuilderInContext(emitter->context);
+        g_auto(LLVMBuilderRef) builder = LLVMCreateBuilderInContext(emitter->context);
         LLVMPositionBuilderAtEnd(builder, LLVMGetEntryBasicBlock(helper));
         LLVMValueRef fails = LLVMBuildNot(builder, LLVMGetParam(helper, 0), "");
         ir_if_rarely(builder, fails, LLVMBuildRetVoid(builder));
         ir_call_hook(builder, "swemu_illegal", "vp", (LLVMValueRef[]){LLVMGetParam(helper, 1)});
-        LLVMDisposeBuilder(builder);
     }
     LLVMBuildCall2(emitter->builder, type, helper, arguments, 2, "");
 }

@@ -1,5 +1,5 @@
-/* Where an instruction's IR goes, and how its operands become values. The emitter's instruction must be set
- * before any operand is read or written. */
+/* The state of the translation from instructions to IR, and the reading and writing of operands. Select an
+ * instruction before reading or writing any operand. */
 #ifndef SWEMU_COMPILER_ISA_EMITTER_H
 #define SWEMU_COMPILER_ISA_EMITTER_H
 
@@ -29,7 +29,7 @@ struct emitter {
     struct ir_place place;
     enum shape shape; /* these two are from the instruction's row */
     int variant;
-    bool may_poll; /* it reads the same address on each turn of a loop */
+    bool may_poll; /* it reads the same address on each iteration of a loop */
 };
 
 LLVMTypeRef shape_type(LLVMContextRef context, enum shape shape);

@@ -1,5 +1,5 @@
-/* The operands of an asm statement, on their way into registers and back. Real programs get their constraints
- * wrong, so each operand is copied to a register of its own, where the statement may do what it likes. */
+/* Moves the C operands of an asm statement into emulated registers and back. Real programs get their
+ * constraints wrong, so each operand gets a register of its own, which the statement may overwrite. */
 #ifndef SWEMU_COMPILER_ISA_OPERANDS_H
 #define SWEMU_COMPILER_ISA_OPERANDS_H
 

@@ -35,8 +35,7 @@ static bool is_droppable(LLVMValueRef global)
 static bool is_callee(LLVMUseRef use)
 {
     LLVMValueRef user = LLVMGetUser(use);
-    return (LLVMIsACallInst(user) || LLVMIsAInvokeInst(user)) &&
-           LLVMGetOperandUse(user, LLVMGetNumOperands(user) - 1) == use;
+    return ir_is_call(user) && LLVMGetOperandUse(user, LLVMGetNumOperands(user) - 1) == use;
 }
 
 /* Adds the calls of a function to `calls`. Returns whether it has no other use. */
@@ -116,30 +115,31 @@ static void unpin(GHashTable *pinned, LLVMValueRef global)
 /* ---- Copies ---- */
 
 /* Gives a function's or alias's name and uses to a new declaration, and returns that. */
-static LLVMValueRef hand_over(LLVMValueRef global, const char *suffix)
+static LLVMValueRef redirect_uses(LLVMValueRef global, const char *suffix)
 {
     LLVMModuleRef module = LLVMGetGlobalParent(global);
     LLVMTypeRef type = LLVMGlobalGetValueType(global);
     g_autofree char *name = g_strdup(ir_name(global));
     g_autofree char *new_name = g_strconcat(name, suffix, NULL);
     ir_rename(global, new_name);
-    LLVMValueRef heir = LLVMGetTypeKind(type) == LLVMFunctionTypeKind ? LLVMAddFunction(module, name, type)
-                                                                      : LLVMAddGlobal(module, type, name);
-    LLVMReplaceAllUsesWith(global, heir);
-    return heir;
+    LLVMValueRef declaration = LLVMGetTypeKind(type) == LLVMFunctionTypeKind
+                                   ? LLVMAddFunction(module, name, type)
+                                   : LLVMAddGlobal(module, type, name);
+    LLVMReplaceAllUsesWith(global, declaration);
+    return declaration;
 }
 
 /* The same for a function, which keeps the calls that are sure to reach it. */
-static LLVMValueRef hand_over_address(LLVMValueRef function, enum swemu_body body)
+static LLVMValueRef redirect_address_uses(LLVMValueRef function, enum swemu_body body)
 {
     g_autoptr(GPtrArray) calls = g_ptr_array_new();
     collect_calls(function, calls);
-    LLVMValueRef heir = hand_over(function, suffixes[body]);
+    LLVMValueRef declaration = redirect_uses(function, suffixes[body]);
     for (unsigned i = 0; i < calls->len && !ir_is_replaceable(function); i++) {
         LLVMValueRef call = calls->pdata[i];
         LLVMSetOperand(call, LLVMGetNumOperands(call) - 1, function);
     }
-    return heir;
+    return declaration;
 }
 
 LLVMModuleRef bodies_copy(LLVMModuleRef module)
@@ -153,7 +153,7 @@ LLVMModuleRef bodies_copy(LLVMModuleRef module)
         }
     }
     for (LLVMValueRef alias = LLVMGetFirstGlobalAlias(copy); alias; alias = LLVMGetNextGlobalAlias(alias)) {
-        hand_over(alias, ".unused");
+        redirect_uses(alias, ".unused");
         LLVMSetLinkage(alias, LLVMPrivateLinkage);
     }
     /* A table of labels is a shared variable, so a function that has one can have only one body. */
@@ -161,7 +161,7 @@ LLVMModuleRef bodies_copy(LLVMModuleRef module)
         next = LLVMGetNextFunction(function);
         if (ir_takes_label_addresses(function) ||
             (is_defined(function) && g_str_has_prefix(ir_name(function), SETUP_PREFIX))) {
-            hand_over(function, ".unused");
+            redirect_uses(function, ".unused");
             LLVMDeleteFunction(function);
         }
     }
@@ -177,12 +177,12 @@ void bodies_forget_purity(LLVMModuleRef copy)
         if (!is_defined(function)) {
             continue;
         }
-        g_autoptr(GPtrArray) carriers = g_ptr_array_new();
-        collect_calls(function, carriers);
-        g_ptr_array_add(carriers, function);
-        for (unsigned i = 0; i < carriers->len; i++) {
+        g_autoptr(GPtrArray) callables = g_ptr_array_new();
+        collect_calls(function, callables);
+        g_ptr_array_add(callables, function);
+        for (unsigned i = 0; i < callables->len; i++) {
             for (size_t j = 0; j < G_N_ELEMENTS(promises); j++) {
-                ir_remove_attribute(carriers->pdata[i], LLVMAttributeFunctionIndex, promises[j]);
+                ir_remove_attribute(callables->pdata[i], LLVMAttributeFunctionIndex, promises[j]);
             }
         }
     }
@@ -218,7 +218,7 @@ void bodies_join(LLVMModuleRef plain, LLVMModuleRef copy, enum swemu_body body)
             ir_rename(function, name);
             LLVMSetLinkage(function, LLVMInternalLinkage);
         } else {
-            hand_over_address(function, body);
+            redirect_address_uses(function, body);
             LLVMSetLinkage(function, LLVMExternalLinkage);
         }
     }
@@ -251,7 +251,7 @@ static void add_stub(LLVMBuilderRef builder, LLVMValueRef function, LLVMValueRef
 {
     LLVMModuleRef module = LLVMGetGlobalParent(function);
     LLVMContextRef context = LLVMGetModuleContext(module);
-    LLVMValueRef stub = hand_over_address(function, SWEMU_BODY_PLAIN);
+    LLVMValueRef stub = redirect_address_uses(function, SWEMU_BODY_PLAIN);
     LLVMSetLinkage(stub, LLVMGetLinkage(function));
     LLVMSetVisibility(stub, LLVMGetVisibility(function));
     LLVMSetComdat(stub, LLVMGetComdat(function));
@@ -282,7 +282,7 @@ static void add_stub(LLVMBuilderRef builder, LLVMValueRef function, LLVMValueRef
 }
 
 /* Finds the observed bodies of a function, and hides them from other files. */
-static bool claim_bodies(LLVMValueRef function, LLVMValueRef *bodies)
+static bool find_bodies(LLVMValueRef function, LLVMValueRef *bodies)
 {
     bool any = false;
     for (size_t body = SWEMU_BODY_CHECKED; body < G_N_ELEMENTS(suffixes); body++) {
@@ -298,12 +298,12 @@ static bool claim_bodies(LLVMValueRef function, LLVMValueRef *bodies)
 
 void bodies_finish(LLVMModuleRef plain, GHashTable *pinned)
 {
-    LLVMBuilderRef builder = LLVMCreateBuilderInContext(LLVMGetModuleContext(plain));
+    g_auto(LLVMBuilderRef) builder = LLVMCreateBuilderInContext(LLVMGetModuleContext(plain));
     LLVMValueRef last = LLVMGetLastFunction(plain);
     IR_EACH_FUNCTION (function, plain) {
         LLVMValueRef bodies[G_N_ELEMENTS(suffixes)] = {NULL};
         /* A stub cannot pass on variable arguments, so other files reach such a function's plain body. */
-        if (is_defined(function) && !is_droppable(function) && claim_bodies(function, bodies) &&
+        if (is_defined(function) && !is_droppable(function) && find_bodies(function, bodies) &&
             !LLVMIsFunctionVarArg(LLVMGlobalGetValueType(function))) {
             add_stub(builder, function, bodies);
         }
@@ -311,7 +311,6 @@ void bodies_finish(LLVMModuleRef plain, GHashTable *pinned)
             break;
         }
     }
-    LLVMDisposeBuilder(builder);
 
     target_run_passes(NULL, plain, "globaldce");
     IR_EACH_GLOBAL (global, plain) {

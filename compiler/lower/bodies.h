@@ -1,6 +1,7 @@
-/* The plain, checked and timed bodies of a file's functions. Each is optimised as a module of its own, and
- * then they are joined in one, sharing the variables. A call within a body stays in it; a call from another
- * file or through a pointer reaches a stub that goes by swemu_body. */
+/* Function multiversioning. Each function has up to three bodies: plain for a normal run, checked for `swemu
+ * check` and timed for `swemu profile`. Each kind is optimised as a module of its own, and the modules are
+ * then linked into one that shares the variables. A call within the file stays in its kind of body. A call
+ * from another file, or through a pointer, reaches a stub that dispatches on the variable swemu_body. */
 #ifndef SWEMU_COMPILER_LOWER_BODIES_H
 #define SWEMU_COMPILER_LOWER_BODIES_H
 
@@ -11,7 +12,7 @@
  * Returns what bodies_finish needs to undo that. */
 GHashTable *bodies_pin(LLVMModuleRef module);
 
-/* A copy to observe. It keeps line tables, but no description of variables. */
+/* A copy to instrument. It keeps line tables, but no debug information for variables. */
 LLVMModuleRef bodies_copy(LLVMModuleRef module);
 
 /* Forgets what the optimiser has inferred about functions that have since gained calls to hooks. */

@@ -28,13 +28,10 @@ void calls_prepare(const struct unit *unit, LLVMModuleRef module)
             ir_set_option(function, "probe-stack", "inline-asm");
             ir_set_option(function, "stack-probe-size", "61440"); /* a slot's guard is at least 64 KB */
         }
-        IR_EACH_BLOCK (block, function) {
-            IR_EACH_INSTRUCTION (instruction, block) {
-                LLVMValueRef callee = ir_callee(instruction);
-                if (callee && (LLVMIsDeclaration(callee) || is_helper(callee)) &&
-                    !LLVMGetIntrinsicID(callee)) {
-                    ir_add_attribute(instruction, LLVMAttributeFunctionIndex, "nomerge");
-                }
+        IR_EACH_INSTRUCTION_OF (instruction, function) {
+            LLVMValueRef callee = ir_callee(instruction);
+            if (callee && (LLVMIsDeclaration(callee) || is_helper(callee)) && !LLVMGetIntrinsicID(callee)) {
+                ir_add_attribute(instruction, LLVMAttributeFunctionIndex, "nomerge");
             }
         }
     }
@@ -43,17 +40,15 @@ void calls_prepare(const struct unit *unit, LLVMModuleRef module)
 void calls_keep_returns(LLVMModuleRef module)
 {
     IR_EACH_FUNCTION (function, module) {
-        IR_EACH_BLOCK (block, function) {
-            IR_EACH_INSTRUCTION (instruction, block) {
-                if (LLVMIsACallInst(instruction) && LLVMIsTailCall(instruction)) {
-                    LLVMSetTailCall(instruction, false);
-                }
+        IR_EACH_INSTRUCTION_OF (instruction, function) {
+            if (LLVMIsACallInst(instruction) && LLVMIsTailCall(instruction)) {
+                LLVMSetTailCall(instruction, false);
             }
         }
     }
 }
 
-bool calls_hold_helpers(LLVMModuleRef module)
+bool calls_keep_helpers(LLVMModuleRef module)
 {
     bool any = false;
     IR_EACH_FUNCTION (function, module) {

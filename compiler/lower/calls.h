@@ -1,6 +1,6 @@
-/* Calls and frames as the runtime needs them: it names a line from a return address, unwinds the stack after
- * a fault, and finds an overflow by a guard page. So no call into another file may be merged with its like,
- * or become a jump. */
+/* Keeps calls and stack frames as the runtime needs them. It finds a source line from a return address,
+ * unwinds the stack after a fault, and detects an overflow by a guard page. So calls into other files must
+ * not be merged with each other, or become tail calls. */
 #ifndef SWEMU_COMPILER_LOWER_CALLS_H
 #define SWEMU_COMPILER_LOWER_CALLS_H
 
@@ -15,8 +15,8 @@ void calls_prepare(const struct unit *unit, LLVMModuleRef module);
 void calls_keep_returns(LLVMModuleRef module);
 
 /* Helpers are the functions named swemu.*, which stand for one Sunway instruction each. The timing model must
- * see them as calls, so they are held out of line. Holding says whether any is used. */
-bool calls_hold_helpers(LLVMModuleRef module);
+ * see them as calls, so this forbids inlining them. It returns whether any is used. */
+bool calls_keep_helpers(LLVMModuleRef module);
 
 /* Lets the always-inline pass take them, but for the one named `except`, which may be NULL. */
 void calls_release_helpers(LLVMModuleRef module, const char *except);

@@ -135,7 +135,7 @@ static bool prepare(struct lowering *lowering)
     const struct unit *unit = lowering->unit;
     LLVMModuleRef module = lowering->plain;
     if (unit->side == SIDE_MASTER) {
-        symbols_mend_main(module);
+        symbols_fix_main(module);
     }
     symbols_merge_inlines(module);
     if (unit->language != LANGUAGE_ASSEMBLY) {
@@ -148,7 +148,7 @@ static bool prepare(struct lowering *lowering)
     if (unit->optimisation == 0) {
         debug_copies_add(module, lowering->locals);
     }
-    lowering->has_helpers = calls_hold_helpers(module) || LLVMGetNamedFunction(module, INSTRUCTION_MARK);
+    lowering->has_helpers = calls_keep_helpers(module) || LLVMGetNamedFunction(module, INSTRUCTION_MARK);
     alignment_raise_globals(unit, module);
     escape_marks_add_arrays(module);
     if (!verify(unit, module)) {

@@ -48,11 +48,7 @@ static void list_functions(LLVMModuleRef module)
     }
     LLVMValueRef list = LLVMConstArray2(ir_pointer_type(LLVMGetModuleContext(module)),
                                         (LLVMValueRef *)functions->pdata, functions->len);
-    LLVMValueRef global = LLVMAddGlobal(module, LLVMTypeOf(list), "swemu.master_code");
-    LLVMSetInitializer(global, list);
-    LLVMSetLinkage(global, LLVMInternalLinkage);
-    LLVMSetSection(global, SWEMU_MASTER_CODE_SECTION);
-    LLVMSetAlignment(global, sizeof(void *));
+    ir_define_in(module, SWEMU_MASTER_CODE_SECTION, "swemu.master_code", list);
 }
 
 /* ---- The slave's calls ---- */
@@ -108,14 +104,13 @@ static void guard_call(LLVMBuilderRef builder, LLVMValueRef call)
 
 static bool is_indirect_call(LLVMValueRef instruction)
 {
-    return (LLVMIsACallInst(instruction) || LLVMIsAInvokeInst(instruction)) &&
-           !LLVMIsAGlobalValue(LLVMGetCalledValue(instruction)) &&
+    return ir_is_call(instruction) && !LLVMIsAGlobalValue(LLVMGetCalledValue(instruction)) &&
            !LLVMIsAInlineAsm(LLVMGetCalledValue(instruction));
 }
 
 static void guard_calls(LLVMModuleRef module)
 {
-    LLVMBuilderRef builder = LLVMCreateBuilderInContext(LLVMGetModuleContext(module));
+    g_auto(LLVMBuilderRef) builder = LLVMCreateBuilderInContext(LLVMGetModuleContext(module));
     IR_EACH_FUNCTION (function, module) {
         g_autoptr(GPtrArray) instructions = ir_instructions(function);
         for (unsigned i = 0; i < instructions->len; i++) {
@@ -124,7 +119,6 @@ static void guard_calls(LLVMModuleRef module)
             }
         }
     }
-    LLVMDisposeBuilder(builder);
 }
 
 void sides_keep_apart(const struct unit *unit, LLVMModuleRef module)

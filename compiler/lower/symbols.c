@@ -12,7 +12,7 @@ static void replace_function(LLVMValueRef old, LLVMValueRef replacement)
     LLVMDeleteFunction(old);
 }
 
-void symbols_mend_main(LLVMModuleRef module)
+void symbols_fix_main(LLVMModuleRef module)
 {
     LLVMContextRef context = LLVMGetModuleContext(module);
     LLVMValueRef old = LLVMGetNamedFunction(module, "main");
@@ -30,7 +30,7 @@ void symbols_mend_main(LLVMModuleRef module)
     for (unsigned i = 0; i < count; i++) {
         LLVMReplaceAllUsesWith(LLVMGetParam(old, i), LLVMGetParam(mended, i));
     }
-    LLVMBuilderRef builder = LLVMCreateBuilderInContext(context);
+    g_auto(LLVMBuilderRef) builder = LLVMCreateBuilderInContext(context);
     for (LLVMBasicBlockRef block; (block = LLVMGetFirstBasicBlock(old));) {
         LLVMRemoveBasicBlockFromParent(block);
         LLVMAppendExistingBasicBlock(mended, block);
@@ -41,7 +41,6 @@ void symbols_mend_main(LLVMModuleRef module)
             LLVMInstructionEraseFromParent(terminator);
         }
     }
-    LLVMDisposeBuilder(builder);
     replace_function(old, mended);
     ir_rename(mended, "main");
 }
@@ -133,12 +132,10 @@ static void prefix_late_calls(LLVMModuleRef module)
 {
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     IR_EACH_FUNCTION (function, module) {
-        IR_EACH_BLOCK (block, function) {
-            IR_EACH_INSTRUCTION (instruction, block) {
-                char *name = late_callee(instruction);
-                if (name && g_hash_table_add(seen, name)) {
-                    prefix_late_call(module, name);
-                }
+        IR_EACH_INSTRUCTION_OF (instruction, function) {
+            char *name = late_callee(instruction);
+            if (name && g_hash_table_add(seen, name)) {
+                prefix_late_call(module, name);
             }
         }
     }

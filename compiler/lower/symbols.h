@@ -9,7 +9,7 @@
 
 /* Makes a `void main` return 0. An int one that returns nothing does so already, since locals start at zero.
  */
-void symbols_mend_main(LLVMModuleRef module);
+void symbols_fix_main(LLVMModuleRef module);
 
 /* Lets several files define one inline function, as the rules of C99 do and those of gnu89 do not. */
 void symbols_merge_inlines(LLVMModuleRef module);

@@ -52,19 +52,16 @@ static void zero_unset_operands(LLVMValueRef instruction)
 
 void undefined_settle(LLVMModuleRef module)
 {
-    LLVMBuilderRef builder = LLVMCreateBuilderInContext(LLVMGetModuleContext(module));
+    g_auto(LLVMBuilderRef) builder = LLVMCreateBuilderInContext(LLVMGetModuleContext(module));
     IR_EACH_FUNCTION (function, module) {
-        IR_EACH_BLOCK (block, function) {
-            IR_EACH_INSTRUCTION (instruction, block) {
-                zero_unset_operands(instruction);
-                if (is_division(instruction) && LLVMGetIntTypeWidth(LLVMTypeOf(instruction)) <= 64 &&
-                    is_visibly_zero(LLVMGetOperand(instruction, 1))) {
-                    hide(builder, instruction);
-                }
+        IR_EACH_INSTRUCTION_OF (instruction, function) {
+            zero_unset_operands(instruction);
+            if (is_division(instruction) && LLVMGetIntTypeWidth(LLVMTypeOf(instruction)) <= 64 &&
+                is_visibly_zero(LLVMGetOperand(instruction, 1))) {
+                hide(builder, instruction);
             }
         }
     }
-    LLVMDisposeBuilder(builder);
 }
 
 /* The machine shifts only 64-bit registers, by a count modulo 64. Returns NULL if that makes no difference.
@@ -121,12 +118,11 @@ static void define_arithmetic(LLVMBuilderRef builder, LLVMValueRef instruction)
 
 void undefined_define_arithmetic(LLVMModuleRef module)
 {
-    LLVMBuilderRef builder = LLVMCreateBuilderInContext(LLVMGetModuleContext(module));
+    g_auto(LLVMBuilderRef) builder = LLVMCreateBuilderInContext(LLVMGetModuleContext(module));
     IR_EACH_FUNCTION (function, module) {
         g_autoptr(GPtrArray) instructions = ir_instructions(function);
         for (unsigned i = 0; i < instructions->len; i++) {
             define_arithmetic(builder, instructions->pdata[i]);
         }
     }
-    LLVMDisposeBuilder(builder);
 }

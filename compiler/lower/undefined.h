@@ -1,5 +1,6 @@
-/* What C leaves undefined and programs still do. The optimiser would delete a division whose divisor it can
- * see to be zero, and turn a sum with an unset member of a struct into NaN. */
+/* Gives the machine's results to operations that C leaves undefined and programs still rely on. Otherwise the
+ * optimiser would delete a division by a known zero, and turn a sum with an unset member of a struct into
+ * NaN. */
 #ifndef SWEMU_COMPILER_LOWER_UNDEFINED_H
 #define SWEMU_COMPILER_LOWER_UNDEFINED_H
 

@@ -23,7 +23,7 @@ static LLVMValueRef poll_helper(LLVMModuleRef module)
     LLVMBasicBlockRef over = LLVMAppendBasicBlockInContext(context, helper, "");
     LLVMBasicBlockRef running = LLVMAppendBasicBlockInContext(context, helper, "");
 
-    LLVMBuilderRef builder = LLVMCreateBuilderInContext(context);
+    g_auto(LLVMBuilderRef) builder = LLVMCreateBuilderInContext(context);
     LLVMPositionBuilderAtEnd(builder, entry);
     LLVMValueRef left = LLVMBuildSub(builder, LLVMGetParam(helper, 0), LLVMGetParam(helper, 1), "");
     ir_weigh_rarely(LLVMBuildCondBr(
@@ -33,11 +33,10 @@ static LLVMValueRef poll_helper(LLVMModuleRef module)
     LLVMBuildRet(builder, ir_int32(context, SWEMU_POLL_COUNTDOWN));
     LLVMPositionBuilderAtEnd(builder, running);
     LLVMBuildRet(builder, left);
-    LLVMDisposeBuilder(builder);
     return helper;
 }
 
-/* A local of the function, for mem2reg to turn into phis. */
+/* A local of the function, for mem2reg to iteration into phis. */
 static LLVMValueRef new_counter(LLVMBuilderRef builder, LLVMValueRef function, LLVMValueRef value)
 {
     LLVMValueRef counter = ir_local(function, LLVMTypeOf(value), "wait");
@@ -87,7 +86,7 @@ static void fence_exits(LLVMBuilderRef builder, const struct loop *loop)
     }
 }
 
-/* A local that one turn's call leaves for the next. It is set to `first` on every way into the loop. */
+/* A local that one iteration's call leaves for the next. It is set to `first` on every way into the loop. */
 static LLVMValueRef prepare_again(LLVMBuilderRef builder, const struct loop *loop, LLVMValueRef first)
 {
     LLVMValueRef again = new_counter(builder, LLVMGetBasicBlockParent(loop->header), first);
@@ -101,8 +100,8 @@ static LLVMValueRef prepare_again(LLVMBuilderRef builder, const struct loop *loo
     return again;
 }
 
-/* Splitting an edge rebuilds phis, so the operands of the call wait in locals too. */
-static LLVMValueRef set_aside(LLVMBuilderRef builder, const struct wait_loop *wait, LLVMValueRef value)
+/* Splitting an edge rebuilds phis, so the operands of the call are kept in locals too. */
+static LLVMValueRef spill(LLVMBuilderRef builder, const struct wait_loop *wait, LLVMValueRef value)
 {
     LLVMValueRef slot = ir_local(LLVMGetBasicBlockParent(wait->from), LLVMTypeOf(value), "wait");
     ir_position_before(builder, LLVMGetBasicBlockTerminator(wait->from));
@@ -110,7 +109,7 @@ static LLVMValueRef set_aside(LLVMBuilderRef builder, const struct wait_loop *wa
     return slot;
 }
 
-static LLVMValueRef take_back(LLVMBuilderRef builder, LLVMValueRef slot)
+static LLVMValueRef reload(LLVMBuilderRef builder, LLVMValueRef slot)
 {
     return ir_load(builder, LLVMGetAllocatedType(slot), slot, 1);
 }
@@ -121,7 +120,7 @@ static void restart_on_change(LLVMBuilderRef builder, const struct loop *loop, c
     for (unsigned i = 0; i < plan->wait.state->len; i++) {
         LLVMValueRef phi = plan->wait.state->pdata[i];
         LLVMValueRef is_same = LLVMBuildICmp(builder, LLVMIntEQ, phi, loop_next_value(loop, phi), "");
-        LLVMValueRef since = take_back(builder, plan->again);
+        LLVMValueRef since = reload(builder, plan->again);
         ir_store(builder, LLVMBuildSelect(builder, is_same, since, LLVMConstNull(LLVMTypeOf(since)), ""),
                  plan->again, sizeof(int));
     }
@@ -143,11 +142,10 @@ static void prepare(LLVMBuilderRef builder, const struct loop *loop, struct wait
             (int)bytes << SWEMU_SPIN_BYTES_SHIFT | (wait->reads_word_only ? SWEMU_SPIN_WORD_ONLY : 0);
         plan->again =
             prepare_again(builder, loop, wait->spins ? ir_int32(context, plan->flags) : ir_int64(context, 0));
-        plan->address = set_aside(builder, wait,
-                                  wait->word ? ir_strip_thread_local(LLVMGetOperand(wait->word, 0))
-                                             : LLVMConstNull(ir_pointer_type(context)));
-        plan->wanted =
-            set_aside(builder, wait, wait->wanted ? wait->wanted : ir_int64(context, SWEMU_ANY_VALUE));
+        plan->address = spill(builder, wait,
+                              wait->word ? ir_strip_thread_local(LLVMGetOperand(wait->word, 0))
+                                         : LLVMConstNull(ir_pointer_type(context)));
+        plan->wanted = spill(builder, wait, wait->wanted ? wait->wanted : ir_int64(context, SWEMU_ANY_VALUE));
     }
     if (wait->summary) {
         restart_on_change(builder, loop, plan);
@@ -156,8 +154,8 @@ static void prepare(LLVMBuilderRef builder, const struct loop *loop, struct wait
 
 static void build_spin(LLVMBuilderRef builder, const struct wait_point *plan)
 {
-    LLVMValueRef arguments[] = {take_back(builder, plan->address), take_back(builder, plan->wanted),
-                                take_back(builder, plan->again)};
+    LLVMValueRef arguments[] = {reload(builder, plan->address), reload(builder, plan->wanted),
+                                reload(builder, plan->again)};
     ir_call_hook(builder, "swemu_spin", "vpli", arguments);
     ir_store(builder, ir_int32(LLVMGetModuleContext(ir_module_of(builder)), plan->flags | SWEMU_SPIN_AGAIN),
              plan->again, sizeof(int));
@@ -167,26 +165,24 @@ static void build_spin(LLVMBuilderRef builder, const struct wait_point *plan)
 static LLVMValueRef loop_record(LLVMModuleRef module, const struct wait_loop *wait)
 {
     LLVMContextRef context = LLVMGetModuleContext(module);
-    uint64_t tally_bytes = wait->tally ? ir_bytes(module, LLVMGlobalGetValueType(wait->tally)) : 0;
-    LLVMValueRef members[] = {ir_string(module, wait->summary), ir_int64(context, (int64_t)tally_bytes),
+    uint64_t counter_bytes = wait->counter ? ir_bytes(module, LLVMGlobalGetValueType(wait->counter)) : 0;
+    LLVMValueRef members[] = {ir_string(module, wait->summary), ir_int64(context, (int64_t)counter_bytes),
                               ir_int32(context, wait->weight), ir_int32(context, 0)};
     LLVMValueRef value = LLVMConstStructInContext(context, members, G_N_ELEMENTS(members), false);
-    LLVMValueRef record = LLVMAddGlobal(module, LLVMTypeOf(value), "swemu.loop");
-    LLVMSetInitializer(record, value);
-    LLVMSetLinkage(record, LLVMInternalLinkage);
-    return record;
+    return ir_define(module, "swemu.loop", value);
 }
 
 static void build_poll_loop(LLVMBuilderRef builder, const struct wait_point *plan)
 {
     LLVMModuleRef module = ir_module_of(builder);
     LLVMContextRef context = LLVMGetModuleContext(module);
-    LLVMValueRef arguments[] = {take_back(builder, plan->address),
-                                take_back(builder, plan->wanted),
+    LLVMValueRef arguments[] = {reload(builder, plan->address),
+                                reload(builder, plan->wanted),
                                 ir_int32(context, plan->flags),
-                                plan->wait.tally ? plan->wait.tally : LLVMConstNull(ir_pointer_type(context)),
+                                plan->wait.counter ? plan->wait.counter
+                                                   : LLVMConstNull(ir_pointer_type(context)),
                                 loop_record(module, &plan->wait),
-                                take_back(builder, plan->again)};
+                                reload(builder, plan->again)};
     ir_store(builder, ir_call_hook(builder, "swemu_poll_loop", "lplippl", arguments), plan->again,
              sizeof(int));
 }
@@ -195,8 +191,7 @@ static void build_poll(LLVMBuilderRef builder, LLVMValueRef countdown, int weigh
 {
     LLVMModuleRef module = ir_module_of(builder);
     LLVMValueRef helper = poll_helper(module);
-    LLVMValueRef arguments[] = {take_back(builder, countdown),
-                                ir_int32(LLVMGetModuleContext(module), weight)};
+    LLVMValueRef arguments[] = {reload(builder, countdown), ir_int32(LLVMGetModuleContext(module), weight)};
     ir_store(builder, LLVMBuildCall2(builder, LLVMGlobalGetValueType(helper), helper, arguments, 2, ""),
              countdown, sizeof(int));
 }
@@ -245,11 +240,9 @@ static void insert_plans(LLVMBuilderRef builder, LLVMValueRef function, const GP
 
 static void make_bare_loads_volatile(LLVMValueRef function)
 {
-    IR_EACH_BLOCK (block, function) {
-        IR_EACH_INSTRUCTION (instruction, block) {
-            if (LLVMIsALoadInst(instruction) && ir_is_marked(instruction, BARE_WAIT_MARK)) {
-                LLVMSetVolatile(instruction, true);
-            }
+    IR_EACH_INSTRUCTION_OF (instruction, function) {
+        if (LLVMIsALoadInst(instruction) && ir_is_marked(instruction, BARE_WAIT_MARK)) {
+            LLVMSetVolatile(instruction, true);
         }
     }
 }
@@ -258,7 +251,7 @@ void wait_points_insert(const struct unit *unit, LLVMModuleRef module)
 {
     g_autoptr(GHashTable) known = g_hash_table_new(NULL, NULL);
     summaries_publish(module, unit->side, known);
-    LLVMBuilderRef builder = LLVMCreateBuilderInContext(LLVMGetModuleContext(module));
+    g_auto(LLVMBuilderRef) builder = LLVMCreateBuilderInContext(LLVMGetModuleContext(module));
     IR_EACH_FUNCTION (function, module) {
         if (LLVMIsDeclaration(function) || g_str_has_prefix(ir_name(function), "swemu.")) {
             continue;
@@ -276,6 +269,5 @@ void wait_points_insert(const struct unit *unit, LLVMModuleRef module)
         g_free(plans);
         make_bare_loads_volatile(function);
     }
-    LLVMDisposeBuilder(builder);
     sides_keep_apart(unit, module);
 }

@@ -1,5 +1,6 @@
-/* The IR on either side of a call between assembly and anything else, by way of abi/convention.h. A
- * function that begins with call_enter must leave by call_return. */
+/* Builds the IR that converts between the Sunway and the host calling conventions (see abi/convention.h),
+ * where assembly code calls or is called. A function that begins with call_enter must leave by call_return.
+ */
 #ifndef SWEMU_COMPILER_ISA_FILE_CALL_H
 #define SWEMU_COMPILER_ISA_FILE_CALL_H
 

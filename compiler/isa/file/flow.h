@@ -1,5 +1,5 @@
-/* The flow of control through a listing: which instructions one entry reaches, and their blocks in IR. A path
- * points into its listing, which must outlast it. */
+/* The control-flow graph of a listing. A path is the set of instructions that one entry point reaches, with
+ * their basic blocks in IR. It points into its listing, which must outlive it. */
 #ifndef SWEMU_COMPILER_ISA_FILE_FLOW_H
 #define SWEMU_COMPILER_ISA_FILE_FLOW_H
 
@@ -12,7 +12,7 @@ struct path {
     GArray *landings;   /* those that a jump through a register may reach */
     unsigned jumps;     /* through a register */
     GHashTable *blocks; /* has a key for each index that starts a block */
-    GHashTable *polls;  /* the loads that may be waiting for another agent */
+    GHashTable *polls;  /* the loads that may be waiting for another thread */
 };
 
 /* What only a whole file has. `before` and `after` surround each instruction, and `transfer` ends the block

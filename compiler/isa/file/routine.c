@@ -94,7 +94,7 @@ static void stop(struct emitter *emitter, const char *why)
 }
 
 /* Charges a frame of varying size anew whenever $sp changes. A value far from the frame is taken as data,
- * since a kernel that is short of registers may put $sp aside for a while. */
+ * since a kernel that is short of registers may save $sp elsewhere for a while. */
 static void follow_stack_pointer(void *context)
 {
     const struct routine *routine = context;

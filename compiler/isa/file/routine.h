@@ -1,5 +1,5 @@
-/* One function of an assembly file: everything that its entry reaches, around a frame. Code that two entries
- * reach is translated once for each. */
+/* Translates one function of an assembly file: a stack frame, and all instructions that its entry reaches.
+ * Code that two entries reach is translated once for each. */
 #ifndef SWEMU_COMPILER_ISA_FILE_ROUTINE_H
 #define SWEMU_COMPILER_ISA_FILE_ROUTINE_H
 

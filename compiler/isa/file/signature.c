@@ -170,7 +170,7 @@ static void find_uses(LLVMValueRef value, struct uses *uses)
 {
     IR_EACH_USE (use, value) {
         LLVMValueRef user = LLVMGetUser(use);
-        if ((LLVMIsACallInst(user) || LLVMIsAInvokeInst(user)) && LLVMGetCalledValue(user) == value) {
+        if (ir_is_call(user) && LLVMGetCalledValue(user) == value) {
             uses->call = user;
         } else if (LLVMIsAConstantExpr(user)) {
             find_uses(user, uses);
@@ -188,8 +188,7 @@ static void publish(const struct unit *unit, LLVMValueRef function, const char *
     if (!LLVMGetNamedGlobal(module, symbol)) {
         LLVMValueRef text =
             LLVMConstStringInContext(LLVMGetModuleContext(module), letters, strlen(letters), false);
-        LLVMValueRef global = LLVMAddGlobal(module, LLVMTypeOf(text), symbol);
-        LLVMSetInitializer(global, text);
+        LLVMValueRef global = ir_define(module, symbol, text);
         LLVMSetGlobalConstant(global, true);
         LLVMSetLinkage(global, LLVMWeakAnyLinkage);
         LLVMSetVisibility(global, LLVMHiddenVisibility);
@@ -201,11 +200,7 @@ static void list_by_address(LLVMValueRef function, const char *letters)
     LLVMModuleRef module = LLVMGetGlobalParent(function);
     LLVMValueRef fields[] = {function, ir_string(module, letters)};
     LLVMValueRef entry = LLVMConstStructInContext(LLVMGetModuleContext(module), fields, 2, false);
-    LLVMValueRef global = LLVMAddGlobal(module, LLVMTypeOf(entry), "swemu.signature");
-    LLVMSetInitializer(global, entry);
-    LLVMSetLinkage(global, LLVMInternalLinkage);
-    LLVMSetSection(global, SWEMU_SIGNATURES_SECTION);
-    LLVMSetAlignment(global, sizeof(void *));
+    ir_define_in(module, SWEMU_SIGNATURES_SECTION, "swemu.signature", entry);
 }
 
 /* Leaves out C++ names, which assembly does not use, and the master's loose declarations of slave functions.

@@ -18,7 +18,7 @@ struct fact {
 
 struct stack_state {
     struct fact registers[REGISTER_COUNT];
-    /* The place in memory where $sp was last put aside, and its value then. */
+    /* The place in memory where $sp was last saved, and its value then. */
     struct fact saved;
     int saved_base;
     int64_t saved_offset;

@@ -1,5 +1,5 @@
-/* What a function or an asm statement does with $sp, found by following constants through its registers. The
- * figures are only lower bounds if $sp varies. */
+/* Measures the stack use of a function or an asm statement, by constant propagation through $sp and the other
+ * registers. The figures are only lower bounds if $sp varies. */
 #ifndef SWEMU_COMPILER_ISA_FILE_STACK_H
 #define SWEMU_COMPILER_ISA_FILE_STACK_H
 

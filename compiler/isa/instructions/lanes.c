@@ -1,4 +1,4 @@
-/* Instructions that move values between lanes. Kernels park integers in lanes, so one that names its lane by
+/* Instructions that move values between lanes. Kernels keep integers in lanes, so one that names its lane by
  * a number stays scalar. */
 #include "compiler/isa/instructions/semantics.h"
 

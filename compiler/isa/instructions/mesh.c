@@ -75,14 +75,13 @@ static LLVMValueRef call_helper(struct emitter *emitter, const char *name, LLVMT
     bool is_new = false;
     LLVMValueRef helper = emitter_helper(emitter, name, type, &is_new);
     if (is_new) {
-        LLVMBuilderRef builder = LLVMCreateBuilderInContext(emitter->context);
+        g_auto(LLVMBuilderRef) builder = LLVMCreateBuilderInContext(emitter->context);
         LLVMPositionBuilderAtEnd(builder, LLVMGetEntryBasicBlock(helper));
         if (arguments) {
             define_put(builder, helper, emitter->variant);
         } else {
             define_get(builder, LLVMGetReturnType(type), emitter->variant);
         }
-        LLVMDisposeBuilder(builder);
     }
     LLVMValueRef call =
         LLVMBuildCall2(emitter->builder, type, helper, arguments, LLVMCountParamTypes(type), "");

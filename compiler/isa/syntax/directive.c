@@ -9,7 +9,7 @@ enum {
 
 static const int64_t max_reserved_bytes = INT64_C(1) << 35; /* all of a node's memory */
 
-/* The first row whose name begins the section's name decides. */
+/* By how a section's name begins. The first match wins. */
 static const struct {
     const char *prefix;
     enum section_kind kind;
@@ -299,7 +299,7 @@ bool directive_equate(struct listing *listing, const char *name, const char *val
 
 static bool set(struct listing *listing, const char **cursor, int parameter)
 {
-    /* These steer what the vendor's assembler may do to the code, and never what the code means. */
+    /* These control what the vendor's assembler may do to the code, and never what the code means. */
     static const char *const options[] = {"at",   "noat",   "reorder",  "noreorder",  "macro", "nomacro",
                                           "move", "nomove", "volatile", "novolatile", NULL};
     g_autofree char *name = syntax_name(cursor);

@@ -37,11 +37,6 @@ static bool has_pointer_lanes(LLVMValueRef value)
     return LLVMGetTypeKind(type) == LLVMPointerTypeKind;
 }
 
-static bool is_call(LLVMValueRef value)
-{
-    return LLVMIsACallInst(value) || LLVMIsAInvokeInst(value);
-}
-
 /* Its result is one of its operands. */
 static bool is_choice(LLVMValueRef value)
 {
@@ -204,7 +199,7 @@ static enum role role_of(const struct pointers *pointers, LLVMValueRef user, uns
     case LLVMIndirectBr:
         return ROLE_NONE;
     default:
-        return is_call(user) ? role_in_call(user, index) : ROLE_DATA;
+        return ir_is_call(user) ? role_in_call(user, index) : ROLE_DATA;
     }
 }
 
@@ -330,7 +325,7 @@ static void translate_function(LLVMBuilderRef builder, LLVMValueRef function, st
 
 void addresses_translate(LLVMModuleRef module)
 {
-    LLVMBuilderRef builder = LLVMCreateBuilderInContext(LLVMGetModuleContext(module));
+    g_auto(LLVMBuilderRef) builder = LLVMCreateBuilderInContext(LLVMGetModuleContext(module));
     struct externs *externs = externs_new(module);
     expand_casts_to_pointers(builder, module);
     IR_EACH_FUNCTION (function, module) {
@@ -341,5 +336,4 @@ void addresses_translate(LLVMModuleRef module)
     }
     externs_finish(externs);
     ir_erase_calls(module, CAST_PREFIX);
-    LLVMDisposeBuilder(builder);
 }

@@ -37,10 +37,8 @@ static void allow_misalignment(LLVMValueRef instruction)
 void alignment_relax_accesses(LLVMModuleRef module)
 {
     IR_EACH_FUNCTION (function, module) {
-        IR_EACH_BLOCK (block, function) {
-            IR_EACH_INSTRUCTION (instruction, block) {
-                allow_misalignment(instruction);
-            }
+        IR_EACH_INSTRUCTION_OF (instruction, function) {
+            allow_misalignment(instruction);
         }
     }
 }

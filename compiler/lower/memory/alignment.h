@@ -1,5 +1,5 @@
-/* Alignment: what programs take for granted, and what the optimiser must not. A misaligned vector must never
- * trap on the host. */
+/* Adjusts the alignment of globals, loads and stores, so that a vector access that works on the machine never
+ * traps on the host. */
 #ifndef SWEMU_COMPILER_LOWER_MEMORY_ALIGNMENT_H
 #define SWEMU_COMPILER_LOWER_MEMORY_ALIGNMENT_H
 

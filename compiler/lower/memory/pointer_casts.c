@@ -122,7 +122,7 @@ static bool is_cast_back(LLVMValueRef pointer)
 
 void pointer_casts_protect(LLVMModuleRef module)
 {
-    LLVMBuilderRef builder = LLVMCreateBuilderInContext(LLVMGetModuleContext(module));
+    g_auto(LLVMBuilderRef) builder = LLVMCreateBuilderInContext(LLVMGetModuleContext(module));
     IR_EACH_FUNCTION (function, module) {
         g_autoptr(GPtrArray) instructions = ir_instructions(function);
         for (unsigned i = instructions->len; i-- > 0;) {
@@ -136,12 +136,11 @@ void pointer_casts_protect(LLVMModuleRef module)
             }
         }
     }
-    LLVMDisposeBuilder(builder);
 }
 
 void pointer_casts_hide(LLVMModuleRef module, bool with_offsets)
 {
-    LLVMBuilderRef builder = LLVMCreateBuilderInContext(LLVMGetModuleContext(module));
+    g_auto(LLVMBuilderRef) builder = LLVMCreateBuilderInContext(LLVMGetModuleContext(module));
     IR_EACH_FUNCTION (function, module) {
         if (LLVMIsDeclaration(function) || g_str_has_prefix(ir_name(function), SETUP_PREFIX)) {
             continue;
@@ -160,5 +159,4 @@ void pointer_casts_hide(LLVMModuleRef module, bool with_offsets)
             }
         }
     }
-    LLVMDisposeBuilder(builder);
 }

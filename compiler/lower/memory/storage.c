@@ -14,7 +14,7 @@
 /* The metadata of a variable that names its __thread_kernel group. */
 #define OVERLAY_KIND "swemu.overlay"
 
-/* The machine's own sections, which a program may name itself. The first prefix that fits holds. */
+/* The machine's own sections, which a program may name itself. The first match wins. */
 static const struct {
     const char *prefix;
     const char *keyword;
@@ -79,11 +79,8 @@ void storage_begin_setup(LLVMModuleRef module, LLVMBuilderRef builder, enum setu
     LLVMPositionBuilderBefore(builder, LLVMBuildRetVoid(builder));
 
     /* bodies_pin keeps this alive, as it does every static variable. */
-    LLVMValueRef entry = LLVMAddGlobal(module, LLVMTypeOf(function), "swemu.setup");
-    LLVMSetInitializer(entry, function);
-    LLVMSetLinkage(entry, LLVMInternalLinkage);
-    LLVMSetSection(entry, setup == SETUP_EACH_CORE ? SWEMU_UNITS_SECTION : ".init_array.00100");
-    LLVMSetAlignment(entry, sizeof(void *));
+    ir_define_in(module, setup == SETUP_EACH_CORE ? SWEMU_UNITS_SECTION : ".init_array.00100", "swemu.setup",
+                 function);
 }
 
 struct storage {

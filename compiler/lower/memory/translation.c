@@ -48,11 +48,10 @@ static LLVMValueRef slow_path(LLVMValueRef caller, enum translation translation)
     if (features) {
         LLVMAddAttributeAtIndex(function, LLVMAttributeFunctionIndex, features);
     }
-    LLVMBuilderRef builder = LLVMCreateBuilderInContext(context);
+    g_auto(LLVMBuilderRef) builder = LLVMCreateBuilderInContext(context);
     LLVMPositionBuilderAtEnd(builder, LLVMAppendBasicBlockInContext(context, function, ""));
     LLVMValueRef pointer = LLVMGetParam(function, 0);
     LLVMBuildRet(builder, ir_call_hook(builder, slow_paths[translation], "pp", &pointer));
-    LLVMDisposeBuilder(builder);
     return function;
 }
 

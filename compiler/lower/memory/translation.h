@@ -1,5 +1,5 @@
-/* The code that translates one LDM address, written out in line as abi/hooks.h describes it. These split
- * the block before the given instruction, and return a value that is ready there. */
+/* Builds the inline fast path that translates one LDM address, as abi/hooks.h describes it. Building it
+ * splits the block before the given instruction, and gives a value that is available there. */
 #ifndef SWEMU_COMPILER_LOWER_MEMORY_TRANSLATION_H
 #define SWEMU_COMPILER_LOWER_MEMORY_TRANSLATION_H
 

@@ -59,16 +59,14 @@ static unsigned block_length(LLVMBasicBlockRef block)
 static bool should_cut(LLVMValueRef function)
 {
     unsigned length = 0;
-    IR_EACH_BLOCK (block, function) {
-        IR_EACH_INSTRUCTION (instruction, block) {
-            if (LLVMIsAInvokeInst(instruction) || LLVMIsAIndirectBrInst(instruction) ||
-                LLVMIsACallBrInst(instruction) ||
-                (LLVMIsACallInst(instruction) &&
-                 ir_has_attribute(instruction, LLVMAttributeFunctionIndex, "returns_twice"))) {
-                return false;
-            }
-            length++;
+    IR_EACH_INSTRUCTION_OF (instruction, function) {
+        if (LLVMIsAInvokeInst(instruction) || LLVMIsAIndirectBrInst(instruction) ||
+            LLVMIsACallBrInst(instruction) ||
+            (LLVMIsACallInst(instruction) &&
+             ir_has_attribute(instruction, LLVMAttributeFunctionIndex, "returns_twice"))) {
+            return false;
         }
+        length++;
     }
     return length > LONGEST_FUNCTION && !ir_takes_label_addresses(function);
 }

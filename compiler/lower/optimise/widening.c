@@ -133,13 +133,13 @@ static void widen_result(LLVMBuilderRef builder, LLVMValueRef function)
 
 void widening_apply(LLVMModuleRef module)
 {
-    LLVMBuilderRef builder = LLVMCreateBuilderInContext(LLVMGetModuleContext(module));
+    g_auto(LLVMBuilderRef) builder = LLVMCreateBuilderInContext(LLVMGetModuleContext(module));
     g_autoptr(GPtrArray) narrow_results = g_ptr_array_new();
     IR_EACH_FUNCTION (function, module) {
         g_autoptr(GPtrArray) instructions = ir_instructions(function);
         for (unsigned i = 0; i < instructions->len; i++) {
             LLVMValueRef call = instructions->pdata[i];
-            if ((LLVMIsACallInst(call) || LLVMIsAInvokeInst(call)) && may_disagree(call)) {
+            if (ir_is_call(call) && may_disagree(call)) {
                 widen_arguments(builder, call);
             }
         }
@@ -150,5 +150,4 @@ void widening_apply(LLVMModuleRef module)
     for (unsigned i = 0; i < narrow_results->len; i++) {
         widen_result(builder, narrow_results->pdata[i]);
     }
-    LLVMDisposeBuilder(builder);
 }

@@ -1,5 +1,6 @@
-/* Debugging at -O0. Scalars must be in registers even then, for waits to be found. So each is also stored,
- * but never loaded, where a debugger expects it. */
+/* Keeps variables visible to a debugger at -O0. The wait analysis needs scalars in registers even then. So
+ * each store to one is repeated, as a volatile store, to a stack slot that the debug information names and
+ * nothing loads. */
 #ifndef SWEMU_COMPILER_LOWER_STACK_DEBUG_COPIES_H
 #define SWEMU_COMPILER_LOWER_STACK_DEBUG_COPIES_H
 

@@ -8,7 +8,7 @@
 #include <llvm-c/DebugInfo.h>
 #include <string.h>
 
-static void hold(LLVMBuilderRef builder, LLVMValueRef local)
+static void add_mark(LLVMBuilderRef builder, LLVMValueRef local)
 {
     ir_position_before(builder, ir_after_locals(ir_function_of(local)));
     ir_call_hook(builder, ESCAPE_MARK, "vp", &local);
@@ -16,7 +16,7 @@ static void hold(LLVMBuilderRef builder, LLVMValueRef local)
 
 void escape_marks_add_arrays(LLVMModuleRef module)
 {
-    LLVMBuilderRef builder = LLVMCreateBuilderInContext(LLVMGetModuleContext(module));
+    g_auto(LLVMBuilderRef) builder = LLVMCreateBuilderInContext(LLVMGetModuleContext(module));
     IR_EACH_FUNCTION (function, module) {
         /* The helpers of swemu's own headers have no debug information. */
         if (LLVMIsDeclaration(function) || !LLVMGetSubprogram(function)) {
@@ -25,14 +25,13 @@ void escape_marks_add_arrays(LLVMModuleRef module)
         IR_EACH_INSTRUCTION (instruction, LLVMGetEntryBasicBlock(function)) {
             if (ir_is_fixed_local(instruction) &&
                 LLVMGetTypeKind(LLVMGetAllocatedType(instruction)) == LLVMArrayTypeKind) {
-                hold(builder, instruction);
+                add_mark(builder, instruction);
             }
         }
     }
-    LLVMDisposeBuilder(builder);
 }
 
-static bool lets_out(LLVMValueRef call, unsigned index)
+static bool captures_argument(LLVMValueRef call, unsigned index)
 {
     LLVMValueRef callee = ir_callee(call);
     const char *name = ir_callee_name(call);
@@ -46,11 +45,11 @@ static bool lets_out(LLVMValueRef call, unsigned index)
            !ir_has_attribute(call, index + 1, "sret");
 }
 
-static void add_outlets(const Slice *addresses, LLVMValueRef instruction, bool with_stores)
+static void add_captured(const Slice *addresses, LLVMValueRef instruction, bool with_stores)
 {
-    if (LLVMIsACallInst(instruction) || LLVMIsAInvokeInst(instruction)) {
+    if (ir_is_call(instruction)) {
         for (unsigned i = 0; i < LLVMGetNumArgOperands(instruction); i++) {
-            if (lets_out(instruction, i)) {
+            if (captures_argument(instruction, i)) {
                 slice_add(addresses, LLVMGetOperand(instruction, i));
             }
         }
@@ -78,15 +77,13 @@ static void add_sources(const Slice *addresses, LLVMValueRef address)
     }
 }
 
-/* The allocas of the source's locals whose addresses get out, and that are not yet known to. */
+/* The allocas of the source's locals whose addresses escape, and that were not known to before. */
 static GPtrArray *new_escapes(LLVMModuleRef module, const GPtrArray *locals, bool with_stores)
 {
     g_auto(Slice) addresses = slice_new();
     IR_EACH_FUNCTION (function, module) {
-        IR_EACH_BLOCK (block, function) {
-            IR_EACH_INSTRUCTION (instruction, block) {
-                add_outlets(&addresses, instruction, with_stores);
-            }
+        IR_EACH_INSTRUCTION_OF (instruction, function) {
+            add_captured(&addresses, instruction, with_stores);
         }
     }
     GPtrArray *allocas = g_ptr_array_new();
@@ -115,7 +112,7 @@ void escape_marks_find_escapes(LLVMModuleRef module, const GPtrArray *locals)
     }
 }
 
-static void hold_escapes(LLVMBuilderRef builder, LLVMModuleRef module, const GPtrArray *locals)
+static void mark_escapes(LLVMBuilderRef builder, LLVMModuleRef module, const GPtrArray *locals)
 {
     IR_EACH_FUNCTION (function, module) {
         LLVMValueRef body = LLVMIsDeclaration(function) ? NULL : ir_after_locals(function);
@@ -132,8 +129,8 @@ static void hold_escapes(LLVMBuilderRef builder, LLVMModuleRef module, const GPt
 
 void escape_marks_add_escapes(LLVMModuleRef module, const GPtrArray *locals, bool may_inline)
 {
-    LLVMBuilderRef builder = LLVMCreateBuilderInContext(LLVMGetModuleContext(module));
-    hold_escapes(builder, module, locals);
+    g_auto(LLVMBuilderRef) builder = LLVMCreateBuilderInContext(LLVMGetModuleContext(module));
+    mark_escapes(builder, module, locals);
     g_autoptr(GPtrArray) suspects = new_escapes(module, locals, true);
     if (suspects->len > 0) {
         target_run_passes(NULL, module, may_inline ? "cgscc(inline,function(sroa))" : "function(sroa)");
@@ -141,9 +138,8 @@ void escape_marks_add_escapes(LLVMModuleRef module, const GPtrArray *locals, boo
         for (unsigned i = 0; i < allocas->len; i++) {
             locals_find(locals, allocas->pdata[i])->escapes = true;
         }
-        hold_escapes(builder, module, locals);
+        mark_escapes(builder, module, locals);
     }
-    LLVMDisposeBuilder(builder);
 }
 
 void escape_marks_release(LLVMModuleRef module)

@@ -109,11 +109,10 @@ static void add_variable(LLVMBuilderRef builder, LLVMValueRef function, const GP
 
 void frames_add_variable(LLVMModuleRef module, const GPtrArray *locals)
 {
-    LLVMBuilderRef builder = LLVMCreateBuilderInContext(LLVMGetModuleContext(module));
+    g_auto(LLVMBuilderRef) builder = LLVMCreateBuilderInContext(LLVMGetModuleContext(module));
     IR_EACH_FUNCTION (function, module) {
         add_variable(builder, function, locals);
     }
-    LLVMDisposeBuilder(builder);
 }
 
 /* ---- Which fixed locals matter ---- */
@@ -172,7 +171,7 @@ static struct usage usage_of(LLVMValueRef alloca)
     return usage;
 }
 
-/* Whether the runtime is told of it. A smaller array is charged with its function's frame. */
+/* Whether the local is registered with the runtime. A smaller array is charged with its function's frame. */
 static bool is_needed(LLVMValueRef alloca, const struct local *local, const struct usage *usage)
 {
     return usage->escapes || local->escapes || (local->aggregate && ir_local_bytes(alloca) >= WEIGHTY_BYTES);
@@ -231,22 +230,20 @@ static void note_kept(LLVMValueRef function, const GPtrArray *locals)
  * they do not call back, and so add little. */
 static bool keeps_return_address(LLVMValueRef function)
 {
-    IR_EACH_BLOCK (block, function) {
-        IR_EACH_INSTRUCTION (call, block) {
-            const char *name = ir_callee_name(call);
-            if (!LLVMIsACallInst(call) || g_str_has_prefix(name, "llvm.") ||
-                g_str_has_prefix(name, "swemu") || runtime_call_named(name)) {
-                continue;
+    IR_EACH_INSTRUCTION_OF (call, function) {
+        const char *name = ir_callee_name(call);
+        if (!LLVMIsACallInst(call) || g_str_has_prefix(name, "llvm.") || g_str_has_prefix(name, "swemu") ||
+            runtime_call_named(name)) {
+            continue;
+        }
+        LLVMValueRef next = LLVMGetNextInstruction(call);
+        if (LLVMIsABranchInst(next) && !LLVMIsConditional(next)) {
+            for (next = LLVMGetFirstInstruction(LLVMGetSuccessor(next, 0)); LLVMIsAPHINode(next);) {
+                next = LLVMGetNextInstruction(next);
             }
-            LLVMValueRef next = LLVMGetNextInstruction(call);
-            if (LLVMIsABranchInst(next) && !LLVMIsConditional(next)) {
-                for (next = LLVMGetFirstInstruction(LLVMGetSuccessor(next, 0)); LLVMIsAPHINode(next);) {
-                    next = LLVMGetNextInstruction(next);
-                }
-            }
-            if (!LLVMIsAReturnInst(next)) {
-                return true;
-            }
+        }
+        if (!LLVMIsAReturnInst(next)) {
+            return true;
         }
     }
     return false;
@@ -275,7 +272,7 @@ GHashTable *frames_choose_charged(LLVMModuleRef module, GPtrArray *locals)
                                 GSIZE_TO_POINTER(least_frame_bytes(function)));
         }
     }
-    /* The locals of one function stand together. */
+    /* The locals of one function are adjacent. */
     g_autoptr(GPtrArray) kept = g_ptr_array_new();
     for (unsigned i = 0; i < locals->len; i++) {
         struct local *local = locals->pdata[i];
@@ -366,12 +363,11 @@ static void add_fixed(LLVMBuilderRef builder, LLVMValueRef function, const GPtrA
 void frames_add_fixed(LLVMModuleRef module, const GPtrArray *locals, GHashTable *frames,
                       enum frame_detail detail)
 {
-    LLVMBuilderRef builder = LLVMCreateBuilderInContext(LLVMGetModuleContext(module));
+    g_auto(LLVMBuilderRef) builder = LLVMCreateBuilderInContext(LLVMGetModuleContext(module));
     IR_EACH_FUNCTION (function, module) {
         if (!LLVMIsDeclaration(function) && !g_str_has_prefix(ir_name(function), "swemu.")) {
             add_fixed(builder, function, locals,
                       GPOINTER_TO_SIZE(g_hash_table_lookup(frames, ir_name(function))), detail);
         }
     }
-    LLVMDisposeBuilder(builder);
 }

@@ -1,6 +1,6 @@
-/* Tells the runtime of the locals that a slave function keeps in memory. Fixed ones are added after the
- * optimiser has put what it can in registers, so that the calls neither hinder it nor charge for what it
- * removed. */
+/* Inserts the calls that register a slave function's stack objects with the runtime, which charges them to
+ * the core's LDM and checks accesses to them. Locals of fixed size are registered after the optimiser has put
+ * what it can in registers, so that the calls neither hinder it nor charge for what it removed. */
 #ifndef SWEMU_COMPILER_LOWER_STACK_FRAMES_H
 #define SWEMU_COMPILER_LOWER_STACK_FRAMES_H
 

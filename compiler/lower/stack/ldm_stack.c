@@ -90,14 +90,12 @@ static void lower_function(const struct unit *unit, LLVMBuilderRef builder, LLVM
     g_autoptr(GPtrArray) returns = g_ptr_array_new();
     g_autoptr(GPtrArray) variable = g_ptr_array_new();
     LLVMValueRef body = ir_after_locals(function);
-    IR_EACH_BLOCK (block, function) {
-        IR_EACH_INSTRUCTION (instruction, block) {
-            if (LLVMIsAReturnInst(instruction)) {
-                g_ptr_array_add(returns, instruction);
-            } else if (LLVMIsAAllocaInst(instruction) && !ir_is_fixed_local(instruction) &&
-                       locals_find(locals, instruction)) {
-                g_ptr_array_add(variable, instruction);
-            }
+    IR_EACH_INSTRUCTION_OF (instruction, function) {
+        if (LLVMIsAReturnInst(instruction)) {
+            g_ptr_array_add(returns, instruction);
+        } else if (LLVMIsAAllocaInst(instruction) && !ir_is_fixed_local(instruction) &&
+                   locals_find(locals, instruction)) {
+            g_ptr_array_add(variable, instruction);
         }
     }
     /* What follows goes before this, since `body` may be a lifetime marker, which placing erases. */
@@ -134,11 +132,10 @@ static void lower_function(const struct unit *unit, LLVMBuilderRef builder, LLVM
 
 void ldm_stack_place(const struct unit *unit, LLVMModuleRef module, const GPtrArray *locals)
 {
-    LLVMBuilderRef builder = LLVMCreateBuilderInContext(LLVMGetModuleContext(module));
+    g_auto(LLVMBuilderRef) builder = LLVMCreateBuilderInContext(LLVMGetModuleContext(module));
     IR_EACH_FUNCTION (function, module) {
         if (!LLVMIsDeclaration(function)) {
             lower_function(unit, builder, function, locals);
         }
     }
-    LLVMDisposeBuilder(builder);
 }

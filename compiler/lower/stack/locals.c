@@ -63,7 +63,7 @@ static GPtrArray *plain_accesses(LLVMValueRef alloca)
 void locals_visit_plain_scalars(LLVMModuleRef module, const GPtrArray *locals,
                                 void (*visit)(LLVMBuilderRef builder, struct plain_scalar scalar))
 {
-    LLVMBuilderRef builder = LLVMCreateBuilderInContext(LLVMGetModuleContext(module));
+    g_auto(LLVMBuilderRef) builder = LLVMCreateBuilderInContext(LLVMGetModuleContext(module));
     IR_EACH_FUNCTION (function, module) {
         if (LLVMIsDeclaration(function)) {
             continue;
@@ -77,7 +77,6 @@ void locals_visit_plain_scalars(LLVMModuleRef module, const GPtrArray *locals,
             }
         }
     }
-    LLVMDisposeBuilder(builder);
 }
 
 /* Maps allocas to their variables in the debug information. */
@@ -223,17 +222,16 @@ static void describe_function(const struct unit *unit, LLVMValueRef function, GP
 GPtrArray *locals_describe(const struct unit *unit, LLVMModuleRef module)
 {
 #if LLVM_VERSION_MAJOR == 19 || LLVM_VERSION_MAJOR == 20
-    /* These releases have no way to read declarations in their newer form. */
+    /* The C interface of these releases cannot read debug records, so convert them to intrinsics. */
     LLVMSetIsNewDbgInfoFormat(module, false);
 #endif
     GPtrArray *locals = g_ptr_array_new_with_free_func(g_free);
-    LLVMBuilderRef builder = LLVMCreateBuilderInContext(LLVMGetModuleContext(module));
+    g_auto(LLVMBuilderRef) builder = LLVMCreateBuilderInContext(LLVMGetModuleContext(module));
     IR_EACH_FUNCTION (function, module) {
         if (!LLVMIsDeclaration(function)) {
             describe_function(unit, function, locals, builder);
         }
     }
-    LLVMDisposeBuilder(builder);
     ir_erase_calls(module, "llvm.lifetime.");
 #if LLVM_VERSION_MAJOR == 19 || LLVM_VERSION_MAJOR == 20
     LLVMSetIsNewDbgInfoFormat(module, true);
@@ -257,7 +255,7 @@ static bool goes_to_another_file(LLVMValueRef address)
 
 void locals_clear_small(LLVMModuleRef module, const GPtrArray *locals)
 {
-    LLVMBuilderRef builder = LLVMCreateBuilderInContext(LLVMGetModuleContext(module));
+    g_auto(LLVMBuilderRef) builder = LLVMCreateBuilderInContext(LLVMGetModuleContext(module));
     IR_EACH_FUNCTION (function, module) {
         if (LLVMIsDeclaration(function)) {
             continue;
@@ -271,5 +269,4 @@ void locals_clear_small(LLVMModuleRef module, const GPtrArray *locals)
             }
         }
     }
-    LLVMDisposeBuilder(builder);
 }

@@ -15,7 +15,7 @@ struct local {
     bool aggregate;
     bool variable_length;
     bool zeroed;
-    bool may_stay_unset; /* it is zeroed, and counting on that is no bug */
+    bool may_stay_unset; /* it is zeroed, and relying on that is no bug */
     bool declared;       /* the source names it */
     bool escapes;        /* other code, and so another core, may learn its address */
     uint64_t kept_bytes; /* what the plain body keeps in memory and tells the runtime of */

@@ -75,7 +75,7 @@ void unset_prune_marks(LLVMModuleRef module)
 
 void unset_test_marks(LLVMModuleRef module, const GPtrArray *locals)
 {
-    LLVMBuilderRef builder = LLVMCreateBuilderInContext(LLVMGetModuleContext(module));
+    g_auto(LLVMBuilderRef) builder = LLVMCreateBuilderInContext(LLVMGetModuleContext(module));
     g_autoptr(GPtrArray) marks = find_marks(module);
     for (unsigned i = 0; i < marks->len; i++) {
         LLVMValueRef mark = marks->pdata[i];
@@ -89,6 +89,5 @@ void unset_test_marks(LLVMModuleRef module, const GPtrArray *locals)
             ir_variable_record(module, local->name, local->place, NULL, SWEMU_VARIABLE_ZEROED);
         ir_call_hook(builder, "swemu_check_unset", "vp", &record);
     }
-    LLVMDisposeBuilder(builder);
     ir_erase_calls(module, UNSET_MARK);
 }

@@ -1,6 +1,7 @@
-/* Scalars and vectors that are computed with before they are set, as in `double sum; sum += x;`. They start
- * at zero here and not on the machine, and have no address for the checker to watch. So each gets a flag,
- * which travels through registers as the variable does, and which only the checked body keeps. */
+/* Detects arithmetic on uninitialised scalars and vectors, as in `double sum; sum += x;`. They start at zero
+ * here but not on the machine, and have no address for the checker to watch. So each gets an "is set" flag,
+ * which travels through registers as MemorySanitizer's shadow values do. Only the checked body keeps the
+ * flags. */
 #ifndef SWEMU_COMPILER_LOWER_STACK_UNSET_H
 #define SWEMU_COMPILER_LOWER_STACK_UNSET_H
 

@@ -1,3 +1,4 @@
+/* Instruments each load, store and atomic operation of the checked body. */
 #include "compiler/observe/check/accesses.h"
 #include "compiler/analysis/value_uses.h"
 #include "compiler/analysis/waits.h"
@@ -53,10 +54,8 @@ static void restore_alignment(LLVMTargetDataRef layout, LLVMValueRef instruction
 void observe_restore_alignment(LLVMModuleRef module)
 {
     IR_EACH_FUNCTION (function, module) {
-        IR_EACH_BLOCK (block, function) {
-            IR_EACH_INSTRUCTION (at, block) {
-                restore_alignment(LLVMGetModuleDataLayout(module), at);
-            }
+        IR_EACH_INSTRUCTION_OF (at, function) {
+            restore_alignment(LLVMGetModuleDataLayout(module), at);
         }
     }
 }
@@ -180,14 +179,12 @@ static void observe_instruction(struct observer *observer, const struct instruct
 static void observe_function(struct observer *observer)
 {
     GArray *facts = g_array_new(false, false, sizeof(struct instruction_facts));
-    IR_EACH_BLOCK (block, observer->function) {
-        IR_EACH_INSTRUCTION (at, block) {
-            struct instruction_facts fact = {at, LLVMIsALoadInst(at) && load_is_only_copied(at),
-                                             LLVMIsAStoreInst(at) ? store_copies_from(at) : NULL};
-            g_array_append_val(facts, fact);
-            if (strcmp(ir_callee_name(at), "swemu_frame_add") == 0) {
-                g_hash_table_insert(observer->locals, pointer_root(LLVMGetOperand(at, 0)), at);
-            }
+    IR_EACH_INSTRUCTION_OF (at, observer->function) {
+        struct instruction_facts fact = {at, LLVMIsALoadInst(at) && load_is_only_copied(at),
+                                         LLVMIsAStoreInst(at) ? store_copies_from(at) : NULL};
+        g_array_append_val(facts, fact);
+        if (strcmp(ir_callee_name(at), "swemu_frame_add") == 0) {
+            g_hash_table_insert(observer->locals, pointer_root(LLVMGetOperand(at, 0)), at);
         }
     }
     emit_prologue(observer);

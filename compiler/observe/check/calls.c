@@ -1,3 +1,4 @@
+/* Instruments calls. Transfers, and the library functions in the table, report the memory that they touch. */
 #include "compiler/observe/check/accesses.h"
 
 #include "compiler/ir/marks.h"
@@ -27,7 +28,7 @@ struct known_call {
     bool frees;
 };
 
-/* The first row that matches counts. */
+/* The first match wins. */
 /* clang-format off */
 static const struct known_call known_calls[] = {
     {"llvm.memcpy.*", EFFECT_COPY, 3, 0, false},

@@ -1,3 +1,4 @@
+/* Builds the inline test of the shadow memory, and the call of a hook behind it. */
 #include "compiler/observe/check/accesses.h"
 
 #include "compiler/ir/marks.h"
