@@ -108,7 +108,7 @@ static LLVMModuleRef read_input(const struct unit *unit, LLVMContextRef context,
     bool failed = LLVMParseBitcodeInContext2(context, buffer, &module);
     LLVMDisposeMemoryBuffer(buffer);
     if (!failed) {
-        observe_restore_alignment(module);
+        observe_restore_alignment(unit->chip, module);
     }
     if (!failed && !isa_lower_inline(unit, module)) {
         LLVMDisposeModule(module);

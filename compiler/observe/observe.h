@@ -9,7 +9,7 @@
 
 /* On clang's own output. Where clang knows that `*(doublev4 *)&row[1]` is misaligned, it claims no more than
  * is true; this restores what the program promised, for observe_accesses to check. */
-void observe_restore_alignment(LLVMModuleRef module);
+void observe_restore_alignment(const struct chip *chip, LLVMModuleRef module);
 
 /* Adds the calls of abi/check_hooks.h, on either side. Scalars are in registers by now, and no optimisation
  * has yet had the chance to delete a faulty access. */

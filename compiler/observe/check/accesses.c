@@ -32,30 +32,31 @@ static bool is_element(LLVMValueRef pointer, LLVMTypeRef type)
     return whole && LLVMGetTypeKind(whole) == LLVMArrayTypeKind && LLVMGetElementType(whole) == type;
 }
 
-static bool is_simd_type(LLVMTargetDataRef layout, LLVMTypeRef type)
+/* A whole vector register, or half of one, which is what a floatv4 takes in memory. */
+static bool is_simd_type(const struct chip *chip, LLVMTargetDataRef layout, LLVMTypeRef type)
 {
-    return LLVMGetTypeKind(type) == LLVMVectorTypeKind &&
-           (LLVMStoreSizeOfType(layout, type) == 16 || LLVMStoreSizeOfType(layout, type) == 32);
+    uint64_t bytes = LLVMGetTypeKind(type) == LLVMVectorTypeKind ? LLVMStoreSizeOfType(layout, type) : 0;
+    return bytes == (uint64_t)chip->vector_bytes || 2 * bytes == (uint64_t)chip->vector_bytes;
 }
 
 /* simd_loadu and its kin claim an alignment of 1. */
-static void restore_alignment(LLVMTargetDataRef layout, LLVMValueRef instruction)
+static void restore_alignment(const struct chip *chip, LLVMTargetDataRef layout, LLVMValueRef instruction)
 {
     if (!LLVMIsALoadInst(instruction) && !LLVMIsAStoreInst(instruction)) {
         return;
     }
     LLVMTypeRef type =
         LLVMTypeOf(LLVMIsALoadInst(instruction) ? instruction : LLVMGetOperand(instruction, 0));
-    if (is_simd_type(layout, type) && LLVMGetAlignment(instruction) > 1) {
+    if (is_simd_type(chip, layout, type) && LLVMGetAlignment(instruction) > 1) {
         LLVMSetAlignment(instruction, LLVMStoreSizeOfType(layout, type));
     }
 }
 
-void observe_restore_alignment(LLVMModuleRef module)
+void observe_restore_alignment(const struct chip *chip, LLVMModuleRef module)
 {
     IR_EACH_FUNCTION (function, module) {
         IR_EACH_INSTRUCTION_OF (at, function) {
-            restore_alignment(LLVMGetModuleDataLayout(module), at);
+            restore_alignment(chip, LLVMGetModuleDataLayout(module), at);
         }
     }
 }
@@ -78,7 +79,7 @@ static struct hook_call describe(const struct observer *observer, LLVMValueRef i
     if (LLVMGetVolatile(instruction)) {
         access.flags |= SWEMU_ACCESS_VOLATILE;
     }
-    if (observer->unit->side == SIDE_SLAVE && is_simd_type(observer->layout, type) &&
+    if (observer->unit->side == SIDE_SLAVE && is_simd_type(observer->unit->chip, observer->layout, type) &&
         LLVMGetAlignment(instruction) >= bytes) {
         access.flags |= SWEMU_ACCESS_ALIGNED;
     }
