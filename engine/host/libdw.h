@@ -16,7 +16,7 @@
 
 struct libdw {
     Elf *executable;
-#define MEMBER(name) __typeof__(name) *name;
+#define MEMBER(name) __typeof__(name) *(name);
     LIBDW_FUNCTIONS(MEMBER)
 #undef MEMBER
 };
