@@ -13,7 +13,10 @@ extern const char __start_swemu_checked[] __attribute__((weak));
 extern const char __stop_swemu_checked[] __attribute__((weak));
 
 static const char *const runtime_prefixes[] = {
-    "athread_", "ldm_", "swemu_", "penv_", "swlu_", "dma_wait", "get_allocatable_size", "__",
+#define CALL(name, ...) name,
+#include "abi/call_table.h"
+#undef CALL
+    "penv_", "swlu_", "dma_wait", "get_allocatable_size", "__",
 };
 
 static bool unchecked_cores[CHIP_MOST_GROUPS][CHIP_CORES];
@@ -63,7 +66,7 @@ static enum coverage coverage_of(const char *name)
         return COVERAGE_CHECKED;
     }
     for (size_t i = 0; i < sizeof runtime_prefixes / sizeof *runtime_prefixes; i++) {
-        if (strncmp(name, runtime_prefixes[i], strlen(runtime_prefixes[i])) == 0) {
+        if (strncmp(name, runtime_prefixes[i], strcspn(runtime_prefixes[i], "*")) == 0) {
             /* Fortran's module procedures begin with two underscores too. */
             return strstr(name, "_MOD_") ? COVERAGE_NONE : COVERAGE_LIBRARY;
         }

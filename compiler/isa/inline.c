@@ -159,8 +159,8 @@ static bool suits_the_host(const struct emitter *emitter, LLVMValueRef call, con
 static bool lower_statement(struct emitter *emitter, LLVMValueRef call, unsigned serial)
 {
     emitter->place = ir_place_of(call);
-    struct source_line origin = {*emitter->place.file ? emitter->place.file : emitter->unit->path,
-                                 emitter->place.line};
+    struct assembly_line origin = {*emitter->place.file ? emitter->place.file : emitter->unit->path,
+                                   emitter->place.line};
     struct template *template = template_new(call, serial);
     struct listing *listing = listing_new(emitter->unit->side, false, origin);
     emitter->listing = listing;

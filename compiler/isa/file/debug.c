@@ -47,7 +47,7 @@ void debug_finish(struct debug *debug)
     g_free(debug);
 }
 
-void debug_describe_function(struct debug *debug, LLVMValueRef function, struct source_line origin)
+void debug_describe_function(struct debug *debug, LLVMValueRef function, struct assembly_line origin)
 {
     LLVMMetadataRef file = file_of(debug, origin.file);
     LLVMMetadataRef type = LLVMDIBuilderCreateSubroutineType(debug->builder, file, NULL, 0, LLVMDIFlagZero);
@@ -59,7 +59,7 @@ void debug_describe_function(struct debug *debug, LLVMValueRef function, struct 
 }
 
 void debug_describe_variable(struct debug *debug, LLVMValueRef global, const char *name,
-                             struct source_line origin)
+                             struct assembly_line origin)
 {
     enum {
         DWARF_UNSIGNED_CHAR = 8
@@ -72,7 +72,7 @@ void debug_describe_variable(struct debug *debug, LLVMValueRef global, const cha
     LLVMGlobalSetMetadata(global, LLVMGetMDKindIDInContext(debug->context, TEXT("dbg")), variable);
 }
 
-void debug_locate(struct debug *debug, struct emitter *emitter, struct source_line origin)
+void debug_locate(struct debug *debug, struct emitter *emitter, struct assembly_line origin)
 {
     LLVMMetadataRef scope = debug->function;
     if (!g_str_equal(origin.file, debug->function_file)) {

@@ -10,11 +10,11 @@ struct debug;
 struct debug *debug_new(LLVMModuleRef module, const char *path);
 void debug_finish(struct debug *debug); /* and frees it */
 
-void debug_describe_function(struct debug *debug, LLVMValueRef function, struct source_line origin);
+void debug_describe_function(struct debug *debug, LLVMValueRef function, struct assembly_line origin);
 void debug_describe_variable(struct debug *debug, LLVMValueRef global, const char *name,
-                             struct source_line origin);
+                             struct assembly_line origin);
 
 /* Gives a line of the function last described to whatever the emitter writes next. */
-void debug_locate(struct debug *debug, struct emitter *emitter, struct source_line origin);
+void debug_locate(struct debug *debug, struct emitter *emitter, struct assembly_line origin);
 
 #endif

@@ -157,7 +157,7 @@ static void translate(const struct unit *unit, struct listing *listing, LLVMModu
 LLVMModuleRef isa_translate_file(const struct unit *unit, LLVMContextRef context, const char *text,
                                  size_t bytes)
 {
-    struct listing *listing = listing_new(unit->side, true, (struct source_line){unit->path, 1});
+    struct listing *listing = listing_new(unit->side, true, (struct assembly_line){unit->path, 1});
     LLVMModuleRef module = LLVMModuleCreateWithNameInContext(unit->path, context);
     if (listing_parse(listing, text, bytes)) {
         data_resolve(listing);

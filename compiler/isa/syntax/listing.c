@@ -18,7 +18,7 @@ static void clear_problem(void *pointer)
     g_free(((struct problem *)pointer)->message);
 }
 
-struct listing *listing_new(enum side side, bool whole_file, struct source_line origin)
+struct listing *listing_new(enum side side, bool whole_file, struct assembly_line origin)
 {
     struct listing *listing = g_new(struct listing, 1);
     *listing = (struct listing){

@@ -29,7 +29,7 @@ enum {
     REGISTER_COUNT = 128,
 };
 
-struct source_line {
+struct assembly_line {
     const char *file;
     unsigned line;
 };
@@ -53,9 +53,9 @@ struct label {
     const char *name;
     enum label_kind kind;
     struct section *section;
-    uint64_t position;         /* an instruction's index, an offset in bytes, or a register's number */
-    struct expression value;   /* of an equate */
-    struct source_line origin; /* of its definition, or else of its first use */
+    uint64_t position;           /* an instruction's index, an offset in bytes, or a register's number */
+    struct expression value;     /* of an equate */
+    struct assembly_line origin; /* of its definition, or else of its first use */
     bool global;
     bool weak;
     bool common;
@@ -78,7 +78,7 @@ struct fixup {
     uint64_t offset;
     unsigned bytes;
     struct expression value;
-    struct source_line origin;
+    struct assembly_line origin;
 };
 
 struct section {
@@ -122,11 +122,11 @@ struct instruction {
     struct operand sources[MAX_SOURCES];
     struct operand address; /* a memory operand, or the target of a branch */
     enum relocation relocation;
-    struct source_line origin;
+    struct assembly_line origin;
 };
 
 struct problem {
-    struct source_line origin;
+    struct assembly_line origin;
     char *message;
 };
 
@@ -138,13 +138,13 @@ struct listing {
     GHashTable *names;   /* of labels */
     GHashTable *repeats; /* how often each numeric label has been defined */
     GPtrArray *sections;
-    struct section *section;   /* the current one */
-    struct source_line origin; /* the current line */
+    struct section *section;     /* the current one */
+    struct assembly_line origin; /* the current line */
     GArray *problems;
     GStringChunk *strings;
 };
 
-struct listing *listing_new(enum side side, bool whole_file, struct source_line origin);
+struct listing *listing_new(enum side side, bool whole_file, struct assembly_line origin);
 void listing_free(struct listing *listing);
 
 /* Records an error at the current line, and returns false. */

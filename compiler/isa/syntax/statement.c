@@ -21,7 +21,7 @@ static void follow_line_marker(struct listing *listing, const char *line, const 
     *quote = '\0';
     g_autofree char *path = g_strcompress(file + 2);
     listing->origin =
-        (struct source_line){g_string_chunk_insert_const(listing->strings, path), (unsigned)number - 1};
+        (struct assembly_line){g_string_chunk_insert_const(listing->strings, path), (unsigned)number - 1};
 }
 
 static const char *find(const char *from, const char *end, const char *text)

@@ -10,7 +10,7 @@ bool listing_parse(struct listing *listing, const char *text, size_t bytes);
 
 struct statement {
     const char *text;
-    struct source_line origin;
+    struct assembly_line origin;
 };
 
 /* An array of struct statement, whose texts belong to the listing. */
