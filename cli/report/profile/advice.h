@@ -6,7 +6,7 @@
 
 struct advice {
     const char *kind;
-    struct source_line at;
+    struct profile_place at;
     const char *problem;
     const char *remedy;
     double saving; /* ticks of the kernel's time */

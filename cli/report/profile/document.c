@@ -20,26 +20,29 @@ static const struct {
 #undef COUNT_ROW
 };
 
-GPtrArray *kernel_notes(const struct kernel_summary *kernel)
+json_t *kernel_notes(const struct kernel_summary *kernel)
 {
-    GPtrArray *remarks = g_ptr_array_new();
+    json_t *notes = json_array();
     if (kernel->uncosted) {
-        g_ptr_array_add(remarks,
-                        "Compute and gld/gst are left out for its code from gfortran or another compiler.");
+        json_array_append_new(
+            notes,
+            json_string("Compute and gld/gst are left out for its code from gfortran or another compiler."));
     }
     uint64_t running = kernel->totals[TOTAL_TIME] - kernel->totals[TOTAL_LAUNCH];
     if ((double)kernel->counts[COUNT_CONTROLLER] > MEMORY_BOUND * (double)running) {
-        g_ptr_array_add(remarks, "Main memory is the limit: the transfers keep its controller busy.");
+        json_array_append_new(
+            notes, json_string("Main memory is the limit: the transfers keep its controller busy."));
     }
     if (kernel->totals[TOTAL_UNORDERED]) {
-        g_ptr_array_add(remarks,
-                        "Its times are unreliable: each core ran on its own thread, in the host's order.");
+        json_array_append_new(
+            notes,
+            json_string("Its times are unreliable: each core ran on its own thread, in the host's order."));
     }
     if (kernel->totals[TOTAL_UNJOINED]) {
         const char *calls = text_amount(kernel->totals[TOTAL_UNJOINED], "call");
-        g_ptr_array_add(remarks, (gpointer)text_format("The program ended without joining %s.", calls));
+        json_array_append_new(notes, json_sprintf("The program ended without joining %s.", calls));
     }
-    return remarks;
+    return notes;
 }
 
 static json_t *exact_counts(const uint64_t *counts)
@@ -106,22 +109,13 @@ static json_t *advice_of(const struct kernel_summary *kernel)
     return list;
 }
 
-static json_t *notes_of(const struct kernel_summary *kernel, unsigned most_lines)
-{
-    json_t *notes = json_array();
-    g_autoptr(GPtrArray) remarks = kernel_notes(kernel);
-    if (kernel->lines->len > most_lines) {
-        const char *lines = text_amount(kernel->lines->len - most_lines, "cheaper line");
-        g_ptr_array_add(remarks, (gpointer)text_format("The costs of %s are left out.", lines));
-    }
-    for (unsigned i = 0; i < remarks->len; i++) {
-        json_array_append_new(notes, json_string(remarks->pdata[i]));
-    }
-    return notes;
-}
-
 static json_t *kernel_document(const struct kernel_summary *kernel, unsigned most_lines)
 {
+    json_t *notes = kernel_notes(kernel);
+    if (kernel->lines->len > most_lines) {
+        const char *rest = text_amount(kernel->lines->len - most_lines, "cheaper line");
+        json_array_append_new(notes, json_sprintf("The costs of %s are left out.", rest));
+    }
     json_t *cores = json_array();
     for (int core = 0; core < CHIP_CORES; core++) {
         json_array_append_new(cores, state_cycles(kernel->spent[core]));
@@ -141,9 +135,8 @@ static json_t *kernel_document(const struct kernel_summary *kernel, unsigned mos
     }
     return json_pack("{ss ss sI so so so so so so so so}", "name", kernel->name, "program", kernel->program,
                      "calls", (json_int_t)kernel->totals[TOTAL_CALLS], "counts", exact_counts(kernel->counts),
-                     "estimates", estimates_of(kernel), "advice", advice_of(kernel), "notes",
-                     notes_of(kernel, most_lines), "ldm", ldm_of(kernel), "ranks", ranks, "cores", cores,
-                     "lines", lines);
+                     "estimates", estimates_of(kernel), "advice", advice_of(kernel), "notes", notes, "ldm",
+                     ldm_of(kernel), "ranks", ranks, "cores", cores, "lines", lines);
 }
 
 json_t *document_of(const struct summary *summary, unsigned most_kernels, unsigned most_lines)
@@ -159,12 +152,11 @@ json_t *document_of(const struct summary *summary, unsigned most_kernels, unsign
     }
     if (summary->kernels->len > most_kernels) {
         const char *rest = text_amount(summary->kernels->len - most_kernels, "smaller kernel");
-        json_array_append_new(notes, json_string(text_format("Left out: %s.", rest)));
+        json_array_append_new(notes, json_sprintf("Left out: %s.", rest));
     }
     if (summary->unreadable) {
         const char *lost = text_amount(summary->unreadable, "process");
-        json_array_append_new(
-            notes, json_string(text_format("Left out: %s whose profile could not be read.", lost)));
+        json_array_append_new(notes, json_sprintf("Left out: %s whose profile could not be read.", lost));
     }
     json_t *chip = json_pack("{si si sf sf}", "clock_mhz", summary->chip->clock_mhz, "ldm_bytes",
                              summary->chip->ldm_bytes, "peak_gigabytes_per_second",

@@ -15,7 +15,7 @@ char *document_text(const struct summary *summary);
 char *page_text(const struct summary *summary);
 char *trace_text(const struct summary *summary);
 
-/* What limits a kernel, and what its figures leave out, as sentences; the caller frees the array. */
-GPtrArray *kernel_notes(const struct kernel_summary *kernel);
+/* What limits a kernel, and what its figures leave out, as a new array of sentences. */
+json_t *kernel_notes(const struct kernel_summary *kernel);
 
 #endif

@@ -23,12 +23,12 @@ uint64_t record_number(const json_t *array, size_t index)
     return json_integer_value(json_array_get(array, index));
 }
 
-struct source_line record_place(const json_t *object)
+struct profile_place record_place(const json_t *object)
 {
     const char *path = record_get_text(object, "file");
     g_autofree char *canonical = g_path_is_absolute(path) ? g_canonicalize_filename(path, NULL) : NULL;
-    return (struct source_line){canonical ? g_intern_string(canonical) : path,
-                                record_get_number(object, "line")};
+    return (struct profile_place){canonical ? g_intern_string(canonical) : path,
+                                  record_get_number(object, "line")};
 }
 
 static void add_numbers(uint64_t *sums, const json_t *array, size_t count)
@@ -66,14 +66,14 @@ static struct kernel_summary *kernel_for(struct summary *summary, const char *pr
     kernel->shortest = UINT64_MAX;
     kernel->lines = g_ptr_array_new_with_free_func(g_free);
     kernel->ranks = g_array_new(FALSE, FALSE, sizeof(struct rank_time));
-    kernel->timeline_sites = g_array_new(FALSE, FALSE, sizeof(struct source_line));
+    kernel->timeline_sites = g_array_new(FALSE, FALSE, sizeof(struct profile_place));
     g_ptr_array_add(summary->kernels, kernel);
     return kernel;
 }
 
 static void merge_line(struct merger *merger, struct kernel_summary *kernel, const json_t *record)
 {
-    struct source_line at = record_place(record);
+    struct profile_place at = record_place(record);
     g_autofree char *key = g_strdup_printf("%p %u %s", (void *)kernel, at.number, at.path);
     struct line_summary *line = g_hash_table_lookup(merger->lines, key);
     if (!line) {
@@ -99,7 +99,7 @@ static void merge_timeline(struct merger *merger, struct kernel_summary *kernel,
     kernel->timeline_length = record_get_number(timeline, "length");
     g_array_set_size(kernel->timeline_sites, 0);
     RECORD_EACH (line, json_object_get(record, "lines")) {
-        struct source_line at = record_place(line);
+        struct profile_place at = record_place(line);
         g_array_append_val(kernel->timeline_sites, at);
     }
 }

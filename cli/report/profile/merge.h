@@ -9,7 +9,7 @@ struct summary *summary_read(const char *results_dir);
 void summary_free(struct summary *summary);
 
 uint64_t record_number(const json_t *array, size_t index);
-struct source_line record_place(const json_t *object); /* from its members "file" and "line" */
+struct profile_place record_place(const json_t *object); /* from its members "file" and "line" */
 
 /* Declares `item` as each element of a JSON array in turn. Use it once for a name in a block. */
 #define RECORD_EACH(item, array) \

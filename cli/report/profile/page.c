@@ -17,7 +17,7 @@ static json_t *timeline_of(const struct kernel_summary *kernel)
     json_t *sites = json_array();
     for (unsigned i = 0; i < kernel->timeline_sites->len; i++) {
         json_array_append_new(
-            sites, json_string(text_place(g_array_index(kernel->timeline_sites, struct source_line, i))));
+            sites, json_string(text_place(g_array_index(kernel->timeline_sites, struct profile_place, i))));
     }
     json_object_set_new(timeline, "sites", sites);
     json_object_set_new(timeline, "rank", json_integer(kernel->timeline_rank));
@@ -25,7 +25,7 @@ static json_t *timeline_of(const struct kernel_summary *kernel)
 }
 
 /* `sources` maps each file's name to an object from line numbers to text. */
-static void add_source(json_t *sources, struct source_line at)
+static void add_source(json_t *sources, struct profile_place at)
 {
     const GPtrArray *lines = source_lines(at.path);
     json_t *file = json_object_get(sources, text_file(at.path));

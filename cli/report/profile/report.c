@@ -28,16 +28,13 @@ static const struct {
 static json_t *baseline;
 static double tolerance_percent;
 
-static bool refuse_output(enum option_id option, const char *reason)
+/* Returns true if `failure` is NULL. Otherwise it prints that as the reason why the file is not written. */
+static bool check_output(enum option_id option, const char *failure)
 {
-    text_error("cannot write %s for --%s: %s", option_text(option), option_rows[option].flag, reason);
-    return false;
-}
-
-static bool can_write(enum option_id option)
-{
-    const char *reason = output_refusal(option_text(option));
-    return !reason || refuse_output(option, reason);
+    if (failure) {
+        text_error("cannot write %s for --%s: %s", option_text(option), option_rows[option].flag, failure);
+    }
+    return !failure;
 }
 
 static bool are_apart(enum option_id one, enum option_id other)
@@ -48,7 +45,7 @@ static bool are_apart(enum option_id one, enum option_id other)
     g_autofree char *first = g_canonicalize_filename(option_text(one), NULL);
     g_autofree char *second = g_canonicalize_filename(option_text(other), NULL);
     return strcmp(first, second) != 0 ||
-           refuse_output(one, text_format("--%s names it too", option_rows[other].flag));
+           check_output(one, text_format("--%s names it too", option_rows[other].flag));
 }
 
 static bool check_outputs(void)
@@ -59,7 +56,8 @@ static bool check_outputs(void)
         if (!option_text(option)) {
             continue;
         }
-        good = can_write(option) && (option == OPTION_SAVE_BASELINE || are_apart(option, OPTION_BASELINE));
+        good = check_output(option, output_refusal(option_text(option))) &&
+               (option == OPTION_SAVE_BASELINE || are_apart(option, OPTION_BASELINE));
         for (size_t earlier = 0; good && earlier < i; earlier++) {
             good = are_apart(option, outputs[earlier].option);
         }
@@ -97,12 +95,6 @@ bool profile_prepare(void)
     return baseline || !path;
 }
 
-static bool write_output(enum option_id option, const char *text)
-{
-    const char *reason = output_write(option_text(option), text);
-    return !reason || refuse_output(option, reason);
-}
-
 /* Returns why the run must not become the baseline, or NULL. */
 static const char *unfit_to_save(const struct summary *summary, int status)
 {
@@ -132,7 +124,7 @@ int profile_conclude(const char *results_dir, int command_status)
             continue;
         }
         g_autofree char *text = objection ? NULL : outputs[i].text(summary);
-        written &= objection ? refuse_output(option, objection) : write_output(option, text);
+        written &= check_output(option, objection ? objection : output_write(option_text(option), text));
     }
     summary_free(summary);
     g_clear_pointer(&baseline, json_decref);

@@ -10,13 +10,13 @@
 #include <jansson.h>
 #include <stdbool.h>
 
-struct source_line {
+struct profile_place {
     const char *path; /* interned; "" if unknown */
     unsigned number;
 };
 
 struct line_summary {
-    struct source_line at;
+    struct profile_place at;
     uint64_t of[COUNT_KINDS];
 };
 
@@ -29,8 +29,8 @@ struct kernel_summary {
     const struct chip *chip;
     const char *program;
     const char *name;
-    struct source_line spawn;
-    bool uncosted; /* some of its code has no timed body, so only its transfers and waits count */
+    struct profile_place spawn;
+    bool uncosted; /* some of its code has no timed body */
     uint64_t totals[TOTAL_KINDS];
     uint64_t counts[COUNT_KINDS];
     ticks_t shortest;
@@ -45,7 +45,7 @@ struct kernel_summary {
     json_t *timeline; /* of the slowest call that has one, or NULL */
     int timeline_rank;
     ticks_t timeline_length;
-    GArray *timeline_sites; /* of struct source_line */
+    GArray *timeline_sites; /* of struct profile_place */
 };
 
 struct call_summary {

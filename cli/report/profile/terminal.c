@@ -75,9 +75,9 @@ static void print_kernel(const struct kernel_summary *kernel, bool name_program,
     if (kernel->ranks->len > 1) {
         print_ranks(kernel, stream);
     }
-    g_autoptr(GPtrArray) notes = kernel_notes(kernel);
-    for (unsigned i = 0; i < notes->len; i++) {
-        fprintf(stream, "  note     %s\n", (const char *)notes->pdata[i]);
+    json_auto_t *notes = kernel_notes(kernel);
+    for (size_t i = 0; i < json_array_size(notes); i++) {
+        fprintf(stream, "  note     %s\n", json_string_value(json_array_get(notes, i)));
     }
     g_autoptr(GArray) advice = advise(kernel);
     for (unsigned i = 0; i < advice->len; i++) {

@@ -75,7 +75,7 @@ const char *text_file(const char *path)
     return text_valid(inside ? path + strlen(folder) + 1 : path);
 }
 
-const char *text_place(struct source_line at)
+const char *text_place(struct profile_place at)
 {
     return *at.path ? text_format("%s:%u", text_file(at.path), at.number) : "(no line information)";
 }

@@ -14,8 +14,8 @@ const char *text_format(const char *format, ...) G_GNUC_PRINTF(1, 2);
 const char *text_time(const struct chip *chip, double ticks); /* "1.23 ms" */
 const char *text_count(uint64_t count);                       /* "1,234" */
 const char *text_amount(uint64_t count, const char *noun);    /* "1 call", "1,234 calls" */
-const char *text_file(const char *path);       /* relative to the current folder, if it is inside */
-const char *text_place(struct source_line at); /* "slave.c:12" */
+const char *text_file(const char *path);         /* relative to the current folder, if it is inside */
+const char *text_place(struct profile_place at); /* "slave.c:12" */
 
 /* The lines of a source file as UTF-8; none if it cannot be read. */
 const GPtrArray *source_lines(const char *path);

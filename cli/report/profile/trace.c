@@ -8,6 +8,7 @@
 enum {
     TRACE_TIMELINES = 8,
     CALLS_THREAD = 0,
+    THREAD_NUMBERS = 1000, /* reserved for each process */
 };
 
 struct tracer {
@@ -33,9 +34,6 @@ static void emit_name(struct tracer *tracer, const char *what, int thread, const
 
 static void enter_process(struct tracer *tracer, const struct kernel_summary *kernel, int rank, int group)
 {
-    enum {
-        THREAD_NUMBERS = 1000
-    };
     const char *name = text_format("%s, rank %d, group %d", kernel->program, rank, group);
     tracer->process = GPOINTER_TO_INT(g_hash_table_lookup(tracer->processes, name));
     if (!tracer->process) {
@@ -67,7 +65,7 @@ static json_t *site_arguments(const struct kernel_summary *kernel, uint64_t site
         return json_object();
     }
     return json_pack("{ss}", "line",
-                     text_place(g_array_index(kernel->timeline_sites, struct source_line, site - 1)));
+                     text_place(g_array_index(kernel->timeline_sites, struct profile_place, site - 1)));
 }
 
 /* A coarse span is named after the state that fills most of it. */

@@ -9,9 +9,6 @@
 #include "compiler/ir/ir.h"
 #include "compiler/unit.h"
 
-#include <glib.h>
-#include <llvm-c/Core.h>
-
 /* Each value that an op produces has a result number, which indexes the scoreboard. In assembly, register n
  * is RESULT_REGISTERS + n. */
 enum {

@@ -34,11 +34,6 @@ struct cost_writer {
     GHashTable *awaited; /* the words that its loops wait for */
 };
 
-static LLVMValueRef number(const struct cost_writer *writer, uint64_t value)
-{
-    return LLVMConstInt(writer->word, value, false);
-}
-
 /* A TBAA tag, which tells the optimiser that the meter, the counters and the program's data never overlap. */
 static LLVMValueRef new_alias_tag(LLVMContextRef context, const char *name)
 {
@@ -53,7 +48,7 @@ static LLVMValueRef new_alias_tag(LLVMContextRef context, const char *name)
 
 static void add_to(struct cost_writer *writer, LLVMValueRef words, unsigned index, LLVMValueRef amount)
 {
-    LLVMValueRef offset = number(writer, index);
+    LLVMValueRef offset = ir_int64(writer->context, index);
     LLVMValueRef address = LLVMBuildInBoundsGEP2(writer->builder, writer->word, words, &offset, 1, "");
     LLVMValueRef old = LLVMBuildLoad2(writer->builder, writer->word, address, "");
     LLVMValueRef store =
@@ -142,12 +137,8 @@ static void add_row(struct cost_writer *writer, struct swemu_cost row)
 
 static LLVMValueRef base_of(LLVMValueRef address)
 {
-    address = without_casts(address);
-    while (LLVMIsAGetElementPtrInst(address) ||
-           (LLVMIsAConstantExpr(address) && LLVMGetConstOpcode(address) == LLVMGetElementPtr)) {
-        address = without_casts(LLVMGetOperand(address, 0));
-    }
-    return address;
+    LLVMValueRef base = without_casts(ir_base_object(address));
+    return base == address ? base : base_of(base);
 }
 
 /* 1 if the address is in main memory, otherwise 0. */
@@ -156,7 +147,7 @@ static LLVMValueRef is_direct(struct cost_writer *writer, LLVMValueRef address)
     LLVMValueRef base = base_of(address);
     if (LLVMIsAGlobalVariable(base) && !LLVMIsDeclaration(base)) {
         const char *section = LLVMGetSection(base);
-        return number(writer, !section || !g_str_has_prefix(section, SWEMU_LDM_SECTION));
+        return ir_int64(writer->context, !section || !g_str_has_prefix(section, SWEMU_LDM_SECTION));
     }
     LLVMBuilderRef builder = writer->builder;
     bool fixed = LLVMIsAAllocaInst(base) || LLVMIsAGlobalVariable(base);
@@ -187,14 +178,14 @@ static void write_block_operation(struct cost_writer *writer, LLVMValueRef call,
 {
     LLVMBuilderRef builder = writer->builder;
     LLVMValueRef bytes = LLVMBuildIntCast2(builder, LLVMGetOperand(call, 2), writer->word, false, "");
-    bytes = LLVMBuildAdd(builder, bytes, number(writer, WORD_BYTES - 1), "");
-    LLVMValueRef words = LLVMBuildUDiv(builder, bytes, number(writer, WORD_BYTES), "");
+    bytes = LLVMBuildAdd(builder, bytes, ir_int64(writer->context, WORD_BYTES - 1), "");
+    LLVMValueRef words = LLVMBuildUDiv(builder, bytes, ir_int64(writer->context, WORD_BYTES), "");
     struct swemu_cost row = row_for(writer, call);
     row.counter = new_counter(writer, words);
     row.ticks = TICKS(copies ? writer->costs->copy_word_cycles : writer->costs->fill_word_cycles);
     add_row(writer, row);
     add_to(writer, writer->meter, METER_FIELD(ticks),
-           LLVMBuildMul(builder, words, number(writer, row.ticks), ""));
+           LLVMBuildMul(builder, words, ir_int64(writer->context, row.ticks), ""));
     count_direct(writer, call, LLVMGetOperand(call, 0), true, words, WORD_BYTES);
     if (copies) {
         count_direct(writer, call, LLVMGetOperand(call, 1), false, words, WORD_BYTES);
@@ -231,7 +222,7 @@ static void write_access(struct cost_writer *writer, const struct superblock *su
     }
     if (!superblock->waits) {
         unsigned bytes = ir_bytes(writer->module, LLVMTypeOf(value));
-        count_direct(writer, access, address, store, number(writer, 1), bytes);
+        count_direct(writer, access, address, store, ir_int64(writer->context, 1), bytes);
     }
 }
 
@@ -241,7 +232,7 @@ static void write_ops(struct cost_writer *writer, const struct superblock *super
         return;
     }
     ir_position_before(writer->builder, g_array_index(superblock->ops, struct machine_op, 0).instruction);
-    unsigned counter = new_counter(writer, number(writer, 1));
+    unsigned counter = new_counter(writer, ir_int64(writer->context, 1));
     unsigned charged = 0;
     g_autoptr(GHashTable) counted = g_hash_table_new(NULL, NULL);
     for (unsigned i = 0; i < superblock->ops->len; i++) {
@@ -257,14 +248,15 @@ static void write_ops(struct cost_writer *writer, const struct superblock *super
         unsigned until = op->cycle + op->stall_cycles;
         if (op->event && until > charged) {
             ir_position_before(writer->builder, op->instruction);
-            add_to(writer, writer->meter, METER_FIELD(ticks), number(writer, TICKS(until - charged)));
+            add_to(writer, writer->meter, METER_FIELD(ticks),
+                   ir_int64(writer->context, TICKS(until - charged)));
             charged = until;
         }
     }
     ir_position_before(writer->builder,
                        LLVMGetBasicBlockTerminator(superblock->blocks->pdata[superblock->blocks->len - 1]));
     add_to(writer, writer->meter, METER_FIELD(ticks),
-           number(writer, TICKS(superblock->cycles - charged) / superblock->copies));
+           ir_int64(writer->context, TICKS(superblock->cycles - charged) / superblock->copies));
 }
 
 static void write_superblock(struct cost_writer *writer, const struct cost_plan *plan,
