@@ -11,7 +11,7 @@
 /* Modelled time is fixed-point, in ticks, so that it is the same on every host. */
 typedef uint64_t ticks_t;
 #define TICKS_PER_CYCLE 16
-#define TICKS(cycles) ((ticks_t)((cycles)*TICKS_PER_CYCLE + 0.5))
+#define TICKS(cycles) ((ticks_t)(UINT64_C(2) * TICKS_PER_CYCLE * (cycles) + 1) / 2) /* rounded */
 
 /* The classes of instruction that the model tells apart. */
 enum operation {

@@ -278,7 +278,7 @@ static void write_superblock(struct cost_writer *writer, const struct cost_plan 
 /* The function's struct swemu_costs. */
 static LLVMValueRef write_table(struct cost_writer *writer)
 {
-    g_autofree LLVMValueRef *rows = g_new(LLVMValueRef, writer->rows->len + 1);
+    g_autoptr(GPtrArray) rows = g_ptr_array_new();
     for (unsigned i = 0; i < writer->rows->len; i++) {
         const struct swemu_cost *row = &g_array_index(writer->rows, struct swemu_cost, i);
         LLVMValueRef file = g_hash_table_lookup(writer->files, row->file);
@@ -292,9 +292,10 @@ static LLVMValueRef write_table(struct cost_writer *writer)
         for (size_t field = 0; field < G_N_ELEMENTS(numbers); field++) {
             fields[1 + field] = ir_int32(writer->context, numbers[field]);
         }
-        rows[i] = LLVMConstStructInContext(writer->context, fields, G_N_ELEMENTS(fields), false);
+        g_ptr_array_add(rows, LLVMConstStructInContext(writer->context, fields, G_N_ELEMENTS(fields), false));
     }
-    LLVMValueRef array = LLVMConstStructInContext(writer->context, rows, writer->rows->len, false);
+    LLVMValueRef array =
+        LLVMConstStructInContext(writer->context, (LLVMValueRef *)rows->pdata, rows->len, false);
     LLVMValueRef fields[] = {ir_constant(writer->module, array), ir_int32(writer->context, writer->rows->len),
                              ir_int32(writer->context, writer->counter_count),
                              LLVMConstNull(ir_pointer_type(writer->context))};

@@ -67,10 +67,11 @@ static void share_time(const struct cost_plan *plan, struct superblock *superblo
         struct machine_op *op = &g_array_index(superblock->ops, struct machine_op, i);
         op->ticks = ticks / (*pipes_at(taken, op->cycle) == PIPE_ANY ? 2 : 1) + op->stall_cycles * ticks;
     }
-    g_autofree struct machine_op **causes = find_stall_causes(plan, superblock);
+    struct machine_op **causes = find_stall_causes(plan, superblock);
     for (unsigned cycle = 0; cycle < superblock->cycles; cycle++) {
         causes[cycle]->ticks += *pipes_at(taken, cycle) ? 0 : ticks;
     }
+    g_free(causes);
 }
 
 void pipeline_place(const struct cost_plan *plan, struct superblock *superblock, unsigned *ready)

@@ -156,7 +156,7 @@ static GPtrArray *find_predecessors(struct cost_plan *plan)
 {
     GPtrArray *predecessors = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
     g_autoptr(GHashTable) numbers = g_hash_table_new(NULL, NULL);
-    g_autofree bool *heads_loop = g_new0(bool, plan->superblocks->len);
+    g_autoptr(GHashTable) headers = g_hash_table_new(NULL, NULL);
     for (unsigned i = 0; i < plan->superblocks->len; i++) {
         const struct superblock *superblock = plan->superblocks->pdata[i];
         g_hash_table_insert(numbers, superblock->blocks->pdata[0], GUINT_TO_POINTER(i));
@@ -168,10 +168,10 @@ static GPtrArray *find_predecessors(struct cost_plan *plan)
         for (unsigned i = 0; i < LLVMGetNumSuccessors(terminator); i++) {
             unsigned to = GPOINTER_TO_UINT(g_hash_table_lookup(numbers, LLVMGetSuccessor(terminator, i)));
             if (to && to <= from) {
-                heads_loop[to] = true;
+                g_hash_table_add(headers, GUINT_TO_POINTER(to));
                 superblock->loops_back = true;
             }
-            if (to && (to <= from || !heads_loop[to])) {
+            if (to && (to <= from || !g_hash_table_contains(headers, GUINT_TO_POINTER(to)))) {
                 g_ptr_array_add(predecessors->pdata[to], superblock);
             }
         }

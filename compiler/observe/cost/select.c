@@ -211,7 +211,7 @@ static bool is_sum(const struct superblock *superblock, LLVMValueRef phi)
 static void begin_next_copy(struct selector *selector)
 {
     const GArray *values = selector->superblock->entry_values;
-    g_autofree unsigned *results = g_new(unsigned, values->len + 1);
+    unsigned *results = g_new(unsigned, values->len + 1);
     for (unsigned i = 0; i < values->len; i++) {
         const struct entry_value *value = &g_array_index(values, struct entry_value, i);
         LLVMValueRef next = carried_value(selector->superblock, value->phi);
@@ -220,6 +220,7 @@ static void begin_next_copy(struct selector *selector)
     for (unsigned i = 0; i < values->len; i++) {
         bind_result(selector->plan, g_array_index(values, struct entry_value, i).phi, results[i]);
     }
+    g_free(results);
     GHashTableIter iterator;
     gpointer address;
     g_hash_table_iter_init(&iterator, selector->stored);
