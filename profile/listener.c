@@ -63,7 +63,7 @@ static void transfer_issued(struct core *core, struct transfer *transfer)
     if (!clock->kernel) {
         return;
     }
-    bool writes = transfer_writes(transfer);
+    bool writes = transfer->op == TRANSFER_PUT;
     struct service service = memory_service(transfer);
     ticks_t done =
         memory_transfer(&clock->group->controller, transfer, service.ticks, *clock->now, &clock->port_free);
@@ -86,13 +86,13 @@ static void transfer_issued(struct core *core, struct transfer *transfer)
 static void wake_for_piece(const struct piece *piece, void *context)
 {
     const struct transfer *transfer = context;
-    char *target = transfer_writes(transfer) ? piece->memory : piece->ldm;
+    char *target = transfer->op == TRANSFER_PUT ? piece->memory : piece->ldm;
     clock_wake_watchers(clock_of(piece->core)->group, target, piece->bytes, done_time(transfer));
 }
 
 static void transfer_moving(struct core *core, struct transfer *transfer)
 {
-    if (clock_of(core)->group->asleep && (transfer_writes(transfer) || transfer->mode != MODE_PE)) {
+    if (clock_of(core)->group->asleep && (transfer->op == TRANSFER_PUT || transfer->mode != MODE_PE)) {
         transfer_visit(core, transfer, wake_for_piece, transfer);
     }
 }

@@ -2,11 +2,6 @@
 
 #include <sys/param.h>
 
-bool transfer_writes(const struct transfer *transfer)
-{
-    return transfer->op == TRANSFER_PUT || transfer->op == TRANSFER_PUT_PHYSICAL;
-}
-
 static ticks_t line_ticks(bool writes)
 {
     return writes ? this_chip->costs->line_write_ticks : this_chip->costs->line_read_ticks;
@@ -55,7 +50,7 @@ static size_t lines_for(size_t bytes)
 
 struct service memory_service(const struct transfer *transfer)
 {
-    bool writes = transfer_writes(transfer);
+    bool writes = transfer->op == TRANSFER_PUT;
     size_t bytes = transfer->bytes;
     size_t block_bytes = transfer_is_strided(transfer) ? (size_t)transfer->block_bytes : bytes;
     ptrdiff_t pitch = (ptrdiff_t)block_bytes + transfer->gap_bytes;

@@ -19,7 +19,6 @@ struct service {
     uint64_t blocks;
 };
 
-bool transfer_writes(const struct transfer *transfer);
 struct service memory_service(const struct transfer *transfer);
 
 /* Returns when the reply arrives. `port_free` is when the issuing core's path to memory is next free. */

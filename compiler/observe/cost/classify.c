@@ -204,8 +204,8 @@ static bool classify_call(const struct chip_costs *costs, LLVMValueRef call, str
     if (g_str_has_prefix(name, CAST_PREFIX)) {
         return false;
     }
-    if (g_str_has_prefix(name, "swemu.put") || g_str_has_prefix(name, "swemu.get")) {
-        return as_event(op, g_str_has_prefix(name, "swemu.put") ? OPERATION_PUT : OPERATION_GET);
+    if (g_str_has_prefix(name, PUT_HELPER) || g_str_has_prefix(name, GET_HELPER)) {
+        return as_event(op, g_str_has_prefix(name, PUT_HELPER) ? OPERATION_PUT : OPERATION_GET);
     }
     if (g_str_has_prefix(name, "swemu.")) { /* the compiler's other helpers rearrange vectors */
         op->operation = OPERATION_PERMUTE;

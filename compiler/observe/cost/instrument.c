@@ -5,6 +5,7 @@
 
 #include "abi/hooks.h"
 #include "abi/profile_hooks.h"
+#include "compiler/ir/marks.h"
 #include "compiler/observe/observe.h"
 
 #include <llvm-c/DebugInfo.h>
@@ -213,8 +214,10 @@ static void write_access(struct cost_writer *writer, const struct superblock *su
     LLVMValueRef value = store ? LLVMGetOperand(access, 0) : access;
     bool is_data = has_kind(value, LLVMDoubleTypeKind) || has_kind(value, LLVMFloatTypeKind) ||
                    has_kind(value, LLVMVectorTypeKind);
-    bool synchronises = (LLVMGetVolatile(access) && !is_data) ||
-                        LLVMGetOrdering(access) != LLVMAtomicOrderingNotAtomic ||
+    /* The wait analysis has marked the loads of flags. A store may end a wait in another file. */
+    bool is_flag = store ? LLVMGetVolatile(access) && !is_data
+                         : ir_is_marked(access, WAIT_MARK) || ir_is_marked(access, FLAG_READ_MARK);
+    bool synchronises = is_flag || LLVMGetOrdering(access) != LLVMAtomicOrderingNotAtomic ||
                         g_hash_table_contains(writer->awaited, without_casts(address));
     LLVMSetMetadata(access, writer->alias_kind, writer->program_tag);
     if (synchronises) {
