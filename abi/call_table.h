@@ -19,6 +19,8 @@ CALL("athread_wait",         CALL_WAITS,                             'w',  -1, -
 CALL("athread_syn",          CALL_WAITS,                             'w',  -1, -1, -1, -1, FUNCTION)
 CALL("athread_try_join*",    CALL_TRIES_JOIN,                        'w',  -1, -1, -1, -1, FUNCTION)
 CALL("athread_get_*",        0,                                      'w',  -1, -1, -1, -1, FUNCTION)
+CALL("CRTS_ssync_*",         CALL_WAITS,                             'w',  -1, -1, -1, -1, FUNCTION)
+CALL("CRTS_*",               CALL_WORKS,                             'l',  -1, -1, -1, -1, FUNCTION)
 CALL("athread_*",            CALL_WORKS,                             'l',  -1, -1, -1, -1, FUNCTION)
 CALL("ldm_malloc",           CALL_WORKS | CALL_ALLOCATES_LDM,        'l',  -1, -1, -1, -1, FUNCTION)
 CALL("ldm_free",             CALL_WORKS,                             'v',  -1, -1, -1, -1, FUNCTION)

@@ -3,6 +3,8 @@
  * its variable to 1; a row without a flag is set by swemu, bsub or a test. */
 
 /* clang-format off */
+OPTION(CHIP, "chip", "SWEMU_CHIP", "NAME", VERB_ALL,
+       "compile for sw26010 or sw26010pro (default: the chip that the commands imply)")
 OPTION(WORKERS, "workers", "SWEMU_WORKERS", "N", VERB_ALL,
        "host threads that run a group's 64 cores, 1 to 64 (default: the rank's share of the CPUs)")
 OPTION(DMA, "dma", "SWEMU_DMA", "ORDER", VERB_ALL,
@@ -51,6 +53,14 @@ OPTION(CORES, NULL, "SWEMU_CORES", "N", VERB_ALL,
        "slave cores in a group, from bsub -cgsp (default: 64)")
 OPTION(LDM_STACK, NULL, "SWEMU_LDM_STACK", "0|1", VERB_ALL,
        "whether slave stacks are in LDM, from bsub -b (default: 1)")
+OPTION(CACHE_KB, NULL, "SWEMU_CACHE_KB", "KB", VERB_ALL,
+       "the part of LDM that is a data cache, from bsub -cache_size (default: 32)")
+OPTION(SHARE_MODE, NULL, "SWEMU_SHARE_MODE", "N", VERB_ALL,
+       "which cores share LDM, from bsub -ldm_share_mode (default: none do)")
+OPTION(SHARE_KB, NULL, "SWEMU_SHARE_KB", "KB", VERB_ALL,
+       "the part of LDM that each core gives to sharing, from bsub -ldm_share_size (default: 0)")
+OPTION(GROUPS, NULL, "SWEMU_GROUPS", "N", VERB_ALL,
+       "the core groups of each process, from bsub -mpecg (default: 1)")
 OPTION(PATIENCE, NULL, "SWEMU_PATIENCE", "SECONDS", VERB_ALL,
        "how long all cores must wait before the program says where (default: 10)")
 /* clang-format on */

@@ -10,14 +10,22 @@
 enum {
     CHIP_SIDE = 8,
     CHIP_CORES = CHIP_SIDE * CHIP_SIDE,
-    CHIP_MOST_GROUPS = 4, /* of any chip */
-    CHIP_MOST_VECTOR_BYTES = 32,
+    CHIP_MOST_GROUPS = 6, /* of any chip */
+    CHIP_MOST_VECTOR_BYTES = 64,
     CHIP_MOST_LINE_BYTES = 128, /* of main memory */
 };
 
+enum chip_feature {
+    CHIP_HAS_MESH = 1,       /* register messages along rows and columns */
+    CHIP_HAS_RMA = 2,        /* transfers, loads and stores between the cores' LDM; and shared LDM */
+    CHIP_HAS_DATA_CACHE = 4, /* part of LDM can cache main memory, so plain loads and stores are normal */
+};
+
 struct chip {
-    const char *name;  /* in options and records */
-    const char *title; /* in text for users */
+    const char *name;        /* in options and records */
+    const char *file_suffix; /* of its libathread and its linker script */
+    const char *title;       /* in text for users */
+    unsigned features;       /* of enum chip_feature */
     int groups;
     int clock_mhz;
     size_t ldm_bytes;
@@ -27,6 +35,7 @@ struct chip {
 };
 
 extern const struct chip sw26010;
+extern const struct chip sw26010pro;
 
 /* NULL if no chip has that name. */
 const struct chip *chip_named(const char *name);

@@ -77,4 +77,6 @@ struct chip_costs {
     double peak_gigabytes_per_second; /* of a group; only reports use it */
 };
 
+extern const struct chip_costs sw26010_costs;
+
 #endif

@@ -7,7 +7,7 @@
 #include "chip/costs.h"
 
 /* clang-format off */
-static const struct chip_costs costs = {
+const struct chip_costs sw26010_costs = {
     .line_bytes            = 128,          /* recalled: vendor */
     .sector_bytes          = 32,           /* fitted */
     .request_ticks         = TICKS(4.3),   /* fitted */
@@ -61,11 +61,13 @@ static const struct chip_costs costs = {
 
 const struct chip sw26010 = {
     .name = "sw26010",
+    .file_suffix = "",
     .title = "SW26010",
+    .features = CHIP_HAS_MESH,
     .groups = 4,
     .clock_mhz = 1450,
     .ldm_bytes = 64 * 1024,
     .ldm_reserved_bytes = 128,
     .vector_bytes = 32,
-    .costs = &costs,
+    .costs = &sw26010_costs,
 };

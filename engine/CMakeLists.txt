@@ -10,17 +10,18 @@ endforeach()
 list(FILTER sources EXCLUDE REGEX "/master/(alignment|mpi)/[^/]*$") # libraries of their own
 list(APPEND sources ${PROJECT_SOURCE_DIR}/text/file.c) # the rest of text/ needs GLib
 
-# Unit tests link these objects, in which internal names are still visible.
-add_library(runtime OBJECT ${sources})
-set_target_properties(runtime PROPERTIES POSITION_INDEPENDENT_CODE OFF C_VISIBILITY_PRESET hidden)
-target_compile_options(runtime PRIVATE -fPIE -ftls-model=local-exec -fno-omit-frame-pointer -fno-function-sections)
-target_link_libraries(runtime PRIVATE strict PUBLIC PkgConfig::HWLOC Threads::Threads m ${CMAKE_DL_LIBS})
+list(FILTER sources EXCLUDE REGEX "/(slave|master)/sw26010[^/]*/[^/]*$") # the chips' modules
+
 # Only its headers are needed here: see host/libdw.h.
 find_path(LIBDW_HEADERS elfutils/libdw.h REQUIRED)
-target_compile_options(runtime PRIVATE -idirafter${LIBDW_HEADERS})
-set(image_script ${SWEMU_BUILD_HOME}/image.ld)
-configure_file(${PROJECT_SOURCE_DIR}/ldm/image.ld ${image_script} COPYONLY)
-target_link_options(runtime INTERFACE LINKER:-T,${image_script})
+function(add_runtime_objects name)
+    add_library(${name} OBJECT ${ARGN})
+    set_target_properties(${name} PROPERTIES POSITION_INDEPENDENT_CODE OFF C_VISIBILITY_PRESET hidden)
+    target_compile_options(${name} PRIVATE
+        -fPIE -ftls-model=local-exec -fno-omit-frame-pointer -fno-function-sections -idirafter${LIBDW_HEADERS})
+    target_link_libraries(${name} PRIVATE strict PUBLIC PkgConfig::HWLOC Threads::Threads m ${CMAKE_DL_LIBS})
+endfunction()
+add_runtime_objects(common_runtime ${sources})
 
 # A backtrace tells our frames from the user's by address, so these options of objcopy gather our code in one
 # section, whose bounds the linker defines. See site_is_runtime.
@@ -28,13 +29,29 @@ set(gather_text .text .text.hot .text.unlikely .text.startup .text.exit)
 list(TRANSFORM gather_text REPLACE ".+" "--rename-section=\\0=swemu_text")
 set(SWEMU_GATHER_TEXT ${gather_text} PARENT_SCOPE)
 
-# Users get one merged object whose internal names are local, so that theirs never clash with ours.
-set(archive ${SWEMU_BUILD_HOME}/libathread.a)
-add_custom_command(OUTPUT ${archive}
-    COMMAND ${CMAKE_LINKER} -r $<TARGET_OBJECTS:runtime> -o athread.o
-    COMMAND ${CMAKE_OBJCOPY} --localize-hidden ${gather_text} athread.o
-    COMMAND ${CMAKE_AR} rcs ${archive} athread.o
-    DEPENDS runtime $<TARGET_OBJECTS:runtime>
-    COMMAND_EXPAND_LISTS VERBATIM)
-add_custom_target(athread ALL DEPENDS ${archive})
-install(FILES ${archive} ${image_script} DESTINATION ${SWEMU_HOME})
+# The common code with one chip's module, and the layout of that chip's LDM. The files of the SW26010 have no suffix.
+function(add_runtime chip suffix LDM_BYTES LDM_RESERVED_BYTES)
+    file(GLOB module CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/slave/${chip}/*.c ${PROJECT_SOURCE_DIR}/master/${chip}/*.c)
+    add_runtime_objects(${chip}_module ${module})
+    set(objects $<TARGET_OBJECTS:common_runtime> $<TARGET_OBJECTS:${chip}_module>)
+    set(script ${SWEMU_BUILD_HOME}/image${suffix}.ld)
+    configure_file(${PROJECT_SOURCE_DIR}/ldm/image.ld ${script} @ONLY)
+
+    # Unit tests link the objects, in which internal names are still visible.
+    add_library(runtime${suffix} INTERFACE)
+    target_link_libraries(runtime${suffix} INTERFACE common_runtime ${chip}_module ${objects})
+    target_link_options(runtime${suffix} INTERFACE LINKER:-T,${script})
+
+    # Users get one merged object whose internal names are local, so that theirs never clash with ours.
+    set(archive ${SWEMU_BUILD_HOME}/libathread${suffix}.a)
+    add_custom_command(OUTPUT ${archive}
+        COMMAND ${CMAKE_LINKER} -r ${objects} -o athread${suffix}.o
+        COMMAND ${CMAKE_OBJCOPY} --localize-hidden ${gather_text} athread${suffix}.o
+        COMMAND ${CMAKE_AR} rcs ${archive} athread${suffix}.o
+        DEPENDS common_runtime ${chip}_module ${objects}
+        COMMAND_EXPAND_LISTS VERBATIM)
+    add_custom_target(athread${suffix} ALL DEPENDS ${archive})
+    install(FILES ${archive} ${script} DESTINATION ${SWEMU_HOME})
+endfunction()
+add_runtime(sw26010 "" 0x10000 0x80)
+add_runtime(sw26010pro _pro 0x40000 0x400)

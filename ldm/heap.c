@@ -1,4 +1,4 @@
-#include "athread/ldm_malloc.h"
+#include "athread/sw26010/ldm_malloc.h"
 #include "engine/events.h"
 #include "engine/fault/fault.h"
 #include "ldm/address.h"

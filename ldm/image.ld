@@ -10,14 +10,14 @@ SECTIONS
         KEEP(*(SORT_BY_NAME(swemu_ldm.0x4*)))
         . = 0x60;
         KEEP(*(swemu_ldm.0x60))
-        . = 0x80;
+        . = @LDM_RESERVED_BYTES@;
         KEEP(*(swemu_ldm.fix))
         KEEP(*(swemu_ldm))
         /* sw5cc replaces the next line when it makes several __thread_kernel groups overlap. */
         KEEP(*(swemu_ldm.overlay))
         . = ALIGN(64);
         swemu_ldm_heap = .;
-        . = MAX(ABSOLUTE(.), ABSOLUTE(swemu_ldm_start) + 0x10000);
+        . = MAX(ABSOLUTE(.), ABSOLUTE(swemu_ldm_start) + @LDM_BYTES@);
         swemu_ldm_end = .;
         KEEP(*(swemu_ldm.margin))
     }

@@ -1,7 +1,7 @@
 /* What a master sees of its node: the cores' LDM, its own place among the four groups, and the other masters.
  */
 #include "abi/options.h"
-#include "athread/athread.h"
+#include "athread/sw26010/athread.h"
 #include "engine/fault/fault.h"
 #include "engine/host/lock.h"
 #include "engine/process.h"

@@ -1,6 +1,6 @@
 /* The master's handlers for its slaves' signals and exceptions. A handler runs at once, on the sender's stack
  * and one at a time, since the master's own thread may be busy running cores. */
-#include "athread/athread.h"
+#include "athread/sw26010/athread.h"
 #include "engine/events.h"
 #include "engine/fault/fault.h"
 #include "engine/group.h"

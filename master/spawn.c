@@ -1,7 +1,7 @@
 /* Spawning one kernel on many cores. The resident loop of athread_enter64 only makes spawns cheaper on the
  * machine, so here it is a flag for the timing model. */
 #include "abi/hooks.h"
-#include "athread/athread.h"
+#include "athread/sw26010/athread.h"
 #include "engine/fault/fault.h"
 #include "master/spawn_state.h"
 

@@ -1,5 +1,5 @@
 /* Slave threads that are created and waited for one by one, by their logical id. */
-#include "athread/athread.h"
+#include "athread/sw26010/athread.h"
 #include "engine/wait.h"
 #include "master/spawn_state.h"
 

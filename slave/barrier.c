@@ -1,7 +1,7 @@
 /* Row and column barriers. The barrier of a row or column is one atomic word, with a byte for each of its
  * cores: the mask of participants that the core has arrived with, or 0. A meeting is complete when all the
  * cores in a mask have arrived with that mask. */
-#include "athread/slave.h"
+#include "athread/sw26010/slave.h"
 #include "dma/queue.h"
 #include "engine/fault/fault.h"
 #include "engine/wait.h"

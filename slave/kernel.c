@@ -1,5 +1,5 @@
 /* The callbacks of engine/launch.h, which set a core up and run a kernel on it; and the core's ids. */
-#include "athread/slave.h"
+#include "athread/sw26010/slave.h"
 #include "dma/queue.h"
 #include "engine/group.h"
 #include "engine/slot.h"

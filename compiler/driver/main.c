@@ -161,6 +161,8 @@ static bool build(struct request *request)
         diagnose_error(NULL, 0, "no input files");
         return false;
     }
+    const struct chip *named = chip_named(g_getenv("SWEMU_CHIP"));
+    request->target.chip = named ? named : request->tool->traits & TRAIT_PRO ? &sw26010pro : &sw26010;
     if (!target_choose(&request->target)) {
         return false;
     }

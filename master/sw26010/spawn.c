@@ -1,5 +1,5 @@
 /* The master's calls whose arguments or rules differ from chip to chip. */
-#include "athread/athread.h"
+#include "athread/sw26010/athread.h"
 #include "master/spawn_state.h"
 
 int athread_init(void)

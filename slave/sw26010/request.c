@@ -1,7 +1,7 @@
 /* The SW26010's calls that start a transfer. Code without wait points (Fortran, an ordinary compiler's C) has
  * its own, which finish before they return. */
 #include "slave/request.h"
-#include "athread/dma.h"
+#include "athread/sw26010/dma.h"
 #include "slave/sw26010/descriptor.h"
 
 /* The macro keeps CALLER_SITE in the function that the program called. */

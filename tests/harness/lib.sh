@@ -100,6 +100,10 @@ on_terminal() {
 
 # build_program FOLDER [flags...]: copies a Sunway program's files here, and builds them into ./program.
 build_program() {
+    if [ "$(cat "$1/chip" 2>/dev/null)" = sw26010pro ]; then
+        build_pro_program "$@"
+        return
+    fi
     local source linker=mpicc objects=()
     cp -R "$1/." .
     shift
@@ -119,4 +123,22 @@ build_program() {
         objects+=("$source.o")
     done
     "$linker" "${objects[@]}" "$@" -o program
+}
+
+build_pro_program() {
+    local source side linker=swgcc objects=()
+    cp -R "$1/." .
+    shift
+    for source in master* slave*; do
+        side=-mhost
+        [[ $source == master* ]] || side=-mslave
+        case $source in
+        *.c) swgcc "$side" -msimd -O2 "$@" -c "$source" -o "$source.o" ;;
+        *.cpp) linker=swg++ && swg++ "$side" -msimd -O2 "$@" -c "$source" -o "$source.o" ;;
+        *.f90) linker=swgfortran && swgfortran "$side" -O2 "$@" -c "$source" -o "$source.o" ;;
+        *) continue ;;
+        esac || return
+        objects+=("$source.o")
+    done
+    "$linker" -mhybrid "${objects[@]}" "$@" -o program
 }

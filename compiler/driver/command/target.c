@@ -73,7 +73,6 @@ bool target_choose(struct target *target)
         diagnose_error(NULL, 0, "SWEMU_FMA (--fma) is '%s', and must be on or off", fma);
         return false;
     }
-    target->chip = &sw26010;
     target->cpu = cpu->name;
     target->fused = asked ? g_str_equal(fma, "on") : cpu->has_fma;
     if (target->fused && !cpu->has_fma) {

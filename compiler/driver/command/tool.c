@@ -33,3 +33,9 @@ char *tool_file(const char *name)
     g_autofree char *home = g_path_get_dirname(commands);
     return g_build_filename(home, name, NULL);
 }
+
+char *tool_chip_file(const struct chip *chip, const char *stem, const char *extension)
+{
+    g_autofree char *name = g_strconcat(stem, chip->file_suffix, extension, NULL);
+    return tool_file(name);
+}

@@ -2,6 +2,8 @@
 #ifndef SWEMU_COMPILER_DRIVER_COMMAND_TOOL_H
 #define SWEMU_COMPILER_DRIVER_COMMAND_TOOL_H
 
+#include "chip/chip.h"
+
 enum role {
     ROLE_C,
     ROLE_CXX,
@@ -16,6 +18,7 @@ enum trait {
     TRAIT_GCC = 2,   /* of the vendor's later, GCC-based family */
     TRAIT_SLAVE = 4, /* compiles for the slaves unless told otherwise */
     TRAIT_OPENACC = 8,
+    TRAIT_PRO = 16, /* of the SW26010-Pro */
 };
 
 struct tool {
@@ -30,5 +33,8 @@ const struct tool *tool_named(const char *name);
 
 /* The path of a file of the installation, such as "include". The caller frees it. */
 char *tool_file(const char *name);
+
+/* The same for a file of which each chip has its own, such as "libathread" ".a". */
+char *tool_chip_file(const struct chip *chip, const char *stem, const char *extension);
 
 #endif

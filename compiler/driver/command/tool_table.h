@@ -38,8 +38,10 @@ TOOL("sw5size", ROLE_BINUTIL, 0, "size")
 TOOL("sw5objdump", ROLE_BINUTIL, 0, "objdump")
 TOOL("sw5readelf", ROLE_BINUTIL, 0, "readelf")
 TOOL("sw5addr2line", ROLE_BINUTIL, 0, "addr2line")
-TOOL("swgcc", ROLE_REFUSED, 0,
-     "this is the compiler of the SW26010-Pro, which swemu does not emulate; for the SW26010 use sw5gcc")
-TOOL("sw9gcc", ROLE_REFUSED, 0,
-     "this is the compiler of the SW26010-Pro, which swemu does not emulate; for the SW26010 use sw5gcc")
+TOOL("swgcc", ROLE_C, TRAIT_GCC | TRAIT_PRO, NULL)
+TOOL("swg++", ROLE_CXX, TRAIT_GCC | TRAIT_PRO, NULL)
+TOOL("swgfortran", ROLE_FORTRAN, TRAIT_GCC | TRAIT_PRO, NULL)
+TOOL("sw9gcc", ROLE_C, TRAIT_GCC | TRAIT_PRO, NULL)
+TOOL("sw9g++", ROLE_CXX, TRAIT_GCC | TRAIT_PRO, NULL)
+TOOL("sw9gfortran", ROLE_FORTRAN, TRAIT_GCC | TRAIT_PRO, NULL)
 /* clang-format on */

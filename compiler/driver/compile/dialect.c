@@ -119,7 +119,8 @@ void dialect_add_macros(const struct request *request, enum side side, GPtrArray
         words_add(command, "-D__SWEMU_SLAVE__", NULL);
     }
     if (request->tool->traits & TRAIT_GCC) {
-        words_add(command, "-D__sw_thl__", side == SIDE_SLAVE ? "-D__sw_slave__" : "-D__sw_host__", NULL);
+        words_add(command, side == SIDE_SLAVE ? "-D__sw_slave__" : "-D__sw_host__",
+                  request->target.chip == &sw26010pro ? "-D__SWEMU_PRO__" : "-D__sw_thl__", NULL);
     } else {
         words_add(command, "-D_SW_COMPILER_VERSION=5421", NULL);
     }
@@ -132,6 +133,9 @@ void dialect_add_preprocessor_flags(const struct request *request, enum side sid
     g_autofree char *prelude = tool_file("include/swemu_prelude.h");
     dialect_add_macros(request, side, command);
     words_add_printf(command, "-O%d", request->optimisation);
+    if (request->target.chip != &sw26010) {
+        words_add_printf(command, "-isystem%s/%s", headers, request->target.chip->name);
+    }
     words_add(command, "-U_FORTIFY_SOURCE", "-isystem", headers, "-isystem", wrappers, "-include", prelude,
               NULL);
     /* The machine's MPI still has MPI_Address, MPI_Type_struct and the other calls that MPI 3 removed. */

@@ -124,7 +124,7 @@ static void tolerate_duplicates(const struct request *request, const struct link
 
 static bool add_program_flags(const struct request *request, struct link_symbols *symbols, GPtrArray *command)
 {
-    g_autofree char *runtime = tool_file(RUNTIME_ARCHIVE);
+    g_autofree char *runtime = tool_chip_file(request->target.chip, "libathread", ".a");
     link_symbols_add_runtime(symbols, runtime);
     if (request->tool->traits & TRAIT_MPI) {
         tolerate_duplicates(request, symbols, command);
@@ -167,7 +167,7 @@ static bool run_linker(const struct link_symbols *symbols, GPtrArray *command, b
 static bool link_program(const struct request *request, const struct link_symbols *symbols,
                          GPtrArray *command, const char *result)
 {
-    g_autofree char *path = tool_file("image.ld");
+    g_autofree char *path = tool_chip_file(request->target.chip, "image", ".ld");
     g_autoptr(GBytes) layout = scratch_read(path);
     if (!layout) {
         return false;

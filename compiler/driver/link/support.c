@@ -195,9 +195,10 @@ static bool has_reserved_alias(const char *name)
 
 /* The runtime is one object, where the vendor's library has many. So that a program may still bring its own
  * version of one of those functions, ours becomes weak. */
-static bool add_runtime(const struct link_symbols *symbols, const GPtrArray *wrapped, GPtrArray *command)
+static bool add_runtime(const struct request *request, const struct link_symbols *symbols,
+                        const GPtrArray *wrapped, GPtrArray *command)
 {
-    g_autofree char *runtime = tool_file(RUNTIME_ARCHIVE);
+    g_autofree char *runtime = tool_chip_file(request->target.chip, "libathread", ".a");
     g_autoptr(GPtrArray) edit = words_new();
     words_add(edit, "objcopy", NULL);
     for (guint i = 0; i < symbols->names->len; i++) {
@@ -247,7 +248,7 @@ bool link_support_add(const struct request *request, const struct link_symbols *
     }
     /* These two archives need each other, and a serial program needs only the second. */
     words_add(command, "-Wl,--start-group", NULL);
-    if (!add_ldm_commons(request, symbols, command) || !add_runtime(symbols, wrapped, command)) {
+    if (!add_ldm_commons(request, symbols, command) || !add_runtime(request, symbols, wrapped, command)) {
         return false;
     }
     add_alignment(symbols, command);

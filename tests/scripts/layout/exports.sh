@@ -8,7 +8,7 @@ expect_contains exported athread_init
 grep -v '^swemu_' exported | sed 's/^slave_//; s/_$//' | sort -u >names
 
 # A word in a comment is no declaration.
-cat "$SWEMU_SOURCE"/athread/*.h | gcc -fpreprocessed -dD -E -P -w - | grep -oE '\w+' | sed 's/^slave_//' |
+cat "$SWEMU_SOURCE"/athread/*.h "$SWEMU_SOURCE"/athread/sw26010/*.h | gcc -fpreprocessed -dD -E -P -w - | grep -oE '\w+' | sed 's/^slave_//' |
     sort -u >declared
 
 # The vendor's manual has this one, but its headers do not.

@@ -1,0 +1,35 @@
+/* The whole interface of the SW26010-Pro, for the side that is being compiled. athread.h and slave.h give the
+ * same. */
+#ifndef SWEMU_PRO_CRTS_H
+#define SWEMU_PRO_CRTS_H
+
+#include <signal.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#ifndef __SWEMU_SLAVE__
+#include <assert.h>
+#include <errno.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#endif
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+#pragma GCC visibility push(default)
+
+#include "swemu_crts_identity.h"
+#include "swemu_crts_launch.h"
+#include "swemu_crts_memory.h"
+#include "swemu_crts_sync.h"
+#include "swemu_crts_transfer.h"
+
+#pragma GCC visibility pop
+#ifdef __cplusplus
+}
+#endif
+
+#endif
