@@ -24,6 +24,11 @@ extern int swemu_body;
 #define SWEMU_LDM_FIX_SECTION SWEMU_LDM_SECTION ".fix"
 #define SWEMU_LDM_OVERLAY_SECTION SWEMU_LDM_SECTION ".overlay"
 
+/* Shared LDM is ordinary data in this section. As a number, an address in it counts from SWEMU_SHARED_NUMBER.
+ */
+#define SWEMU_LDM_SHARED_SECTION "swemu_ldm_share"
+#define SWEMU_SHARED_NUMBER (INT64_C(1) << 38)
+
 /* An array of `void (*)(void)`. Each core runs all of them once, before its first kernel: they declare an
  * object file's LDM statics, and work out the addresses that differ from core to core. */
 #define SWEMU_UNITS_SECTION "swemu_units"
@@ -64,7 +69,7 @@ struct swemu_scratchpad {
     size_t slot_bytes;
     uintptr_t image;
     size_t image_bytes;
-    uintptr_t alias; /* the range that swemu_own_address last translated into the image */
+    uintptr_t alias; /* the range that swemu_own_address last translated */
     size_t alias_bytes;
     uintptr_t alias_distance;
     uintptr_t stack_pointer; /* the lowest local in the image */

@@ -18,8 +18,9 @@
 
 #define __thread_local SWEMU_STORAGE("ldm")
 #define __thread_local_fix SWEMU_STORAGE("fix")
-#define __thread_kernel(name) SWEMU_STORAGE("ldm." name)
-#ifdef __SWEMU_SLAVE__
+#define __thread_kernel(...) SWEMU_STORAGE("ldm." #__VA_ARGS__)
+#define __thread_local_share SWEMU_STORAGE("shared")
+#if defined(__SWEMU_SLAVE__) && !defined(__SWEMU_PRO__)
 #define __thread SWEMU_STORAGE("private")
 #endif
 #define __thread_mix __thread
@@ -28,8 +29,35 @@
 
 #define __thread_local __thread __attribute__((__section__("swemu_ldm")))
 #define __thread_local_fix __thread_local
-#define __thread_kernel(name) __thread_local
+#define __thread_kernel(...) __thread_local
+#define __thread_local_share __attribute__((__section__("swemu_ldm_share")))
 #define __thread_mix __thread
+
+#endif
+
+#ifndef __ASSEMBLER__
+
+/* The SW26010-Pro's other keywords. Main memory is coherent here, and has one segment. */
+#define __ldm __thread_local
+#define __ldm_fix __thread_local_fix
+#define __ldm_kernel __thread_kernel
+#define __uncached
+#define __atomic
+#define __cross
+
+/* Its C library declares these. */
+#ifdef __SWEMU_PRO__
+#ifdef __cplusplus
+extern "C" {
+#endif
+void *libc_aligned_malloc(__SIZE_TYPE__);
+void libc_aligned_free(void *);
+void *libc_uncached_malloc(__SIZE_TYPE__);
+void libc_uncached_free(void *);
+#ifdef __cplusplus
+}
+#endif
+#endif
 
 #endif
 

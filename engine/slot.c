@@ -11,11 +11,10 @@
 #include <unistd.h>
 
 /* The low 32 bits of a slot's address are below 2 GB, so that a pointer survives a call that passes it as an
- * int. */
+ * int. Only very large __thread variables take them further. */
 enum {
     LOWEST_BASE = 0x20000000,
     BASE_STEP = 0x08000000,
-    ADDRESS_LIMIT = 0x7f000000,
     LIBC_RESERVE_BYTES = 64 * 1024, /* the thread's descriptor, and spare TLS for dlopen */
 };
 
@@ -63,7 +62,7 @@ void slots_lay_out(void)
 
 static bool map_at(char *start, size_t bytes)
 {
-    if ((uint32_t)(uintptr_t)start + bytes > ADDRESS_LIMIT) {
+    if ((uint32_t)(uintptr_t)start + bytes > (slots_high_bits() ? UINT32_MAX : 0x7f000000)) {
         errno = EFBIG;
         return false;
     }
@@ -80,7 +79,7 @@ static _Noreturn void refuse(size_t bytes)
 {
     if (errno == EFBIG) {
         host_failure(0,
-                     "the cores' stacks and __thread variables (%zu MB for each core) do not fit in 1.5 GB",
+                     "the cores' stacks and __thread variables (%zu MB for each core) do not fit in 3.5 GB",
                      slots.stride_bytes >> 20);
     }
     host_failure(errno, "cannot map %zu MB of address space for the slave cores (is ulimit -v too low?)",

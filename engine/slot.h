@@ -11,7 +11,7 @@ enum {
 };
 
 /* Roomy, so that only the budget makes an allocation fail. */
-#define SLOT_HEAP_BYTES (4 * this_chip->ldm_bytes)
+#define SLOT_HEAP_BYTES ((size_t)256 * 1024)
 
 /* Works out the sizes, before anything else here is used. */
 void slots_lay_out(void);

@@ -4,6 +4,7 @@
 #include "engine/slot.h"
 #include "ldm/object.h"
 #include "ldm/scratchpad.h"
+#include "ldm/shared.h"
 
 /* A pointer far past its array travels as its offset less this, so that it is negative too. */
 #define FAR_BIAS ((intptr_t)1 << 44)
@@ -19,7 +20,7 @@ static bool is_offset(intptr_t number)
  * pointer a little outside its array does too. */
 static bool is_private(const char *own)
 {
-    if (own >= scratchpad.image.end + LDM_OVERRUN_BYTES) {
+    if (own >= scratchpad.image.start + swemu_scratchpad.image_bytes + LDM_OVERRUN_BYTES) {
         return own < scratchpad.spare_heap.start;
     }
     return own < scratchpad.host_stack.end && !ldm_holds_stack();
@@ -42,19 +43,44 @@ void *swemu_own_host_address(void *address)
     return own && !is_private(own) && !is_exposed(owner, address) ? own : address;
 }
 
-/* Compiled code translates the next pointers into the same image by itself. */
-static void remember_image(uintptr_t image)
+/* Compiled code translates the next pointers into the same range by itself. Returns `own`, which is what
+ * `pointer` means, `offset` bytes into that range. */
+static void *remember_range(const void *pointer, char *own, size_t offset, size_t bytes)
 {
-    swemu_scratchpad.alias = image + SWEMU_NULL_BYTES;
-    swemu_scratchpad.alias_distance = (uintptr_t)scratchpad.image.start - image;
+    uintptr_t start = (uintptr_t)pointer - offset;
+    size_t skipped = start == 0 ? SWEMU_NULL_BYTES : 0;
+    swemu_scratchpad.alias = start + skipped;
+    swemu_scratchpad.alias_bytes = bytes - skipped;
+    swemu_scratchpad.alias_distance = (uintptr_t)own - (uintptr_t)pointer;
+    return own;
+}
+
+/* Another core's LDM by a pointer that the program has made, or shared LDM; or else NULL. */
+static void *reach_beyond(void *pointer)
+{
+    enum {
+        CORE_SHIFT = 20
+    };
+    uintptr_t remote = (uintptr_t)pointer - LDM_REMOTE_BIT;
+    size_t offset = remote % (1 << CORE_SHIFT);
+    size_t bytes = swemu_scratchpad.image_bytes;
+    char *own = remote >> CORE_SHIFT < CHIP_CORES
+                    ? core_translate(this_core, scratchpad.image.start + offset,
+                                     this_core->group->cores[remote >> CORE_SHIFT])
+                    : shared_own(pointer, &offset, &bytes);
+    return own ? remember_range(pointer, own, offset, bytes) : NULL;
 }
 
 void *swemu_own_address(void *pointer)
 {
     intptr_t number = (intptr_t)pointer;
     if (is_offset(number)) {
-        remember_image(0);
-        return scratchpad.image.start + number;
+        return remember_range(pointer, scratchpad.image.start + number, (size_t)number,
+                              swemu_scratchpad.image_bytes);
+    }
+    void *beyond = this_chip->features & CHIP_HAS_RMA ? reach_beyond(pointer) : NULL;
+    if (beyond) {
+        return beyond;
     }
     if (number < 0) {
         bool is_stray = number > -FAR_BIAS;
@@ -67,7 +93,7 @@ void *swemu_own_address(void *pointer)
     }
     char *own = swemu_own_host_address(whole);
     if (ldm_range_holds(&scratchpad.image, own) && !LOAD_RELAXED(ldm_window_is_used)) {
-        remember_image((uintptr_t)number - (uintptr_t)(own - scratchpad.image.start));
+        remember_range(pointer, own, (size_t)(own - scratchpad.image.start), swemu_scratchpad.image_bytes);
     }
     return own;
 }

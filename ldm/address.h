@@ -6,6 +6,9 @@
  *     an offset                              it was converted to an integer, or is a literal
  *     a negative number                      it points outside its array, as `tile - first_row` does
  *
+ * On the SW26010-Pro a pointer may also name shared LDM (see shared.h), or one particular core's
+ * (LDM_REMOTE_BIT).
+ *
  * Pass every address that comes from a program through ldm_own before it is used. */
 #ifndef SWEMU_LDM_ADDRESS_H
 #define SWEMU_LDM_ADDRESS_H

@@ -1,3 +1,5 @@
+#include "ldm/heap.h"
+
 #include "athread/sw26010/ldm_malloc.h"
 #include "engine/events.h"
 #include "engine/fault/fault.h"
@@ -13,9 +15,14 @@ static size_t charged_bytes(size_t bytes)
     return (vectors ? vectors : 1) * this_chip->vector_bytes;
 }
 
-size_t slave_get_allocatable_size(void)
+size_t heap_room(void)
 {
     return ldm_free_bytes() / this_chip->vector_bytes * this_chip->vector_bytes;
+}
+
+size_t slave_get_allocatable_size(void)
+{
+    return heap_room();
 }
 
 /* Programs call the heap undeclared, with an int, which leaves the upper half of the argument undefined. */
@@ -39,42 +46,67 @@ static char *find_gap(struct ldm_range range, size_t bytes, size_t *index)
     return (size_t)(range.end - start) >= bytes ? start : NULL;
 }
 
-/* Keeps locals out of the blocks in the image, and gives them what those have left. */
-static void update_stack(void)
+char *heap_end(void)
 {
     size_t count = ldm_index_above(&scratchpad.blocks, scratchpad.image.end);
     const struct ldm_object *last = count ? &scratchpad.blocks.objects[count - 1] : NULL;
+    return last ? last->address + charged_bytes(last->bytes) : scratchpad.heap_start;
+}
+
+/* Keeps locals out of the blocks in the image, and gives them what those have left. */
+static void update_stack(void)
+{
     if (ldm_holds_stack()) {
-        swemu_scratchpad.stack_floor =
-            (uintptr_t)(last ? last->address + charged_bytes(last->bytes) : scratchpad.heap_start);
+        swemu_scratchpad.stack_floor = (uintptr_t)heap_end();
     }
     ldm_limit_frames();
 }
 
-void *slave_ldm_malloc(size_t bytes)
+void *heap_allocate(size_t bytes, site_t site)
 {
-    bytes = as_passed(bytes);
     size_t charge = charged_bytes(bytes);
     size_t index = 0;
     char *address = NULL;
-    if (charge <= slave_get_allocatable_size()) {
+    if (charge <= heap_room()) {
         struct ldm_range in_image = {scratchpad.heap_start, (char *)swemu_scratchpad.stack_pointer};
         address = find_gap(in_image, charge, &index);
         address = address ? address : find_gap(scratchpad.spare_heap, charge, &index);
     }
     if (!address) {
-        scratchpad.last_refusal.site = CALLER_SITE();
+        scratchpad.last_refusal.site = site;
         scratchpad.last_refusal.bytes = bytes;
         scratchpad.last_refusal.usage = ldm_usage_of(this_core);
         return NULL;
     }
     scratchpad.usage.heap_bytes += charge;
-    const struct ldm_object *block = ldm_insert(
-        &scratchpad.blocks, index,
-        (struct ldm_object){.address = address, .bytes = bytes, .region = LDM_HEAP, .site = CALLER_SITE()});
+    const struct ldm_object *block =
+        ldm_insert(&scratchpad.blocks, index,
+                   (struct ldm_object){.address = address, .bytes = bytes, .region = LDM_HEAP, .site = site});
     update_stack();
     RAISE(object_created, this_core, block);
     return address;
+}
+
+void *slave_ldm_malloc(size_t bytes)
+{
+    return heap_allocate(as_passed(bytes), CALLER_SITE());
+}
+
+static void free_block(size_t index, site_t site)
+{
+    struct ldm_table *heap = &scratchpad.blocks;
+    struct ldm_object *block = &heap->objects[index];
+    RAISE(object_destroyed, this_core, block, site);
+    scratchpad.usage.heap_bytes -= charged_bytes(block->bytes);
+    memmove(block, block + 1, (--heap->count - index) * sizeof *block);
+    update_stack();
+}
+
+void heap_free_all(site_t site)
+{
+    while (scratchpad.blocks.count > 0) {
+        free_block(scratchpad.blocks.count - 1, site);
+    }
 }
 
 static _Noreturn void refuse_pointer(void *address, site_t site)
@@ -116,10 +148,7 @@ void slave_ldm_free(void *address, size_t bytes)
     if (charged_bytes(as_passed(bytes)) != charged_bytes(block->bytes)) {
         refuse_size(block, as_passed(bytes), CALLER_SITE());
     }
-    RAISE(object_destroyed, this_core, block, CALLER_SITE());
-    scratchpad.usage.heap_bytes -= charged_bytes(block->bytes);
-    memmove(block, block + 1, (heap->count-- - above) * sizeof *block);
-    update_stack();
+    free_block(above - 1, CALLER_SITE());
 }
 
 void ldm_blame_refusal(const volatile void *address, site_t site)

@@ -60,7 +60,7 @@ struct ldm_usage ldm_usage_of(const struct core *core)
 
 size_t ldm_free_bytes(void)
 {
-    return this_chip->ldm_bytes - this_chip->ldm_reserved_bytes - ldm_used_bytes(ldm_usage_of(this_core));
+    return scratchpad.budget_bytes - ldm_used_bytes(ldm_usage_of(this_core));
 }
 
 /* Compilers call a function's static "function.name" or "name.1". */

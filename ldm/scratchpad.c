@@ -4,6 +4,8 @@
 #include "engine/fault/crash.h"
 #include "engine/fault/fault.h"
 #include "engine/slot.h"
+#include "ldm/division.h"
+#include "ldm/shared.h"
 
 #include <errno.h>
 #include <string.h>
@@ -38,6 +40,8 @@ void ldm_prepare(struct group *group)
     if (group->number == 0) {
         stack_is_in_ldm = option_number(OPTION_LDM_STACK, 0, 1, 1);
     }
+    ldm_division();
+    shared_prepare(group);
     size_t bytes = CHIP_CORES * core_table_objects * sizeof(struct ldm_object);
     void *memory =
         mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
@@ -67,18 +71,23 @@ void ldm_init_core(void)
 {
     struct ldm_object *table = tables[this_core->group->number] + this_core->number * core_table_objects;
     char *stack_top = slot_stack_top(this_core);
+    /* Padding may take the statics a little past the private part, though the budget holds them. */
+    char *private_end = swemu_ldm_start + ldm_division()->private_bytes;
+    char *heap_start = swemu_ldm_heap;
     scratchpad = (struct scratchpad){
-        .image = {swemu_ldm_start, swemu_ldm_end},
+        .image = {swemu_ldm_start, private_end > heap_start ? private_end : heap_start},
+        .budget_bytes = ldm_division()->budget_bytes,
         .host_stack = {stack_is_in_ldm ? slot_stack(this_core) : stack_top, stack_top},
         .spare_heap = {slot_heap(this_core), slot_heap(this_core) + SLOT_HEAP_BYTES},
-        .heap_start = swemu_ldm_heap,
+        .heap_start = heap_start,
         .statics.objects = table,
         .blocks.objects = table + LDM_TABLE_OBJECTS,
         .locals.objects = table + 2 * LDM_TABLE_OBJECTS,
     };
-    size_t image_bytes = (size_t)(scratchpad.image.end - scratchpad.image.start);
+    size_t image_bytes = (uintptr_t)swemu_ldm_end - (uintptr_t)swemu_ldm_start;
     swemu_scratchpad = (struct swemu_scratchpad){
-        .limit = (intptr_t)slot_address(this_chip->groups, 0),
+        .limit = this_chip->features & CHIP_HAS_RMA ? 2 * LDM_REMOTE_BIT
+                                                    : (intptr_t)slot_address(this_chip->groups, 0),
         .slot = (uintptr_t)this_core->slot,
         .slot_bytes = slots.stride_bytes,
         .image = (uintptr_t)swemu_ldm_start,
@@ -86,10 +95,11 @@ void ldm_init_core(void)
         .alias = SWEMU_NULL_BYTES,
         .alias_bytes = image_bytes - SWEMU_NULL_BYTES,
         .alias_distance = (uintptr_t)swemu_ldm_start,
-        .stack_pointer = (uintptr_t)swemu_ldm_end,
+        .stack_pointer = (uintptr_t)scratchpad.image.end,
         .stack_floor = stack_is_in_ldm ? (uintptr_t)swemu_ldm_heap : UINTPTR_MAX,
     };
     guard_margin();
+    shared_init_core();
     statics_declare_all();
     ldm_limit_frames();
 }
@@ -118,6 +128,7 @@ struct ldm_object *ldm_insert(struct ldm_table *table, size_t index, struct ldm_
 
 void ldm_blame_overrun(const volatile void *address, site_t site)
 {
+    shared_blame(address, site);
     if ((uintptr_t)address - (uintptr_t)margin < sizeof margin) {
         struct finding *finding = fault_begin(KIND_CRASH, site, "access past the end of LDM, at offset %td",
                                               (const char *)address - scratchpad.image.start);
@@ -130,5 +141,10 @@ void ldm_note_usage(struct finding *finding, struct ldm_usage usage)
 {
     finding_note(finding, (struct place){0}, "statics %zu + heap %zu + stack %zu = %zu of %zu bytes",
                  usage.static_bytes, usage.heap_bytes, usage.stack_bytes, ldm_used_bytes(usage),
-                 this_chip->ldm_bytes - this_chip->ldm_reserved_bytes);
+                 scratchpad.budget_bytes);
+    if (this_chip->features & CHIP_HAS_DATA_CACHE) {
+        finding_note(finding, (struct place){0},
+                     "the job gives %zu KB of LDM to the cache, and %zu KB to sharing",
+                     ldm_division()->cache_bytes / 1024, ldm_division()->share_bytes / 1024);
+    }
 }

@@ -15,6 +15,9 @@ enum {
     LDM_OVERRUN_BYTES = 2048,  /* past the image: the machine has a few frames above a kernel's */
 };
 
+/* On the SW26010-Pro, a pointer with this bit names the LDM of the core whose number stands from bit 20. */
+#define LDM_REMOTE_BIT ((intptr_t)1 << 45)
+
 struct ldm_range {
     char *start;
     char *end;
@@ -26,10 +29,11 @@ struct ldm_table {
 };
 
 struct scratchpad {
-    struct ldm_range image;
+    struct ldm_range image;      /* its private part */
     struct ldm_range host_stack; /* empty without bsub -b */
     struct ldm_range spare_heap;
     char *heap_start;
+    size_t budget_bytes;
     struct ldm_table statics;
     struct ldm_table blocks;
     struct ldm_table locals;
@@ -77,8 +81,7 @@ static inline void ldm_limit_frames(void)
 {
     bool is_limited = scratchpad.host_stack.start != scratchpad.host_stack.end;
     swemu_scratchpad.frame_limit =
-        is_limited ? this_chip->ldm_bytes - this_chip->ldm_reserved_bytes - ldm_used_bytes(scratchpad.usage)
-                   : SIZE_MAX;
+        is_limited ? scratchpad.budget_bytes - ldm_used_bytes(scratchpad.usage) : SIZE_MAX;
 }
 
 /* The index of the first object that starts above the address, in a table that is kept by address. */
@@ -91,7 +94,8 @@ void ldm_note_usage(struct finding *finding, struct ldm_usage usage);
 /* Stops the program if the address looks like a NULL from ldm_malloc, used at `site`. */
 void ldm_blame_refusal(const volatile void *address, site_t site);
 
-/* Stops the program if the address is in the guard that follows the image. */
+/* Stops the program if the address is in the guard that follows the image, or in shared LDM that the job
+ * lacks. */
 void ldm_blame_overrun(const volatile void *address, site_t site);
 
 /* Declares the statics of every object file, and charges them. */

@@ -118,6 +118,28 @@ void statics_begin_kernel(void)
     overlays.is_chosen = false;
 }
 
+static _Noreturn void refuse(size_t bytes)
+{
+    struct finding *finding =
+        fault_begin(KIND_LDM_OVERFLOW, NULL, "the LDM statics take %zu bytes, and a core has room for %zu",
+                    bytes, scratchpad.budget_bytes);
+    const struct ldm_object *largest = overlays.count ? overlays.variables : NULL;
+    for (size_t i = 0; i < scratchpad.statics.count; i++) {
+        const struct ldm_object *object = &scratchpad.statics.objects[i];
+        largest = largest && largest->bytes >= object->bytes ? largest : object;
+    }
+    if (largest) {
+        finding->place = (struct place){largest->variable->file, NULL, largest->variable->line};
+        finding_note(finding, (struct place){0}, "%s takes %zu bytes", largest->variable->name,
+                     largest->bytes);
+    }
+    ldm_note_usage(finding, (struct ldm_usage){.static_bytes = bytes});
+    finding_help(
+        finding, "make the __thread_local arrays smaller%s",
+        this_chip->features & CHIP_HAS_DATA_CACHE ? ", or lower bsub's -cache_size or -ldm_share_size" : "");
+    fault_end(finding);
+}
+
 void statics_declare_all(void)
 {
     overlays.variables = scratchpad.statics.objects + LDM_TABLE_OBJECTS;
@@ -133,10 +155,8 @@ void statics_declare_all(void)
     if (!__start_swemu_units) {
         bytes = (size_t)(scratchpad.heap_start - scratchpad.image.start) - this_chip->ldm_reserved_bytes;
     }
-    if (bytes > this_chip->ldm_bytes - this_chip->ldm_reserved_bytes) {
-        fault_raise(KIND_LDM_OVERFLOW, NULL, "make the __thread_local arrays smaller",
-                    "the LDM statics take %zu bytes, and a core has room for %zu", bytes,
-                    this_chip->ldm_bytes - this_chip->ldm_reserved_bytes);
+    if (bytes > scratchpad.budget_bytes) {
+        refuse(bytes);
     }
     scratchpad.usage.static_bytes = bytes;
     if (overlays.count > 0) {

@@ -292,7 +292,7 @@ static GBytes *lower_module(struct lowering *lowering)
     }
     make_bodies(lowering);
     if (unit->side == SIDE_SLAVE) {
-        addresses_translate(lowering->plain);
+        addresses_translate(unit->chip, lowering->plain);
         ldm_stack_place(unit, lowering->plain, lowering->locals);
     }
     if (unit->side == SIDE_SLAVE && !symbols_add_prefix(unit, lowering->plain)) {

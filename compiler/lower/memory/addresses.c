@@ -27,7 +27,8 @@ struct pointer_use {
 
 struct pointers {
     Slice raw;
-    Slice derived; /* results of address arithmetic, which is done on host addresses */
+    Slice derived;      /* results of address arithmetic, which is done on host addresses */
+    bool may_be_remote; /* a translated pointer may lead into another core's LDM */
 };
 
 static bool has_pointer_lanes(LLVMValueRef value)
@@ -102,6 +103,9 @@ static bool may_stray(const struct pointers *pointers, LLVMValueRef value)
     LLVMValueRef base = LLVMIsAGlobalVariable(ir_base_object(value));
     if (base && !LLVMIsThreadLocal(base)) {
         return false;
+    }
+    if (pointers->may_be_remote && !base && !LLVMIsAAllocaInst(ir_base_object(value))) {
+        return true;
     }
     while (LLVMIsAGetElementPtrInst(value)) {
         for (int i = 1; i < LLVMGetNumOperands(value); i++) {
@@ -285,7 +289,8 @@ static void expand_casts_to_pointers(LLVMBuilderRef builder, LLVMModuleRef modul
     }
 }
 
-static void translate_function(LLVMBuilderRef builder, LLVMValueRef function, struct externs *externs)
+static void translate_function(const struct chip *chip, LLVMBuilderRef builder, LLVMValueRef function,
+                               struct externs *externs)
 {
     constants_replace(function, unfold_address, externs);
     /* The result of an invoke is translated on its edge. This comes first, since it builds phis anew. */
@@ -297,7 +302,7 @@ static void translate_function(LLVMBuilderRef builder, LLVMValueRef function, st
     }
     LLVMValueRef start = ir_after_locals(function);
     g_autoptr(GPtrArray) instructions = ir_instructions(function);
-    struct pointers pointers = {slice_new(), slice_new()};
+    struct pointers pointers = {slice_new(), slice_new(), chip->features & CHIP_HAS_RMA};
     sort_pointers(function, instructions, &pointers);
     for (unsigned i = 0; i < LLVMCountParams(function); i++) {
         if (g_hash_table_contains(pointers.raw.seen, LLVMGetParam(function, i))) {
@@ -323,7 +328,7 @@ static void translate_function(LLVMBuilderRef builder, LLVMValueRef function, st
     slice_clear(&pointers.derived);
 }
 
-void addresses_translate(LLVMModuleRef module)
+void addresses_translate(const struct chip *chip, LLVMModuleRef module)
 {
     g_auto(LLVMBuilderRef) builder = LLVMCreateBuilderInContext(LLVMGetModuleContext(module));
     struct externs *externs = externs_new(module);
@@ -331,7 +336,7 @@ void addresses_translate(LLVMModuleRef module)
     IR_EACH_FUNCTION (function, module) {
         /* That leaves out the setup functions, and the slow paths that this adds. */
         if (!LLVMIsDeclaration(function) && !g_str_has_prefix(ir_name(function), "swemu_")) {
-            translate_function(builder, function, externs);
+            translate_function(chip, builder, function, externs);
         }
     }
     externs_finish(externs);

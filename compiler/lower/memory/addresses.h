@@ -8,8 +8,10 @@
 #ifndef SWEMU_COMPILER_LOWER_MEMORY_ADDRESSES_H
 #define SWEMU_COMPILER_LOWER_MEMORY_ADDRESSES_H
 
+#include "chip/chip.h"
+
 #include <llvm-c/Types.h>
 
-void addresses_translate(LLVMModuleRef module);
+void addresses_translate(const struct chip *chip, LLVMModuleRef module);
 
 #endif

@@ -12,7 +12,7 @@ void alignment_raise_globals(const struct unit *unit, LLVMModuleRef module)
     IR_EACH_GLOBAL (global, module) {
         const char *section = LLVMGetSection(global);
         bool packed_by_user = section && *section && !g_str_has_prefix(section, "swemu") &&
-                              !g_str_has_prefix(section, ".tdata_");
+                              !g_str_has_prefix(section, ".tdata_") && !g_str_has_prefix(section, ".ldm");
         if (!LLVMIsDeclaration(global) && LLVMGetLinkage(global) != LLVMPrivateLinkage && !packed_by_user &&
             !g_str_has_prefix(ir_name(global), "llvm.") &&
             ir_bytes(module, LLVMGlobalGetValueType(global)) >= unit->chip->vector_bytes) {

@@ -36,7 +36,8 @@ static LLVMValueRef add_entry(struct externs *externs, LLVMValueRef variable)
 
 LLVMValueRef externs_build_address(struct externs *externs, LLVMBuilderRef builder, LLVMValueRef constant)
 {
-    if (!LLVMIsAGlobalVariable(constant) || !ir_is_plain_extern(constant)) {
+    if (!LLVMIsAGlobalVariable(constant) ||
+        !(ir_is_plain_extern(constant) || storage_is_shared_ldm(constant))) {
         return NULL;
     }
     LLVMValueRef entry = g_hash_table_lookup(externs->entries, constant);

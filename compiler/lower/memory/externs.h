@@ -8,7 +8,8 @@
 
 struct externs *externs_new(LLVMModuleRef module);
 
-/* Builds the load from the table, or returns NULL if the constant is no plain extern. */
+/* Builds the load from the table, or returns NULL if the constant is neither a plain extern nor in shared
+ * LDM. */
 LLVMValueRef externs_build_address(struct externs *externs, LLVMBuilderRef builder, LLVMValueRef constant);
 
 void externs_finish(struct externs *externs);

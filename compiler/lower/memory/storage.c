@@ -20,13 +20,12 @@ static const struct {
     const char *keyword;
     bool has_group;
 } vendor_sections[] = {
-    {".tdata_local_fix", "fix", false},
-    {".tdata_local", "ldm", false},
-    {".tdata_kernel_", "ldm.", true},
-    {".tdata_private", "private", false},
+    {".tdata_local_fix", "fix", false},   {".tdata_local", "ldm", false}, {".tdata_kernel_", "ldm.", true},
+    {".tdata_private", "private", false}, {".ldm_fix", "fix", false},     {".ldm_reuse_", "ldm.", true},
+    {".ldm_share", "shared", false},      {".ldm", "ldm", false},
 };
 
-/* "ldm", "fix", "ldm.GROUP" or "private"; NULL for a variable without a keyword. */
+/* "ldm", "fix", "ldm.GROUP", "shared" or "private"; NULL for a variable without a keyword. */
 static const char *keyword_of(LLVMValueRef global)
 {
     const char *section = LLVMGetSection(global) ? LLVMGetSection(global) : "";
@@ -39,7 +38,13 @@ static const char *keyword_of(LLVMValueRef global)
         }
     }
     const char *dot = g_str_has_prefix(section, "swemu.") ? strchr(section + strlen("swemu."), '.') : NULL;
-    return dot ? g_intern_string(dot + 1) : NULL;
+    if (!dot) {
+        return NULL;
+    }
+    /* A group's name may be a string. A variable of several groups overlaps with none. */
+    g_autoptr(GString) keyword = g_string_new(strchr(dot, ',') ? "ldm" : dot + 1);
+    g_string_replace(keyword, "\"", "", 0);
+    return g_intern_string(keyword->str);
 }
 
 /* Clang calls a function's static "function.name", and adds ".N" to tell several apart. */
@@ -53,11 +58,19 @@ static char *source_name(LLVMValueRef global)
     return g_strdup(name);
 }
 
-/* The per-core variable whose address is part of a constant, or NULL. */
+bool storage_is_shared_ldm(LLVMValueRef global)
+{
+    return g_strcmp0(LLVMGetSection(global), SWEMU_LDM_SHARED_SECTION) == 0;
+}
+
+/* The per-core or shared LDM variable whose address is part of a constant, or NULL. */
 static LLVMValueRef core_variable_in(LLVMValueRef constant)
 {
     if (LLVMIsAGlobalValue(constant) || LLVMIsABlockAddress(constant)) {
-        return LLVMIsAGlobalVariable(constant) && LLVMIsThreadLocal(constant) ? constant : NULL;
+        return LLVMIsAGlobalVariable(constant) &&
+                       (LLVMIsThreadLocal(constant) || storage_is_shared_ldm(constant))
+                   ? constant
+                   : NULL;
     }
     LLVMValueRef variable = NULL;
     for (int i = 0; !variable && i < LLVMGetNumOperands(constant); i++) {
@@ -138,9 +151,14 @@ static void lower_keyword(const struct storage *storage, LLVMValueRef global, co
 {
     LLVMContextRef context = LLVMGetModuleContext(storage->module);
     LLVMValueRef value = LLVMGetInitializer(global);
-    LLVMSetThreadLocalMode(global, LLVMInitialExecTLSModel);
-    LLVMSetSection(global, "");
-    bool in_ldm = strcmp(keyword, "private") != 0;
+    bool is_shared = strcmp(keyword, "shared") == 0;
+    /* Slave code is never in a shared library, and the first model makes an LDM access one instruction. */
+    LLVMSetThreadLocalMode(global, is_shared                           ? LLVMNotThreadLocal
+                                   : storage->unit->side == SIDE_SLAVE ? LLVMLocalExecTLSModel
+                                                                       : LLVMInitialExecTLSModel);
+    LLVMSetSection(global, is_shared ? SWEMU_LDM_SHARED_SECTION : "");
+    LLVMSetGlobalConstant(global, LLVMIsGlobalConstant(global) && !is_shared);
+    bool in_ldm = !is_shared && strcmp(keyword, "private") != 0;
     /* A variable with an initial value keeps its own bytes, since only one group's values could be there. */
     bool overlaps = g_str_has_prefix(keyword, "ldm.") && (!value || LLVMIsNull(value));
     const char *overlay = overlaps ? keyword + strlen("ldm.") : NULL;
@@ -181,15 +199,20 @@ static bool store_address(const struct storage *storage, LLVMValueRef global, LL
     bool is_shared = !LLVMIsThreadLocal(global);
     LLVMBuilderRef builder = setup_builder(storage, is_shared ? SETUP_PROCESS : SETUP_EACH_CORE);
     LLVMValueRef target = core_variable_in(value);
-    if (g_hash_table_contains(storage->in_ldm, target)) {
+    bool is_sharing = storage_is_shared_ldm(target);
+    if (is_sharing || g_hash_table_contains(storage->in_ldm, target)) {
         LLVMTypeRef type =
             LLVMIntTypeInContext(ir_context_of(value), 8 * ir_bytes(storage->module, LLVMTypeOf(value)));
-        LLVMValueRef start = ir_runtime_variable(storage->module, "swemu_ldm_start", 1, true);
+        LLVMValueRef start = ir_runtime_variable(
+            storage->module, is_sharing ? "__start_" SWEMU_LDM_SHARED_SECTION : "swemu_ldm_start", 1,
+            !is_sharing);
         value = LLVMBuildSub(builder,
                              LLVMIsAConstantExpr(value) && LLVMTypeOf(value) == type
                                  ? value
                                  : LLVMBuildPtrToInt(builder, value, type, ""),
                              constants_build_cast(builder, LLVMPtrToInt, start, type), "");
+        value =
+            LLVMBuildAdd(builder, value, LLVMConstInt(type, is_sharing ? SWEMU_SHARED_NUMBER : 0, false), "");
     } else if (is_shared || storage->unit->side == SIDE_MASTER) {
         struct ir_place place = ir_place_of(global);
         diagnose_error(
@@ -274,10 +297,6 @@ bool storage_lower(const struct unit *unit, LLVMModuleRef module)
     bool good = true;
     IR_EACH_GLOBAL (global, module) {
         good &= defer_initialiser(&storage, global);
-        /* Slave code is never in a shared library, and this model makes an LDM access one instruction. */
-        if (unit->side == SIDE_SLAVE && LLVMIsThreadLocal(global)) {
-            LLVMSetThreadLocalMode(global, LLVMLocalExecTLSModel);
-        }
     }
     LLVMDisposeBuilder(storage.builders[SETUP_EACH_CORE]);
     LLVMDisposeBuilder(storage.builders[SETUP_PROCESS]);

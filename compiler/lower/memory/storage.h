@@ -20,6 +20,9 @@ void storage_begin_setup(LLVMModuleRef module, LLVMBuilderRef builder, enum setu
  * Records for the runtime, in sections named swemu_*, stay. */
 void storage_drop_unused(LLVMModuleRef module);
 
+/* After storage_lower: whether a variable is __thread_local_share. */
+bool storage_is_shared_ldm(LLVMValueRef global);
+
 bool storage_lower(const struct unit *unit, LLVMModuleRef module);
 
 /* In the checked body: each function tells the runtime which __thread_kernel groups it uses. */

@@ -1,0 +1,105 @@
+/* The SW26010-Pro's calls that concern a core's LDM and its data cache. */
+#include "engine/fault/fault.h"
+#include "ldm/division.h"
+#include "ldm/heap.h"
+#include "ldm/object.h"
+
+enum {
+    KB = 1024,
+    LEAST_SHARE_KB = 4,
+    NO_SHARE_CODE = 6,
+    LINE_BYTES = 128,
+};
+
+EXPORTED void slave_ldm_free_all(void);
+EXPORTED void *slave_ldm_malloc_max(size_t *bytes);
+EXPORTED void *slave_get_allocatable_addr(void);
+EXPORTED void slave_flush_slave_cache(void);
+EXPORTED long slave_get_slave_cache_size(void);
+EXPORTED long slave_get_slave_ldmshare_size(void);
+EXPORTED int slave_set_cache_size(int kilobytes);
+EXPORTED int slave_set_ldm_mode_size(int mode, int kilobytes);
+EXPORTED size_t swemu_copy_share(const volatile void *to, size_t bytes, int later_cores);
+
+EXPORTED int _cache_size, _ldm_share_mode, _ldm_share_size, _ldm_share_size_3bit;
+
+__attribute__((constructor)) static void publish_division(void)
+{
+    const struct ldm_division *division = ldm_division();
+    _cache_size = (int)(division->cache_bytes / KB);
+    _ldm_share_mode = division->share_mode;
+    _ldm_share_size = (int)(division->share_bytes / KB);
+    _ldm_share_size_3bit =
+        _ldm_share_size ? __builtin_ctz(_ldm_share_size) - __builtin_ctz(LEAST_SHARE_KB) : NO_SHARE_CODE;
+}
+
+void slave_ldm_free_all(void)
+{
+    heap_free_all(CALLER_SITE());
+}
+
+void *slave_ldm_malloc_max(size_t *bytes)
+{
+    *bytes = heap_room();
+    return *bytes ? heap_allocate(*bytes, CALLER_SITE()) : NULL;
+}
+
+void *slave_get_allocatable_addr(void)
+{
+    return heap_end();
+}
+
+void slave_flush_slave_cache(void)
+{
+    atomic_thread_fence(memory_order_seq_cst);
+}
+
+#define SAME_AS_FLUSH(name)                                                                            \
+    EXPORTED extern __typeof__(slave_flush_slave_cache) name __attribute__((alias("slave_flush_slave_" \
+                                                                                  "cache")))
+
+SAME_AS_FLUSH(slave_evict_slave_cache_cont);
+SAME_AS_FLUSH(slave_set_ptr_uncached);
+SAME_AS_FLUSH(slave_set_ptr_cached);
+
+long slave_get_slave_cache_size(void)
+{
+    return (long)(ldm_division()->cache_bytes / KB);
+}
+
+long slave_get_slave_ldmshare_size(void)
+{
+    return (long)(ldm_division()->share_bytes / KB);
+}
+
+int slave_set_cache_size(int kilobytes)
+{
+    if (kilobytes != slave_get_slave_cache_size()) {
+        fault_raise(KIND_UNSUPPORTED, CALLER_SITE(), "give the size to bsub -cache_size",
+                    "set_cache_size(%d): swemu cannot divide LDM anew while a program runs", kilobytes);
+    }
+    return 0;
+}
+
+int slave_set_ldm_mode_size(int mode, int kilobytes)
+{
+    if (mode != ldm_division()->share_mode || kilobytes != slave_get_slave_ldmshare_size()) {
+        fault_raise(KIND_UNSUPPORTED, CALLER_SITE(), "give these to bsub -ldm_share_mode and -ldm_share_size",
+                    "set_ldm_mode_size(%d, %d): swemu cannot divide LDM anew while a program runs", mode,
+                    kilobytes);
+    }
+    return 0;
+}
+
+/* The sharing cores each copy one slice, unless each has a destination of its own. */
+size_t swemu_copy_share(const volatile void *to, size_t bytes, int later_cores)
+{
+    if (ldm_region_of(this_core, to) != LDM_NONE) {
+        return later_cores ? bytes : 0;
+    }
+    uint64_t members = ldm_sharing_cores(this_core->number);
+    size_t position =
+        (size_t)(__builtin_popcountll(members & (core_bit(this_core->number) - 1)) + later_cores);
+    size_t start = (bytes / (size_t)__builtin_popcountll(members) / LINE_BYTES + 1) * LINE_BYTES * position;
+    return start < bytes ? start : bytes;
+}
