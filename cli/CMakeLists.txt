@@ -27,8 +27,10 @@ foreach(tool check profile)
     target_link_libraries(swemu PRIVATE ${tool}_report)
 endforeach()
 
-configure_file(bsub/bjobs ${SWEMU_BUILD_HOME}/bin/bjobs COPYONLY)
-install(PROGRAMS bsub/bjobs DESTINATION ${SWEMU_HOME}/bin)
+foreach(script bjobs swrun)
+    configure_file(bsub/${script} ${SWEMU_BUILD_HOME}/bin/${script} COPYONLY)
+    install(PROGRAMS bsub/${script} DESTINATION ${SWEMU_HOME}/bin)
+endforeach()
 
 file(GLOB_RECURSE data CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} gdb/*.py template/*)
 foreach(file ${data})

@@ -31,6 +31,7 @@ struct unit {
     int optimisation;        /* 0 to 3 */
     const char *cpu;         /* the host instruction set, as for -march= */
     bool fused;              /* whether a*b+c is one operation */
+    unsigned data_alignment; /* the least, in bytes, from -faddress_align; or 0 */
     const char *target_note; /* goes, with its NUL, into the object's TARGET_NOTE_SECTION */
 };
 

@@ -26,11 +26,18 @@ static struct output_log open_log(const char *path)
     return (struct output_log){.path = path, .fd = fd};
 }
 
-/* A batch job has no input. mpirun would use up that of the script around it, such as a `while read` loop. */
-static void drop_input(void)
+static void take_input_from(const char *path)
 {
-    if (!freopen("/dev/null", "r", stdin)) {
-        die(EXIT_FAILURE, "cannot open /dev/null: %s", g_strerror(errno));
+    bool is_folder = g_file_test(path, G_FILE_TEST_IS_DIR);
+    if (is_folder || !freopen(path, "r", stdin)) {
+        die(STATUS_REFUSED, "cannot read the job's input '%s': %s", path, g_strerror(is_folder ? EISDIR : errno));
+    }
+}
+
+static void store_if_given(enum option_id id, const char *value)
+{
+    if (value) {
+        setting_store(id, value);
     }
 }
 
@@ -39,6 +46,11 @@ static void tell_runtime(const struct job_request *request)
     g_autofree char *cores = g_strdup_printf("%d", request->cores ? request->cores : CHIP_CORES);
     setting_store(OPTION_CORES, cores);
     setting_store(OPTION_LDM_STACK, request->ldm_stack ? "1" : "0");
+    g_autofree char *groups = request->groups ? g_strdup_printf("%d", request->groups) : NULL;
+    store_if_given(OPTION_GROUPS, groups);
+    store_if_given(OPTION_CACHE_KB, request->cache_kb);
+    store_if_given(OPTION_SHARE_MODE, request->share_mode);
+    store_if_given(OPTION_SHARE_KB, request->share_kb);
     setting_store(OPTION_JOB, scratch_create());
 }
 
@@ -71,11 +83,19 @@ int main(int count, char **arguments)
 {
     g_set_prgname("bsub");
     struct job_request request = request_parse(arguments + MIN(count, 1));
+    for (const GSList *each = request.assignments; each; each = each->next) {
+        putenv(each->data);
+    }
     settings_validate();
     if (settings_debugging()) {
         debugger_validate(request.ranks);
-    } else if (!request.interactive) {
-        drop_input();
+    }
+    if (request.input && settings_debugging()) {
+        die(STATUS_REFUSED, "-i cannot be used under swemu debug, where gdb reads the input");
+    }
+    /* A batch job has no input. mpirun would use up that of the script around it, such as a `while read` loop. */
+    if (request.input || (!request.interactive && !settings_debugging())) {
+        take_input_from(request.input ? request.input : "/dev/null");
     }
     g_autofree char *path = program_locate(request.command[0]);
     struct job_launch launch = {request.stack_mb, request.first_stack_mb, path, request.command};

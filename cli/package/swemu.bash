@@ -28,6 +28,7 @@ _swemu() {
         fi
     done
     case $prev in
+    --chip) _swemu_offer "sw26010 sw26010pro" ;;
     --dma) _swemu_offer "default early late random" ;;
     --fma) _swemu_offer "on off" ;;
     --format) _swemu_offer "text json junit sarif" ;;

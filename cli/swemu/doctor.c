@@ -37,7 +37,7 @@ static const struct need {
 
 static const char *const own_files[] = {"bin/sw5cc",         "bin/mpicc",    "libexec/rank",
                                         "include/athread.h", "libathread.a", "libalignment.a",
-                                        "libmpi_wrappers.a", "mpi/mpi.h",    "gdb/swemu.py"};
+                                        "libmpi_wrappers.a", "mpi/mpi.h",    "gdb/swemu.py", "bin/swgcc", "include/sw26010pro/crts.h", "libathread_pro.a"};
 
 /* The first line that the probe prints, or NULL if the need is not met. */
 static char *probe(const struct need *need)

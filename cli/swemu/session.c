@@ -29,7 +29,9 @@ static char *ccache_namespace(void)
     const char *outer = g_getenv("CCACHE_NAMESPACE");
     g_autofree char *arch = g_strdup(option_text(OPTION_ARCH));
     g_autofree char *fma = g_strdup(option_text(OPTION_FMA));
-    return g_strdup_printf("%s+swemu,%s,%s", outer ? outer : "", arch ? arch : "", fma ? fma : "");
+    g_autofree char *chip = g_strdup(option_text(OPTION_CHIP));
+    return g_strdup_printf("%s+swemu,%s,%s,%s", outer ? outer : "", arch ? arch : "", fma ? fma : "",
+                           chip ? chip : "");
 }
 
 static void enter(const char *mode)
@@ -54,7 +56,7 @@ static int run_command(char **command)
     if (!isatty(STDIN_FILENO)) {
         return child_run(&(struct child){.role = CHILD_COMMAND, .arguments = arguments});
     }
-    say("this shell has sw5cc, mpicc, bsub and the rest on its PATH; 'exit' leaves it");
+    say("this shell has sw5cc, swgcc, mpicc, bsub and the rest on its PATH; 'exit' leaves it");
     return child_run(&(struct child){.role = CHILD_INTERACTIVE, .arguments = arguments});
 }
 

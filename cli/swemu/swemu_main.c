@@ -52,7 +52,7 @@ static void print_options(const char *heading, unsigned verb_bits, bool with_com
 static int print_help(void)
 {
     puts("Usage: swemu VERB [OPTION]... [COMMAND...]\n"
-         "Build and run Sunway TaihuLight (SW26010) programs on ordinary Linux.\n\nVerbs:");
+         "Build and run programs for the Sunway SW26010 and SW26010-Pro on ordinary Linux.\n\nVerbs:");
     for (size_t i = 0; i < G_N_ELEMENTS(verbs); i++) {
         g_autofree char *usage = g_strjoin(" ", verbs[i].name, verbs[i].operands, NULL);
         print_help_row(usage, verbs[i].help);

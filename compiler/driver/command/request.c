@@ -19,6 +19,11 @@ enum effect {
     EFFECT_REFUSE,
     EFFECT_MASTER,
     EFFECT_SLAVE,
+    EFFECT_SIMD,
+    EFFECT_FLUSH,
+    EFFECT_FUSE,
+    EFFECT_NO_FUSE,
+    EFFECT_ALIGNMENT,
     EFFECT_HELP,
     EFFECT_VERSION,
     EFFECT_QUERY,
@@ -151,6 +156,17 @@ static bool set_optimisation(struct flag_reader *reader, const char *word)
     return true;
 }
 
+static bool set_alignment(struct request *request, const char *text)
+{
+    guint64 bytes = 0;
+    if (!g_ascii_string_to_unsigned(text, 10, 1, 4096, &bytes, NULL) || (bytes & (bytes - 1))) {
+        diagnose_error(NULL, 0, "-faddress_align takes a power of two up to 4096, not '%s'", text);
+        return false;
+    }
+    request->data_alignment = (unsigned)bytes;
+    return true;
+}
+
 static void set_text(char **field, const char *text)
 {
     g_free(*field);
@@ -188,7 +204,7 @@ static void add_linker_words(struct request *request, const struct flag *flag, c
         const char *text = words->pdata[i];
         if (g_str_has_prefix(text, "-l") && text[2]) {
             add_input(request, INPUT_LIBRARY, text + 2);
-        } else if (*text && !g_str_equal(text, "-static")) {
+        } else if (*text && !g_str_equal(text, "-static") && !g_str_equal(text, "--stack-analysis")) {
             add_input(request, INPUT_LINKER_WORD, text);
         }
     }
@@ -218,7 +234,20 @@ static bool apply(struct flag_reader *reader, const struct flag *flag, const cha
     case EFFECT_SLAVE:
         request->side = flag->effect == EFFECT_SLAVE ? SIDE_SLAVE : SIDE_MASTER;
         request->side_given = true;
+        request->side_is_gcc_style = g_str_has_prefix(word, "-m");
         break;
+    case EFFECT_SIMD:
+        request->simd = true;
+        break;
+    case EFFECT_FLUSH:
+        request->flushes_denormals = true;
+        break;
+    case EFFECT_FUSE:
+    case EFFECT_NO_FUSE:
+        request->never_fuses = flag->effect == EFFECT_NO_FUSE;
+        break;
+    case EFFECT_ALIGNMENT:
+        return set_alignment(request, value);
     case EFFECT_HELP:
         aim_at(request, GOAL_HELP);
         break;

@@ -47,6 +47,11 @@ struct request {
     enum echo echo;
     enum side side;
     bool side_given;
+    bool side_is_gcc_style; /* -mhost or -mslave, and not -host or -slave */
+    bool simd;
+    bool flushes_denormals;
+    bool never_fuses;
+    unsigned data_alignment;
     int optimisation;
     bool openmp;
     bool quiet;

@@ -19,7 +19,11 @@ enum trait {
     TRAIT_SLAVE = 4, /* compiles for the slaves unless told otherwise */
     TRAIT_OPENACC = 8,
     TRAIT_PRO = 16, /* of the SW26010-Pro */
+    TRAIT_EITHER_CHIP = 32, /* both machines have a command of this name */
 };
+
+#define NO_SINGLE_SOURCE \
+    "swemu has no single-source C++ (swuc); put the kernels in a file of their own, compiled with -mslave"
 
 struct tool {
     const char *name;

@@ -285,6 +285,7 @@ GBytes *compile_source(const struct request *request, const struct input *input,
                 .chip = request->target.chip,
                 .cpu = request->target.cpu,
                 .fused = request->target.fused,
+                .data_alignment = request->target.chip == &sw26010pro ? request->data_alignment : 0,
                 .target_note = request->target.note,
             },
     };

@@ -26,6 +26,10 @@ static const struct {
     {"swperf", NULL},
     {"swlu", NULL},
     {"swlu_mpi", NULL},
+    {"swverbs", NULL},
+    {"hadafsclientgj", NULL},
+    {"gfortran_slave", NULL},
+    {"stdc++_slave", NULL},
     {"mpi", NULL},
     {"mpich", NULL},
     {"mpichcxx", NULL},
@@ -42,6 +46,8 @@ static const struct {
     {"swacc*", NULL},
     {"openmp", NULL},
     {"xMath*", CLOSED "; link a host BLAS, LAPACK or FFTW instead"},
+    {"swlapack*", CLOSED "; link a host LAPACK instead"},
+    {"swhgemm*", CLOSED},
     {"swblas*", CLOSED "; link a host BLAS instead"},
 };
 
