@@ -30,7 +30,8 @@ static void take_input_from(const char *path)
 {
     bool is_folder = g_file_test(path, G_FILE_TEST_IS_DIR);
     if (is_folder || !freopen(path, "r", stdin)) {
-        die(STATUS_REFUSED, "cannot read the job's input '%s': %s", path, g_strerror(is_folder ? EISDIR : errno));
+        die(STATUS_REFUSED, "cannot read the job's input '%s': %s", path,
+            g_strerror(is_folder ? EISDIR : errno));
     }
 }
 
@@ -93,7 +94,8 @@ int main(int count, char **arguments)
     if (request.input && settings_debugging()) {
         die(STATUS_REFUSED, "-i cannot be used under swemu debug, where gdb reads the input");
     }
-    /* A batch job has no input. mpirun would use up that of the script around it, such as a `while read` loop. */
+    /* A batch job has no input. mpirun would use up that of the script around it, such as a `while read`
+     * loop. */
     if (request.input || (!request.interactive && !settings_debugging())) {
         take_input_from(request.input ? request.input : "/dev/null");
     }

@@ -159,7 +159,8 @@ static void settle_ranks(void)
     int most_per_node = CHIP_MOST_GROUPS / MAX(request.groups, 1);
     if (request.ranks_per_node > most_per_node) {
         die(STATUS_REFUSED, "-np %d with -mpecg %d needs %d core groups, but a node has %d",
-            request.ranks_per_node, request.groups, request.ranks_per_node * request.groups, CHIP_MOST_GROUPS);
+            request.ranks_per_node, request.groups, request.ranks_per_node * request.groups,
+            CHIP_MOST_GROUPS);
     }
     int room = request.nodes * (request.ranks_per_node ? request.ranks_per_node : most_per_node);
     if (request.nodes && request.ranks > room) {

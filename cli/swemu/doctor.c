@@ -35,9 +35,18 @@ static const struct need {
      "swemu debug needs it, with Python", true, NULL},
 };
 
-static const char *const own_files[] = {"bin/sw5cc",         "bin/mpicc",    "libexec/rank",
-                                        "include/athread.h", "libathread.a", "libalignment.a",
-                                        "libmpi_wrappers.a", "mpi/mpi.h",    "gdb/swemu.py", "bin/swgcc", "include/sw26010pro/crts.h", "libathread_pro.a"};
+static const char *const own_files[] = {"bin/sw5cc",
+                                        "bin/mpicc",
+                                        "libexec/rank",
+                                        "include/athread.h",
+                                        "libathread.a",
+                                        "libalignment.a",
+                                        "libmpi_wrappers.a",
+                                        "mpi/mpi.h",
+                                        "gdb/swemu.py",
+                                        "bin/swgcc",
+                                        "include/sw26010pro/crts.h",
+                                        "libathread_pro.a"};
 
 /* The first line that the probe prints, or NULL if the need is not met. */
 static char *probe(const struct need *need)

@@ -18,7 +18,7 @@ enum trait {
     TRAIT_GCC = 2,   /* of the vendor's later, GCC-based family */
     TRAIT_SLAVE = 4, /* compiles for the slaves unless told otherwise */
     TRAIT_OPENACC = 8,
-    TRAIT_PRO = 16, /* of the SW26010-Pro */
+    TRAIT_PRO = 16,         /* of the SW26010-Pro */
     TRAIT_EITHER_CHIP = 32, /* both machines have a command of this name */
 };
 

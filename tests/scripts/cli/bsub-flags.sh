@@ -10,6 +10,14 @@ expect_equal "$(xargs <"$stdout")" "16 1"
 expect_equal "$(cat "$stderr")" ""
 expect_equal "$(bsub printenv SWEMU_CORES SWEMU_LDM_STACK | xargs)" "64 0"
 
+run bsub -b -shared -exclu -xmalloc -akernel -perf_float -ro_size 8 -timelimit 00:10:00 -PARSE master -mpecg 6 \
+    -cache_size 0 -ldm_share_mode 5 -ldm_share_size 64 -x ONE=1 -x 'TWO=a=b' \
+    printenv SWEMU_{GROUPS,CACHE_KB,SHARE_MODE,SHARE_KB} ONE TWO
+expect_equal "$(xargs <"$stdout")" "6 0 5 64 1 a=b"
+expect_equal "$(swrun -E 8 -i printenv SWEMU_CORES)" 8
+echo saved >input
+expect_equal "$(echo typed | bsub -I -i input cat) $(bsub -n 2 -i input cat)" "saved saved"
+
 expect_equal "$(bsub -N 2 -np 3 printenv OMPI_COMM_WORLD_RANK | sort | xargs)" "0 1 2 3 4 5"
 expect_equal "$(bsub -n 3 -np 1 printenv OMPI_COMM_WORLD_RANK | sort | xargs)" "0 1 2"
 expect_equal "$(bsub -n 2 grep Cpus_allowed_list /proc/self/status | uniq)" "$(grep Cpus_allowed_list /proc/self/status)"
@@ -53,13 +61,19 @@ refused() {
     expect_equal "$(grep -c error: "$stderr")" 1
 }
 refused 2 "unknown option '-cgps'" -cgps 64 true
-refused 2 "-cache_size is for the SW26010-Pro" -cache_size 32 true
+refused 2 "-cache_size must be one of 0, 32, 128, not '64'" -cache_size 64 true
+refused 2 "-ldm_share_mode must be one of 0, 1, 2, 4, 5, not '3'" -ldm_share_mode 3 true
+refused 2 "-ldm_share_size must be one of" -ldm_share_size 12 true
+refused 2 "-mpecg must be a whole number from 1 to 6" -mpecg 7 true
+refused 2 "-np 2 with -mpecg 6 needs 12 core groups" -np 2 -mpecg 6 true
+refused 2 "-x takes NAME=VALUE, not 'NAME'" -x NAME true
+refused 2 "cannot read the job's input 'absent'" -i absent true
 refused 2 "-cgsp must be a whole number from 1 to 64, not '65'" -cgsp 65 true
 refused 2 "-n must be a whole number" -n two true
 refused 2 "-n needs a value" -n
 refused 2 "-q needs a value" -q -n 4 true
 refused 2 "no program to run" -I -b
-refused 2 "the nodes of -N 1 hold only 4" -N 1 -n 5 true
+refused 2 "the nodes of -N 1 hold only 6" -N 1 -n 7 true
 refused 127 "cannot run './absent': No such file" -n 4 ./absent
 refused 126 "it is not executable" -n 4 ./wanted
 refused 126 "it is not a file" ./

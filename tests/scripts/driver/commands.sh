@@ -63,7 +63,6 @@ refused() {
     expect_status 1
     expect_stderr "$message"
 }
-refused SW26010-Pro swgcc master.c
 refused "-lxMath_manycore is a closed library" sw5cc both.o -lxMath_manycore
 refused "is a closed library" sw5cc both.o /usr/sw-mpp/lib/libxMath.a
 refused "unknown flag '-hots'" sw5cc -hots -c master.c
