@@ -78,6 +78,9 @@ size_t swemu_frame_add(void *address, size_t bytes, const struct swemu_variable 
 {
     struct ldm_table *locals = &scratchpad.locals;
     size_t mark = swemu_frame_mark();
+    if (!this_core) { /* in a static constructor */
+        return mark;
+    }
     if (locals->count == LDM_TABLE_OBJECTS) {
         if (ldm_holds_stack()) {
             locals_overflow(CALLER_SITE());

@@ -26,7 +26,8 @@ extern _Thread_local char swemu_ldm_heap[];
 extern _Thread_local char swemu_ldm_end[];
 
 _Thread_local struct scratchpad scratchpad;
-_Thread_local struct swemu_scratchpad swemu_scratchpad;
+/* The static constructors of slave files run on the master's thread, which keeps these values. */
+_Thread_local struct swemu_scratchpad swemu_scratchpad = {.frame_limit = SIZE_MAX};
 atomic_bool ldm_window_is_used;
 
 static struct ldm_object *tables[CHIP_MOST_GROUPS];

@@ -60,8 +60,19 @@ static void run_tasks(const struct launch *launch)
     }
 }
 
+/* See abi/cxx_hooks.h. */
+static void construct_variables(void)
+{
+    extern void (*const __start_swemu_constructors[])(void) __attribute__((weak));
+    extern void (*const __stop_swemu_constructors[])(void) __attribute__((weak));
+    for (void (*const *each)(void) = __start_swemu_constructors; each != __stop_swemu_constructors; each++) {
+        (*each)();
+    }
+}
+
 static void run(const struct launch *launch)
 {
+    bool is_first = !own_launch;
     own_launch = launch;
     _MYID = id_in(launch, this_core->number);
     STORE_RELAXED(logical_id, _MYID);
@@ -69,6 +80,9 @@ static void run(const struct launch *launch)
         statics_begin_kernel();
     }
     RAISE(kernel_begin, this_core);
+    if (UNLIKELY(is_first)) {
+        construct_variables();
+    }
     if (UNLIKELY(launch->next_task)) {
         run_tasks(launch);
     } else {

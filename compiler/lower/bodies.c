@@ -79,7 +79,7 @@ static bool is_only_loaded(LLVMValueRef global)
     return true;
 }
 
-GHashTable *bodies_pin(LLVMModuleRef module)
+GHashTable *bodies_pin_variables(LLVMModuleRef module)
 {
     GHashTable *pinned = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     IR_EACH_GLOBAL (global, module) {
@@ -92,6 +92,12 @@ GHashTable *bodies_pin(LLVMModuleRef module)
         }
         pin(pinned, global);
     }
+    return pinned;
+}
+
+GHashTable *bodies_pin(LLVMModuleRef module)
+{
+    GHashTable *pinned = bodies_pin_variables(module);
     IR_EACH_FUNCTION (function, module) {
         g_autoptr(GPtrArray) calls = g_ptr_array_new();
         if (!collect_calls(function, calls) || ir_takes_label_addresses(function)) {
@@ -110,6 +116,20 @@ static void unpin(GHashTable *pinned, LLVMValueRef global)
     if (g_hash_table_lookup_extended(pinned, ir_name(global), NULL, &linkage)) {
         LLVMSetLinkage(global, GPOINTER_TO_INT(linkage));
     }
+}
+
+void bodies_unpin(LLVMModuleRef module, GHashTable *pinned)
+{
+    IR_EACH_GLOBAL (global, module) {
+        unpin(pinned, global);
+    }
+    IR_EACH_FUNCTION (function, module) {
+        unpin(pinned, function);
+    }
+    for (LLVMValueRef alias = LLVMGetFirstGlobalAlias(module); alias; alias = LLVMGetNextGlobalAlias(alias)) {
+        unpin(pinned, alias);
+    }
+    g_hash_table_unref(pinned);
 }
 
 /* ---- Copies ---- */
@@ -313,14 +333,5 @@ void bodies_finish(LLVMModuleRef plain, GHashTable *pinned)
     }
 
     target_run_passes(NULL, plain, "globaldce");
-    IR_EACH_GLOBAL (global, plain) {
-        unpin(pinned, global);
-    }
-    IR_EACH_FUNCTION (function, plain) {
-        unpin(pinned, function);
-    }
-    for (LLVMValueRef alias = LLVMGetFirstGlobalAlias(plain); alias; alias = LLVMGetNextGlobalAlias(alias)) {
-        unpin(pinned, alias);
-    }
-    g_hash_table_unref(pinned);
+    bodies_unpin(plain, pinned);
 }

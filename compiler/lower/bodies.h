@@ -12,6 +12,10 @@
  * Returns what bodies_finish needs to undo that. */
 GHashTable *bodies_pin(LLVMModuleRef module);
 
+/* The same for the variables alone, and a way to undo it, which frees `pinned`. */
+GHashTable *bodies_pin_variables(LLVMModuleRef module);
+void bodies_unpin(LLVMModuleRef module, GHashTable *pinned);
+
 /* A copy to instrument. It keeps line tables, but no debug information for variables. */
 LLVMModuleRef bodies_copy(LLVMModuleRef module);
 

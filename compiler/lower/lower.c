@@ -8,6 +8,10 @@
 #include "compiler/isa/isa.h"
 #include "compiler/lower/bodies.h"
 #include "compiler/lower/calls.h"
+#include "compiler/lower/cxx/constructors.h"
+#include "compiler/lower/cxx/exceptions.h"
+#include "compiler/lower/cxx/guards.h"
+#include "compiler/lower/cxx/linkage.h"
 #include "compiler/lower/memory/addresses.h"
 #include "compiler/lower/memory/alignment.h"
 #include "compiler/lower/memory/pointer_casts.h"
@@ -33,6 +37,9 @@
 /* These put scalars in registers and show the shape of loops, but move and merge no access. */
 #define PROMOTE "always-inline,function(lower-expect,sroa)"
 #define TIDY "function(instsimplify,simplifycfg,adce,simplifycfg)"
+
+/* Makes C++ look like C: its iterators and other small objects become scalars. It too moves no access. */
+#define INLINE "cgscc(inline,function(sroa,instsimplify,simplifycfg)),globaldce"
 
 /* LLVM's -O3 in two halves, since frames and the timed body need what lies between them. */
 #define SIMPLIFY "thinlto-pre-link<O3>"
@@ -62,6 +69,17 @@ struct lowering {
     bool failed;
 };
 
+static bool is_slave_cxx(const struct unit *unit)
+{
+    return unit->side == SIDE_SLAVE && unit->language == LANGUAGE_CXX;
+}
+
+/* Whether all bodies share the first round of inlining. At -O0 a debugger must find every function. */
+static bool inlines_early(const struct unit *unit)
+{
+    return is_slave_cxx(unit) && unit->optimisation > 0;
+}
+
 const char *const *lower_clang_flags(const struct unit *unit)
 {
     /* clang at -O0 would forbid inlining, and leave out what tells blocks apart. */
@@ -71,6 +89,13 @@ const char *const *lower_clang_flags(const struct unit *unit)
         "-fno-strict-float-cast-overflow", "-fno-stack-protector", "-Wno-section"
     static const char *const fused[] = {COMMON_FLAGS, "-ffp-contract=on", NULL};
     static const char *const separate[] = {COMMON_FLAGS, "-ffp-contract=off", NULL};
+    /* With aliases, two constructors would share a symbol's address and a comdat group. */
+#define SLAVE_CXX_FLAGS COMMON_FLAGS, "-Xclang", "-mno-constructor-aliases"
+    static const char *const cxx_fused[] = {SLAVE_CXX_FLAGS, "-ffp-contract=on", NULL};
+    static const char *const cxx_separate[] = {SLAVE_CXX_FLAGS, "-ffp-contract=off", NULL};
+    if (is_slave_cxx(unit)) {
+        return unit->fused ? cxx_fused : cxx_separate;
+    }
     return unit->fused ? fused : separate;
 }
 
@@ -129,6 +154,40 @@ static void run_without_speculation(LLVMModuleRef module, const char *passes)
     }
 }
 
+static bool has_locals(LLVMValueRef function)
+{
+    return !LLVMIsDeclaration(function) && LLVMGetPreviousInstruction(ir_after_locals(function));
+}
+
+/* A function whose local escapes must not be inlined. Which locals do is clear only when the small functions
+ * that pass references around are gone, so those that have no local go first. */
+static void inline_early(const struct lowering *lowering)
+{
+    LLVMModuleRef module = lowering->plain;
+    pointer_casts_hide(module, true); /* the program's own, and not those that SROA is about to make */
+    g_autoptr(GPtrArray) held_back = g_ptr_array_new_with_free_func(g_free);
+    IR_EACH_FUNCTION (function, module) {
+        if (has_locals(function) && !ir_has_attribute(function, LLVMAttributeFunctionIndex, "noinline") &&
+            !ir_has_attribute(function, LLVMAttributeFunctionIndex, "alwaysinline")) {
+            ir_add_attribute(function, LLVMAttributeFunctionIndex, "noinline");
+            g_ptr_array_add(held_back, g_strdup(ir_name(function)));
+        }
+    }
+    GHashTable *pinned = bodies_pin_variables(module);
+    escape_marks_add_arrays(module);
+    run_without_speculation(module, INLINE);
+    for (unsigned i = 0; i < held_back->len; i++) {
+        LLVMValueRef function = LLVMGetNamedFunction(module, held_back->pdata[i]);
+        if (function) {
+            ir_remove_attribute(function, LLVMAttributeFunctionIndex, "noinline");
+        }
+    }
+    escape_marks_find_escapes(module, lowering->locals);
+    run_without_speculation(module, INLINE);
+    escape_marks_release(module);
+    bodies_unpin(module, pinned);
+}
+
 /* What all bodies have in common. */
 static bool prepare(struct lowering *lowering)
 {
@@ -138,6 +197,11 @@ static bool prepare(struct lowering *lowering)
         symbols_fix_main(module);
     }
     symbols_merge_inlines(module);
+    if (is_slave_cxx(unit)) {
+        linkage_settle_inlines(module);
+        constructors_find_variables(module);
+        exceptions_exempt_runtime(module);
+    }
     if (unit->language != LANGUAGE_ASSEMBLY) {
         undefined_define_arithmetic(module);
     }
@@ -166,17 +230,26 @@ static bool prepare(struct lowering *lowering)
     if (!storage_lower(unit, module)) {
         return false;
     }
+    if (is_slave_cxx(unit)) {
+        constructors_move_to_cores(module);
+        guards_add_locks(module);
+    }
+    if (inlines_early(unit)) {
+        inline_early(lowering);
+    }
     wait_points_insert(unit, module);
     if (unit->side == SIDE_SLAVE) {
         frames_add_variable(module, lowering->locals);
     }
     target_run_passes(NULL, module, "function(mem2reg)");
     calls_prepare(unit, module);
-    if (unit->side == SIDE_SLAVE) {
+    if (unit->side == SIDE_SLAVE && !inlines_early(unit)) {
         pointer_casts_hide(module, unit->language != LANGUAGE_ASSEMBLY);
+    }
+    if (unit->side == SIDE_SLAVE) {
         escape_marks_find_escapes(module, lowering->locals);
     }
-    if (unit->language != LANGUAGE_CXX) {
+    if (unit->language != LANGUAGE_CXX || inlines_early(unit)) {
         waits_mark_loads(module);
     }
     return true;
@@ -215,12 +288,18 @@ static void finish_observed(const struct lowering *lowering, LLVMModuleRef copy,
     calls_keep_returns(copy);
 }
 
+/* Without inlining, a loop over an iterator would seem to wait. */
+static void mark_waits_late(const struct unit *unit, LLVMModuleRef copy)
+{
+    if (unit->language == LANGUAGE_CXX && !inlines_early(unit)) {
+        run_without_speculation(copy, "cgscc(inline,function(sroa,simplifycfg)),globaldce");
+        waits_mark_loads(copy);
+    }
+}
+
 static void make_checked(const struct lowering *lowering, LLVMModuleRef checked)
 {
-    if (lowering->unit->language == LANGUAGE_CXX) {
-        run_without_speculation(checked, "cgscc(inline,function(sroa,simplifycfg)),globaldce");
-        waits_mark_loads(checked); /* only now, since a loop over an iterator would have seemed to wait */
-    }
+    mark_waits_late(lowering->unit, checked);
     if (lowering->unit->side == SIDE_SLAVE) {
         frames_add_fixed(checked, lowering->locals, lowering->frames, FRAME_ALL);
         target_run_passes(NULL, checked, "function(mem2reg)");
@@ -241,6 +320,7 @@ static LLVMModuleRef make_timed(const struct lowering *lowering, LLVMModuleRef e
     if (early) {
         simplify(lowering, timed);
     }
+    mark_waits_late(lowering->unit, timed);
     frames_add_fixed(timed, lowering->locals, lowering->frames, FRAME_NEEDED);
     target_run_passes(NULL, timed, "function(mem2reg)");
     observe_costs(lowering->unit, timed);
@@ -291,12 +371,18 @@ static GBytes *lower_module(struct lowering *lowering)
         return NULL;
     }
     make_bodies(lowering);
+    if (is_slave_cxx(unit)) {
+        exceptions_end_frames(lowering->plain);
+    }
     if (unit->side == SIDE_SLAVE) {
         addresses_translate(unit->chip, lowering->plain);
         ldm_stack_place(unit, lowering->plain, lowering->locals);
     }
     if (unit->side == SIDE_SLAVE && !symbols_add_prefix(unit, lowering->plain)) {
         return NULL;
+    }
+    if (is_slave_cxx(unit)) {
+        linkage_separate_sides(lowering->plain);
     }
     if (unit->target_note) {
         target_add_note(lowering->plain, TARGET_NOTE_SECTION, unit->target_note,

@@ -2,6 +2,7 @@
 
 #include "abi/hooks.h"
 #include "compiler/ir/slice.h"
+#include "compiler/lower/cxx/library.h"
 
 #include <llvm-c/Comdat.h>
 
@@ -10,7 +11,7 @@ enum {
     MOST_COMPARISONS = 8,
 };
 
-static bool is_address_taken(LLVMValueRef function)
+bool sides_is_address_taken(LLVMValueRef function)
 {
     IR_EACH_USE (use, function) {
         LLVMValueRef user = LLVMGetUser(use);
@@ -32,7 +33,11 @@ static bool is_worth_listing(LLVMValueRef function)
         (ir_is_static(function) && LLVMGetComdat(function))) {
         return false;
     }
-    return LLVMGetLinkage(function) == LLVMExternalLinkage || is_address_taken(function);
+    /* The C++ library's vtables lead to the master's copy of an inline function, if it has one. */
+    if (cxx_library_has(ir_name(function))) {
+        return false;
+    }
+    return LLVMGetLinkage(function) == LLVMExternalLinkage || sides_is_address_taken(function);
 }
 
 static void list_functions(LLVMModuleRef module)
@@ -72,7 +77,7 @@ static bool find_targets(LLVMValueRef pointer, GPtrArray *targets)
         } else if (LLVMIsAArgument(origin)) {
             LLVMValueRef function = LLVMGetParamParent(origin);
             slice_add_arguments(&origins, origin);
-            is_whole &= ir_is_static(function) && !is_address_taken(function);
+            is_whole &= ir_is_static(function) && !sides_is_address_taken(function);
         } else {
             is_whole = false;
         }

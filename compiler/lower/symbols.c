@@ -57,7 +57,7 @@ void symbols_merge_inlines(LLVMModuleRef module)
 
 static bool keeps_its_name(const char *name)
 {
-    static const char *const prefixes[] = {"llvm.", "swemu_", "swemu.", SLAVE_PREFIX};
+    static const char *const prefixes[] = {"llvm.", "swemu_", "swemu.", "__gxx_personality_", SLAVE_PREFIX};
     for (size_t i = 0; i < G_N_ELEMENTS(prefixes); i++) {
         if (g_str_has_prefix(name, prefixes[i])) {
             return true;

@@ -259,7 +259,7 @@ static GBytes *compile(struct source *source)
     if (source->request->goal == GOAL_PREPROCESS) {
         return preprocessed_text(source);
     }
-    if (source->kind == INPUT_CXX && source->unit.side == SIDE_SLAVE) {
+    if (source->kind == INPUT_CXX && source->unit.side == SIDE_SLAVE && source->unit.chip == &sw26010) {
         diagnose_error(source->unit.path, 0,
                        "C++ runs only on the master; compile slave code as C, with sw5cc -slave");
         return NULL;

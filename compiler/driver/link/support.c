@@ -1,10 +1,12 @@
 #include "compiler/driver/link/support.h"
 
+#include "compiler/driver/link/cxx_names.h"
 #include "compiler/driver/link/generated.h"
 #include "compiler/driver/link/libraries.h"
 #include "compiler/driver/link/mpi_wrappers.h"
 #include "compiler/driver/scratch.h"
 #include "compiler/driver/words.h"
+#include "compiler/lower/cxx/library.h"
 
 #include <dlfcn.h>
 #include <fnmatch.h>
@@ -81,7 +83,7 @@ static char *stub_target(const char *name, const GPtrArray *wrapped)
             return g_strdup(instruments[i].stand_in);
         }
     }
-    if (!on_slave || !libraries_have_function(plain)) {
+    if (!on_slave || !(libraries_have_function(plain) || cxx_library_has(plain))) {
         return NULL;
     }
     return g_strconcat(words_contain(wrapped, plain) ? "__real_" : "", plain, NULL);
@@ -125,12 +127,14 @@ static void add_stubs(const struct link_symbols *symbols, const GPtrArray *wrapp
 {
     g_autoptr(GString) text = g_string_new(NULL);
     g_autoptr(GPtrArray) hidden = words_new();
+    bool needs_cxx = false;
     for (guint i = 0; i < symbols->names->len; i++) {
         const struct link_symbol *name = symbols->names->pdata[i];
         g_autofree char *target = link_symbol_is_missing(name) ? stub_target(name->text, wrapped) : NULL;
         if (!target) {
             continue;
         }
+        needs_cxx |= cxx_library_has(target);
         g_string_append_printf(text, STUB_START, name->text);
         if (is_hidden_by_master(symbols, target)) {
             g_string_append_printf(text, JUMP_THROUGH, target);
@@ -147,7 +151,7 @@ static void add_stubs(const struct link_symbols *symbols, const GPtrArray *wrapp
     /* On the machine, mapped memory follows the last static array, and programs read into it. */
     g_string_append(text, LAST_COMMON " swemu_margin, 1048576, 32\n");
     g_string_append(text, ".section .note.GNU-stack, \"\", %progbits\n");
-    words_add(command, scratch_file("stubs.s", text->str, text->len), NULL);
+    words_add(command, scratch_file("stubs.s", text->str, text->len), needs_cxx ? "-lstdc++" : NULL, NULL);
 }
 
 /* gfortran leaves a threadprivate block as a common symbol, which this definition in LDM overrides. */
@@ -242,6 +246,7 @@ bool link_support_add(const struct request *request, const struct link_symbols *
 {
     g_autoptr(GPtrArray) wrapped = wrapped_names(request);
     add_stubs(symbols, wrapped, command);
+    cxx_names_add_aliases(symbols, command);
     hide_libc_name_clashes(symbols, command);
     if (!mpi_wrappers_link(request, symbols, wrapped, command)) {
         return false;

@@ -4,6 +4,7 @@
 #include "compiler/ir/marks.h"
 #include "compiler/ir/runtime_calls.h"
 #include "compiler/ir/slice.h"
+#include "compiler/lower/cxx/library.h"
 #include "compiler/lower/memory/externs.h"
 #include "compiler/lower/memory/translation.h"
 
@@ -129,7 +130,7 @@ static bool needs_host_addresses(LLVMValueRef call)
     const char *name = ir_callee_name(call);
     return LLVMIsAInlineAsm(LLVMGetCalledValue(call)) || g_str_has_prefix(name, "llvm.") ||
            (ir_callee(call) && LLVMIsDeclaration(ir_callee(call)) &&
-            (runtime_call_named(name) || g_str_has_suffix(name, "_") || dlsym(library, name)));
+            (runtime_call_named(name) || g_str_has_suffix(name, "_") || dlsym(library, name) || cxx_library_has(name)));
 }
 
 /* Whether printf or one of its family prints this argument as a number, by a format that is a constant. */

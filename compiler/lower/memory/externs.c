@@ -20,7 +20,7 @@ struct externs *externs_new(LLVMModuleRef module)
 static LLVMValueRef add_entry(struct externs *externs, LLVMValueRef variable)
 {
     LLVMValueRef entry = LLVMAddGlobal(externs->module, LLVMTypeOf(variable), "swemu_extern");
-    LLVMSetInitializer(entry, LLVMConstNull(LLVMTypeOf(variable)));
+    LLVMSetInitializer(entry, variable); /* for static constructors, which run on no core */
     LLVMSetLinkage(entry, LLVMPrivateLinkage);
     LLVMSetThreadLocalMode(entry, LLVMLocalExecTLSModel);
     g_hash_table_insert(externs->entries, variable, entry);

@@ -251,7 +251,7 @@ void calls_observe(struct observer *observer, LLVMValueRef call)
         return;
     }
     LLVMValueRef callee = pointer_root(LLVMGetCalledValue(call));
-    if (observer->unit->side == SIDE_MASTER || LLVMIsAInlineAsm(callee) || LLVMIsAInvokeInst(call)) {
+    if (observer->unit->side == SIDE_MASTER || LLVMIsAInlineAsm(callee)) {
         return;
     }
     for (unsigned i = 0; i < LLVMGetNumArgOperands(call); i++) {
