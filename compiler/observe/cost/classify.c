@@ -85,6 +85,9 @@ bool is_emulator_only(LLVMValueRef instruction)
     if (LLVMIsACallInst(instruction) && LLVMIsAInlineAsm(LLVMGetCalledValue(instruction))) {
         return true; /* lowering's own: the program's assembly has been translated by now */
     }
+    if (LLVMIsALandingPadInst(instruction)) {
+        return true; /* the unwinder's work is not timed */
+    }
     const char *name = ir_callee_name(instruction);
     for (int i = 0; *name && emulator_calls[i]; i++) {
         if (g_str_has_prefix(name, emulator_calls[i])) {

@@ -321,7 +321,7 @@ static void scan_calls(struct cost_writer *writer)
     g_hash_table_remove_all(writer->awaited);
     IR_EACH_BLOCK (block, writer->function) {
         IR_EACH_INSTRUCTION (at, block) {
-            if (LLVMIsACallInst(at) && !LLVMIsAIntrinsicInst(at)) {
+            if (ir_is_call(at) && !LLVMIsAIntrinsicInst(at)) {
                 drop_memory_attributes(at);
             }
             if (strcmp(ir_callee_name(at), "swemu_spin") == 0) {
