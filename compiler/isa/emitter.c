@@ -4,34 +4,45 @@
 
 /* clang-format off */
 static const struct {
-    unsigned bits; /* of a lane */
-    unsigned lanes;
+    unsigned bits; /* that a lane takes in its register; 0 for all */
     enum shape lane;
     enum shape integers;
 } shapes[] = {
-    [SHAPE_BYTE]    = {8,   1,  SHAPE_BYTE,   SHAPE_BYTE},
-    [SHAPE_HALF]    = {16,  1,  SHAPE_HALF,   SHAPE_HALF},
-    [SHAPE_WORD]    = {32,  1,  SHAPE_WORD,   SHAPE_WORD},
-    [SHAPE_LONG]    = {64,  1,  SHAPE_LONG,   SHAPE_LONG},
-    [SHAPE_FLOAT]   = {32,  1,  SHAPE_FLOAT,  SHAPE_LONG},
-    [SHAPE_DOUBLE]  = {64,  1,  SHAPE_DOUBLE, SHAPE_LONG},
-    [SHAPE_BYTES]   = {8,   32, SHAPE_BYTE,   SHAPE_BYTES},
-    [SHAPE_HALVES]  = {16,  16, SHAPE_HALF,   SHAPE_HALVES},
-    [SHAPE_WORDS]   = {32,  8,  SHAPE_WORD,   SHAPE_WORDS},
-    [SHAPE_LONGS]   = {64,  4,  SHAPE_LONG,   SHAPE_LONGS},
-    [SHAPE_FLOATS]  = {32,  4,  SHAPE_FLOAT,  SHAPE_LONGS},
-    [SHAPE_DOUBLES] = {64,  4,  SHAPE_DOUBLE, SHAPE_LONGS},
-    [SHAPE_OCTA]    = {256, 1,  SHAPE_OCTA,   SHAPE_OCTA},
+    [SHAPE_BYTE]    = {8,  SHAPE_BYTE,   SHAPE_BYTE},
+    [SHAPE_HALF]    = {16, SHAPE_HALF,   SHAPE_HALF},
+    [SHAPE_WORD]    = {32, SHAPE_WORD,   SHAPE_WORD},
+    [SHAPE_LONG]    = {64, SHAPE_LONG,   SHAPE_LONG},
+    [SHAPE_FLOAT]   = {64, SHAPE_FLOAT,  SHAPE_LONG},
+    [SHAPE_DOUBLE]  = {64, SHAPE_DOUBLE, SHAPE_LONG},
+    [SHAPE_BYTES]   = {8,  SHAPE_BYTE,   SHAPE_BYTES},
+    [SHAPE_HALVES]  = {16, SHAPE_HALF,   SHAPE_HALVES},
+    [SHAPE_WORDS]   = {32, SHAPE_WORD,   SHAPE_WORDS},
+    [SHAPE_LONGS]   = {64, SHAPE_LONG,   SHAPE_LONGS},
+    [SHAPE_FLOATS]  = {64, SHAPE_FLOAT,  SHAPE_LONGS},
+    [SHAPE_DOUBLES] = {64, SHAPE_DOUBLE, SHAPE_LONGS},
+    [SHAPE_WHOLE]   = {0,  SHAPE_WHOLE,  SHAPE_WHOLE},
 };
 /* clang-format on */
 
-LLVMTypeRef shape_type(LLVMContextRef context, enum shape shape)
+int emitter_lanes(const struct emitter *emitter)
 {
+    enum {
+        MASTER_LANES = 4 /* on every chip */
+    };
+    const struct unit *unit = emitter->unit;
+    return unit->side == SIDE_SLAVE ? (int)(unit->chip->vector_bytes / sizeof(int64_t)) : MASTER_LANES;
+}
+
+LLVMTypeRef shape_type(const struct emitter *emitter, enum shape shape)
+{
+    LLVMContextRef context = emitter->context;
+    unsigned register_bits = 64 * emitter_lanes(emitter);
+    unsigned bits = shapes[shape].bits ? shapes[shape].bits : register_bits;
     enum shape lane = shapes[shape].lane;
     LLVMTypeRef type = lane == SHAPE_FLOAT    ? LLVMFloatTypeInContext(context)
                        : lane == SHAPE_DOUBLE ? LLVMDoubleTypeInContext(context)
-                                              : LLVMIntTypeInContext(context, shapes[shape].bits);
-    return lane == shape ? type : LLVMVectorType(type, shapes[shape].lanes);
+                                              : LLVMIntTypeInContext(context, bits);
+    return lane == shape ? type : LLVMVectorType(type, register_bits / bits);
 }
 
 enum shape shape_of_lane(enum shape shape)
@@ -57,16 +68,16 @@ LLVMValueRef emitter_spread(const struct emitter *emitter, LLVMValueRef scalar, 
 
 LLVMValueRef emitter_constant(const struct emitter *emitter, enum shape shape, int64_t value)
 {
-    LLVMTypeRef lane = shape_type(emitter->context, shape_of_lane(shape));
+    LLVMTypeRef lane = shape_type(emitter, shape_of_lane(shape));
     LLVMValueRef scalar =
         LLVMBuildIntCast2(emitter->builder, ir_int64(emitter->context, value), lane, true, "");
-    return emitter_spread(emitter, scalar, shape_type(emitter->context, shape));
+    return emitter_spread(emitter, scalar, shape_type(emitter, shape));
 }
 
 /* Sees lane 0 as a scalar shape. */
 static LLVMValueRef narrow(const struct emitter *emitter, LLVMValueRef lane, enum shape shape)
 {
-    LLVMTypeRef type = shape_type(emitter->context, shape);
+    LLVMTypeRef type = shape_type(emitter, shape);
     if (shape <= SHAPE_LONG) {
         return LLVMBuildTruncOrBitCast(emitter->builder, lane, type, "");
     }
@@ -81,7 +92,7 @@ LLVMValueRef emitter_read(struct emitter *emitter, int number, enum shape shape)
     }
     int view = shape == SHAPE_FLOATS ? VIEW_FLOATS : VIEW_WHOLE;
     LLVMValueRef value = registers_read(emitter->registers, emitter->builder, number, view);
-    return LLVMBuildBitCast(emitter->builder, value, shape_type(emitter->context, shape), "");
+    return LLVMBuildBitCast(emitter->builder, value, shape_type(emitter, shape), "");
 }
 
 LLVMValueRef emitter_source(struct emitter *emitter, int index, enum shape shape)
@@ -90,12 +101,12 @@ LLVMValueRef emitter_source(struct emitter *emitter, int index, enum shape shape
     if (source->kind == OPERAND_REGISTER) {
         return emitter_read(emitter, source->number, shape);
     }
-    if (shape == SHAPE_OCTA) {
+    if (shape == SHAPE_WHOLE) {
         return emitter_constant(emitter, shape, source->value.number);
     }
     LLVMValueRef lane =
         narrow(emitter, ir_int64(emitter->context, source->value.number), shape_of_lane(shape));
-    return emitter_spread(emitter, lane, shape_type(emitter->context, shape));
+    return emitter_spread(emitter, lane, shape_type(emitter, shape));
 }
 
 void emitter_write(struct emitter *emitter, int number, LLVMValueRef value)
@@ -103,7 +114,7 @@ void emitter_write(struct emitter *emitter, int number, LLVMValueRef value)
     LLVMBuilderRef builder = emitter->builder;
     LLVMTypeRef type = LLVMTypeOf(value);
     int view = 0;
-    if (type == shape_type(emitter->context, SHAPE_FLOATS)) {
+    if (type == shape_type(emitter, SHAPE_FLOATS)) {
         view = VIEW_FLOATS;
     } else if (ir_bytes(emitter->module, type) > sizeof(int64_t)) {
         view = VIEW_WHOLE;

@@ -32,7 +32,10 @@ struct emitter {
     bool may_poll; /* it reads the same address on each iteration of a loop */
 };
 
-LLVMTypeRef shape_type(LLVMContextRef context, enum shape shape);
+/* How many lanes of 64 bits a register has. */
+int emitter_lanes(const struct emitter *emitter);
+
+LLVMTypeRef shape_type(const struct emitter *emitter, enum shape shape);
 enum shape shape_of_lane(enum shape shape); /* a scalar is its own lane */
 enum shape shape_of_bits(enum shape shape); /* the integers that hold the same bits of a register */
 

@@ -26,7 +26,9 @@ static bool check_stack(struct listing *listing, struct inlining *inlining)
         use.bytes > inlining->emitter->unit->chip->ldm_bytes) {
         return listing_fail(listing,
                             "an asm statement may use only stack that it takes and gives back itself, of a "
-                            "fixed size up to 64 KB: use an operand, or an assembly file");
+                            "fixed size up to %zu KB: use an operand%s",
+                            listing->chip->ldm_bytes / 1024,
+                            listing->processor & ON_PRO ? "" : ", or an assembly file");
     }
     return true;
 }
@@ -45,7 +47,7 @@ static void set_stack_pointer(const struct inlining *inlining)
                                 &level, 1);
     }
     emitter_write(emitter, REGISTER_SP,
-                  LLVMBuildPtrToInt(emitter->builder, top, shape_type(emitter->context, SHAPE_LONG), ""));
+                  LLVMBuildPtrToInt(emitter->builder, top, shape_type(emitter, SHAPE_LONG), ""));
 }
 
 static void enter(const struct inlining *inlining)
@@ -156,17 +158,56 @@ static bool suits_the_host(const struct emitter *emitter, LLVMValueRef call, con
     return suits || template->for_the_host || starts_like_the_hosts(text);
 }
 
+/* Whether this file may run the function, or defines it for other files. Headers hold many inline functions
+ * that a program never calls, and under gnu89's rules clang emits those too. */
+static bool is_needed(LLVMValueRef function, GHashTable *visited)
+{
+    if (!g_hash_table_add(visited, function)) {
+        return false;
+    }
+    if (!ir_is_static(function) && !ir_has_attribute(function, LLVMAttributeFunctionIndex, "inlinehint") &&
+        !ir_has_attribute(function, LLVMAttributeFunctionIndex, "alwaysinline")) {
+        return true;
+    }
+    IR_EACH_USE (use, function) {
+        LLVMValueRef user = LLVMGetUser(use);
+        if (!LLVMIsAInstruction(user) || is_needed(ir_function_of(user), visited)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* A statement that is refused in a function that nothing here calls stops the program only if it is reached.
+ */
+static bool refuse_at_run_time(struct emitter *emitter, LLVMValueRef call)
+{
+    g_autoptr(GHashTable) visited = g_hash_table_new(NULL, NULL);
+    if (!LLVMIsACallInst(call) || is_needed(emitter->function, visited)) {
+        return false;
+    }
+    const char *message = g_array_index(emitter->listing->problems, struct problem, 0).message;
+    LLVMValueRef text = ir_string(emitter->module, message);
+    ir_position_before(emitter->builder, call);
+    ir_call_hook(emitter->builder, "swemu_illegal", "vp", &text);
+    if (LLVMGetFirstUse(call)) {
+        LLVMReplaceAllUsesWith(call, LLVMConstNull(LLVMTypeOf(call)));
+    }
+    LLVMInstructionEraseFromParent(call);
+    return true;
+}
+
 static bool lower_statement(struct emitter *emitter, LLVMValueRef call, unsigned serial)
 {
     emitter->place = ir_place_of(call);
     struct assembly_line origin = {*emitter->place.file ? emitter->place.file : emitter->unit->path,
                                    emitter->place.line};
     struct template *template = template_new(call, serial);
-    struct listing *listing = listing_new(emitter->unit->side, false, origin);
+    struct listing *listing = listing_new(emitter->unit, false, origin);
     emitter->listing = listing;
     struct inlining inlining = {.emitter = emitter, .call = call, .template = template};
     bool done = suits_the_host(emitter, call, template) || translate(&inlining, listing) ||
-                in_system_header(origin.file) || listing_report(listing);
+                in_system_header(origin.file) || refuse_at_run_time(emitter, call) || listing_report(listing);
     listing_free(listing);
     template_free(template);
     return done;
@@ -189,7 +230,7 @@ bool isa_lower_inline(const struct unit *unit, LLVMModuleRef module)
     IR_EACH_FUNCTION (function, module) {
         g_autoptr(GPtrArray) instructions = ir_instructions(function);
         emitter.function = function;
-        emitter.registers = registers_new(function, true);
+        emitter.registers = registers_new(function, emitter_lanes(&emitter), true);
         for (unsigned i = 0; i < instructions->len; i++) {
             if (is_assembly(instructions->pdata[i])) {
                 done &= lower_statement(&emitter, instructions->pdata[i], serial++);

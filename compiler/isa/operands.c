@@ -1,16 +1,19 @@
 #include "compiler/isa/operands.h"
 
-/* The integer type of a value's size, or of a register's if that is not a scalar's. */
+/* The integer type of a value's size. */
 static LLVMTypeRef bits_of(const struct emitter *emitter, LLVMTypeRef type)
 {
+    if (LLVMGetTypeKind(type) == LLVMIntegerTypeKind) {
+        return type;
+    }
     return LLVMIntTypeInContext(emitter->context, ir_bytes(emitter->module, type) * 8);
 }
 
 /* Whether a shape has this type, so that registers take it as it is. */
 static bool find_shape(const struct emitter *emitter, LLVMTypeRef type, enum shape *shape)
 {
-    for (*shape = 0; *shape <= SHAPE_OCTA; ++*shape) {
-        if (shape_type(emitter->context, *shape) == type) {
+    for (*shape = 0; *shape <= SHAPE_WHOLE; ++*shape) {
+        if (shape_type(emitter, *shape) == type) {
             return true;
         }
     }
@@ -22,7 +25,7 @@ static LLVMTypeRef pointee_type(const struct emitter *emitter, const struct bind
 {
     uint64_t bytes = ir_bytes(emitter->module, binding->pointee);
     bool aggregate = LLVMGetTypeKind(binding->pointee) == LLVMStructTypeKind;
-    bool fits = bytes > 0 && bytes <= LANES * sizeof(int64_t) && (bytes & (bytes - 1)) == 0;
+    bool fits = bytes > 0 && bytes <= emitter_lanes(emitter) * sizeof(int64_t) && (bytes & (bytes - 1)) == 0;
     return aggregate && fits ? bits_of(emitter, binding->pointee) : binding->pointee;
 }
 
@@ -30,7 +33,7 @@ static bool fits_register(const struct emitter *emitter, LLVMTypeRef type)
 {
     LLVMTypeKind kind = LLVMGetTypeKind(type);
     return kind != LLVMStructTypeKind && kind != LLVMArrayTypeKind && kind != LLVMX86_FP80TypeKind &&
-           ir_bytes(emitter->module, type) <= LANES * sizeof(int64_t);
+           ir_bytes(emitter->module, type) <= emitter_lanes(emitter) * sizeof(int64_t);
 }
 
 static void write_operand(struct emitter *emitter, int number, LLVMValueRef value)
@@ -39,10 +42,10 @@ static void write_operand(struct emitter *emitter, int number, LLVMValueRef valu
     LLVMTypeRef type = LLVMTypeOf(value);
     enum shape shape = SHAPE_LONG;
     if (LLVMGetTypeKind(type) == LLVMPointerTypeKind) {
-        value = LLVMBuildPtrToInt(builder, value, shape_type(emitter->context, SHAPE_LONG), "");
+        value = LLVMBuildPtrToInt(builder, value, shape_type(emitter, SHAPE_LONG), "");
     } else if (!find_shape(emitter, type, &shape)) {
-        value = LLVMBuildZExtOrBitCast(builder, value, bits_of(emitter, type), "");
-        value = LLVMBuildZExtOrBitCast(builder, value, shape_type(emitter->context, SHAPE_OCTA), "");
+        value = LLVMBuildBitCast(builder, value, bits_of(emitter, type), "");
+        value = LLVMBuildZExtOrBitCast(builder, value, shape_type(emitter, SHAPE_WHOLE), "");
     }
     emitter_write(emitter, number, value);
 }
@@ -57,9 +60,9 @@ static LLVMValueRef read_operand(struct emitter *emitter, int number, LLVMTypeRe
     if (find_shape(emitter, type, &shape)) {
         return emitter_read(emitter, number, shape);
     }
-    LLVMValueRef bits = emitter_read(emitter, number, SHAPE_OCTA);
-    return LLVMBuildTruncOrBitCast(
-        builder, LLVMBuildTruncOrBitCast(builder, bits, bits_of(emitter, type), ""), type, "");
+    LLVMValueRef bits = emitter_read(emitter, number, SHAPE_WHOLE);
+    return LLVMBuildBitCast(builder, LLVMBuildTruncOrBitCast(builder, bits, bits_of(emitter, type), ""), type,
+                            "");
 }
 
 /* The type of the call's nth result. */
@@ -141,7 +144,7 @@ void operands_enter(struct emitter *emitter, LLVMValueRef call, const struct tem
     for (unsigned i = 0; i < template->bindings->len; i++) {
         const struct binding *binding = template_binding(template, i);
         int number = REGISTER_OPERANDS + (binding->tied_to >= 0 ? binding->tied_to : (int)i);
-        emitter_write(emitter, number, LLVMConstNull(shape_type(emitter->context, SHAPE_DOUBLES)));
+        emitter_write(emitter, number, LLVMConstNull(shape_type(emitter, SHAPE_DOUBLES)));
         LLVMValueRef value = first_value(emitter, call, binding);
         if (value) {
             write_operand(emitter, number, value);
@@ -166,7 +169,7 @@ void operands_share(struct emitter *emitter, const struct template *template)
             return;
         }
     }
-    for (int lane = 1; lane < LANES; lane++) {
+    for (int lane = 1; lane < emitter_lanes(emitter); lane++) {
         LLVMValueRef value = registers_read(emitter->registers, emitter->builder, source->number, lane);
         registers_write(emitter->registers, emitter->builder, instruction->destination, lane, value);
     }

@@ -6,7 +6,6 @@
 
 enum {
     NEEDS_WHOLE = 1 << VIEW_WHOLE | 1 << VIEW_FLOATS,
-    ALL_VIEWS = (1 << VIEW_COUNT) - 1,
 };
 
 struct register_access {
@@ -19,7 +18,7 @@ struct register_block {
     LLVMBasicBlockRef block;
     GArray *accesses;
     GPtrArray *predecessors;
-    uint8_t live_out[REGISTER_COUNT]; /* for each register, a bit for each view that is read later */
+    uint16_t live_out[REGISTER_COUNT]; /* for each register, a bit for each view that is read later */
     bool queued;
 };
 
@@ -29,7 +28,7 @@ struct registers {
     LLVMValueRef locals[REGISTER_COUNT][VIEW_COUNT];
     GPtrArray *blocks;
     GHashTable *by_block;
-    bool lasting;
+    uint16_t lasting_views; /* those of the machine's own registers that outlive a settled part */
 };
 
 static void free_block(void *pointer)
@@ -40,19 +39,19 @@ static void free_block(void *pointer)
     g_free(block);
 }
 
-struct registers *registers_new(LLVMValueRef function, bool lasting)
+struct registers *registers_new(LLVMValueRef function, int lanes, bool lasting)
 {
     LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(function));
     struct registers *registers = g_new0(struct registers, 1);
     registers->function = function;
-    for (int lane = 0; lane < LANES; lane++) {
+    for (int lane = 0; lane < lanes; lane++) {
         registers->types[lane] = LLVMInt64TypeInContext(context);
     }
-    registers->types[VIEW_WHOLE] = LLVMVectorType(LLVMDoubleTypeInContext(context), LANES);
-    registers->types[VIEW_FLOATS] = LLVMVectorType(LLVMFloatTypeInContext(context), LANES);
+    registers->types[VIEW_WHOLE] = LLVMVectorType(LLVMDoubleTypeInContext(context), lanes);
+    registers->types[VIEW_FLOATS] = LLVMVectorType(LLVMFloatTypeInContext(context), lanes);
     registers->blocks = g_ptr_array_new_with_free_func(free_block);
     registers->by_block = g_hash_table_new(NULL, NULL);
-    registers->lasting = lasting;
+    registers->lasting_views = lasting ? NEEDS_WHOLE | ((1 << lanes) - 1) : 0;
     return registers;
 }
 
@@ -116,12 +115,12 @@ static void derive(struct registers *registers, LLVMBuilderRef builder, const st
     LLVMContextRef context = LLVMGetTypeContext(registers->types[0]);
     LLVMTypeRef doubles = registers->types[VIEW_WHOLE];
     LLVMValueRef whole = LLVMGetOperand(write->store, 0);
-    live &= write->view < LANES ? NEEDS_WHOLE : ~(1U << write->view);
+    live &= write->view < VIEW_WHOLE ? NEEDS_WHOLE : ~(1U << write->view);
     if (!live) {
         return;
     }
     ir_position_before(builder, write->store);
-    if (write->view < LANES) {
+    if (write->view < VIEW_WHOLE) {
         LLVMValueRef lane = LLVMBuildBitCast(builder, whole, LLVMGetElementType(doubles), "");
         whole = LLVMBuildLoad2(builder, doubles, local(registers, write->number, VIEW_WHOLE), "");
         whole = LLVMBuildInsertElement(builder, whole, lane, ir_int32(context, write->view), "");
@@ -133,8 +132,9 @@ static void derive(struct registers *registers, LLVMBuilderRef builder, const st
             continue;
         }
         LLVMValueRef value = whole;
-        if (view < LANES) {
-            value = LLVMBuildBitCast(builder, whole, LLVMVectorType(registers->types[view], LANES), "");
+        if (view < VIEW_WHOLE) {
+            LLVMTypeRef longs = LLVMVectorType(registers->types[view], LLVMGetVectorSize(doubles));
+            value = LLVMBuildBitCast(builder, whole, longs, "");
             value = LLVMBuildExtractElement(builder, value, ir_int32(context, view), "");
         } else if (view == VIEW_FLOATS) {
             value = LLVMBuildFPTrunc(builder, whole, registers->types[view], "");
@@ -144,13 +144,13 @@ static void derive(struct registers *registers, LLVMBuilderRef builder, const st
 }
 
 /* Turns what is live after a block into what is live before it. Given a builder, it completes the writes. */
-static void walk_back(struct registers *registers, const struct register_block *block, uint8_t *live,
+static void walk_back(struct registers *registers, const struct register_block *block, uint16_t *live,
                       LLVMBuilderRef builder)
 {
-    memcpy(live, block->live_out, REGISTER_COUNT);
+    memcpy(live, block->live_out, sizeof block->live_out);
     for (unsigned i = block->accesses->len; i-- > 0;) {
         const struct register_access *access = &g_array_index(block->accesses, struct register_access, i);
-        uint8_t *views = &live[access->number];
+        uint16_t *views = &live[access->number];
         if (!access->store) {
             *views |= 1 << access->view;
             continue;
@@ -158,7 +158,7 @@ static void walk_back(struct registers *registers, const struct register_block *
         if (builder) {
             derive(registers, builder, access, *views);
         }
-        if (access->view >= LANES) {
+        if (access->view >= VIEW_WHOLE) {
             *views = 0;
         } else {
             unsigned whole = *views & NEEDS_WHOLE ? 1 << VIEW_WHOLE : 0;
@@ -179,7 +179,9 @@ static void link_blocks(struct registers *registers, GQueue *work)
                 g_ptr_array_add(successor->predecessors, block);
             }
         }
-        memset(block->live_out, registers->lasting ? ALL_VIEWS : 0, REGISTER_OPERANDS);
+        for (int number = 0; number < REGISTER_OPERANDS; number++) {
+            block->live_out[number] = registers->lasting_views;
+        }
         block->queued = true;
         g_queue_push_head(work, block);
     }
@@ -187,7 +189,7 @@ static void link_blocks(struct registers *registers, GQueue *work)
 
 void registers_settle(struct registers *registers, LLVMBuilderRef builder)
 {
-    uint8_t live[REGISTER_COUNT];
+    uint16_t live[REGISTER_COUNT];
     GQueue work = G_QUEUE_INIT;
     link_blocks(registers, &work);
     for (struct register_block *block = NULL; (block = g_queue_pop_head(&work));) {

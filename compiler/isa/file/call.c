@@ -66,11 +66,11 @@ static void pass(struct emitter *emitter, enum passage passage, int first, int l
                 row * REGISTER_FLOATS + (index == CALL_RESULT ? REGISTER_RESULT : REGISTER_ARGUMENTS + index);
             LLVMValueRef place = field(emitter, offsetof(struct swemu_call, sunway[row][index]));
             if (passage == TO_REGISTERS) {
-                LLVMTypeRef type = shape_type(emitter->context, SHAPE_LONGS);
+                LLVMTypeRef type = shape_type(emitter, SHAPE_LONGS);
                 emitter_write(emitter, number, ir_load(emitter->builder, type, place, sizeof(uint64_t)));
                 continue;
             }
-            for (int lane = 0; lane < LANES; lane++) {
+            for (int lane = 0; lane < emitter_lanes(emitter); lane++) {
                 ir_store(emitter->builder, registers_read(emitter->registers, emitter->builder, number, lane),
                          ir_offset(emitter->builder, place, lane * (int64_t)sizeof(uint64_t)),
                          sizeof(uint64_t));
@@ -126,7 +126,7 @@ static bool divide(struct emitter *emitter, const struct label *target)
     bool helper = target->kind == LABEL_UNDEFINED &&
                   (g_str_has_prefix(name, "__div") || g_str_has_prefix(name, "__rem"));
     struct instruction division = {0};
-    division.opcode = helper ? opcode_find(name + strlen("__"), &division.suffix) : NULL;
+    division.opcode = helper ? opcode_find(name + strlen("__"), ON_ALL, &division.suffix) : NULL;
     if (!division.opcode) {
         return false;
     }

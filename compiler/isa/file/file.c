@@ -81,8 +81,9 @@ static void find_functions(struct listing *listing)
         enum flow flow = instruction->opcode->flow;
         bool leaves = (flow == FLOW_JUMP || flow == FLOW_GOTO) && !flow_local_target(instruction) &&
                       !flow_is_return(instruction);
-        if (leaves && instruction->destination != REGISTER_ZERO) {
-            instruction->opcode = opcode_find("call", &instruction->suffix); /* it keeps a return address */
+        bool keeps_return_address = instruction->destination != REGISTER_ZERO;
+        if (leaves && keeps_return_address) {
+            instruction->opcode = opcode_find("call", listing->processor, &instruction->suffix);
         }
         if (flow == FLOW_CALL) {
             redirect_second_entry(listing, entries, instruction);
@@ -157,9 +158,12 @@ static void translate(const struct unit *unit, struct listing *listing, LLVMModu
 LLVMModuleRef isa_translate_file(const struct unit *unit, LLVMContextRef context, const char *text,
                                  size_t bytes)
 {
-    struct listing *listing = listing_new(unit->side, true, (struct assembly_line){unit->path, 1});
+    struct listing *listing = listing_new(unit, true, (struct assembly_line){unit->path, 1});
     LLVMModuleRef module = LLVMModuleCreateWithNameInContext(unit->path, context);
-    if (listing_parse(listing, text, bytes)) {
+    if (listing->processor & ON_PRO) {
+        listing_fail(listing, "swemu does not support assembly files for the %s: use C with asm statements",
+                     unit->chip->title);
+    } else if (listing_parse(listing, text, bytes)) {
         data_resolve(listing);
         find_functions(listing);
     }

@@ -249,7 +249,7 @@ void routine_translate(struct emitter *emitter, struct debug *debug, struct list
     }
     g_autoptr(GArray) kept_halves = g_array_new(FALSE, FALSE, sizeof(struct kept_half));
     emitter->kept_halves = kept_halves;
-    emitter->registers = registers_new(emitter->function, false);
+    emitter->registers = registers_new(emitter->function, emitter_lanes(emitter), false);
     LLVMPositionBuilderAtEnd(emitter->builder, emitter_block(emitter));
     debug_describe_function(debug, emitter->function, entry->origin);
     debug_locate(debug, emitter, entry->origin);

@@ -1,4 +1,4 @@
-/* Instructions that the runtime carries out: counters, control registers, fences and DMA. */
+/* Instructions that the runtime carries out: counters, control registers, fences, DMA and RMA. */
 #include "abi/hooks.h"
 #include "compiler/isa/instructions/semantics.h"
 
@@ -16,6 +16,11 @@ LLVMValueRef emit_zero(struct emitter *emitter)
 LLVMValueRef emit_cycles(struct emitter *emitter)
 {
     return ir_call_hook(emitter->builder, "swemu_cycles", "l", NULL);
+}
+
+LLVMValueRef emit_master_id(struct emitter *emitter)
+{
+    return ir_call_hook(emitter->builder, "swemu_master_id", "l", NULL);
 }
 
 LLVMValueRef emit_read_csr(struct emitter *emitter)
@@ -47,6 +52,24 @@ LLVMValueRef emit_write_fpcr(struct emitter *emitter)
     LLVMValueRef mode = LLVMBuildAnd(emitter->builder, value, ir_int64(emitter->context, fpcr_rounding), "");
     emitter_require(emitter, LLVMBuildICmp(emitter->builder, LLVMIntEQ, mode, emit_read_fpcr(emitter), ""),
                     "wfpcr with a rounding mode other than to nearest");
+    return NULL;
+}
+
+/* A slave of the SW26010-Pro has two lanes of it. Only the first has bits that are known.
+ * abi/control_register_hooks.h explains the calls. */
+LLVMValueRef emit_read_wide_fpcr(struct emitter *emitter)
+{
+    LLVMValueRef rounding = ir_call_hook(emitter->builder, "fegetround", "i", NULL);
+    LLVMValueRef first = ir_call_hook(emitter->builder, "swemu_read_fpcr", "li", &rounding);
+    return LLVMBuildInsertElement(emitter->builder, emitter_constant(emitter, SHAPE_LONGS, 0), first,
+                                  ir_int32(emitter->context, 0), "");
+}
+
+LLVMValueRef emit_write_wide_fpcr(struct emitter *emitter)
+{
+    LLVMValueRef first = emitter_source(emitter, 0, SHAPE_LONG);
+    LLVMValueRef rounding = ir_call_hook(emitter->builder, "swemu_write_fpcr", "il", &first);
+    ir_call_hook(emitter->builder, "fesetround", "ii", &rounding);
     return NULL;
 }
 
@@ -84,17 +107,32 @@ static LLVMValueRef recover_reply(struct emitter *emitter, LLVMValueRef fields, 
     return reply;
 }
 
-LLVMValueRef emit_dma(struct emitter *emitter)
+static void read_descriptor(struct emitter *emitter, LLVMValueRef *lanes, int count)
 {
     LLVMValueRef descriptor = emitter_source(emitter, 0, SHAPE_LONGS);
-    LLVMValueRef arguments[5];
-    for (int lane = 0; lane < 3; lane++) {
-        arguments[lane] =
+    for (int lane = 0; lane < count; lane++) {
+        lanes[lane] =
             LLVMBuildExtractElement(emitter->builder, descriptor, ir_int32(emitter->context, lane), "");
     }
+}
+
+LLVMValueRef emit_dma(struct emitter *emitter)
+{
+    LLVMValueRef arguments[5];
+    read_descriptor(emitter, arguments, 3);
     arguments[2] = recover_reply(emitter, arguments[1], arguments[2]);
     arguments[3] = emitter_source(emitter, 1, SHAPE_LONG);
     arguments[4] = emitter_source(emitter, 2, SHAPE_LONG);
     ir_call_hook(emitter->builder, "swemu_dma", "vlllll", arguments);
+    return NULL;
+}
+
+LLVMValueRef emit_rma(struct emitter *emitter)
+{
+    LLVMValueRef arguments[4];
+    read_descriptor(emitter, arguments, 2);
+    arguments[2] = emitter_source(emitter, 1, SHAPE_LONG);
+    arguments[3] = emitter_source(emitter, 2, SHAPE_LONG);
+    ir_call_hook(emitter->builder, "swemu_rma", "vllll", arguments);
     return NULL;
 }

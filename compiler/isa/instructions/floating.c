@@ -6,6 +6,12 @@ static LLVMValueRef call_unary(struct emitter *emitter, const char *intrinsic, L
     return ir_call_intrinsic(emitter->builder, intrinsic, LLVMTypeOf(value), &value, 1);
 }
 
+static LLVMValueRef constant(struct emitter *emitter, double value)
+{
+    LLVMValueRef lane = LLVMConstReal(shape_type(emitter, shape_of_lane(emitter->shape)), value);
+    return emitter_spread(emitter, lane, shape_type(emitter, emitter->shape));
+}
+
 LLVMValueRef emit_fused(struct emitter *emitter)
 {
     LLVMBuilderRef builder = emitter->builder;
@@ -24,6 +30,12 @@ LLVMValueRef emit_fused(struct emitter *emitter)
 LLVMValueRef emit_root(struct emitter *emitter)
 {
     return call_unary(emitter, "llvm.sqrt", emitter_source(emitter, 0, emitter->shape));
+}
+
+/* The machine gives an estimate, which programs refine. */
+LLVMValueRef emit_inverse_root(struct emitter *emitter)
+{
+    return LLVMBuildFDiv(emitter->builder, constant(emitter, 1.0), emit_root(emitter), "");
 }
 
 LLVMValueRef emit_absolute(struct emitter *emitter)
@@ -53,20 +65,29 @@ LLVMValueRef emit_copy_sign(struct emitter *emitter)
     return LLVMBuildOr(builder, rest, fraction, "");
 }
 
-LLVMValueRef emit_compare_float(struct emitter *emitter)
+static LLVMValueRef compare(struct emitter *emitter, double when_true)
 {
     LLVMValueRef a = emitter_source(emitter, 0, emitter->shape);
     LLVMValueRef b = emitter_source(emitter, 1, emitter->shape);
-    LLVMValueRef two = LLVMConstReal(LLVMDoubleTypeInContext(emitter->context), 2.0);
     LLVMValueRef holds = LLVMBuildFCmp(emitter->builder, emitter->variant, a, b, "");
-    return LLVMBuildSelect(emitter->builder, holds, emitter_spread(emitter, two, LLVMTypeOf(a)),
+    return LLVMBuildSelect(emitter->builder, holds, constant(emitter, when_true),
                            LLVMConstNull(LLVMTypeOf(a)), "");
+}
+
+LLVMValueRef emit_compare_float(struct emitter *emitter)
+{
+    return compare(emitter, 2.0);
+}
+
+LLVMValueRef emit_compare_lanes(struct emitter *emitter)
+{
+    return compare(emitter, 1.0);
 }
 
 LLVMValueRef emit_to_float(struct emitter *emitter)
 {
     LLVMValueRef value = emitter_source(emitter, 0, SHAPE_LONG);
-    return LLVMBuildSIToFP(emitter->builder, value, shape_type(emitter->context, emitter->shape), "");
+    return LLVMBuildSIToFP(emitter->builder, value, shape_type(emitter, emitter->shape), "");
 }
 
 static LLVMValueRef round_to_integer(struct emitter *emitter, LLVMValueRef value, enum rounding rounding)

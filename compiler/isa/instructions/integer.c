@@ -42,7 +42,7 @@ LLVMValueRef emit_saturating(struct emitter *emitter)
 LLVMValueRef emit_wide_product(struct emitter *emitter)
 {
     LLVMBuilderRef builder = emitter->builder;
-    unsigned bits = emitter->shape == SHAPE_OCTA ? 128 : 64;
+    unsigned bits = emitter->shape == SHAPE_WHOLE ? 128 : 64;
     LLVMTypeRef half = LLVMIntTypeInContext(emitter->context, bits);
     LLVMTypeRef full = LLVMIntTypeInContext(emitter->context, 2 * bits);
     LLVMValueRef factors[2];
@@ -51,7 +51,7 @@ LLVMValueRef emit_wide_product(struct emitter *emitter)
             LLVMBuildZExt(builder, LLVMBuildTruncOrBitCast(builder, source(emitter, i), half, ""), full, "");
     }
     LLVMValueRef product = LLVMBuildMul(builder, factors[0], factors[1], "");
-    if (emitter->shape == SHAPE_OCTA) {
+    if (emitter->shape == SHAPE_WHOLE) {
         return product;
     }
     return LLVMBuildTrunc(builder, LLVMBuildLShr(builder, product, LLVMConstInt(full, bits, false), ""), half,
@@ -62,7 +62,7 @@ LLVMValueRef emit_carry(struct emitter *emitter)
 {
     LLVMBuilderRef builder = emitter->builder;
     LLVMTypeRef exact = LLVMIntTypeInContext(emitter->context, 320);
-    LLVMTypeRef word = shape_type(emitter->context, SHAPE_WORD);
+    LLVMTypeRef word = shape_type(emitter, SHAPE_WORD);
     LLVMValueRef hidden = ir_runtime_variable(emitter->module, "swemu_carry", sizeof(int32_t), true);
     LLVMValueRef old = LLVMBuildSExt(builder, ir_load(builder, word, hidden, sizeof(int32_t)), exact, "");
     LLVMValueRef a =
@@ -78,9 +78,9 @@ LLVMValueRef emit_carry(struct emitter *emitter)
     if (!(emitter->variant & CARRY_TAKE)) {
         carry = LLVMBuildAdd(builder, carry, old, "");
     }
-    carry = LLVMBuildTrunc(builder, carry, shape_type(emitter->context, SHAPE_BYTE), "");
+    carry = LLVMBuildTrunc(builder, carry, shape_type(emitter, SHAPE_BYTE), "");
     ir_store(builder, LLVMBuildSExt(builder, carry, word, ""), hidden, sizeof(int32_t));
-    return LLVMBuildTrunc(builder, sum, shape_type(emitter->context, SHAPE_OCTA), "");
+    return LLVMBuildTrunc(builder, sum, shape_type(emitter, SHAPE_WHOLE), "");
 }
 
 /* Bit by bit, `when_set` where the selector has a 1 and `when_clear` elsewhere. */
@@ -95,12 +95,12 @@ static LLVMValueRef choose_bits(LLVMBuilderRef builder, LLVMValueRef selector, L
 static LLVMValueRef look_up(struct emitter *emitter, LLVMValueRef table, int sources)
 {
     LLVMBuilderRef builder = emitter->builder;
-    LLVMTypeRef type = shape_type(emitter->context, emitter->shape);
+    LLVMTypeRef type = shape_type(emitter, emitter->shape);
     LLVMValueRef rows[1 << MAX_SOURCES] = {0};
     for (int i = 0; i < 1 << sources; i++) {
         LLVMValueRef bit = LLVMBuildLShr(builder, table, ir_int64(emitter->context, i), "");
         bit = LLVMBuildTrunc(builder, bit, LLVMInt1TypeInContext(emitter->context), "");
-        bit = LLVMBuildSExt(builder, bit, shape_type(emitter->context, shape_of_lane(emitter->shape)), "");
+        bit = LLVMBuildSExt(builder, bit, shape_type(emitter, shape_of_lane(emitter->shape)), "");
         rows[i] = emitter_spread(emitter, bit, type);
     }
     while (sources-- > 0) {
@@ -144,11 +144,11 @@ LLVMValueRef emit_logic3(struct emitter *emitter)
 /* The second source, reduced to less than a lane's width, in every lane. */
 static LLVMValueRef shift_count(struct emitter *emitter)
 {
-    LLVMTypeRef lane = shape_type(emitter->context, shape_of_lane(emitter->shape));
+    LLVMTypeRef lane = shape_type(emitter, shape_of_lane(emitter->shape));
     LLVMValueRef mask = ir_int64(emitter->context, LLVMGetIntTypeWidth(lane) - 1);
     LLVMValueRef count = LLVMBuildAnd(emitter->builder, emitter_source(emitter, 1, SHAPE_LONG), mask, "");
     count = LLVMBuildIntCast2(emitter->builder, count, lane, false, "");
-    return emitter_spread(emitter, count, shape_type(emitter->context, emitter->shape));
+    return emitter_spread(emitter, count, shape_type(emitter, emitter->shape));
 }
 
 LLVMValueRef emit_shift(struct emitter *emitter)
@@ -157,11 +157,29 @@ LLVMValueRef emit_shift(struct emitter *emitter)
     return LLVMBuildBinOp(emitter->builder, emitter->variant, value, shift_count(emitter), "");
 }
 
-LLVMValueRef emit_rotate(struct emitter *emitter)
+LLVMValueRef emit_shift_each(struct emitter *emitter)
 {
     LLVMValueRef value = source(emitter, 0);
-    LLVMValueRef operands[] = {value, value, shift_count(emitter)};
+    LLVMValueRef mask = emitter_constant(emitter, emitter->shape, 31);
+    LLVMValueRef counts = LLVMBuildAnd(emitter->builder, source(emitter, 1), mask, "");
+    return LLVMBuildBinOp(emitter->builder, emitter->variant, value, counts, "");
+}
+
+static LLVMValueRef rotate(struct emitter *emitter, LLVMValueRef counts)
+{
+    LLVMValueRef value = source(emitter, 0);
+    LLVMValueRef operands[] = {value, value, counts};
     return ir_call_intrinsic(emitter->builder, "llvm.fshl", LLVMTypeOf(value), operands, 3);
+}
+
+LLVMValueRef emit_rotate(struct emitter *emitter)
+{
+    return rotate(emitter, shift_count(emitter));
+}
+
+LLVMValueRef emit_rotate_each(struct emitter *emitter)
+{
+    return rotate(emitter, source(emitter, 1));
 }
 
 LLVMValueRef emit_zap(struct emitter *emitter)

@@ -4,7 +4,7 @@
 
 static unsigned lane_count(const struct emitter *emitter)
 {
-    return LLVMGetVectorSize(shape_type(emitter->context, emitter->shape));
+    return LLVMGetVectorSize(shape_type(emitter, emitter->shape));
 }
 
 static LLVMValueRef lane_index(struct emitter *emitter, LLVMValueRef number)
@@ -18,7 +18,7 @@ static bool locate(const struct emitter *emitter, LLVMValueRef index, int *view,
     if (!LLVMIsAConstantInt(index)) {
         return false;
     }
-    int bit = (int)LLVMConstIntGetZExtValue(index) * (256 / (int)lane_count(emitter));
+    int bit = (int)LLVMConstIntGetZExtValue(index) * (64 * emitter_lanes(emitter) / (int)lane_count(emitter));
     *view = bit / 64;
     *shift = ir_int64(emitter->context, bit % 64);
     return true;
@@ -36,7 +36,7 @@ LLVMValueRef emit_extract(struct emitter *emitter)
     }
     LLVMValueRef lane = registers_read(emitter->registers, builder, vector->number, view);
     return LLVMBuildTruncOrBitCast(builder, LLVMBuildLShr(builder, lane, shift, ""),
-                                   shape_type(emitter->context, shape_of_lane(emitter->shape)), "");
+                                   shape_type(emitter, shape_of_lane(emitter->shape)), "");
 }
 
 LLVMValueRef emit_insert(struct emitter *emitter)
@@ -65,7 +65,7 @@ LLVMValueRef emit_insert(struct emitter *emitter)
 LLVMValueRef emit_spread(struct emitter *emitter)
 {
     LLVMValueRef value = emitter_source(emitter, 0, shape_of_lane(emitter->shape));
-    return emitter_spread(emitter, value, shape_type(emitter->context, emitter->shape));
+    return emitter_spread(emitter, value, shape_type(emitter, emitter->shape));
 }
 
 /* With a constant pattern, the optimiser makes one shuffle of this. */
@@ -87,6 +87,55 @@ LLVMValueRef emit_shuffle(struct emitter *emitter)
     return result;
 }
 
+/* Lane i of the result is lane `picks[i]` of two vectors laid end to end. */
+static LLVMValueRef pick_lanes(struct emitter *emitter, LLVMValueRef low, LLVMValueRef high,
+                               const LLVMValueRef *picks)
+{
+    LLVMBuilderRef builder = emitter->builder;
+    LLVMValueRef count = ir_int64(emitter->context, lane_count(emitter));
+    LLVMValueRef result = LLVMGetPoison(LLVMTypeOf(low));
+    for (unsigned lane = 0; lane < lane_count(emitter); lane++) {
+        LLVMValueRef index = lane_index(emitter, picks[lane]);
+        LLVMValueRef is_low = LLVMBuildIsNull(builder, LLVMBuildAnd(builder, picks[lane], count, ""), "");
+        LLVMValueRef from_low = LLVMBuildExtractElement(builder, low, index, "");
+        LLVMValueRef from_high = LLVMBuildExtractElement(builder, high, index, "");
+        LLVMValueRef value = LLVMBuildSelect(builder, is_low, from_low, from_high, "");
+        result = LLVMBuildInsertElement(builder, result, value, ir_int64(emitter->context, lane), "");
+    }
+    return result;
+}
+
+/* The pattern is a string of 5-bit fields, each of which picks any word of the two sources. */
+LLVMValueRef emit_shuffle_pair(struct emitter *emitter)
+{
+    enum {
+        FIELD_BITS = 5
+    };
+    LLVMValueRef pattern = emitter_source(emitter, 2, SHAPE_WHOLE);
+    LLVMValueRef picks[2 * MOST_LANES] = {0};
+    for (unsigned lane = 0; lane < lane_count(emitter); lane++) {
+        LLVMValueRef shift = emitter_constant(emitter, SHAPE_WHOLE, (int64_t)lane * FIELD_BITS);
+        LLVMValueRef field = LLVMBuildLShr(emitter->builder, pattern, shift, "");
+        picks[lane] = LLVMBuildTrunc(emitter->builder, field, shape_type(emitter, SHAPE_LONG), "");
+    }
+    LLVMValueRef low = emitter_source(emitter, 0, SHAPE_WORDS);
+    return pick_lanes(emitter, low, emitter_source(emitter, 1, SHAPE_WORDS), picks);
+}
+
+/* The vector that starts at an address within the second source, and goes on into the first. */
+LLVMValueRef emit_window(struct emitter *emitter)
+{
+    LLVMValueRef address = emitter_source(emitter, 2, SHAPE_LONG);
+    LLVMValueRef first =
+        lane_index(emitter, LLVMBuildLShr(emitter->builder, address, ir_int64(emitter->context, 2), ""));
+    LLVMValueRef picks[2 * MOST_LANES] = {0};
+    for (unsigned lane = 0; lane < lane_count(emitter); lane++) {
+        picks[lane] = LLVMBuildAdd(emitter->builder, first, ir_int64(emitter->context, lane), "");
+    }
+    LLVMValueRef low = emitter_source(emitter, 1, SHAPE_WORDS);
+    return pick_lanes(emitter, low, emitter_source(emitter, 0, SHAPE_WORDS), picks);
+}
+
 /* Gives a bit for each lane that matches. */
 LLVMValueRef emit_match(struct emitter *emitter)
 {
@@ -94,6 +143,6 @@ LLVMValueRef emit_match(struct emitter *emitter)
     LLVMValueRef words = emitter_source(emitter, 0, SHAPE_WORDS);
     LLVMValueRef wanted = emitter_spread(emitter, emitter_source(emitter, 1, SHAPE_WORD), LLVMTypeOf(words));
     LLVMValueRef equal = LLVMBuildICmp(builder, LLVMIntEQ, words, wanted, "");
-    LLVMValueRef bits = LLVMBuildBitCast(builder, equal, shape_type(emitter->context, SHAPE_BYTE), "");
-    return LLVMBuildZExt(builder, bits, shape_type(emitter->context, SHAPE_LONG), "");
+    LLVMValueRef bits = LLVMBuildBitCast(builder, equal, shape_type(emitter, SHAPE_BYTE), "");
+    return LLVMBuildZExt(builder, bits, shape_type(emitter, SHAPE_LONG), "");
 }

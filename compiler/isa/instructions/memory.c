@@ -44,13 +44,12 @@ LLVMValueRef emit_address(struct emitter *emitter)
 /* What a slave needs, for the checker to test. Lowering lets the host do without it. */
 static unsigned alignment(const struct emitter *emitter, enum shape shape)
 {
-    return emitter->unit->side == SIDE_SLAVE ? ir_bytes(emitter->module, shape_type(emitter->context, shape))
-                                             : 1;
+    return emitter->unit->side == SIDE_SLAVE ? ir_bytes(emitter->module, shape_type(emitter, shape)) : 1;
 }
 
 static LLVMValueRef load(struct emitter *emitter, enum shape shape)
 {
-    LLVMTypeRef type = shape_type(emitter->context, shape);
+    LLVMTypeRef type = shape_type(emitter, shape);
     LLVMValueRef value = ir_load(emitter->builder, type, pointer(emitter), alignment(emitter, shape));
     /* The loop around an asm statement is out of sight, and often lacks the `volatile` that it needs. */
     LLVMSetVolatile(value, emitter->may_poll || (!emitter->listing->whole_file && shape <= SHAPE_LONG));
@@ -64,7 +63,7 @@ LLVMValueRef emit_load(struct emitter *emitter)
     }
     LLVMValueRef value = load(emitter, emitter->shape);
     if (emitter->shape < SHAPE_WORD) {
-        return LLVMBuildZExt(emitter->builder, value, shape_type(emitter->context, SHAPE_LONG), "");
+        return LLVMBuildZExt(emitter->builder, value, shape_type(emitter, SHAPE_LONG), "");
     }
     return value;
 }
@@ -72,7 +71,7 @@ LLVMValueRef emit_load(struct emitter *emitter)
 LLVMValueRef emit_load_spread(struct emitter *emitter)
 {
     LLVMValueRef value = load(emitter, shape_of_lane(emitter->shape));
-    return emitter_spread(emitter, value, shape_type(emitter->context, emitter->shape));
+    return emitter_spread(emitter, value, shape_type(emitter, emitter->shape));
 }
 
 LLVMValueRef emit_store(struct emitter *emitter)
@@ -96,7 +95,7 @@ static LLVMValueRef half_lanes(struct emitter *emitter, LLVMTypeRef type, LLVMVa
     int64_t bytes = (int64_t)ir_bytes(emitter->module, type);
     unsigned lanes = LLVMGetVectorSize(type);
     LLVMValueRef address = ir_offset(builder, pointer(emitter), emitter->variant == HALF_HIGH ? -bytes : 0);
-    LLVMValueRef skew = LLVMBuildPtrToInt(builder, address, shape_type(emitter->context, SHAPE_WORD), "");
+    LLVMValueRef skew = LLVMBuildPtrToInt(builder, address, shape_type(emitter, SHAPE_WORD), "");
     skew = LLVMBuildAnd(builder, skew, ir_int32(emitter->context, bytes - 1), "");
     LLVMValueRef room[8];
     for (unsigned lane = 0; lane < lanes; lane++) {
@@ -126,7 +125,7 @@ static LLVMValueRef call_masked(struct emitter *emitter, const char *name, LLVMT
 
 LLVMValueRef emit_load_half(struct emitter *emitter)
 {
-    LLVMTypeRef type = shape_type(emitter->context, emitter->shape);
+    LLVMTypeRef type = shape_type(emitter, emitter->shape);
     LLVMValueRef start = NULL;
     LLVMValueRef lanes = half_lanes(emitter, type, &start);
     LLVMValueRef arguments[] = {start, NULL, lanes, LLVMConstNull(type)};
@@ -162,7 +161,7 @@ LLVMValueRef emit_gather(struct emitter *emitter)
 
 static LLVMValueRef fetch_add(struct emitter *emitter, LLVMValueRef amount)
 {
-    uint64_t bytes = ir_bytes(emitter->module, shape_type(emitter->context, emitter->shape));
+    uint64_t bytes = ir_bytes(emitter->module, shape_type(emitter, emitter->shape));
     LLVMValueRef arguments[] = {pointer(emitter), ir_int32(emitter->context, (int64_t)bytes), amount};
     return ir_call_hook(emitter->builder, "swemu_fetch_add", "lpil", arguments);
 }
@@ -170,6 +169,23 @@ static LLVMValueRef fetch_add(struct emitter *emitter, LLVMValueRef amount)
 LLVMValueRef emit_fetch_add(struct emitter *emitter)
 {
     return fetch_add(emitter, ir_int64(emitter->context, 1));
+}
+
+/* The register holds the expected value in lane 1 and the new one in lane 2. It gets 1 if they were swapped.
+ */
+LLVMValueRef emit_compare_swap(struct emitter *emitter)
+{
+    LLVMBuilderRef builder = emitter->builder;
+    LLVMValueRef values[2];
+    for (int i = 0; i < 2; i++) {
+        values[i] = registers_read(emitter->registers, builder, emitter->instruction->destination, 1 + i);
+        values[i] = LLVMBuildTruncOrBitCast(builder, values[i], shape_type(emitter, emitter->shape), "");
+    }
+    LLVMAtomicOrdering order = LLVMAtomicOrderingSequentiallyConsistent;
+    LLVMValueRef outcome =
+        LLVMBuildAtomicCmpXchg(builder, pointer(emitter), values[0], values[1], order, order, false);
+    LLVMValueRef swapped = LLVMBuildExtractValue(builder, outcome, 1, "");
+    return LLVMBuildZExt(builder, swapped, shape_type(emitter, SHAPE_LONG), "");
 }
 
 /* The operand is in lane 1. Programs build it with lanes of 32 bits or of 64, so take whichever is set. */

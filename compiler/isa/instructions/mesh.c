@@ -108,7 +108,7 @@ LLVMValueRef emit_put(struct emitter *emitter)
 
 LLVMValueRef emit_get(struct emitter *emitter)
 {
-    LLVMTypeRef type = LLVMFunctionType(shape_type(emitter->context, SHAPE_DOUBLES), NULL, 0, false);
+    LLVMTypeRef type = LLVMFunctionType(shape_type(emitter, SHAPE_DOUBLES), NULL, 0, false);
     return call_helper(emitter, emitter->variant == SWEMU_ROW ? "swemu.get.row" : "swemu.get.column", type,
                        NULL);
 }
@@ -117,7 +117,7 @@ LLVMValueRef emit_load_put(struct emitter *emitter)
 {
     LLVMValueRef value = emit_load(emitter);
     if (emitter->shape == SHAPE_DOUBLE) {
-        value = emitter_spread(emitter, value, shape_type(emitter->context, SHAPE_DOUBLES));
+        value = emitter_spread(emitter, value, shape_type(emitter, SHAPE_DOUBLES));
     }
     put(emitter, value, ir_int64(emitter->context, BROADCAST));
     return value;
@@ -129,5 +129,12 @@ LLVMValueRef emit_barrier(struct emitter *emitter)
     mask = LLVMBuildAnd(emitter->builder, mask, ir_int64(emitter->context, 0xff), "");
     const char *hook = emitter->variant == SWEMU_ROW ? "swemu_sync_row" : "swemu_sync_column";
     ir_call_hook(emitter->builder, hook, "vi", &mask);
+    return NULL;
+}
+
+LLVMValueRef emit_pair_barrier(struct emitter *emitter)
+{
+    LLVMValueRef peer = emitter_source(emitter, 0, SHAPE_WORD);
+    ir_call_hook(emitter->builder, "swemu_sync_peer", "vi", &peer);
     return NULL;
 }

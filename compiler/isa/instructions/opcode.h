@@ -23,7 +23,7 @@ enum shape {
     SHAPE_LONGS,
     SHAPE_FLOATS,
     SHAPE_DOUBLES,
-    SHAPE_OCTA, /* one integer of 256 bits */
+    SHAPE_WHOLE, /* one integer that fills the register */
 };
 
 enum flow {
@@ -33,6 +33,18 @@ enum flow {
     FLOW_CALL,
     FLOW_JUMP, /* to an address in a register; a return is one of these */
     FLOW_END,
+};
+
+/* The kinds of core. Each has an instruction set of its own, though most instructions are common to all. */
+enum processor {
+    ON_SW26010_MASTER = 1,
+    ON_SW26010_SLAVE = 2,
+    ON_PRO_MASTER = 4,
+    ON_PRO_SLAVE = 8,
+    ON_PRO = ON_PRO_MASTER | ON_PRO_SLAVE,
+    ON_SLAVES = ON_SW26010_SLAVE | ON_PRO_SLAVE,
+    ON_256_BIT = ON_SW26010_MASTER | ON_SW26010_SLAVE | ON_PRO_MASTER,
+    ON_ALL = ON_256_BIT | ON_PRO_SLAVE,
 };
 
 struct emitter;
@@ -47,13 +59,16 @@ struct opcode {
     int variant; /* tells apart the rows that share `emit` */
     enum operation operation;
     enum flow flow;
-    bool slave_only;
+    unsigned processors; /* the set of those on which it has this meaning */
 };
 
 /* Stands after the last instruction of a function. */
 extern const struct opcode opcode_end;
 
-/* `suffix` receives the digits that the row's name leaves open. */
-const struct opcode *opcode_find(const char *name, int *suffix);
+/* Finds the row for any of a set of processors. `suffix` receives the digits that its name leaves open. */
+const struct opcode *opcode_find(const char *name, unsigned processors, int *suffix);
+
+/* Whether programs for the SW26010-Pro use this instruction, though nobody has published what it does. */
+bool opcode_is_undocumented(const char *name);
 
 #endif

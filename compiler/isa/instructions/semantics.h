@@ -56,6 +56,8 @@ LLVMValueRef emit_logic(struct emitter *emitter);  /* a truth table */
 LLVMValueRef emit_logic3(struct emitter *emitter); /* where its truth table is */
 LLVMValueRef emit_shift(struct emitter *emitter);  /* an LLVMOpcode */
 LLVMValueRef emit_rotate(struct emitter *emitter);
+LLVMValueRef emit_shift_each(struct emitter *emitter); /* an LLVMOpcode; each lane has its own count */
+LLVMValueRef emit_rotate_each(struct emitter *emitter);
 LLVMValueRef emit_zap(struct emitter *emitter);     /* whether the chosen bytes are kept */
 LLVMValueRef emit_count(struct emitter *emitter);   /* what to count */
 LLVMValueRef emit_compare(struct emitter *emitter); /* an LLVMIntPredicate */
@@ -84,10 +86,12 @@ enum rounding {
 
 LLVMValueRef emit_fused(struct emitter *emitter); /* NEGATE_ flags */
 LLVMValueRef emit_root(struct emitter *emitter);
+LLVMValueRef emit_inverse_root(struct emitter *emitter);
 LLVMValueRef emit_absolute(struct emitter *emitter);
 LLVMValueRef emit_negate(struct emitter *emitter);
 LLVMValueRef emit_copy_sign(struct emitter *emitter);     /* what is copied */
 LLVMValueRef emit_compare_float(struct emitter *emitter); /* an LLVMRealPredicate */
+LLVMValueRef emit_compare_lanes(struct emitter *emitter); /* the same; true is 1.0, not 2.0 */
 LLVMValueRef emit_to_float(struct emitter *emitter);
 LLVMValueRef emit_to_long(struct emitter *emitter); /* a rounding */
 
@@ -97,6 +101,8 @@ LLVMValueRef emit_extract(struct emitter *emitter);
 LLVMValueRef emit_insert(struct emitter *emitter);
 LLVMValueRef emit_spread(struct emitter *emitter);
 LLVMValueRef emit_shuffle(struct emitter *emitter);
+LLVMValueRef emit_shuffle_pair(struct emitter *emitter);
+LLVMValueRef emit_window(struct emitter *emitter);
 LLVMValueRef emit_match(struct emitter *emitter);
 
 /* ---- memory.c ---- */
@@ -114,6 +120,7 @@ LLVMValueRef emit_load_half(struct emitter *emitter);  /* a half */
 LLVMValueRef emit_store_half(struct emitter *emitter); /* a half */
 LLVMValueRef emit_gather(struct emitter *emitter);
 LLVMValueRef emit_fetch_add(struct emitter *emitter);
+LLVMValueRef emit_compare_swap(struct emitter *emitter);
 LLVMValueRef emit_update(struct emitter *emitter);
 
 /* ---- mesh.c: the variant is an enum swemu_direction ---- */
@@ -122,18 +129,23 @@ LLVMValueRef emit_put(struct emitter *emitter);
 LLVMValueRef emit_get(struct emitter *emitter);
 LLVMValueRef emit_load_put(struct emitter *emitter);
 LLVMValueRef emit_barrier(struct emitter *emitter);
+LLVMValueRef emit_pair_barrier(struct emitter *emitter);
 
 /* ---- control.c ---- */
 
 LLVMValueRef emit_nothing(struct emitter *emitter);
 LLVMValueRef emit_zero(struct emitter *emitter);
 LLVMValueRef emit_cycles(struct emitter *emitter);
+LLVMValueRef emit_master_id(struct emitter *emitter);
 LLVMValueRef emit_read_csr(struct emitter *emitter);
 LLVMValueRef emit_write_csr(struct emitter *emitter);
 LLVMValueRef emit_read_fpcr(struct emitter *emitter);
 LLVMValueRef emit_write_fpcr(struct emitter *emitter);
+LLVMValueRef emit_read_wide_fpcr(struct emitter *emitter);
+LLVMValueRef emit_write_wide_fpcr(struct emitter *emitter);
 LLVMValueRef emit_fence(struct emitter *emitter);
 LLVMValueRef emit_halt(struct emitter *emitter);
 LLVMValueRef emit_dma(struct emitter *emitter);
+LLVMValueRef emit_rma(struct emitter *emitter);
 
 #endif

@@ -165,16 +165,43 @@ static bool read_operands(struct listing *listing, const char *mnemonic, const c
     return matched || refuse_operands(listing, mnemonic, usual);
 }
 
+/* Says why the listing's processor has no row for a mnemonic. */
+static bool refuse_mnemonic(struct listing *listing, const char *mnemonic)
+{
+    bool is_pro = listing->processor & ON_PRO;
+    const char *chip = listing->chip->title;
+    int suffix = 0;
+    const struct opcode *other_side = opcode_find(mnemonic, is_pro ? ON_PRO : ON_ALL & ~ON_PRO, &suffix);
+    const struct opcode *other = opcode_find(mnemonic, ON_ALL, &suffix);
+    if (other_side && listing->side == SIDE_MASTER) {
+        return listing_fail(listing, "'%s' is an instruction of the slave cores: compile this file with %s",
+                            mnemonic, is_pro ? "-mslave" : "-slave");
+    }
+    if (other && other->processors == ON_PRO_MASTER && is_pro) {
+        return listing_fail(listing, "'%s' is an instruction of the master core", mnemonic);
+    }
+    if (other && !is_pro) {
+        return listing_fail(listing, "'%s' is an instruction of the %s, not of the %s", mnemonic,
+                            sw26010pro.title, chip);
+    }
+    if (other && (other->operation == OPERATION_PUT || other->operation == OPERATION_GET ||
+                  other->operation == OPERATION_LOAD_PUT)) {
+        return listing_fail(listing, "'%s' is for register messages, which the %s does not have: use RMA",
+                            mnemonic, chip);
+    }
+    if (other || (is_pro && opcode_is_undocumented(mnemonic))) {
+        return listing_fail(listing, "swemu does not support '%s', whose meaning on the %s is not known",
+                            mnemonic, chip);
+    }
+    return listing_fail(listing, "unknown Sunway instruction '%.60s'", mnemonic);
+}
+
 bool instruction_read(struct listing *listing, const char *mnemonic, const char *operands)
 {
     struct instruction instruction = {.destination = REGISTER_ZERO, .origin = listing->origin};
-    instruction.opcode = opcode_find(mnemonic, &instruction.suffix);
+    instruction.opcode = opcode_find(mnemonic, listing->processor, &instruction.suffix);
     if (!instruction.opcode) {
-        return listing_fail(listing, "unknown Sunway instruction '%.60s'", mnemonic);
-    }
-    if (instruction.opcode->slave_only && listing->side != SIDE_SLAVE) {
-        return listing_fail(
-            listing, "'%s' is an instruction of the slave cores: compile this file with -slave", mnemonic);
+        return refuse_mnemonic(listing, mnemonic);
     }
     if (listing->section->kind != SECTION_CODE) {
         return listing_fail(listing, "'%s' is in section %s, which is not for code", mnemonic,
@@ -211,8 +238,9 @@ bool instruction_resolve(struct listing *listing, struct instruction *instructio
     bool transfers = opcode->flow != FLOW_NEXT;
     listing->origin = instruction->origin;
     if (!listing->whole_file && opcode->flow >= FLOW_CALL && opcode->flow != FLOW_END) {
-        return listing_fail(listing, "'%s' is supported in assembly files, but not in an asm statement",
-                            opcode->name);
+        return listing_fail(listing, "'%s' is %s in an asm statement", opcode->name,
+                            listing->processor & ON_PRO ? "not supported"
+                                                        : "supported in assembly files, but not");
     }
     for (int i = 0; i < MAX_SOURCES; i++) {
         struct operand *source = &instruction->sources[i];

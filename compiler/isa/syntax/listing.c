@@ -1,7 +1,6 @@
 #include "compiler/isa/syntax/listing.h"
 
 #include "compiler/diagnostic.h"
-#include "compiler/isa/instructions/opcode.h"
 
 #include <inttypes.h>
 
@@ -18,11 +17,21 @@ static void clear_problem(void *pointer)
     g_free(((struct problem *)pointer)->message);
 }
 
-struct listing *listing_new(enum side side, bool whole_file, struct assembly_line origin)
+static enum processor processor_of(const struct unit *unit)
+{
+    if (unit->chip == &sw26010pro) {
+        return unit->side == SIDE_SLAVE ? ON_PRO_SLAVE : ON_PRO_MASTER;
+    }
+    return unit->side == SIDE_SLAVE ? ON_SW26010_SLAVE : ON_SW26010_MASTER;
+}
+
+struct listing *listing_new(const struct unit *unit, bool whole_file, struct assembly_line origin)
 {
     struct listing *listing = g_new(struct listing, 1);
     *listing = (struct listing){
-        .side = side,
+        .chip = unit->chip,
+        .side = unit->side,
+        .processor = processor_of(unit),
         .whole_file = whole_file,
         .code = g_array_new(FALSE, FALSE, sizeof(struct instruction)),
         .labels = g_ptr_array_new_with_free_func(g_free),
@@ -34,7 +43,7 @@ struct listing *listing_new(enum side side, bool whole_file, struct assembly_lin
         .strings = g_string_chunk_new(256),
     };
     g_array_set_clear_func(listing->problems, clear_problem);
-    listing->section = listing_section(listing, side == SIDE_SLAVE ? ".text1" : ".text", SECTION_CODE);
+    listing->section = listing_section(listing, unit->side == SIDE_SLAVE ? ".text1" : ".text", SECTION_CODE);
     return listing;
 }
 

@@ -3,6 +3,7 @@
 #ifndef SWEMU_COMPILER_ISA_SYNTAX_LISTING_H
 #define SWEMU_COMPILER_ISA_SYNTAX_LISTING_H
 
+#include "compiler/isa/instructions/opcode.h"
 #include "compiler/unit.h"
 
 #include <glib.h>
@@ -24,7 +25,7 @@ enum {
     REGISTER_GP = 29,
     REGISTER_SP = 30,
     REGISTER_ZERO = 31,
-    REGISTER_FLOATS = 32,   /* the master's $f0 */
+    REGISTER_FLOATS = 32,   /* the master's $f0, or $32 of a slave that has 64 registers */
     REGISTER_OPERANDS = 64, /* %0 of an inline statement */
     REGISTER_COUNT = 128,
 };
@@ -131,7 +132,9 @@ struct problem {
 };
 
 struct listing {
+    const struct chip *chip;
     enum side side;
+    enum processor processor;
     bool whole_file;
     GArray *code;        /* struct instruction; the last one is always an end */
     GPtrArray *labels;   /* in the order of their first mention */
@@ -144,7 +147,7 @@ struct listing {
     GStringChunk *strings;
 };
 
-struct listing *listing_new(enum side side, bool whole_file, struct assembly_line origin);
+struct listing *listing_new(const struct unit *unit, bool whole_file, struct assembly_line origin);
 void listing_free(struct listing *listing);
 
 /* Records an error at the current line, and returns false. */

@@ -114,7 +114,8 @@ static int named_register(const struct listing *listing, const char *name)
     if (name[1] == 'f' && listing->side == SIDE_MASTER) {
         return g_str_equal(name, "$f31") ? REGISTER_ZERO : numbered_register(name + 2, REGISTER_FLOATS, 31);
     }
-    return numbered_register(name + (name[1] == 'r' ? 2 : 1), 0, 32);
+    return numbered_register(name + (name[1] == 'r' ? 2 : 1), 0,
+                             listing->processor == ON_PRO_SLAVE ? 64 : 32);
 }
 
 int syntax_register(struct listing *listing, const char **cursor)

@@ -3,7 +3,7 @@
 . "$SWEMU_TESTS/harness/lib.sh"
 
 python3 -B "$SWEMU_TESTS/data/assembly/sequences.py" 1 24 off
-cat slave_* "$SWEMU_TESTS"/programs/assembly/*/* "$SWEMU_TESTS/scripts/assembly/faults.sh" >tested
+cat slave_* "$SWEMU_TESTS"/programs/{assembly/,pro/assembly-}*/* "$SWEMU_TESTS/scripts/assembly/faults.sh" >tested
 
 sed -n 's/^ *[A-Z]*("\([^"]*\)".*/\1/p' "$SWEMU_SOURCE/compiler/isa/instructions/table.c" >names
 [ "$(wc -l <names)" -gt 200 ] || fail "the table was not found"
