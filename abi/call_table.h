@@ -25,8 +25,20 @@ CALL("athread_*",            CALL_WORKS,                             'l',  -1, -
 CALL("ldm_malloc",           CALL_WORKS | CALL_ALLOCATES_LDM,        'l',  -1, -1, -1, -1, FUNCTION)
 CALL("ldm_free",             CALL_WORKS,                             'v',  -1, -1, -1, -1, FUNCTION)
 
+/* The SW26010-Pro's transfers, which are macros in its header. */
+CALL("swemu_dma_get",        CALL_FETCHES | CALL_WAITS,              'w',   0,  1, -1, -1, FUNCTION)
+CALL("swemu_dma_iget",       CALL_FETCHES,                           'w',   0,  1,  5, -1, FUNCTION)
+CALL("swemu_dma_request",    CALL_FETCHES,                           'w',   3,  2,  5,  0, FUNCTION)
+CALL("swemu_dma_*",          CALL_WORKS,                             'w',   0,  1, -1, -1, FUNCTION)
+CALL("swemu_rma_get",        CALL_FETCHES | CALL_WAITS,              'w',   0, -1, -1, -1, FUNCTION)
+CALL("swemu_rma_iget",       CALL_FETCHES,                           'w',   0, -1,  5, -1, FUNCTION)
+CALL("swemu_rma_*",          CALL_WORKS,                             'w',   0, -1, -1, -1, FUNCTION)
+CALL("swemu_reply_wait",     CALL_WAITS,                             'w',  -1, -1,  0, -1, INSTRUCTION)
+CALL("swemu_transfer_fence", CALL_FENCES | CALL_WAITS,               'w',  -1, -1, -1, -1, DMA_INSTRUCTION)
+
 /* The hooks of abi/hooks.h that stand for instructions. */
 CALL("swemu_dma",            CALL_FETCHES | CALL_INTEGER_ADDRESSES,  'v',   4,  3,  2, -1, DMA_INSTRUCTION)
+CALL("swemu_rma",            CALL_FETCHES | CALL_INTEGER_ADDRESSES,  'v',   3, -1, -1, -1, DMA_INSTRUCTION)
 CALL("swemu_sync_*",         CALL_WAITS,                             'v',  -1, -1, -1, -1, INSTRUCTION)
 CALL("swemu_fence",          CALL_FENCES,                            'v',  -1, -1, -1, -1, INSTRUCTION)
 CALL("swemu_cycles",         CALL_READS_CLOCK,                       'l',  -1, -1, -1, -1, INSTRUCTION)

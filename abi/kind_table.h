@@ -11,11 +11,13 @@ KIND(DMA_DESCRIPTOR, "dma-descriptor", FAULT, "DMA descriptor examination except
 KIND(DMA_NOT_LDM, "dma-not-ldm", FAULT, NULL,
      "The LDM side of a transfer must be in LDM: __thread_local, ldm_malloc, or a local under bsub -b.")
 KIND(DMA_PAST_LDM, "dma-past-ldm", FAULT, "DMA descriptor examination exception",
-     "A transfer must end inside the 64 KB of LDM.")
+     "A transfer must end inside LDM.")
 KIND(DMA_REPLY, "dma-reply", FAULT, "DMA reply exceed or unalign",
      "A reply word must be in LDM and 4-byte aligned.")
 KIND(DMA_UNMAPPED, "dma-unmapped", FAULT, "SDLB transform exception",
      "The main-memory side of a transfer must be main memory that the program has mapped.")
+KIND(RMA_PEER, "rma-peer", FAULT, NULL,
+     "An RMA request must name a core from 0 to 63, a root in its row or column, or a mask of 8 bits that is not 0.")
 KIND(LDM_OVERFLOW, "ldm-overflow", FAULT, "Slave ldm stack underflow",
      "Statics, the ldm_malloc heap and, under bsub -b, the stack share 65,536 bytes.")
 KIND(LDM_BAD_FREE, "ldm-bad-free", FAULT, NULL,

@@ -32,6 +32,9 @@ uint64_t transfer_cores(const struct core *issuer, const struct transfer *transf
     if (transfer->mode == MODE_PE) {
         return core_bit(issuer->number);
     }
+    if (transfer->mode >= MODE_PEERS) {
+        return transfer->peers & ~(transfer->skips_issuer ? core_bit(issuer->number) : 0);
+    }
     size_t unit = dealt_bytes(transfer);
     size_t columns = unit ? ((size_t)transfer->bytes + unit - 1) / unit : CHIP_SIDE;
     return rows_of(issuer, transfer) * (columns < CHIP_SIDE ? (1U << columns) - 1 : 0xff);
@@ -50,9 +53,28 @@ size_t transfer_ldm_bytes(const struct transfer *transfer)
     return unit ? bytes / round * unit + least(bytes % round, unit) : bytes;
 }
 
+/* The issuer comes last, since its copy may overwrite the source. */
+static void visit_peers(const struct core *issuer, const struct transfer *transfer,
+                        void (*visit)(const struct piece *piece, void *context), void *context)
+{
+    uint64_t own = core_bit(issuer->number);
+    for (uint64_t cores = transfer->bytes ? transfer_cores(issuer, transfer) : 0; cores;) {
+        int number = __builtin_ctzll(cores == own ? own : cores & ~own);
+        cores &= ~core_bit(number);
+        struct core *peer = issuer->group->cores[number];
+        visit(&(struct piece){transfer->ldm, peer, core_translate(issuer, transfer->memory, peer),
+                              (size_t)transfer->bytes},
+              context);
+    }
+}
+
 void transfer_visit(const struct core *issuer, const struct transfer *transfer,
                     void (*visit)(const struct piece *piece, void *context), void *context)
 {
+    if (transfer_is_rma(transfer)) {
+        visit_peers(issuer, transfer, visit, context);
+        return;
+    }
     size_t bytes = (size_t)transfer->bytes;
     size_t block = transfer_is_strided(transfer) ? (size_t)transfer->block_bytes : bytes;
     size_t unit = dealt_bytes(transfer);
@@ -81,13 +103,13 @@ void transfer_visit(const struct core *issuer, const struct transfer *transfer,
 static void copy_in(const struct piece *piece, void *unused)
 {
     (void)unused;
-    memcpy(piece->ldm, piece->memory, piece->bytes);
+    memmove(piece->ldm, piece->memory, piece->bytes);
 }
 
 static void copy_out(const struct piece *piece, void *unused)
 {
     (void)unused;
-    memcpy(piece->memory, piece->ldm, piece->bytes);
+    memmove(piece->memory, piece->ldm, piece->bytes);
 }
 
 struct blocks {
@@ -156,7 +178,7 @@ void transfer_copy(const struct core *issuer, const struct transfer *transfer)
 {
     bool is_get = transfer->op == TRANSFER_GET;
     if (transfer->mode != MODE_PE) {
-        transfer_visit(issuer, transfer, is_get ? copy_in : copy_out, NULL);
+        transfer_visit(issuer, transfer, is_get != transfer_is_rma(transfer) ? copy_in : copy_out, NULL);
         return;
     }
     struct piece rest = {.memory = transfer->memory, .ldm = transfer->ldm, .bytes = (size_t)transfer->bytes};

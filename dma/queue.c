@@ -19,11 +19,18 @@ enum order {
 enum {
     NEGLECT_NANOSECONDS = 100 * MILLISECOND,
     LARGEST_FLAG_BYTES = 256,
+    /* Idle turns between two calls on the peers. In the first two orders a core does not block with requests in
+     * flight, so there is little to find. */
+    TURNS_TO_ASK = 1024,
+    TURNS_TO_ASK_IF_LATE = 8,
 };
 
 _Thread_local struct dma_queue dma_queue;
+_Thread_local struct hidden_replies hidden_replies;
 
 static enum order order;
+static bool has_remote_replies;
+static atomic_bool visitor_lock; /* a queue admits one visitor at a time */
 static uint64_t seed;
 
 static _Thread_local struct {
@@ -35,6 +42,7 @@ void dma_prepare(void)
 {
     static const char *const names[] = {"default", "early", "late", "random", NULL};
     order = option_choice(OPTION_DMA, names);
+    has_remote_replies = this_chip->features & CHIP_HAS_RMA;
     seed = (uint64_t)option_number(OPTION_SEED, 0, LONG_MAX, 1);
 }
 
@@ -53,6 +61,28 @@ static struct transfer *entry(struct dma_queue *queue, unsigned index)
     return &queue->transfers[(queue->first + index) % DMA_QUEUE_DEPTH];
 }
 
+static void raise_atomically(volatile uint32_t *reply)
+{
+    __atomic_fetch_add(reply, 1, __ATOMIC_RELEASE);
+}
+
+static void reply_to_peers(const struct core *core, const struct transfer *transfer)
+{
+    for (uint64_t peers = transfer->peers & ~core_bit(core->number); peers;) {
+        const struct core *peer = core->group->cores[cores_take(&peers)];
+        raise_atomically(core_translate(core, transfer->remote_reply, peer));
+    }
+}
+
+/* Other cores may be raising the same words. */
+static void reply_to_issuer(const struct core *core, const struct transfer *transfer)
+{
+    raise_atomically(transfer->reply);
+    if (transfer_is_rma(transfer) && transfer->remote_reply && transfer->peers & core_bit(core->number)) {
+        raise_atomically(transfer->remote_reply);
+    }
+}
+
 static void move(struct core *core, struct transfer *transfer)
 {
     if (transfer->moved) {
@@ -66,6 +96,21 @@ static void move(struct core *core, struct transfer *transfer)
     transfer_copy(core, transfer);
     atomic_signal_fence(memory_order_seq_cst);
     moving.transfer = NULL;
+    if (transfer->remote_reply) {
+        reply_to_peers(core, transfer);
+    }
+}
+
+/* Moves the data of a request, and first that of the requests before it. */
+static void move_through(struct core *core, struct dma_queue *queue, unsigned last)
+{
+    unsigned index = last;
+    while (index > 0 && (order >= ORDER_LATE || !entry(queue, index - 1)->moved)) {
+        index--;
+    }
+    for (; index <= last; index++) {
+        move(core, entry(queue, index));
+    }
 }
 
 static void complete(struct core *core, struct dma_queue *queue, unsigned index, enum reply_cause cause)
@@ -73,7 +118,11 @@ static void complete(struct core *core, struct dma_queue *queue, unsigned index,
     struct transfer *transfer = entry(queue, index);
     if (transfer->op != TRANSFER_FENCE) {
         move(core, transfer);
-        __atomic_store_n(transfer->reply, *transfer->reply + 1, __ATOMIC_RELEASE);
+        if (has_remote_replies) {
+            reply_to_issuer(core, transfer);
+        } else {
+            __atomic_store_n(transfer->reply, *transfer->reply + 1, __ATOMIC_RELEASE);
+        }
         RAISE(transfer_replied, core, transfer, cause);
     }
     for (; index > 0; index--) {
@@ -117,6 +166,14 @@ static void remember(const struct transfer *transfer)
     }
 }
 
+/* One turn for the other cores is enough for a run of RMA requests. */
+static bool continues_rma(const struct transfer *transfer)
+{
+    bool continues = transfer_is_rma(transfer) && dma_queue.last_was_rma && dma_is_pending();
+    dma_queue.last_was_rma = transfer_is_rma(transfer);
+    return continues;
+}
+
 void dma_issue(struct transfer *transfer)
 {
     struct core *core = this_core;
@@ -132,7 +189,7 @@ void dma_issue(struct transfer *transfer)
         remember(transfer);
         /* The machine's cores start together, and programs rely on the receivers being about as far on. The
          * checker hears first, and so sees what they do meanwhile. */
-        if (transfer->mode != MODE_PE) {
+        if (transfer->mode != MODE_PE && !continues_rma(transfer)) {
             core_yield();
         }
     }
@@ -143,16 +200,14 @@ void dma_issue(struct transfer *transfer)
     unsigned last = LOAD_RELAXED(dma_queue.count);
     *entry(&dma_queue, last) = *transfer;
     STORE_RELAXED(dma_queue.count, last + 1);
-    if (order == ORDER_EARLY || (order == ORDER_DEFAULT && transfer->op == TRANSFER_PUT)) {
-        unsigned index = last;
-        while (index > 0 && !entry(&dma_queue, index - 1)->moved) {
-            index--;
-        }
-        for (; index <= last; index++) {
-            move(core, entry(&dma_queue, index));
-        }
+    if (order == ORDER_EARLY ||
+        (order == ORDER_DEFAULT && (transfer->op == TRANSFER_PUT || transfer->mode == MODE_PEERS))) {
+        move_through(core, &dma_queue, last);
     } else if (order == ORDER_RANDOM && unfenced() > last && draw(2)) {
         move(core, entry(&dma_queue, last));
+    } else if (transfer->peers) {
+        STORE_RELAXED(dma_queue.unserved_peers,
+                      transfer->peers | (last ? LOAD_RELAXED(dma_queue.unserved_peers) : 0));
     }
     biased_lock_release(&dma_queue.lock);
 }
@@ -164,7 +219,8 @@ static unsigned choose(const volatile void *word)
         return candidates ? draw(candidates) : 0;
     }
     for (unsigned index = 0; index < candidates; index++) {
-        if (entry(&dma_queue, index)->reply == word) {
+        const struct transfer *transfer = entry(&dma_queue, index);
+        if (transfer->reply == word || (word && transfer->remote_reply == word)) {
             return index;
         }
     }
@@ -182,6 +238,54 @@ bool dma_poll(const volatile void *word)
     }
     biased_lock_release(&dma_queue.lock);
     return true;
+}
+
+static bool visit(struct dma_queue *queue)
+{
+    if (!lock_try(&visitor_lock)) {
+        return false;
+    }
+    bool is_admitted = biased_lock_visit(&queue->lock);
+    if (!is_admitted) {
+        lock_release(&visitor_lock);
+    }
+    return is_admitted;
+}
+
+static void leave(struct dma_queue *queue)
+{
+    biased_lock_leave(&queue->lock);
+    lock_release(&visitor_lock);
+}
+
+/* Serves the oldest request that the running core is a peer of, so that it sees every count. */
+static void serve_peer(struct core *issuer, struct dma_queue *queue)
+{
+    uint64_t own = core_bit(this_core->number);
+    for (unsigned index = 0; index < LOAD_RELAXED(queue->count); index++) {
+        if (entry(queue, index)->peers & own && !entry(queue, index)->moved) {
+            move_through(issuer, queue, index);
+            return;
+        }
+    }
+    STORE_RELAXED(queue->unserved_peers, LOAD_RELAXED(queue->unserved_peers) & ~own);
+}
+
+void dma_ask_peers(void)
+{
+    if (!has_remote_replies || ++dma_queue.idle_turns < (order < ORDER_LATE ? TURNS_TO_ASK : TURNS_TO_ASK_IF_LATE)) {
+        return;
+    }
+    dma_queue.idle_turns = 0;
+    for (int number = 0; number < CHIP_CORES; number++) {
+        struct core *issuer = this_core->group->cores[number];
+        struct dma_queue *queue = core_translate(this_core, &dma_queue, issuer);
+        if (LOAD_RELAXED(queue->count) && LOAD_RELAXED(queue->unserved_peers) & core_bit(this_core->number) &&
+            visit(queue)) {
+            serve_peer(issuer, queue);
+            leave(queue);
+        }
+    }
 }
 
 void dma_complete_all(enum reply_cause cause)
@@ -204,7 +308,8 @@ void dma_settle(const char *start, size_t bytes)
     unsigned count = LOAD_RELAXED(dma_queue.count);
     for (; count > 0; count--) {
         const struct transfer *transfer = entry(&dma_queue, count - 1);
-        const char *addresses[] = {transfer->ldm, (const char *)transfer->reply, transfer->memory};
+        const char *addresses[] = {transfer->ldm, (const char *)transfer->reply, transfer->memory,
+                                   (const char *)transfer->remote_reply};
         bool touches = false;
         for (size_t i = 0; i < sizeof addresses / sizeof *addresses; i++) {
             touches |= (uintptr_t)addresses[i] - (uintptr_t)start < bytes;
@@ -231,9 +336,9 @@ bool dma_serve(struct core *core, int64_t now)
      * orders let one block with requests in flight. */
     bool is_neglected = now - queue->seen.time >= NEGLECT_NANOSECONDS && (!listener || order >= ORDER_LATE);
     if (count > 0 && is_neglected && serial_lock_try()) {
-        if (biased_lock_visit(&queue->lock)) {
+        if (visit(queue)) {
             complete_first(core, queue, count, REPLY_IN_TIME);
-            biased_lock_leave(&queue->lock);
+            leave(queue);
         }
         serial_lock_release();
     }
@@ -272,7 +377,8 @@ void swemu_debug_transfers(void)
         bool is_get = transfer->op == TRANSFER_GET;
         if (transfer->op != TRANSFER_FENCE) {
             snprintf(note.text, sizeof note.text,
-                     "%s of %d bytes from %.100s to %.100s, reply word %.100s (now %u)",
+                     "%s%s of %d bytes from %.100s to %.100s, reply word %.100s (now %u)",
+                     transfer_is_rma(transfer) ? "RMA " : "",
                      is_get ? "get" : "put", transfer->bytes,
                      address_name(this_core, is_get ? transfer->memory : transfer->ldm, names[0]),
                      address_name(this_core, is_get ? transfer->ldm : transfer->memory, names[1]),

@@ -6,6 +6,9 @@
  *   late     when its reply comes, which is only when the core waits for that very word
  *   random   either, and replies come in any order that the fences allow
  *
+ * A request with peers raises their reply words as soon as its data has moved to all of them. By default a
+ * broadcast moves when a put would.
+ *
  * All but dma_serve and dma_recent are for the running core. */
 #ifndef SWEMU_DMA_QUEUE_H
 #define SWEMU_DMA_QUEUE_H
@@ -28,10 +31,13 @@ struct issue_record {
 struct dma_queue {
     struct biased_lock lock;
     bool is_polling; /* the last get fetched the same few bytes as the one before */
+    bool last_was_rma;
+    unsigned idle_turns;
     atomic_uint count;
     unsigned first;
     atomic_uint issued;
     const char *last_source;
+    _Atomic uint64_t unserved_peers; /* may lack the data or the reply of a request */
     uint64_t random_state;
     struct issue_record recent[DMA_RECENT];
     struct {
@@ -56,6 +62,10 @@ static inline bool dma_is_pending(void)
 
 /* At a wait point that reads `word`, which may be NULL: completes one request, if there is one. */
 bool dma_poll(const volatile void *word);
+
+/* At a wait point that has no request of its own to complete: now and then, moves the data of the other cores'
+ * requests that name this core as a peer. Their issuers may be blocked. */
+void dma_ask_peers(void);
 
 void dma_complete_all(enum reply_cause cause);
 

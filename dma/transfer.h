@@ -1,4 +1,4 @@
-/* One DMA request, and where each of its bytes goes. Placement holds only for a request that has been
+/* One DMA or RMA request, and where each of its bytes goes. Placement holds only for a request that has been
  * validated. */
 #ifndef SWEMU_DMA_TRANSFER_H
 #define SWEMU_DMA_TRANSFER_H
@@ -20,11 +20,14 @@ enum transfer_mode {
     MODE_ROW,
     MODE_BROW,
     MODE_RANK,
+    /* The SW26010-Pro's, with values of our own. */
+    MODE_PEERS, /* a DMA get that each peer receives whole */
+    MODE_RMA,   /* the far end is the LDM of the peers; a get has one */
 };
 
 struct transfer {
-    char *memory;
-    char *ldm; /* in the issuer's slot */
+    char *memory; /* the far end; for RMA, as an address in the issuer's slot */
+    char *ldm;    /* in the issuer's slot */
     volatile uint32_t *reply;
     site_t site;
     int32_t bytes;
@@ -34,8 +37,28 @@ struct transfer {
     int mode;
     uint8_t mask;
     bool moved;
+    bool skips_issuer;   /* though it is among the peers, the issuer gets no data */
     void *listener_data; /* the listener's own, from issue to reply */
+    /* In the last two modes, each peer's copy of this word rises when the data has moved. It may be NULL. */
+    volatile uint32_t *remote_reply;
+    uint64_t peers;
 };
+
+/* The reply words of the requests for which the program gives none. They are not in LDM. */
+extern _Thread_local struct hidden_replies {
+    volatile uint32_t blocking;
+    volatile uint32_t ignored;
+} hidden_replies;
+
+static inline bool transfer_hides_reply(const struct transfer *transfer)
+{
+    return (uintptr_t)transfer->reply - (uintptr_t)&hidden_replies < sizeof hidden_replies;
+}
+
+static inline bool transfer_is_rma(const struct transfer *transfer)
+{
+    return transfer->mode == MODE_RMA;
+}
 
 static inline bool transfer_is_strided(const struct transfer *transfer)
 {
@@ -50,10 +73,11 @@ struct piece {
     size_t bytes;
 };
 
+/* For RMA, a piece's `memory` is the issuer's buffer. */
 void transfer_visit(const struct core *issuer, const struct transfer *transfer,
                     void (*visit)(const struct piece *piece, void *context), void *context);
 
-/* The cores whose LDM it touches. */
+/* The cores whose LDM it touches; for RMA, at the far end. */
 uint64_t transfer_cores(const struct core *issuer, const struct transfer *transfer);
 
 /* The most bytes that it touches in one core's LDM, from `ldm` on. */

@@ -1,4 +1,4 @@
-/* Checks a DMA request as the hardware does, and also for a mistake that the hardware cannot see: an address
+/* Checks a request as the hardware does, and also for a mistake that the hardware cannot see: an address
  * that is not in LDM. A request that fails stops the program. */
 #ifndef SWEMU_DMA_VALIDATION_H
 #define SWEMU_DMA_VALIDATION_H

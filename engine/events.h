@@ -22,6 +22,11 @@ enum reply_cause {
     REPLY_IN_TIME, /* time has passed: a barrier, a blocking message, a full queue, a stall */
 };
 
+enum wait_point {
+    WAIT_POINT_SPIN, /* a turn of a loop that does nothing but wait */
+    WAIT_POINT_POLL, /* a loop that works, and may be waiting too, has counted down */
+};
+
 /* Any member but the first two may be NULL. Those marked "may yield" can call core_yield. */
 struct listener {
     const char *mode; /* the value of SWEMU_MODE that selects it */
@@ -57,9 +62,10 @@ struct listener {
     void (*transfer_replied)(struct core *core, struct transfer *transfer, enum reply_cause cause);
     void (*transfer_fence)(struct core *core, site_t site);
 
-    /* swemu_spin or swemu_poll (which has no word); `core` is NULL on the master. */
-    void (*wait_point)(struct core *core, const volatile void *word, int64_t wanted, site_t site);
-    /* dma_wait or athread_wait has seen its value, whether or not it had to wait. */
+    /* `core` is NULL on the master, and `word` is NULL if it is not known. */
+    void (*wait_point)(struct core *core, enum wait_point kind, const volatile void *word, int64_t wanted,
+                       site_t site);
+    /* A call that waits on a reply word has seen its value, whether or not it had to wait. */
     void (*waited)(struct core *core, const volatile void *word, int64_t wanted, site_t site);
 
     /* A full barrier is one arrival, a meeting of each row, a meeting of each column, and one departure. */

@@ -149,15 +149,14 @@ static void waited(struct core *core, const volatile void *word, int64_t wanted,
     }
 }
 
-static void wait_point(struct core *core, const volatile void *word, int64_t wanted, site_t site)
+static void wait_point(struct core *core, enum wait_point kind, const volatile void *word, int64_t wanted,
+ site_t site)
 {
     if (!core || !clock_of(core)->kernel) {
         return;
     }
     struct core_clock *clock = clock_of(core);
-    bool spins =
-        word || clock->meter->ticks < this_chip->costs->load_latency_ticks; /* a countdown takes far longer */
-    if (spins && !clock->transfers_pending) {
+    if (kind == WAIT_POINT_SPIN && !clock->transfers_pending) {
         clock_charge_at_once(clock);
         clock_sleep(clock, word, wanted, site);
     } else {

@@ -1,8 +1,11 @@
 /* Wait points: the loops in which a core or a master waits on memory. */
+#include "slave/spin.h"
+
 #include "athread/sw26010/slave.h"
 #include "dma/queue.h"
 #include "engine/deadlock/loop_effect.h"
 #include "engine/wait.h"
+#include "ldm/address.h"
 #include "ldm/object.h"
 #include "ldm/scratchpad.h"
 #include "slave/module.h"
@@ -58,7 +61,7 @@ static void note_transfers(struct core *core, const volatile void *word, struct 
     struct issue_record *recent = dma_recent(core);
     for (int i = 0; i < DMA_RECENT; i++) {
         volatile uint32_t *reply = LOAD_RELAXED(recent[i].reply);
-        bool is_wanted = reply && (!word || reply == word);
+        bool is_wanted = reply && (word ? reply == word : ldm_region_of(core, reply) != LDM_NONE);
         for (int earlier = 0; earlier < i; earlier++) {
             is_wanted &= LOAD_RELAXED(recent[earlier].site) != LOAD_RELAXED(recent[i].site) ||
                          LOAD_RELAXED(recent[earlier].reply) != reply;
@@ -74,7 +77,12 @@ static void note_transfers(struct core *core, const volatile void *word, struct 
 
 static void spin_advise(struct core *core, const struct wait *wait, struct finding *finding)
 {
-    if (spin_reach(core, wait) == REACH_CORES) {
+    if (core && this_chip->features & CHIP_HAS_RMA && wait->word && ldm_region_of(core, wait->word) != LDM_NONE) {
+        note_transfers(core, wait->word, finding);
+        finding_help(finding,
+                     "no transfer is in flight. If other cores raise this word, check the peers that they name, "
+                     "and put a barrier between zeroing the word and their requests");
+    } else if (spin_reach(core, wait) == REACH_CORES) {
         note_transfers(core, wait->word, finding);
         finding_help(finding,
                      "no transfer is in flight: zero the reply word before the requests, and wait for "
@@ -92,13 +100,23 @@ static void spin_advise(struct core *core, const struct wait *wait, struct findi
 
 static const struct wait_kind spinning = {2, spin_reach, spin_describe, spin_advise, NULL};
 
+static void count_describe(struct core *core, const struct wait *wait, char text[FINDING_TEXT_BYTES])
+{
+    char name[ADDRESS_NAME_BYTES];
+    snprintf(text, FINDING_TEXT_BYTES, "for the reply word %s to reach %lld; it is %d",
+             address_name(core, wait->word, name), (long long)wait->value,
+             __atomic_load_n((const volatile int *)wait->word, __ATOMIC_RELAXED));
+}
+
+static const struct wait_kind counting = {2, spin_reach, count_describe, spin_advise, NULL};
+
 /* What every wait point does first. Returns whether a reply came, which may be all that the core waits for.
  */
-static inline bool take_reply(const volatile void *word, int64_t wanted, site_t site)
+static inline bool take_reply(enum wait_point kind, const volatile void *word, int64_t wanted, site_t site)
 {
     if (UNLIKELY(listener) && listener->wait_point) {
         serial_lock_borrow();
-        listener->wait_point(this_core, word, wanted, site);
+        listener->wait_point(this_core, kind, word, wanted, site);
         serial_lock_return();
     }
     if (!this_core) {
@@ -106,6 +124,7 @@ static inline bool take_reply(const volatile void *word, int64_t wanted, site_t 
     }
     module_flush(site);
     if (!dma_poll(word)) {
+        dma_ask_peers();
         return false;
     }
     last_turn_was_idle = false;
@@ -116,11 +135,11 @@ static inline bool take_reply(const volatile void *word, int64_t wanted, site_t 
     return true;
 }
 
-static inline void spin(const volatile void *word, int64_t wanted, int flags, const volatile void *counter,
+static inline void spin(const struct wait_kind *kind, const volatile void *word, int64_t wanted, int flags, const volatile void *counter,
                         size_t counter_bytes, site_t site)
 {
-    if (!take_reply(word, wanted, site)) {
-        spin_turn(&(struct spin){{&spinning, site, word, wanted}, flags, counter, counter_bytes},
+    if (!take_reply(WAIT_POINT_SPIN, word, wanted, site)) {
+        spin_turn(&(struct spin){{kind, site, word, wanted}, flags, counter, counter_bytes},
                   flags & SWEMU_SPIN_AGAIN && last_turn_was_idle);
         last_turn_was_idle = true;
     }
@@ -128,12 +147,12 @@ static inline void spin(const volatile void *word, int64_t wanted, int flags, co
 
 void swemu_spin(const volatile void *word, int64_t wanted, int flags)
 {
-    spin(word, wanted, flags, NULL, 0, CALLER_SITE());
+    spin(&spinning, word, wanted, flags, NULL, 0, CALLER_SITE());
 }
 
 static void poll_at(site_t site)
 {
-    if (!take_reply(NULL, SWEMU_ANY_VALUE, site)) {
+    if (!take_reply(WAIT_POINT_POLL, NULL, SWEMU_ANY_VALUE, site)) {
         poll_turn();
     }
 }
@@ -148,7 +167,7 @@ int64_t swemu_poll_loop(const volatile void *word, int64_t wanted, int flags, co
 {
     enum swemu_effect effect = effect_of_loop(loop);
     if (effect == SWEMU_LOOKS) {
-        spin(word, wanted, flags | (since ? SWEMU_SPIN_AGAIN : 0), counter, (size_t)loop->counter_bytes,
+        spin(&spinning, word, wanted, flags | (since ? SWEMU_SPIN_AGAIN : 0), counter, (size_t)loop->counter_bytes,
              CALLER_SITE());
         return 1;
     }
@@ -164,10 +183,26 @@ static inline int wait_for(volatile int *word, int wanted, site_t site)
 {
     for (int flags = SWEMU_SPIN_WORD_ONLY | sizeof *word << SWEMU_SPIN_BYTES_SHIFT;
          __atomic_load_n(word, __ATOMIC_ACQUIRE) != wanted; flags |= SWEMU_SPIN_AGAIN) {
-        spin(word, wanted, flags, NULL, 0, site);
+        spin(&spinning, word, wanted, flags, NULL, 0, site);
     }
     RAISE(waited, this_core, word, wanted, site);
     return 0;
+}
+
+static inline bool has_reached(const volatile uint32_t *word, int64_t count, bool is_unsigned)
+{
+    uint32_t value = __atomic_load_n(word, __ATOMIC_ACQUIRE);
+    return (is_unsigned ? (int64_t)value : (int32_t)value) >= count;
+}
+
+void spin_until_count(const volatile void *reply, int64_t count, bool is_unsigned, site_t site)
+{
+    const volatile uint32_t *word = ldm_own(reply);
+    for (int flags = SWEMU_SPIN_WORD_ONLY | sizeof *word << SWEMU_SPIN_BYTES_SHIFT;
+         !has_reached(word, count, is_unsigned); flags |= SWEMU_SPIN_AGAIN) {
+        spin(&counting, word, count, flags, NULL, 0, site);
+    }
+    RAISE(waited, this_core, word, count, site);
 }
 
 int slave_athread_wait(volatile void *reply, int count)
