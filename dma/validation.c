@@ -6,6 +6,7 @@
 #include "ldm/address.h"
 #include "ldm/object.h"
 #include "ldm/scratchpad.h"
+#include "ldm/shared.h"
 
 enum {
     UNIT_BYTES = 4,
@@ -106,7 +107,8 @@ static char *require_ldm(const struct transfer *transfer, const volatile void *a
         return own;
     }
     ldm_blame_refusal(address, transfer->site);
-    const char *where = "is in main memory";
+    shared_blame(address, transfer->site);
+    const char *where = ldm_is_shared(address) ? "is in shared LDM, which only a plain DMA may use" : "is in main memory";
     const char *help = "declare it __thread_local, or get it from ldm_malloc";
     if (!address) {
         where = "points nowhere";
@@ -142,9 +144,10 @@ static char *require_buffer(const struct transfer *transfer, char *buffer, const
 {
     char name[ADDRESS_NAME_BYTES];
     size_t bytes = transfer_ldm_bytes(transfer);
-    buffer = require_ldm(transfer, buffer, KIND_DMA_NOT_LDM, role, lenient);
+    bool is_shared = transfer->mode == MODE_PE && ldm_is_shared(buffer);
+    buffer = is_shared ? buffer : require_ldm(transfer, buffer, KIND_DMA_NOT_LDM, role, lenient);
     const struct ldm_range *range = ldm_range_holding(&scratchpad, buffer);
-    if (bytes > this_chip->ldm_bytes ||
+    if (is_shared ? !ldm_is_shared(buffer + bytes - 1) : bytes > this_chip->ldm_bytes ||
         buffer + bytes > (range ? limit_of(range, buffer) : slot_heap(this_core))) {
         const struct ldm_object *object = ldm_object_at(this_core, buffer);
         struct finding *finding =
