@@ -2,6 +2,7 @@
 
 #include "engine/slot.h"
 #include "ldm/scratchpad.h"
+#include "engine/host/demangle.h"
 
 #include <string.h>
 
@@ -83,7 +84,8 @@ const char *address_name(const struct core *core, const volatile void *address, 
         write_name(text, object->variable ? object->variable->name : "the ldm_malloc block",
                    (size_t)((const char *)address - object->address));
     } else if (symbol_at((const void *)address, &symbol)) {
-        write_name(text, symbol.name, (size_t)((const char *)address - symbol.address));
+        char name[DEMANGLED_BYTES];
+        write_name(text, demangled(symbol.name, name), (size_t)((const char *)address - symbol.address));
     } else {
         snprintf(text, ADDRESS_NAME_BYTES, address ? "%#lx" : "NULL", (unsigned long)(uintptr_t)address);
     }

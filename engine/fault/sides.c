@@ -3,6 +3,7 @@
 #include "abi/hooks.h"
 #include "engine/fault/fault.h"
 #include "engine/host/lock.h"
+#include "engine/host/demangle.h"
 
 enum {
     REMEMBERED = 1021, /* a prime, since functions are aligned */
@@ -23,11 +24,12 @@ static _Noreturn void refuse(const void *function, const char *action, site_t si
 {
     struct symbol symbol = {.name = "a function"};
     symbol_at(function, &symbol);
+    char text[DEMANGLED_BYTES];
     fault_raise(
         KIND_CRASH, site,
         "on the machine this is an illegal instruction: compile the function with -slave, and take its "
         "address in slave code, or as SLAVE_FUN(name)",
-        "%s %.200s, which is master code", action, symbol.name);
+        "%s %.200s, which is master code", action, demangled(symbol.name, text));
 }
 
 void sides_require_slave(const void *function, const char *action, site_t site)

@@ -3,8 +3,8 @@
 #include "engine/host/image.h"
 #include "engine/host/libdw.h"
 #include "engine/host/symbol.h"
+#include "engine/host/demangle.h"
 
-#include <dlfcn.h>
 #include <dwarf.h>
 #include <limits.h>
 #include <search.h>
@@ -107,14 +107,9 @@ static Dwarf_Word number_of(Dwarf_Die *die, unsigned name)
 /* Without C++'s mangling and parameters, the slave_ prefix, and a clone's suffix such as ".constprop.0". */
 static const char *source_name(const char *symbol)
 {
-    void *library = strncmp(symbol, "_Z", 2) == 0 ? dlopen("libstdc++.so.6", RTLD_LAZY) : NULL;
-    char *(*demangle)(const char *, char *, size_t *, int *) =
-        library ? dlsym(library, "__cxa_demangle") : NULL;
-    char *demangled = demangle ? demangle(symbol, NULL, NULL, NULL) : NULL;
-    const char *name = without_prefix(demangled ? demangled : symbol);
-    name = intern(name, strcspn(name, ".("));
-    free(demangled);
-    return name;
+    char text[DEMANGLED_BYTES];
+    const char *name = without_prefix(demangled(symbol, text));
+    return intern(name, strcspn(name, "."));
 }
 
 static const char *function_name(Dwarf_Die *function, const char *otherwise)

@@ -24,6 +24,7 @@
 #endif
 #define STUB_START ".globl \"%1$s\"\n.type \"%1$s\", %%function\n\"%1$s\":\n.cfi_startproc\n"
 #define STUB_END "\n.cfi_endproc\n"
+#define NO_EXECUTABLE_STACK ".section .note.GNU-stack, \"\", %progbits\n"
 
 static const char *const allocator[] = {
     "malloc",
@@ -67,6 +68,7 @@ static const struct {
     const char *stand_in;
 } instruments[] = {
     {"penv_*_ipc_count", "swemu_counter_pair"},
+    {"penv_mc_band_count", "swemu_counter_pair"},
     {"penv_*_count", "swemu_counter_read"},
     {"penv_*_init", "swemu_counter_start"},
     {"swlu_*", "swemu_counter_start"},
@@ -122,6 +124,18 @@ static void add_mpi_bypasses(const struct link_symbols *symbols, const GPtrArray
     }
 }
 
+/* operator new has a file of its own, since --wrap does not reach the calls in the file that defines a name. */
+static void add_cxx_library(const struct link_symbols *symbols, GPtrArray *command)
+{
+    if (!link_symbols_definer(symbols, "_Znwm")) {
+        g_autoptr(GString) text = g_string_new(NULL);
+        g_string_append_printf(text, STUB_START, "_Znwm");
+        g_string_append_printf(text, JUMP STUB_END "%s", "swemu_operator_new", NO_EXECUTABLE_STACK);
+        words_add(command, scratch_file("new.s", text->str, text->len), NULL);
+    }
+    words_add(command, "-Wl,--push-state,--no-as-needed", "-lstdc++", "-Wl,--pop-state", NULL);
+}
+
 /* slave_printf and its like are jumps into the host's libraries. */
 static void add_stubs(const struct link_symbols *symbols, const GPtrArray *wrapped, GPtrArray *command)
 {
@@ -150,8 +164,11 @@ static void add_stubs(const struct link_symbols *symbols, const GPtrArray *wrapp
     }
     /* On the machine, mapped memory follows the last static array, and programs read into it. */
     g_string_append(text, LAST_COMMON " swemu_margin, 1048576, 32\n");
-    g_string_append(text, ".section .note.GNU-stack, \"\", %progbits\n");
-    words_add(command, scratch_file("stubs.s", text->str, text->len), needs_cxx ? "-lstdc++" : NULL, NULL);
+    g_string_append(text, NO_EXECUTABLE_STACK);
+    words_add(command, scratch_file("stubs.s", text->str, text->len), NULL);
+    if (needs_cxx) {
+        add_cxx_library(symbols, command);
+    }
 }
 
 /* gfortran leaves a threadprivate block as a common symbol, which this definition in LDM overrides. */

@@ -6,6 +6,7 @@
 #include "compiler/ir/marks.h"
 #include "compiler/lower/memory/budget.h"
 #include "compiler/lower/target.h"
+#include "compiler/lower/cxx/library.h"
 
 #include <llvm-c/Comdat.h>
 #include <llvm-c/Target.h>
@@ -50,6 +51,11 @@ static const char *keyword_of(LLVMValueRef global)
 /* Clang calls a function's static "function.name", and adds ".N" to tell several apart. */
 static char *source_name(LLVMValueRef global)
 {
+    if (g_str_has_prefix(ir_name(global), "_Z")) {
+        g_autofree char *whole = cxx_demangle(ir_name(global));
+        const char *scope_end = strrchr(whole, ':');
+        return g_strdup(scope_end ? scope_end + 1 : whole);
+    }
     g_auto(GStrv) parts = g_strsplit(ir_name(global), ".", 0);
     const char *name = "";
     for (char **part = parts; *part; part++) {

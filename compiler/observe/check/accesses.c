@@ -177,8 +177,20 @@ static void observe_instruction(struct observer *observer, const struct instruct
     }
 }
 
+/* Makes a place for the hooks that follow an invoke. This comes first, since it builds phis anew. */
+static void split_after_invokes(LLVMValueRef function)
+{
+    IR_EACH_BLOCK (block, function) {
+        LLVMValueRef invoke = LLVMIsAInvokeInst(LLVMGetBasicBlockTerminator(block));
+        if (invoke && LLVMGetFirstUse(invoke)) {
+            ir_split_edge(block, LLVMGetNormalDest(invoke));
+        }
+    }
+}
+
 static void observe_function(struct observer *observer)
 {
+    split_after_invokes(observer->function);
     GArray *facts = g_array_new(false, false, sizeof(struct instruction_facts));
     IR_EACH_INSTRUCTION_OF (at, observer->function) {
         struct instruction_facts fact = {at, LLVMIsALoadInst(at) && load_is_only_copied(at),

@@ -60,6 +60,9 @@ static const struct known_call known_calls[] = {
     {"aligned_alloc", EFFECT_ALLOCATE, 2, 2, false},
     {"posix_memalign", EFFECT_ALLOCATE_INTO, 3, 4, false},
     {"_Zn?m", EFFECT_ALLOCATE, 1, 1, false},
+    {"_Zn?mSt11align_val_t*", EFFECT_ALLOCATE, 1, 1, false},
+    {"_Zn?mRKSt9nothrow_t", EFFECT_ALLOCATE, 1, 1, false},
+    {"__cxa_allocate_exception", EFFECT_ALLOCATE, 1, 1, false},
     {"free", EFFECT_NONE, 1, 0, true},
     {"_Zd?Pv*", EFFECT_NONE, 1, 0, true},
     {"llvm.*", EFFECT_NONE, 0, 0, false},
@@ -106,15 +109,12 @@ static LLVMValueRef emit_size(struct observer *observer, LLVMValueRef call, unsi
 static void observe_allocation(struct observer *observer, LLVMValueRef call, const struct known_call *known)
 {
     bool into = known->effect == EFFECT_ALLOCATE_INTO;
-    if (LLVMGetTypeKind(LLVMTypeOf(call)) != (into ? LLVMIntegerTypeKind : LLVMPointerTypeKind)) {
+    if (LLVMGetTypeKind(LLVMTypeOf(call)) != (into ? LLVMIntegerTypeKind : LLVMPointerTypeKind) ||
+        (LLVMIsAInvokeInst(call) && !LLVMGetFirstUse(call))) {
         return;
     }
     if (LLVMIsAInvokeInst(call)) {
-        LLVMBasicBlockRef next = LLVMGetNormalDest(call);
-        if (LLVMGetNextUse(LLVMGetFirstUse(LLVMBasicBlockAsValue(next)))) {
-            return;
-        }
-        emit_position(observer, LLVMGetFirstInstruction(next), false);
+        emit_position(observer, LLVMGetFirstInstruction(LLVMGetNormalDest(call)), false);
     } else {
         emit_position(observer, call, true);
     }

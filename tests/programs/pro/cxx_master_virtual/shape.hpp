@@ -1,0 +1,3 @@
+struct Shape {
+    virtual int corners() const { return 4; }
+};
