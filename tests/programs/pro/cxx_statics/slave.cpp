@@ -34,18 +34,21 @@ __thread_local Own single;
 __thread_local Own pair[2];
 __thread_local long derived = early.values[1] + *single.block;
 
-/* The cores that come second wait while the first one does. */
+static volatile long offered;
+
+/* The first core waits here for the last one, and all others meanwhile wait for the first. */
 static long slow_value()
 {
-    long source = 20000, copy = 0;
-    static long in_memory;
-    CRTS_dma_put(&in_memory, &source, sizeof source);
-    CRTS_dma_get(&copy, &in_memory, sizeof copy);
-    return copy;
+    while (!offered) {
+    }
+    return offered;
 }
 
 extern "C" void kernel(long *results)
 {
+    if (CRTS_tid == 63 && !offered) {
+        offered = 20000;
+    }
     static Shared late(slow_value());
     static __thread_local Own local;
     results[CRTS_tid] = late.values[3] + derived + *pair[1].block + *local.block + 100000 * own_constructions;
