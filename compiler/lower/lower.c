@@ -11,6 +11,7 @@
 #include "compiler/lower/cxx/constructors.h"
 #include "compiler/lower/cxx/exceptions.h"
 #include "compiler/lower/cxx/guards.h"
+#include "compiler/lower/cxx/iterators.h"
 #include "compiler/lower/cxx/linkage.h"
 #include "compiler/lower/memory/addresses.h"
 #include "compiler/lower/memory/alignment.h"
@@ -186,6 +187,7 @@ static void inline_early(const struct lowering *lowering)
     run_without_speculation(module, INLINE);
     escape_marks_release(module);
     bodies_unpin(module, pinned);
+    iterators_keep_in_bounds(module);
 }
 
 /* What all bodies have in common. */

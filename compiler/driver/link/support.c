@@ -67,10 +67,8 @@ static const struct {
     const char *pattern;
     const char *stand_in;
 } instruments[] = {
-    {"penv_*_ipc_count", "swemu_counter_pair"},
-    {"penv_mc_band_count", "swemu_counter_pair"},
-    {"penv_*_count", "swemu_counter_read"},
-    {"penv_*_init", "swemu_counter_start"},
+    {"penv_*_ipc_count", "swemu_counter_pair"}, {"penv_mc_band_count", "swemu_counter_pair"},
+    {"penv_*_count", "swemu_counter_read"},     {"penv_*_init", "swemu_counter_start"},
     {"swlu_*", "swemu_counter_start"},
 };
 
@@ -124,7 +122,8 @@ static void add_mpi_bypasses(const struct link_symbols *symbols, const GPtrArray
     }
 }
 
-/* operator new has a file of its own, since --wrap does not reach the calls in the file that defines a name. */
+/* operator new has a file of its own, since --wrap does not reach the calls in the file that defines a name.
+ */
 static void add_cxx_library(const struct link_symbols *symbols, GPtrArray *command)
 {
     if (!link_symbols_definer(symbols, "_Znwm")) {
