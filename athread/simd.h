@@ -9,15 +9,7 @@
 
 #pragma GCC system_header
 
-#include <stdio.h>
-
-#ifdef __clang__
-#define __SWEMU_LANES(count, bytes) __attribute__((__ext_vector_type__(count), __aligned__(bytes)))
-#define __SWEMU_INLINE static __inline__ __attribute__((__always_inline__, __nodebug__, __unused__))
-#else
-#define __SWEMU_LANES(count, bytes) __attribute__((__vector_size__(bytes), __aligned__(bytes)))
-#define __SWEMU_INLINE static __inline__ __attribute__((__always_inline__, __artificial__, __unused__))
-#endif
+#include "swemu_simd_common.h"
 
 /* A scalar is not copied to the lanes of a 256-bit integer. With vector_size, clang refuses to try. */
 typedef int __swemu_intv8 __SWEMU_LANES(8, 32);
@@ -48,40 +40,10 @@ __SWEMU_HALF_VECTOR(uint128, unsigned long, 2);
 __SWEMU_HALF_VECTOR(doublev2, double, 2);
 __SWEMU_HALF_VECTOR(floatv2, float, 2);
 
-/* Chooses a function by the type of an expression, which is not evaluated. g++ can only take the default. */
-#if defined __cplusplus && !defined __clang__
-#define __SWEMU_CHOOSE(value, otherwise, ...) otherwise
-#else
-#define __SWEMU_CHOOSE(value, otherwise, ...) \
-    (__extension__ _Generic(+(value), __VA_ARGS__, default : otherwise))
-#endif
-
 /* ---- Memory ---- */
 
-#define __SWEMU_TYPE(v) __typeof__(+(v))
-
-#define simd_loadu(v, p)                                                           \
-    __extension__({                                                                \
-        typedef __SWEMU_TYPE(v) __attribute__((__aligned__(1))) __swemu_unaligned; \
-        __swemu_unaligned *__swemu_at = (__swemu_unaligned *)(p);                  \
-        (v) = *__swemu_at;                                                         \
-    })
-#define simd_storeu(v, p)                                                          \
-    __extension__({                                                                \
-        typedef __SWEMU_TYPE(v) __attribute__((__aligned__(1))) __swemu_unaligned; \
-        __swemu_unaligned *__swemu_at = (__swemu_unaligned *)(p);                  \
-        *__swemu_at = (v);                                                         \
-    })
-
-/* sw5cc tells the checker the alignment that these promise, and then drops the promise. */
-#if defined __SWEMU__ && defined __clang__
-#define simd_load(v, p) ((v) = *(__SWEMU_TYPE(v) *)(p))
-#define simd_store(v, p) (*(__SWEMU_TYPE(v) *)(p) = (v))
-#else
-#define simd_load(v, p) simd_loadu(v, p)
-#define simd_store(v, p) simd_storeu(v, p)
-#endif
-
+#define simd_store(v, p) __SWEMU_STORE(v, p)
+#define simd_storeu(v, p) __SWEMU_STOREU(v, p)
 #define simd_atov(v, p) simd_load(v, p)
 #define simd_atovu(v, p) simd_loadu(v, p)
 #define simd_vtoa(v, p) simd_store(v, p)

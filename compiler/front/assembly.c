@@ -9,7 +9,8 @@ enum {
     REGISTER_NONE = -1,
     REGISTER_STACK = 30,
     REGISTER_ZERO = 31,
-    REGISTER_FIRST_FLOAT = 32,
+    REGISTER_FIRST_FLOAT =
+        32, /* the master's $f0; a slave of the SW26010-Pro has $32 to $63 in their place */
     REGISTER_COUNT = 64,
 };
 
@@ -54,7 +55,7 @@ static int read_register(const char *text, const char **rest)
     const char *digits = text + 1 + (floating || text[1] == 'r');
     size_t count = strspn(digits, "0123456789");
     long number = count == 1 || count == 2 ? strtol(digits, NULL, 10) : REGISTER_COUNT;
-    if (number > REGISTER_ZERO) {
+    if (number >= (floating ? REGISTER_FIRST_FLOAT : REGISTER_COUNT)) {
         return REGISTER_NONE;
     }
     *rest = digits + count;
@@ -240,7 +241,8 @@ static bool fix_keyword(struct fixer *fixer, unsigned keyword)
     if (fixer->blocks->len == 0 && names_register(tokens, open + 1)) {
         diagnose_error(
             token_at(tokens, keyword)->file, token_at(tokens, keyword)->line,
-            "swemu does not support Sunway instructions outside any function; move them to a .S file");
+            "swemu does not support Sunway instructions outside any function, even in a macro; move them "
+            "into the asm statement that uses them, or for the SW26010 to a .S file");
         return false;
     }
     fix_statement(fixer, open);

@@ -63,7 +63,7 @@ static enum shape walk_binary(const struct rewriter *rewriter, CXCursor cursor, 
 static enum shape walk_unary(const struct rewriter *rewriter, CXCursor cursor, const GArray *children)
 {
     struct value value = operand(rewriter, child(children, 0));
-    enum shape declared = declared_shape(cursor);
+    enum shape declared = declared_shape(rewriter, cursor);
     if (!is_vector(value.shape) && !is_vector(declared)) {
         return declared;
     }
@@ -76,11 +76,11 @@ static enum shape walk_unary(const struct rewriter *rewriter, CXCursor cursor, c
 
 static enum shape walk_conditional(const struct rewriter *rewriter, CXCursor cursor, const GArray *children)
 {
-    walk_as_scalar(rewriter, child(children, 0));
+    struct value condition = operand(rewriter, child(children, 0));
     struct value yes = operand(rewriter, child(children, 1));
     struct value no = operand(rewriter, child(children, 2));
-    enum shape common = convert_both(rewriter, yes, no, common_shape(yes.shape, no.shape));
-    return common == SHAPE_OTHER ? declared_shape(cursor) : common;
+    enum shape common = rewrite_conditional(rewriter, condition, yes, no);
+    return common == SHAPE_OTHER ? declared_shape(rewriter, cursor) : common;
 }
 
 /* libclang does not name `a ?: b` either. Its first operand stands for three of its four children. */
@@ -115,7 +115,8 @@ static enum shape walk_children(const struct rewriter *rewriter, const GArray *c
 static enum shape walk_cast(const struct rewriter *rewriter, CXCursor cursor, const GArray *children)
 {
     walk_children(rewriter, children, children->len - 1);
-    return convert(rewriter, operand(rewriter, child(children, children->len - 1)), declared_shape(cursor));
+    return rewrite_cast(rewriter, operand(rewriter, child(children, children->len - 1)),
+                        declared_shape(rewriter, cursor));
 }
 
 /* A switch looks at lane 0, so its labels stay scalars. */
@@ -144,16 +145,16 @@ static void add_inner_braces(const struct rewriter *rewriter, const GArray *chil
 static void walk_list(const struct rewriter *rewriter, CXCursor cursor, const GArray *children)
 {
     CXType type = clang_getCanonicalType(clang_getCursorType(cursor));
-    enum shape shape = outline_shape(type);
-    enum shape element = outline_shape(clang_getArrayElementType(type));
+    enum shape shape = outline_shape(rewriter->outline, type);
+    enum shape element = outline_shape(rewriter->outline, clang_getArrayElementType(type));
     if (is_vector(shape)) {
         for (unsigned i = 0; i < children->len; i++) {
             struct value value = operand(rewriter, child(children, i));
             convert(rewriter, value, children->len == 1 && is_vector(value.shape) ? shape : SHAPE_SCALAR);
         }
     } else if (is_vector(element) && children->len > clang_getArraySize(type) &&
-               declared_shape(without_implicit_casts(child(children, 0))) == SHAPE_SCALAR) {
-        add_inner_braces(rewriter, children, element <= SHAPE_UINTV8 ? 8 : 4);
+               declared_shape(rewriter, without_implicit_casts(child(children, 0))) == SHAPE_SCALAR) {
+        add_inner_braces(rewriter, children, vector_type(rewriter->outline->vectors, element)->lanes);
     } else {
         walk_children(rewriter, children, children->len);
     }
@@ -177,13 +178,13 @@ static enum shape walk_call(const struct rewriter *rewriter, CXCursor cursor, co
     for (unsigned i = 0; i < children->len; i++) {
         if (scalars) {
             walk_as_scalar(rewriter, child(children, i));
-        } else if (builtin && is_vector(declared_shape(child(children, i)))) {
+        } else if (builtin && is_vector(declared_shape(rewriter, child(children, i)))) {
             operand(rewriter, child(children, i));
         } else {
             walk(rewriter, child(children, i));
         }
     }
-    return builtin ? MIN(declared_shape(cursor), SHAPE_SCALAR) : declared_shape(cursor);
+    return builtin ? MIN(declared_shape(rewriter, cursor), SHAPE_SCALAR) : declared_shape(rewriter, cursor);
 }
 
 /* Whether a child that is a vector stands where C wants a condition or an index. */
@@ -225,7 +226,7 @@ static enum shape walk_node(const struct rewriter *rewriter, CXCursor cursor, co
         return walk_children(rewriter, children, children->len);
     case CXCursor_InitListExpr:
         walk_list(rewriter, cursor, children);
-        return declared_shape(cursor);
+        return declared_shape(rewriter, cursor);
     case CXCursor_CaseStmt:
         walk_case(rewriter, children);
         return SHAPE_OTHER;
@@ -237,7 +238,7 @@ static enum shape walk_node(const struct rewriter *rewriter, CXCursor cursor, co
     }
     CXCursor inner = without_implicit_casts(cursor);
     if (!clang_equalCursors(inner, cursor)) {
-        return convert(rewriter, operand(rewriter, inner), declared_shape(cursor));
+        return convert(rewriter, operand(rewriter, inner), declared_shape(rewriter, cursor));
     }
     for (unsigned i = 0; i < children->len; i++) {
         struct value value = {child(children, i), walk(rewriter, child(children, i))};
@@ -245,7 +246,7 @@ static enum shape walk_node(const struct rewriter *rewriter, CXCursor cursor, co
             convert(rewriter, value, SHAPE_SCALAR);
         }
     }
-    return clang_isExpression(cursor.kind) ? declared_shape(cursor) : SHAPE_OTHER;
+    return clang_isExpression(cursor.kind) ? declared_shape(rewriter, cursor) : SHAPE_OTHER;
 }
 
 static bool is_postfix(CXCursor cursor)

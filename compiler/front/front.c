@@ -16,7 +16,6 @@ enum {
 };
 
 struct conversion_job {
-    const struct unit *unit;
     const char *const *dialect;
     struct outline outline;
     struct edits *edits;
@@ -26,7 +25,7 @@ struct conversion_job {
 static void find_conversions(void *data)
 {
     struct conversion_job *job = data;
-    job->succeeded = outline_parse(&job->outline, job->unit, job->dialect);
+    job->succeeded = outline_parse(&job->outline, job->dialect);
     if (job->succeeded) {
         fix_conversions(&job->outline, job->edits);
     }
@@ -35,9 +34,9 @@ static void find_conversions(void *data)
 static bool fix_vectors(const struct unit *unit, const char *const *dialect, const struct tokens *tokens,
                         GString *source)
 {
-    struct conversion_job job = {.unit = unit, .dialect = dialect, .edits = edits_new()};
+    struct conversion_job job = {.dialect = dialect, .edits = edits_new()};
     unsigned levels = 0;
-    if (!outline_begin(&job.outline, tokens)) {
+    if (!outline_begin(&job.outline, unit, tokens)) {
         job.succeeded = true;
     } else if (nesting_measure(tokens, &levels)) {
         /* Otherwise libclang parses on a thread of its own, whose stack has a fixed size. */

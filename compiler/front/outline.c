@@ -4,32 +4,23 @@
 
 #include <string.h>
 
-/* The stand-ins rank as the shapes do, and above every ordinary scalar of their class. */
-const struct vector_type vector_types[SHAPE_COUNT] = {
-    [SHAPE_INTV8] = {"__swemu_intv8", "int", "_BitInt(100)"},
-    [SHAPE_UINTV8] = {"__swemu_uintv8", "unsigned", "unsigned _BitInt(100)"},
-    [SHAPE_INT256] = {"__swemu_int256", "long", "_BitInt(101)"},
-    [SHAPE_UINT256] = {"__swemu_uint256", "unsigned long", "unsigned _BitInt(101)"},
-    [SHAPE_FLOATV4] = {"__swemu_floatv4", "float", "long double"},
-    [SHAPE_DOUBLEV4] = {"__swemu_doublev4", "double", "__float128"},
-};
-
 enum {
     /* One parse can hide a subscript behind another, but only in one expression. */
     MOST_PARSES = 4,
 };
 
-enum shape outline_shape(CXType type)
+enum shape outline_shape(const struct outline *outline, CXType type)
 {
     type = clang_getCanonicalType(type);
     switch (type.kind) {
     case CXType_LongDouble:
-        return SHAPE_FLOATV4;
+        return vector_shape(outline->vectors, VECTOR_OF_FLOATS);
     case CXType_Float128:
-        return SHAPE_DOUBLEV4;
+        return vector_shape(outline->vectors, VECTOR_OF_DOUBLES);
     case CXType_Pointer:
     case CXType_Enum:
     case CXType_Complex:
+    case CXType_Float16:
         return SHAPE_SCALAR;
     case CXType_Unexposed:
         break;
@@ -37,19 +28,24 @@ enum shape outline_shape(CXType type)
         return type.kind >= CXType_Bool && type.kind <= CXType_Double ? SHAPE_SCALAR : SHAPE_OTHER;
     }
     CXString spelling = clang_getTypeSpelling(type);
-    enum shape shape = SHAPE_UINT256;
-    while (shape >= SHAPE_INTV8 &&
-           !g_str_has_suffix(clang_getCString(spelling), vector_types[shape].stand_in)) {
+    enum shape shape = outline->vectors->last;
+    while (is_vector(shape) &&
+           !g_str_has_suffix(clang_getCString(spelling), vector_type(outline->vectors, shape)->stand_in)) {
         shape--;
     }
     clang_disposeString(spelling);
-    return shape >= SHAPE_INTV8 ? shape : SHAPE_OTHER;
+    return is_vector(shape) ? shape : SHAPE_OTHER;
 }
 
 static bool is_ours(const struct outline *outline, unsigned index)
 {
     const char *file = token_at(outline->tokens, index)->file;
-    return g_str_has_prefix(file, outline->own_folder) && !strchr(file + strlen(outline->own_folder), '/');
+    if (!g_str_has_prefix(file, outline->own_folder)) {
+        return false;
+    }
+    const char *name = file + strlen(outline->own_folder);
+    const char *chip = outline->unit->chip->name; /* the folder with its own headers */
+    return !strchr(name, '/') || (g_str_has_prefix(name, chip) && name[strlen(chip)] == '/');
 }
 
 /* CMake passes a project's own libraries with -isystem, so the flag alone does not tell. */
@@ -70,12 +66,11 @@ static unsigned find_word(const struct tokens *tokens, unsigned from, const char
 /* Every vector comes from a name in swemu's headers, written by the program or by a macro. */
 static bool uses_vectors(const struct outline *outline)
 {
-    static const char *const names[] = {"intv8",    "uintv8",   "int256",     "uint256", "floatv4",
-                                        "doublev4", "dma_desc", "dma_desc_u", NULL};
     const struct tokens *tokens = outline->tokens;
     for (unsigned i = outline->first_type; i < tokens->count; i++) {
-        if ((token_is_one_of(tokens, i, names) ||
-             g_str_has_prefix(tokens->text + tokens->list[i].start, "__swemu_")) &&
+        const char *text = tokens->text + tokens->list[i].start;
+        if ((token_is_one_of(tokens, i, outline->vectors->public_names) ||
+             g_str_has_prefix(text, "__swemu_") || g_str_has_prefix(text, "simd_")) &&
             outline_is_users(outline, i)) {
             return true;
         }
@@ -98,14 +93,15 @@ static void overwrite(const struct tokens *tokens, char *copy, unsigned first, u
     }
 }
 
-static void define_stand_in(const struct tokens *tokens, char *copy, unsigned from, enum shape shape)
+static void define_stand_in(const struct tokens *tokens, char *copy, unsigned from,
+                            const struct vector_type *type)
 {
-    unsigned name = find_word(tokens, from, vector_types[shape].name);
+    unsigned name = find_word(tokens, from, type->name);
     unsigned first = name;
     while (first > 0 && !token_is(tokens, first - 1, "typedef")) {
         first--;
     }
-    g_autofree char *text = g_strdup_printf("%s %s", vector_types[shape].stand_in, vector_types[shape].name);
+    g_autofree char *text = g_strdup_printf("%s %s", type->stand_in, type->name);
     overwrite(tokens, copy, first, find_word(tokens, name, ";"), text);
 }
 
@@ -146,8 +142,8 @@ static char *copy_with_stand_ins(const struct outline *outline)
             hide_wide_float(tokens, copy, i);
         }
     }
-    for (enum shape shape = SHAPE_INTV8; shape < SHAPE_COUNT; shape++) {
-        define_stand_in(tokens, copy, outline->first_type, shape);
+    for (enum shape shape = SHAPE_FIRST_VECTOR; shape <= outline->vectors->last; shape++) {
+        define_stand_in(tokens, copy, outline->first_type, vector_type(outline->vectors, shape));
     }
     return copy;
 }
@@ -219,22 +215,24 @@ static bool parse(struct outline *outline, const struct unit *unit, const char *
     return true;
 }
 
-bool outline_begin(struct outline *outline, const struct tokens *tokens)
+bool outline_begin(struct outline *outline, const struct unit *unit, const struct tokens *tokens)
 {
-    *outline = (struct outline){.tokens = tokens};
-    outline->first_type = find_word(tokens, 0, vector_types[SHAPE_INTV8].name);
+    *outline = (struct outline){.tokens = tokens, .vectors = vector_set_of(unit), .unit = unit};
+    outline->first_type = find_word(tokens, 0, vector_type(outline->vectors, SHAPE_FIRST_VECTOR)->name);
     const char *header = token_at(tokens, outline->first_type)->file;
-    const char *slash = strrchr(header, '/');
+    g_autofree char *in_chip_folder = g_strdup_printf("/%s/simd.h", unit->chip->name);
+    const char *slash =
+        g_str_has_suffix(header, in_chip_folder) ? g_strrstr(header, in_chip_folder) : strrchr(header, '/');
     outline->own_folder = slash ? g_strndup(header, slash + 1 - header) : g_strdup(header);
     return uses_vectors(outline);
 }
 
-bool outline_parse(struct outline *outline, const struct unit *unit, const char *const *dialect)
+bool outline_parse(struct outline *outline, const char *const *dialect)
 {
     outline->index = clang_createIndex(0, 0);
     outline->lanes = g_hash_table_new(NULL, NULL);
     g_autofree char *copy = copy_with_stand_ins(outline);
-    for (int parses = 1; parse(outline, unit, dialect, copy); parses++) {
+    for (int parses = 1; parse(outline, outline->unit, dialect, copy); parses++) {
         if (parses == MOST_PARSES || !repair_errors(outline, copy)) {
             return true;
         }

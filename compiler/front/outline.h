@@ -7,31 +7,12 @@
 
 #include "compiler/front/syntax_tree.h"
 #include "compiler/front/tokens.h"
-#include "compiler/unit.h"
-
-/* A shape is the class of a type: scalar, or one of the vector types. From SHAPE_SCALAR on, an operator gives
- * the later shape of its two operands. */
-enum shape {
-    SHAPE_OTHER, /* void, an aggregate, or unknown until a template is instantiated */
-    SHAPE_SCALAR,
-    SHAPE_INTV8,
-    SHAPE_UINTV8,
-    SHAPE_INT256,
-    SHAPE_UINT256,
-    SHAPE_FLOATV4,
-    SHAPE_DOUBLEV4,
-    SHAPE_COUNT,
-};
-
-struct vector_type {
-    const char *name; /* simd.h's own, which no program hides */
-    const char *lane;
-    const char *stand_in;
-};
-extern const struct vector_type vector_types[SHAPE_COUNT];
+#include "compiler/front/vector_types.h"
 
 struct outline {
     const struct tokens *tokens;
+    const struct vector_set *vectors;
+    const struct unit *unit;
     unsigned first_type; /* the token at which simd.h starts to define the types */
     char *own_folder;    /* that of swemu's headers, with its final slash */
     CXIndex index;
@@ -40,13 +21,13 @@ struct outline {
 };
 
 /* Returns whether the program's own code has vectors: if not, there is no need to parse. */
-bool outline_begin(struct outline *outline, const struct tokens *tokens);
-bool outline_parse(struct outline *outline, const struct unit *unit, const char *const *dialect);
+bool outline_begin(struct outline *outline, const struct unit *unit, const struct tokens *tokens);
+bool outline_parse(struct outline *outline, const char *const *dialect);
 void outline_free(struct outline *outline);
 
 /* Whether a token is the program's, and not from swemu's headers or the system's. */
 bool outline_is_users(const struct outline *outline, unsigned index);
 
-enum shape outline_shape(CXType type);
+enum shape outline_shape(const struct outline *outline, CXType type);
 
 #endif

@@ -4,14 +4,23 @@
 
 /* Text to put around an expression. */
 struct wrapping {
-    char before[128];
-    char after[128];
+    char before[160];
+    char after[160];
 };
 
-/* Whether the type is one 256-bit number, and not a set of lanes. */
-static bool is_whole(enum shape shape)
+static const struct vector_type *type_of(const struct rewriter *rewriter, enum shape shape)
 {
-    return shape == SHAPE_INT256 || shape == SHAPE_UINT256;
+    return vector_type(rewriter->outline->vectors, shape);
+}
+
+static bool is_kind(const struct rewriter *rewriter, enum shape shape, enum vector_kind kind)
+{
+    return is_vector(shape) && type_of(rewriter, shape)->kind == kind;
+}
+
+static bool is_whole(const struct rewriter *rewriter, enum shape shape)
+{
+    return is_kind(rewriter, shape, VECTOR_WHOLE);
 }
 
 enum shape common_shape(enum shape a, enum shape b)
@@ -19,9 +28,9 @@ enum shape common_shape(enum shape a, enum shape b)
     return a == SHAPE_OTHER || b == SHAPE_OTHER ? SHAPE_OTHER : MAX(a, b);
 }
 
-enum shape declared_shape(CXCursor cursor)
+enum shape declared_shape(const struct rewriter *rewriter, CXCursor cursor)
 {
-    return outline_shape(clang_getCursorType(cursor));
+    return outline_shape(rewriter->outline, clang_getCursorType(cursor));
 }
 
 /* ---- Conversions ---- */
@@ -64,40 +73,76 @@ static void wrap(const struct rewriter *rewriter, CXCursor cursor, const char *b
     }
 }
 
-/* A floatv4 has the bits of a doublev4 in a register, so it reaches the integers through that. */
-static struct wrapping conversion(enum shape from, enum shape to)
+/* Puts more text around what a wrapping has so far. Either format may name one type. */
+static void enclose(struct wrapping *wrapping, const char *before, const char *after, const char *type)
 {
-    const char *type = vector_types[to].name;
-    const char *before = "((%s)(";
-    const char *after = "))";
-    if (to == SHAPE_SCALAR) {
-        before = "((";
-        after = ")[0])";
-    } else if (from == SHAPE_SCALAR && is_whole(to)) {
-        before = "((%s)((__swemu_longs)(long)(";
-        after = ") >> __extension__(__swemu_longs){0, 63, 63, 63}))";
+    struct wrapping inner = *wrapping;
+    g_snprintf(wrapping->before, sizeof wrapping->before, before, type);
+    g_strlcat(wrapping->before, inner.before, sizeof wrapping->before);
+    g_snprintf(wrapping->after + strlen(inner.after), sizeof wrapping->after - strlen(inner.after), after,
+               type);
+}
+
+/* One of clang's own conversions, or a pair of them. */
+static void convert_directly(const struct rewriter *rewriter, struct wrapping *wrapping, enum shape from,
+                             enum shape to)
+{
+    const struct vector_set *set = rewriter->outline->vectors;
+    const struct vector_type *type = type_of(rewriter, to);
+    bool rounds =
+        set->whole_has_lanes && is_kind(rewriter, from, VECTOR_OF_DOUBLES) && is_whole(rewriter, to);
+    bool widens = set->whole_has_lanes && is_whole(rewriter, from) && type->kind == VECTOR_OF_DOUBLES;
+    if (from == SHAPE_SCALAR && is_whole(rewriter, to) && !set->whole_has_lanes) {
+        enclose(wrapping, "((%s)((__swemu_longs)(long)(",
+                ") >> __extension__(__swemu_longs){0, 63, 63, 63}))", type->name);
     } else if (from == SHAPE_SCALAR) {
-        before = "((%s)(%s)(";
-    } else if (to == SHAPE_FLOATV4) {
-        before = "__builtin_convertvector((__swemu_doublev4)(";
-        after = "), __swemu_floatv4)";
-    } else if (from == SHAPE_FLOATV4) {
-        before = "((%s)__builtin_convertvector((";
-        after = "), __swemu_doublev4))";
+        enclose(wrapping, "(%s)(", ")", type->lane);
+        enclose(wrapping, "((%s)", ")", type->name);
+    } else if (rounds) {
+        enclose(wrapping, "%s_nearest((", "))", type->name);
+    } else if (widens || is_kind(rewriter, from, VECTOR_OF_FLOATS) || type->kind == VECTOR_OF_FLOATS) {
+        enclose(wrapping, "__builtin_convertvector((", "), %s)", type->name);
+    } else {
+        enclose(wrapping, "((%s)(", "))", type->name);
     }
-    struct wrapping wrapping;
-    g_snprintf(wrapping.before, sizeof wrapping.before, before, type, vector_types[to].lane);
-    g_strlcpy(wrapping.after, after, sizeof wrapping.after);
+}
+
+/* In a register a float has the bits of a double, so floats reach the other vectors through doubles. */
+static struct wrapping conversion(const struct rewriter *rewriter, enum shape from, enum shape to)
+{
+    if (to == SHAPE_SCALAR) {
+        return (struct wrapping){"((", ")[0])"};
+    }
+    struct wrapping wrapping = {"", ""};
+    enum shape doubles = vector_shape(rewriter->outline->vectors, VECTOR_OF_DOUBLES);
+    if (is_vector(from) && from != doubles && to != doubles &&
+        (is_kind(rewriter, from, VECTOR_OF_FLOATS) || is_kind(rewriter, to, VECTOR_OF_FLOATS))) {
+        convert_directly(rewriter, &wrapping, from, doubles);
+        from = doubles;
+    }
+    convert_directly(rewriter, &wrapping, from, to);
     return wrapping;
 }
 
 enum shape convert(const struct rewriter *rewriter, struct value value, enum shape to)
 {
     if (value.shape != to && common_shape(value.shape, to) != SHAPE_OTHER) {
-        struct wrapping wrapping = conversion(value.shape, to);
+        struct wrapping wrapping = conversion(rewriter, value.shape, to);
         wrap(rewriter, value.cursor, wrapping.before, wrapping.after);
     }
     return to;
+}
+
+/* In a template the operand's type may be unknown, and clang's cast would keep the bits. Overloads choose. */
+enum shape rewrite_cast(const struct rewriter *rewriter, struct value value, enum shape to)
+{
+    if (value.shape == SHAPE_OTHER && is_vector(to) && rewriter->outline->vectors->whole_has_lanes &&
+        rewriter->outline->unit->language == LANGUAGE_CXX) {
+        struct wrapping wrapping = {"", ""};
+        enclose(&wrapping, "__swemu_by_value((%s *)0, (", "))", type_of(rewriter, to)->name);
+        wrap(rewriter, value.cursor, wrapping.before, wrapping.after);
+    }
+    return convert(rewriter, value, to);
 }
 
 /* ---- Operators ---- */
@@ -118,17 +163,19 @@ static struct span operator_after(const struct rewriter *rewriter, CXCursor left
 /* The machine takes the count modulo the width of a lane, where clang leaves a large count undefined. */
 static void fix_count(const struct rewriter *rewriter, struct value count, enum shape shifted)
 {
-    bool by_lane = is_vector(count.shape) && !is_whole(shifted);
+    bool by_lane = is_vector(count.shape) && !is_whole(rewriter, shifted);
     convert(rewriter, count, by_lane ? shifted : SHAPE_SCALAR);
-    if (!is_whole(shifted)) {
+    if (!is_whole(rewriter, shifted)) {
         wrap(rewriter, count.cursor, by_lane ? "((" : "((int)(", ") & 31)");
     }
 }
 
 static char *whole_shift(const struct rewriter *rewriter, struct span symbol, enum shape shape)
 {
-    return g_strdup_printf("((%s)__swemu_%s((__swemu_uint256)(", vector_types[shape].name,
-                           rewriter->tokens->text[symbol.start] == '<' ? "sllow" : "srlow");
+    const struct vector_set *set = rewriter->outline->vectors;
+    return g_strdup_printf("((%s)%s((%s)(", type_of(rewriter, shape)->name,
+                           rewriter->tokens->text[symbol.start] == '<' ? set->shift_left : set->shift_right,
+                           set->shifted_type);
 }
 
 static enum shape fix_shift(const struct rewriter *rewriter, CXCursor cursor, struct span symbol,
@@ -138,7 +185,7 @@ static enum shape fix_shift(const struct rewriter *rewriter, CXCursor cursor, st
         return convert(rewriter, right, SHAPE_SCALAR);
     }
     fix_count(rewriter, right, left.shape);
-    if (is_whole(left.shape)) {
+    if (is_whole(rewriter, left.shape)) {
         g_autofree char *call = whole_shift(rewriter, symbol, left.shape);
         edits_replace(rewriter->edits, symbol.start, symbol.end, "),");
         wrap(rewriter, cursor, call, "))");
@@ -175,14 +222,14 @@ static enum shape fix_compound_assignment(const struct rewriter *rewriter, CXCur
     bool shift = kind == CXBinaryOperator_ShlAssign || kind == CXBinaryOperator_ShrAssign;
     if (shift && is_vector(left.shape)) {
         fix_count(rewriter, right, left.shape);
-        if (is_whole(left.shape)) {
+        if (is_whole(rewriter, left.shape)) {
             g_autofree char *call = whole_shift(rewriter, symbol, left.shape);
             expand_assignment(rewriter, cursor, symbol, left.cursor, (const char *[]){call, "), ", "))"});
         }
     } else if (is_vector(left.shape) && right.shape > left.shape) {
         /* The operation is that of the wider type, and only its result is narrowed. */
-        struct wrapping widen = conversion(left.shape, right.shape);
-        struct wrapping narrow = conversion(right.shape, left.shape);
+        struct wrapping widen = conversion(rewriter, left.shape, right.shape);
+        struct wrapping narrow = conversion(rewriter, right.shape, left.shape);
         g_autofree char *before = g_strconcat(narrow.before, widen.before, NULL);
         g_autofree char *between =
             g_strdup_printf("%s %c ", widen.after, rewriter->tokens->text[symbol.start]);
@@ -201,15 +248,43 @@ enum shape convert_both(const struct rewriter *rewriter, struct value left, stru
     return convert(rewriter, right, shape);
 }
 
+enum shape rewrite_conditional(const struct rewriter *rewriter, struct value condition, struct value yes,
+                               struct value no)
+{
+    enum shape common = common_shape(yes.shape, no.shape);
+    if (is_vector(condition.shape) && rewriter->outline->vectors->compares_lanes) {
+        /* clang would look only at each lane's sign. */
+        wrap(rewriter, condition.cursor, "((", ") != 0)");
+        common = common == SHAPE_SCALAR ? condition.shape : common;
+    } else {
+        convert(rewriter, condition, SHAPE_SCALAR);
+    }
+    return convert_both(rewriter, yes, no, common);
+}
+
+/* Each lane of the result is -1 or 0, in the integer vector that has as many lanes; halves share words. */
+static enum shape compare_lanes(const struct rewriter *rewriter, CXCursor cursor, struct value left,
+                                struct value right)
+{
+    enum shape common = convert_both(rewriter, left, right, common_shape(left.shape, right.shape));
+    bool words = is_kind(rewriter, common, VECTOR_OF_WORDS) || is_kind(rewriter, common, VECTOR_OF_HALVES);
+    enum shape mask = vector_shape(rewriter->outline->vectors, words ? VECTOR_OF_WORDS : VECTOR_WHOLE);
+    struct wrapping wrapping = {"", ""};
+    enclose(&wrapping, words ? "((%s)(" : "__builtin_convertvector((", words ? "))" : "), %s)",
+            type_of(rewriter, mask)->name);
+    wrap(rewriter, cursor, wrapping.before, wrapping.after);
+    return mask;
+}
+
 enum shape rewrite_fallback(const struct rewriter *rewriter, CXCursor cursor, struct value first,
                             struct value second)
 {
     enum shape common = common_shape(first.shape, second.shape);
     if (!is_vector(common)) {
-        return MIN(declared_shape(cursor), SHAPE_SCALAR);
+        return MIN(declared_shape(rewriter, cursor), SHAPE_SCALAR);
     }
     struct wrapping widen =
-        first.shape == common ? (struct wrapping){"", ""} : conversion(first.shape, common);
+        first.shape == common ? (struct wrapping){"", ""} : conversion(rewriter, first.shape, common);
     g_autofree char *middle = g_strconcat("; __swemu_first", is_vector(first.shape) ? "[0]" : "", " ? ",
                                           widen.before, "__swemu_first", widen.after, NULL);
     struct span symbol = operator_after(rewriter, first.cursor);
@@ -224,7 +299,7 @@ enum shape rewrite_binary(const struct rewriter *rewriter, CXCursor cursor, stru
 {
     enum shape common = common_shape(left.shape, right.shape);
     if (!is_vector(left.shape) && !is_vector(right.shape)) {
-        return MIN(declared_shape(cursor), SHAPE_SCALAR);
+        return MIN(declared_shape(rewriter, cursor), SHAPE_SCALAR);
     }
     struct span symbol = operator_after(rewriter, left.cursor);
     enum CXBinaryOperatorKind kind = clang_getCursorBinaryOperatorKind(cursor);
@@ -234,8 +309,11 @@ enum shape rewrite_binary(const struct rewriter *rewriter, CXCursor cursor, stru
     if (kind == CXBinaryOperator_Assign) {
         return convert(rewriter, right, left.shape);
     }
-    if ((kind >= CXBinaryOperator_LT && kind <= CXBinaryOperator_NE) || kind == CXBinaryOperator_LAnd ||
-        kind == CXBinaryOperator_LOr ||
+    bool compares = kind >= CXBinaryOperator_LT && kind <= CXBinaryOperator_NE;
+    if (compares && rewriter->outline->vectors->compares_lanes) {
+        return common == SHAPE_OTHER ? SHAPE_OTHER : compare_lanes(rewriter, cursor, left, right);
+    }
+    if (compares || kind == CXBinaryOperator_LAnd || kind == CXBinaryOperator_LOr ||
         clang_getCanonicalType(clang_getCursorType(cursor)).kind == CXType_Pointer) {
         return convert_both(rewriter, left, right, SHAPE_SCALAR);
     }

@@ -18,13 +18,8 @@ struct value {
     enum shape shape;
 };
 
-static inline bool is_vector(enum shape shape)
-{
-    return shape > SHAPE_SCALAR;
-}
-
 enum shape common_shape(enum shape a, enum shape b);
-enum shape declared_shape(CXCursor cursor);
+enum shape declared_shape(const struct rewriter *rewriter, CXCursor cursor);
 
 /* A node's text includes the vector subscript that follows it, if there is one. */
 struct span span_of(const struct rewriter *rewriter, CXCursor cursor);
@@ -32,10 +27,15 @@ bool is_subscripted(const struct rewriter *rewriter, CXCursor cursor);
 
 /* These return the shape of the result. Nothing converts to or from SHAPE_OTHER. */
 enum shape convert(const struct rewriter *rewriter, struct value value, enum shape to);
+enum shape rewrite_cast(const struct rewriter *rewriter, struct value value, enum shape to);
 enum shape convert_both(const struct rewriter *rewriter, struct value left, struct value right,
                         enum shape shape);
 enum shape rewrite_binary(const struct rewriter *rewriter, CXCursor cursor, struct value left,
                           struct value right);
+
+/* `condition ? yes : no`. */
+enum shape rewrite_conditional(const struct rewriter *rewriter, struct value condition, struct value yes,
+                               struct value no);
 
 /* GNU C's `first ?: second`. */
 enum shape rewrite_fallback(const struct rewriter *rewriter, CXCursor cursor, struct value first,

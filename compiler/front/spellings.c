@@ -53,6 +53,18 @@ static void end_block(const struct tokens *tokens, unsigned marker, struct edits
     }
 }
 
+/* The vendor's machine modes for one integer of 512 or 256 bits, which here is a vector of longs. */
+static void fix_mode(const struct tokens *tokens, unsigned keyword, struct edits *edits)
+{
+    static const char *const wide[] = {"__V1XI__", "V1XI", NULL};
+    static const char *const narrow[] = {"__V1OI__", "V1OI", NULL};
+    bool is_wide = token_is_one_of(tokens, keyword + 2, wide);
+    if (token_is(tokens, keyword + 1, "(") && (is_wide || token_is_one_of(tokens, keyword + 2, narrow))) {
+        edits_replace(edits, token_at(tokens, keyword + 2)->start, token_at(tokens, keyword + 2)->end,
+                      is_wide ? "__V8DI__" : "__V4DI__");
+    }
+}
+
 void fix_spellings(const struct tokens *tokens, enum language language, struct edits *edits)
 {
     drop_unroll_pragmas(tokens->text, edits);
@@ -67,6 +79,8 @@ void fix_spellings(const struct tokens *tokens, enum language language, struct e
         }
         if (token_is(tokens, i, "register") && declares_array(tokens, i)) {
             edits_replace(edits, token->start, token->end, "        ");
+        } else if (token_is(tokens, i, "__mode__") || token_is(tokens, i, "mode")) {
+            fix_mode(tokens, i, edits);
         } else if (language == LANGUAGE_CXX && lacks_type(tokens, i)) {
             edits_replace(edits, token->start, token->start, "int ");
         }

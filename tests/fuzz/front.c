@@ -1,20 +1,23 @@
-/* The source fix-ups keep every line on its line. An input that starts with a space is C++. */
+/* The source fix-ups keep every line on its line. An input that starts with a space is C++, and one that
+ * names doublev8 is for a slave of the SW26010-Pro. */
 #include "compiler/front/front.h"
 #include "compiler/driver/compile/whitespace.h"
+#include "compiler/front/vector_types.h"
 #include "tests/fuzz/target.h"
 
-static const char header[] = "# 1 \"swemu/simd.h\" 1 3\n"
-                             "typedef int __swemu_intv8 __attribute__((ext_vector_type(8)));\n"
-                             "typedef unsigned __swemu_uintv8 __attribute__((ext_vector_type(8)));\n"
-                             "typedef long __swemu_int256 __attribute__((vector_size(32)));\n"
-                             "typedef unsigned long __swemu_uint256 __attribute__((vector_size(32)));\n"
-                             "typedef float __swemu_floatv4 __attribute__((ext_vector_type(4)));\n"
-                             "typedef double __swemu_doublev4 __attribute__((ext_vector_type(4)));\n"
-                             "typedef __swemu_intv8 intv8;\n"
-                             "typedef __swemu_int256 int256;\n"
-                             "typedef __swemu_floatv4 floatv4;\n"
-                             "typedef __swemu_doublev4 doublev4;\n"
-                             "# 1 \"input.c\" 2\n";
+/* What simd.h declares, as far as the fix-ups need it. */
+static void prepend_header(GString *source, const struct unit *unit)
+{
+    const struct vector_set *set = vector_set_of(unit);
+    g_autoptr(GString) header = g_string_new("# 1 \"swemu/simd.h\" 1 3\n");
+    for (enum shape shape = SHAPE_FIRST_VECTOR; shape <= set->last; shape++) {
+        const struct vector_type *type = vector_type(set, shape);
+        g_string_append_printf(
+            header, "typedef %s %s __attribute__((ext_vector_type(%u)));\ntypedef %s %s;\n", type->lane,
+            type->name, type->lanes, type->name, type->name + strlen("__swemu_"));
+    }
+    g_string_prepend(source, g_string_append(header, "# 1 \"input.c\" 2\n")->str);
+}
 
 static size_t count_lines(const GString *text)
 {
@@ -36,10 +39,13 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t bytes)
             return 0;
         }
     }
-    struct unit unit = {
-        .chip = &sw26010, .path = "input.c", .language = *source->str == ' ' ? LANGUAGE_CXX : LANGUAGE_C};
+    struct unit unit = {.chip = strstr(source->str, "doublev8") ? &sw26010pro : &sw26010,
+                        .side = SIDE_SLAVE,
+                        .path = "input.c",
+                        .language = *source->str == ' ' ? LANGUAGE_CXX : LANGUAGE_C};
     const char *dialect[] = {unit.language == LANGUAGE_C ? "-std=gnu89" : "-std=gnu++11", NULL};
-    size_t lines = count_lines(g_string_prepend(source, header));
+    prepend_header(source, &unit);
+    size_t lines = count_lines(source);
     front_fix(&unit, dialect, source);
     g_assert_cmpuint(count_lines(source), ==, lines);
     return 0;

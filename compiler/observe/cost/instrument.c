@@ -213,7 +213,7 @@ static void write_access(struct cost_writer *writer, const struct superblock *su
     LLVMValueRef address = ir_address_of(access);
     LLVMValueRef value = store ? LLVMGetOperand(access, 0) : access;
     bool is_data = has_kind(value, LLVMDoubleTypeKind) || has_kind(value, LLVMFloatTypeKind) ||
-                   has_kind(value, LLVMVectorTypeKind);
+                   has_kind(value, LLVMHalfTypeKind) || has_kind(value, LLVMVectorTypeKind);
     /* The wait analysis has marked the loads of flags. A store may end a wait in another file. */
     bool is_flag = store ? LLVMGetVolatile(access) && !is_data
                          : ir_is_marked(access, WAIT_MARK) || ir_is_marked(access, FLAG_READ_MARK);
@@ -227,6 +227,17 @@ static void write_access(struct cost_writer *writer, const struct superblock *su
         unsigned bytes = ir_bytes(writer->module, LLVMTypeOf(value));
         count_direct(writer, access, address, store, ir_int64(writer->context, 1), bytes);
     }
+}
+
+/* The table's figures are for a vector of doubles, but a compiled vector may have more lanes or fewer. */
+static unsigned flops_of(const struct chip_costs *costs, const struct machine_op *op)
+{
+    unsigned flops = costs->operations[op->operation].flops;
+    if (!has_kind(op->instruction, LLVMVectorTypeKind)) {
+        return flops;
+    }
+    unsigned table_lanes = costs->operations[OPERATION_VECTOR].flops;
+    return flops * LLVMGetVectorSize(LLVMTypeOf(op->instruction)) / table_lanes;
 }
 
 static void write_ops(struct cost_writer *writer, const struct superblock *superblock)
@@ -243,8 +254,7 @@ static void write_ops(struct cost_writer *writer, const struct superblock *super
         struct swemu_cost row = row_for(writer, op->instruction);
         row.counter = counter;
         row.ticks = op->ticks;
-        row.flops =
-            g_hash_table_add(counted, op->instruction) ? writer->costs->operations[op->operation].flops : 0;
+        row.flops = g_hash_table_add(counted, op->instruction) ? flops_of(writer->costs, op) : 0;
         row.scalar_flops =
             row.flops <= writer->costs->operations[OPERATION_FLOAT_FUSED].flops ? row.flops : 0;
         add_row(writer, row);

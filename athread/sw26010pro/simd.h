@@ -1,0 +1,112 @@
+/* The SW26010-Pro's vectors: 512 bits on the slaves, and the SW26010's 256 bits on the master. Lane 0 is the
+ * lowest address.
+ *
+ * Conversions between the types are the work of swgcc (compiler/front), which knows the seven __swemu_ type
+ * names. It leaves the functions in swemu's headers alone, so in them a cast between vectors keeps the bits.
+ * Macros expand in the user's code, and convert as that does. */
+#pragma GCC system_header
+
+#ifndef __SWEMU_SLAVE__
+#include_next <simd.h>
+#elif !defined SWEMU_PRO_SIMD_H
+#define SWEMU_PRO_SIMD_H
+
+#include <swemu_simd_common.h>
+
+typedef int __swemu_intv16 __SWEMU_LANES(16, 64);
+typedef unsigned __swemu_uintv16 __SWEMU_LANES(16, 64);
+typedef long __swemu_int512 __SWEMU_LANES(8, 64);
+typedef unsigned long __swemu_uint512 __SWEMU_LANES(8, 64);
+typedef _Float16 __swemu_float16v32 __SWEMU_LANES(32, 64);
+typedef float __swemu_floatv8 __SWEMU_LANES(8, 32);
+typedef double __swemu_doublev8 __SWEMU_LANES(8, 64);
+
+typedef __swemu_intv16 intv16;
+typedef __swemu_uintv16 uintv16;
+typedef __swemu_int512 int512;
+typedef __swemu_uint512 uint512;
+typedef __swemu_float16v32 float16v32;
+typedef __swemu_floatv8 floatv8;
+typedef __swemu_doublev8 doublev8;
+
+/* The bits of a floatv8, and of a float16v32. */
+typedef unsigned __swemu_float_bits __SWEMU_LANES(8, 32);
+typedef unsigned short __swemu_half_bits __SWEMU_LANES(32, 64);
+
+/* ---- Memory ---- */
+
+/* The copy has the value's true type, which compiler/front does not know for every expression. */
+#define __SWEMU_WITH_COPY(store, v, p)    \
+    __extension__({                       \
+        __auto_type __swemu_stored = (v); \
+        store(__swemu_stored, p);         \
+    })
+#define simd_store(v, p) __SWEMU_WITH_COPY(__SWEMU_STORE, v, p)
+#define simd_storeu(v, p) __SWEMU_WITH_COPY(__SWEMU_STOREU, v, p)
+
+#define __SWEMU_ROUND_DOWN(v, p) __builtin_align_down((char *)(p), sizeof(v))
+#define __SWEMU_STORE_BELOW(v, p) __SWEMU_STORE(v, __SWEMU_ROUND_DOWN(v, p))
+#define simd_load_u(v, p) simd_load(v, __SWEMU_ROUND_DOWN(v, p))
+#define simd_store_u(v, p) __SWEMU_WITH_COPY(__SWEMU_STORE_BELOW, v, p)
+
+/* clang-format off */
+#define simd_loade(v, p)                                                                       \
+    ((v) = *(__typeof__(__SWEMU_CHOOSE(v, (long *)0,                                           \
+                                       __swemu_intv16 : (int *)0, __swemu_uintv16 : (int *)0,  \
+                                       __swemu_float16v32 : (_Float16 *)0,                     \
+                                       __swemu_floatv8 : (float *)0,                           \
+                                       __swemu_doublev8 : (double *)0)))(p))
+/* clang-format on */
+
+#define __builtin_sw_slave_vldd_f(p) (+*(__swemu_doublev8 *)(p))
+
+/* ---- Building and printing ---- */
+
+#define simd_set_intv16(...) (__extension__(__swemu_intv16){__VA_ARGS__})
+#define simd_set_uintv16(...) (__extension__(__swemu_uintv16){__VA_ARGS__})
+#define simd_set_int512(...) (__extension__(__swemu_int512){__VA_ARGS__})
+#define simd_set_uint512(...) (__extension__(__swemu_uint512){__VA_ARGS__})
+#define simd_set_float16v32(...) (__extension__(__swemu_float16v32){__VA_ARGS__})
+#define simd_set_floatv8(...) (__extension__(__swemu_floatv8){__VA_ARGS__})
+#define simd_set_doublev8(...) (__extension__(__swemu_doublev8){__VA_ARGS__})
+
+/* One call prints the whole line, so that the lines of different cores do not mix. */
+#define __SWEMU_FORMAT_8(f) f ", " f ", " f ", " f ", " f ", " f ", " f ", " f
+#define __SWEMU_FORMAT_16(f) __SWEMU_FORMAT_8(f) ", " __SWEMU_FORMAT_8(f)
+#define __SWEMU_FORMAT_32(f) __SWEMU_FORMAT_16(f) ", " __SWEMU_FORMAT_16(f)
+#define __SWEMU_DOWN_8(v, n) v[n + 7], v[n + 6], v[n + 5], v[n + 4], v[n + 3], v[n + 2], v[n + 1], v[n]
+#define __SWEMU_DOWN_16(v, n) __SWEMU_DOWN_8(v, n + 8), __SWEMU_DOWN_8(v, n)
+#define __SWEMU_DOWN_32(v, n) __SWEMU_DOWN_16(v, n + 16), __SWEMU_DOWN_16(v, n)
+
+#define __SWEMU_PRINT(name, type, count, format, values)                                              \
+    __SWEMU_INLINE void simd_fprint_##name(FILE *__file, type __v)                                    \
+    {                                                                                                 \
+        fprintf(__file, "[ " __SWEMU_FORMAT_##count(format) " ]\n", __SWEMU_DOWN_##count(values, 0)); \
+    }                                                                                                 \
+    __SWEMU_INLINE void simd_print_##name(type __v)                                                   \
+    {                                                                                                 \
+        simd_fprint_##name(stdout, __v);                                                              \
+    }
+
+__SWEMU_PRINT(intv16, intv16, 16, "%d", __v)
+__SWEMU_PRINT(uintv16, uintv16, 16, "%u", __v)
+__SWEMU_PRINT(int512, int512, 8, "%ld", __v)
+__SWEMU_PRINT(uint512, uint512, 8, "%lu", __v)
+__SWEMU_PRINT(float16v32, float16v32, 32, "%e", (double)__v)
+__SWEMU_PRINT(floatv8, floatv8, 8, "%e", __v)
+__SWEMU_PRINT(doublev8, doublev8, 8, "%e", __v)
+__SWEMU_PRINT(intv16_X, intv16, 16, "0x%x", __v)
+__SWEMU_PRINT(uintv16_X, uintv16, 16, "0x%x", __v)
+__SWEMU_PRINT(int512_X, int512, 8, "0x%lx", __v)
+__SWEMU_PRINT(uint512_X, uint512, 8, "0x%lx", __v)
+__SWEMU_PRINT(float16v32_X, float16v32, 32, "0x%x", ((__swemu_half_bits)__v))
+__SWEMU_PRINT(floatv8_X, floatv8, 8, "0x%x", ((__swemu_float_bits)__v))
+__SWEMU_PRINT(doublev8_X, doublev8, 8, "0x%lx", ((uint512)__v))
+
+#include "swemu_simd_512_lanes.h"
+
+#include "swemu_simd_512_float.h"
+#include "swemu_simd_512_half.h"
+#include "swemu_simd_512_integer.h"
+
+#endif
