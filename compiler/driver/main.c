@@ -15,27 +15,52 @@
 #include <unistd.h>
 
 static const char usage[] =
-    "Compiles and links programs for the Sunway SW26010, to run on this host under swemu.\n"
+    "Compiles and links programs for the Sunway SW26010 and SW26010-Pro, to run on this host under swemu.\n"
     "\n"
     "  -host, -slave     compile for the master core (the default), or for the 64 slave cores\n"
     "  -hybrid           link objects of both sides\n"
+    "                    (swgcc and sw5gcc spell these -mhost, -mslave and -mhybrid)\n"
     "  -c, -S, -E        stop at an object, at a listing that -c takes back, or after preprocessing\n"
     "  -r                link several objects into one\n"
     "  -o FILE           write the result to FILE\n"
     "  -O0 ... -O3       optimise (default: -O2, or -O0 with -g)\n"
-    "  -std=NAME         the language standard (default: gnu89, gnu++98)\n"
+    "  -std=NAME         the language standard (default: gnu89 and gnu++98, or for GCC gnu11 and gnu++14)\n"
     "  -MD, -MMD, -M...  write header dependencies for make\n"
     "  -v, -###          show the commands that are run, or only show them\n"
     "\n"
     "-I, -D, -U, -L, -l, -W... and -f... are as for gcc. The vendor's tuning flags (-msimd, -OPT:..., "
     "-CG:...)\n"
     "are accepted and change nothing. athread.h, slave.h, dma.h, simd.h and mpi.h are found unasked.\n"
-    "SWEMU_ARCH and SWEMU_FMA choose the host instruction set and fused multiply-add.\n";
+    "SWEMU_CHIP, SWEMU_ARCH and SWEMU_FMA choose the chip, the host instruction set and fused multiply-add.\n";
 
 static bool print_version(const struct request *request)
 {
     printf("%s (swemu) %s, on LLVM %s\n", request->tool->name, SWEMU_VERSION, SWEMU_LLVM_VERSION);
+    /* Build systems look for the version and date of the machine's compiler. */
+    if (request->tool->traits & (TRAIT_PRO | TRAIT_EITHER_CHIP)) {
+        puts("For the SW26010-Pro it stands in for swgcc 7.1.0 20170502");
+    }
     return true;
+}
+
+static bool choose_chip(struct request *request)
+{
+    const char *name = g_getenv("SWEMU_CHIP");
+    struct target *target = &request->target;
+    target->is_chip_settled = true;
+    if (name && *name) {
+        target->chip = chip_named(name);
+        if (!target->chip) {
+            diagnose_error(NULL, 0, "SWEMU_CHIP (--chip) is '%s', and must be sw26010 or sw26010pro", name);
+        }
+    } else if (!(request->tool->traits & TRAIT_EITHER_CHIP)) {
+        target->chip = request->tool->traits & TRAIT_PRO ? &sw26010pro : &sw26010;
+    } else {
+        /* Only the SW26010 has -host and -slave. Its GCC takes -mhost and -mslave too, but is seldom wrapped. */
+        target->is_chip_settled = request->side_given && !request->side_is_gcc_style;
+        target->chip = request->side == SIDE_SLAVE && request->side_is_gcc_style ? &sw26010pro : &sw26010;
+    }
+    return target->chip;
 }
 
 static bool ask_gcc(const struct request *request)
@@ -65,7 +90,7 @@ static void print_for_shell(const char *word)
 }
 
 /* The flags are Open MPI's own, since a build system may hand them to the host's compiler too. */
-static bool show_command(const struct request *request, const char *const *arguments)
+static bool show_command(struct request *request, const char *const *arguments)
 {
     g_autoptr(GPtrArray) words = words_new();
     for (; *arguments; arguments++) {
@@ -78,7 +103,17 @@ static bool show_command(const struct request *request, const char *const *argum
         diagnose_error(NULL, 0, MPI_ADVICE);
         return false;
     }
-    fputs(request->tool->detail, stdout);
+    if (!choose_chip(request) || !link_guess_chip(request)) {
+        return false;
+    }
+    static const char *const pro_compilers[] = {
+        [ROLE_C] = "swgcc", [ROLE_CXX] = "swg++", [ROLE_FORTRAN] = "swgfortran"};
+    bool is_pro = request->target.chip == &sw26010pro;
+    if (is_pro) {
+        /* Makefiles edit this folder's name, to choose among the builds of the machine's MPI. */
+        words_add(words, "-L/usr/sw/mpi/mpi_current/lib/single_static", NULL);
+    }
+    fputs(is_pro ? pro_compilers[request->tool->role] : request->tool->detail, stdout);
     for (guint i = 0; i < words->len; i++) {
         print_for_shell(words->pdata[i]);
     }
@@ -161,9 +196,7 @@ static bool build(struct request *request)
         diagnose_error(NULL, 0, "no input files");
         return false;
     }
-    const struct chip *named = chip_named(g_getenv("SWEMU_CHIP"));
-    request->target.chip = named ? named : request->tool->traits & TRAIT_PRO ? &sw26010pro : &sw26010;
-    if (!target_choose(&request->target)) {
+    if (!choose_chip(request) || !target_choose(&request->target)) {
         return false;
     }
     if (request->goal <= GOAL_OBJECT) {

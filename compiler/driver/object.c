@@ -1,7 +1,7 @@
 #include "compiler/driver/object.h"
 
 #include "abi/hooks.h"
-#include "compiler/unit.h"
+#include "compiler/driver/note.h"
 
 #include <fcntl.h>
 #include <gelf.h>
@@ -128,11 +128,16 @@ static void read_elf(Elf *elf, const char *member, const struct object_reader *r
     }
     GElf_Shdr about;
     for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section)) && gelf_getshdr(section, &about);) {
+        const char *name = elf_strptr(elf, section_names, about.sh_name);
         if (about.sh_type == SHT_SYMTAB && reader->symbol) {
             read_symbols(elf, section, about.sh_link, reader);
-        } else if (reader->note &&
-                   g_strcmp0(elf_strptr(elf, section_names, about.sh_name), TARGET_NOTE_SECTION) == 0) {
+        } else if (reader->note && g_strcmp0(name, TARGET_NOTE_SECTION) == 0) {
             read_notes(section, reader);
+        } else if (reader->pro_variant && g_strcmp0(name, PRO_VARIANT_SECTION) == 0) {
+            Elf_Data *data = elf_getdata(section, NULL);
+            if (data && data->d_buf) {
+                reader->pro_variant(data->d_buf, data->d_size, reader->context);
+            }
         }
     }
 }

@@ -38,6 +38,7 @@ struct object_reader {
     void (*object)(const struct object *object, void *context);
     void (*note)(const char *note, void *context);
     void (*symbol)(const struct object_symbol *symbol, void *context);
+    void (*pro_variant)(const void *data, size_t bytes, void *context); /* see note.h */
     bool wants_uses;
     void *context;
 };

@@ -10,9 +10,10 @@
 
 struct target {
     const struct chip *chip;
+    bool is_chip_settled; /* if not, `chip` is only the likelier one */
     const char *cpu;
     bool fused;
-    char note[64]; /* recorded in each object, and compared when linking */
+    char note[64]; /* the start of each object's note: see note.h */
 };
 
 /* From SWEMU_ARCH, SWEMU_FMA and the host. */

@@ -2,6 +2,7 @@
 
 #include "compiler/diagnostic.h"
 #include "compiler/driver/compile/dialect.h"
+#include "compiler/driver/compile/either_chip.h"
 #include "compiler/driver/compile/fortran.h"
 #include "compiler/driver/compile/gnu.h"
 #include "compiler/driver/compile/listing.h"
@@ -11,6 +12,8 @@
 #include "compiler/driver/compile/openacc_c.h"
 #include "compiler/driver/compile/preprocess.h"
 #include "compiler/driver/compile/retry_flags.h"
+#include "compiler/driver/messages.h"
+#include "compiler/driver/note.h"
 #include "compiler/driver/scratch.h"
 #include "compiler/driver/words.h"
 #include "compiler/front/front.h"
@@ -99,7 +102,7 @@ static bool emit_bitcode(const struct source *source, GString *text, struct outc
 {
     g_autoptr(GPtrArray) dialect = words_new();
     dialect_add_flags(source->request, source->unit.language, dialect);
-    dialect_adjust_to_text(text->str, dialect);
+    dialect_adjust_to_text(source->unit.chip, text->str, dialect);
     g_autoptr(GPtrArray) warning_dialect = with_shift_warnings(dialect);
     if (!process_is_dry_run() && !front_fix(&source->unit, words_vector(warning_dialect), text)) {
         return false;
@@ -160,15 +163,6 @@ static GBytes *try_clang(const struct source *source, GString *diagnostics, GStr
     return lower(source, module);
 }
 
-static unsigned count_errors(const GString *diagnostics)
-{
-    unsigned errors = 0;
-    for (const char *at = diagnostics->str; (at = strstr(at, "error: ")); at++) {
-        errors++;
-    }
-    return errors;
-}
-
 static GBytes *compile_c(const struct source *source)
 {
     g_autoptr(GPtrArray) preprocessor_flags = words_new();
@@ -198,7 +192,7 @@ static GBytes *compile_c(const struct source *source)
         retry_flags_add_cxx_headers(preprocessor_flags);
         object = try_clang(&attempt, with_headers, refused);
         has_retried = true;
-        if (count_errors(with_headers) < count_errors(diagnostics)) {
+        if (messages_count_errors(with_headers->str) < messages_count_errors(diagnostics->str)) {
             g_string_assign(diagnostics, with_headers->str);
         }
     }
@@ -225,9 +219,16 @@ static GBytes *compile_assembly(struct source *source)
     if (listing_recognise(characters)) {
         return listing_read(source->unit.path, characters);
     }
+    if (source->unit.chip == &sw26010pro) {
+        diagnose_error(source->unit.path, 0,
+                       "assembly files are not supported on the SW26010-Pro; use C, with simd.h or inline assembly");
+        return NULL;
+    }
     if (!source->request->side_given && strstr(characters, ".text1")) {
         source->unit.side = SIDE_SLAVE;
     }
+    g_autofree char *note = note_write(source->request, source->unit.side);
+    source->unit.target_note = g_intern_string(note);
     g_autoptr(GBytes) text = source->kind == INPUT_ASSEMBLY ? preprocessed_text(source) : g_bytes_ref(raw);
     return text ? lower(source, text) : NULL;
 }
@@ -268,6 +269,26 @@ static GBytes *compile(struct source *source)
     return mpi_redirect_calls(is_assembly ? compile_assembly(source) : compile_c(source));
 }
 
+/* Completes the unit for the request's chip, and compiles it. */
+static GBytes *compile_for_chip(const struct source *original)
+{
+    struct source source = *original;
+    struct request request = *source.request;
+    g_autofree char *note = note_write(&request, source.unit.side);
+    if (request.target.chip == &sw26010pro) {
+        request.target.fused &= !request.never_fuses;
+        source.unit.data_alignment = request.data_alignment;
+    }
+    source.request = &request;
+    source.unit.chip = request.target.chip;
+    source.unit.fused = request.target.fused;
+    source.unit.target_note = note;
+    g_autoptr(GBytes) result = compile(&source);
+    bool may_have_regions = request.tool->traits & TRAIT_OPENACC && request.goal > GOAL_SYNTAX &&
+                            source.unit.language != LANGUAGE_ASSEMBLY;
+    return result && may_have_regions ? openacc_mark(&source, result) : g_steal_pointer(&result);
+}
+
 GBytes *compile_source(const struct request *request, const struct input *input, enum side side)
 {
     bool is_assembly = input->kind == INPUT_ASSEMBLY || input->kind == INPUT_RAW_ASSEMBLY;
@@ -282,18 +303,12 @@ GBytes *compile_source(const struct request *request, const struct input *input,
                 .side = side,
                 .language = is_assembly ? LANGUAGE_ASSEMBLY : c_language,
                 .optimisation = request->optimisation,
-                .chip = request->target.chip,
                 .cpu = request->target.cpu,
-                .fused = request->target.fused,
-                .data_alignment = request->target.chip == &sw26010pro ? request->data_alignment : 0,
-                .target_note = request->target.note,
             },
     };
     if (!source.file || (!process_is_dry_run() && !is_readable(source.file))) {
         return NULL;
     }
-    g_autoptr(GBytes) result = compile(&source);
-    bool may_have_regions =
-        request->tool->traits & TRAIT_OPENACC && request->goal > GOAL_SYNTAX && !is_assembly;
-    return result && may_have_regions ? openacc_mark(&source, result) : g_steal_pointer(&result);
+    bool is_settled = request->target.is_chip_settled || process_is_dry_run();
+    return is_settled ? compile_for_chip(&source) : either_chip_compile(&source, compile_for_chip);
 }

@@ -1,11 +1,11 @@
 #include "compiler/driver/compile/dialect.h"
 
 #include "compiler/driver/compile/host_macros.h"
+#include "compiler/driver/messages.h"
 #include "compiler/driver/open_mpi.h"
 #include "compiler/driver/words.h"
 
 #include <string.h>
-#include <unistd.h>
 
 static const char *const common_flags[] = {
     "-fno-strict-aliasing",
@@ -68,13 +68,19 @@ static const char *const silenced[] = {
     NULL,
 };
 
+/* The SW26010-Pro has no other compiler. */
+static bool is_gcc(const struct request *request)
+{
+    return request->tool->traits & TRAIT_GCC || request->target.chip == &sw26010pro;
+}
+
 const char *dialect_standard(const struct request *request, enum language language)
 {
     bool is_cxx = language == LANGUAGE_CXX;
     if (request->standard && (strstr(request->standard, "++") != NULL) == is_cxx) {
         return request->standard;
     }
-    if (request->tool->traits & TRAIT_GCC) {
+    if (is_gcc(request)) {
         return is_cxx ? "-std=gnu++14" : "-std=gnu11";
     }
     return is_cxx ? "-std=gnu++98" : "-std=gnu89";
@@ -85,12 +91,16 @@ void dialect_add_flags(const struct request *request, enum language language, GP
     words_add_printf(command, "-march=%s", request->target.cpu);
     words_add(command, request->target.fused ? "-ffp-contract=on" : "-ffp-contract=off", NULL);
     words_add_vector(command, common_flags);
-    if (isatty(STDERR_FILENO) && g_strcmp0(g_getenv("TERM"), "dumb") != 0 && !g_getenv("NO_COLOR")) {
+    if (messages_go_to_terminal() && g_strcmp0(g_getenv("TERM"), "dumb") != 0 && !g_getenv("NO_COLOR")) {
         words_add(command, "-fcolor-diagnostics", NULL);
     }
     if (language != LANGUAGE_ASSEMBLY) {
         words_add(command, dialect_standard(request, language), NULL);
         words_add_vector(command, language == LANGUAGE_CXX ? cxx_flags : c_flags);
+    }
+    if (request->target.chip->vector_bytes == 64) {
+        /* Otherwise clang keeps _Float16 as float within an expression, and splits vectors on AVX-512. */
+        words_add(command, "-Xclang=-ffloat16-excess-precision=none", "-mprefer-vector-width=512", NULL);
     }
     words_add_list(command, request->c_flags);
     words_add_vector(command, silenced);
@@ -103,11 +113,29 @@ void dialect_add_flags(const struct request *request, enum language language, GP
 }
 
 /* As gnu89, clang lets a `for` declare a variable, but keeps it in scope after the loop. */
-void dialect_adjust_to_text(const char *text, GPtrArray *flags)
+static void adjust_for_loops(const char *text, GPtrArray *flags)
 {
     if (words_contain(flags, "-std=gnu89") &&
         g_regex_match_simple("\\bfor\\s*\\(\\s*\\w+[\\s*]+\\w", text, G_REGEX_RAW, 0)) {
         words_add(flags, "-std=gnu99", NULL);
+    }
+}
+
+/* With GNU's rules a plain `inline` function always has a body to call, where C99's would rely on GCC's choice
+ * to inline it. But under C99 `extern inline` is the one definition that other files call. */
+static void adjust_inline(const char *text, GPtrArray *flags)
+{
+    if (!words_contain(flags, "-std=gnu89") && words_contain(flags, "-fgnu89-inline") &&
+        g_regex_match_simple("\\b(extern\\s+inline|inline\\s+extern)\\b[^;{]*\\{", text, G_REGEX_RAW, 0)) {
+        words_add(flags, "-fno-gnu89-inline", NULL);
+    }
+}
+
+void dialect_adjust_to_text(const struct chip *chip, const char *text, GPtrArray *flags)
+{
+    adjust_for_loops(text, flags);
+    if (chip == &sw26010pro) {
+        adjust_inline(text, flags);
     }
 }
 
@@ -118,11 +146,14 @@ void dialect_add_macros(const struct request *request, enum side side, GPtrArray
     if (side == SIDE_SLAVE) {
         words_add(command, "-D__SWEMU_SLAVE__", NULL);
     }
-    if (request->tool->traits & TRAIT_GCC) {
+    if (is_gcc(request)) {
         words_add(command, side == SIDE_SLAVE ? "-D__sw_slave__" : "-D__sw_host__",
                   request->target.chip == &sw26010pro ? "-D__SWEMU_PRO__" : "-D__sw_thl__", NULL);
     } else {
         words_add(command, "-D_SW_COMPILER_VERSION=5421", NULL);
+    }
+    if (request->simd && request->target.chip == &sw26010pro) {
+        words_add(command, side == SIDE_SLAVE ? "-D_SIMD_SLAVE" : "-D_SIMD_HOST", NULL);
     }
 }
 

@@ -12,7 +12,7 @@ const char *dialect_standard(const struct request *request, enum language langua
 void dialect_add_flags(const struct request *request, enum language language, GPtrArray *command);
 
 /* Adjusts those flags to the preprocessed text that they are to compile. */
-void dialect_adjust_to_text(const char *text, GPtrArray *flags);
+void dialect_adjust_to_text(const struct chip *chip, const char *text, GPtrArray *flags);
 
 /* Macros and include folders, ours and the user's. gcc takes them too. */
 void dialect_add_preprocessor_flags(const struct request *request, enum side side, GPtrArray *command);

@@ -14,11 +14,23 @@ static const struct {
     const char *signature; /* what only the vendor's file holds */
 } vendor_headers[] = {
     {"athread.h", "#\\s*define\\s+athread_spawn\\b.*__real_athread_spawn"},
-    {"slave.h", "\\.tdata_local"},
+    {"slave.h", "\\.tdata_local|#\\s*include\\s*.crts2ath\\.h"},
+    {"crts.h", "#\\s*define\\s+CRTS_dma_iget\\b"},
     {"dma.h", "typedef\\s+int\\s+dma_desc\\b"},
-    {"simd.h", "typedef.*\\bdoublev4\\b(?s:.*)__builtin_sw"},
+    {"simd.h", "typedef.*\\bdoublev[48]\\b(?s:.*)__builtin_sw"},
     {"share.h", "\\b_LDM_BLOCK\\b"},
 };
+
+/* The path of our header of this name for the chip, or NULL. The caller frees it. */
+static char *our_header(const struct chip *chip, const char *name)
+{
+    g_autofree char *headers = tool_file("include");
+    g_autofree char *of_chip = g_build_filename(headers, chip->name, name, NULL);
+    g_autofree char *common = g_build_filename(headers, name, NULL);
+    return g_file_test(of_chip, G_FILE_TEST_IS_REGULAR)  ? g_steal_pointer(&of_chip)
+           : g_file_test(common, G_FILE_TEST_IS_REGULAR) ? g_steal_pointer(&common)
+                                                         : NULL;
+}
 
 static bool is_vendor_copy(const char *name, const char *text)
 {
@@ -35,10 +47,9 @@ static const char *system_header_name(const char *path)
 {
     const char *folder = g_strrstr(path, "include/");
     const char *name = folder ? folder + strlen("include/") : strrchr(path, '/') + 1;
-    g_autofree char *headers = tool_file("include");
-    g_autofree char *ours = g_build_filename(headers, name, NULL);
-    bool is_system = g_str_has_prefix(path, "/usr/sw-mpp/") || g_str_equal(name, "mpi.h") ||
-                     g_file_test(ours, G_FILE_TEST_IS_REGULAR);
+    g_autofree char *ours = our_header(&sw26010pro, name); /* that chip sees the headers of both */
+    bool is_system = g_str_has_prefix(path, "/usr/sw-mpp/") || g_str_has_prefix(path, "/usr/sw/") ||
+                     g_str_equal(name, "mpi.h") || ours;
     return is_system && !g_file_test(path, G_FILE_TEST_EXISTS) ? name : NULL;
 }
 
@@ -70,7 +81,7 @@ static bool shorten_includes(GString *text)
     return changed;
 }
 
-static void override_if_needed(const char *path, GHashTable *seen, GPtrArray *flags)
+static void override_if_needed(const struct chip *chip, const char *path, GHashTable *seen, GPtrArray *flags)
 {
     if (!g_hash_table_add(seen, g_strdup(path)) || !g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
         return;
@@ -84,7 +95,8 @@ static void override_if_needed(const char *path, GHashTable *seen, GPtrArray *fl
     g_autofree char *headers = tool_file("include/");
     g_autoptr(GString) text = g_string_new_len(contents, (gssize)file.bytes);
     if (!g_str_has_prefix(path, headers) && is_vendor_copy(name, contents)) {
-        g_string_printf(text, "#pragma clang system_header\n#include \"%s%s\"\n", headers, name);
+        g_autofree char *ours = our_header(chip, name);
+        g_string_printf(text, "#pragma clang system_header\n#include \"%s\"\n", ours ? ours : "crts.h of the SW26010-Pro");
     } else {
         bool was_cleaned = whitespace_clean(text);
         if (!shorten_includes(text) && !was_cleaned && !file.was_converted) {
@@ -95,12 +107,12 @@ static void override_if_needed(const char *path, GHashTable *seen, GPtrArray *fl
     words_add_printf(flags, "%s;%s", path, scratch_file("override", text->str, text->len));
 }
 
-void file_overrides_find(const char *source, const GString *preprocessed, GHashTable *seen, GPtrArray *flags)
+void file_overrides_find(const struct chip *chip, const char *source, const GString *preprocessed, GHashTable *seen, GPtrArray *flags)
 {
     /* The flag 1 marks the entry into a file; that of a system header would be followed by 3. */
     static const char start[] = "\n# 1 \"";
     static const char finish[] = "\" 1";
-    override_if_needed(source, seen, flags);
+    override_if_needed(chip, source, seen, flags);
     const char *end = preprocessed->str + preprocessed->len;
     for (const char *at = preprocessed->str; (at = memmem(at, end - at, start, strlen(start)));) {
         at += strlen(start);
@@ -108,7 +120,7 @@ void file_overrides_find(const char *source, const GString *preprocessed, GHashT
         if (g_str_has_suffix(rest, finish)) {
             rest[strlen(rest) - strlen(finish)] = '\0';
             g_autofree char *path = g_strcompress(rest);
-            override_if_needed(path, seen, flags);
+            override_if_needed(chip, path, seen, flags);
         }
     }
 }

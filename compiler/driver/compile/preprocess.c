@@ -22,7 +22,7 @@ static const struct {
     const char *explanation;
 } absent_headers[] = {
     {"mpi.h", MPI_ADVICE},
-    {"crts.h", "it belongs to the SW26010-Pro, which swemu does not emulate"},
+    {"crts.h", "it belongs to the SW26010-Pro; compile with swgcc, or under swemu run --chip sw26010pro"},
     {"openacc.h", NO_OPENACC_RUNTIME},
     {"swacc_host.h", NO_OPENACC_RUNTIME},
     {"swacc_slave.h", NO_OPENACC_RUNTIME},
@@ -61,8 +61,13 @@ static struct outcome run_with_overrides(const struct source *source, GPtrArray 
     while (true) {
         struct outcome outcome = process_run(command, NULL);
         guint words_before = command->len;
-        file_overrides_find(source->file, outcome.output, seen, command);
+        file_overrides_find(source->unit.chip, source->file, outcome.output, seen, command);
         if (command->len == words_before) {
+            GHashTableIter each;
+            g_hash_table_iter_init(&each, seen);
+            for (void *path; source->user_files && g_hash_table_iter_next(&each, &path, NULL);) {
+                g_hash_table_add(source->user_files, g_strdup(path));
+            }
             return outcome;
         }
         outcome_clear(&outcome);

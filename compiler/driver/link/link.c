@@ -3,6 +3,7 @@
 #include "abi/hooks.h"
 #include "compiler/diagnostic.h"
 #include "compiler/driver/compile/compile.h"
+#include "compiler/driver/link/chip_choice.h"
 #include "compiler/driver/link/ldm_externs.h"
 #include "compiler/driver/link/libraries.h"
 #include "compiler/driver/link/link_errors.h"
@@ -18,23 +19,19 @@
 #include <unistd.h>
 
 /* Reads the symbols of the object or archive that the command's last word stands for. */
-static bool add_object(struct link_symbols *symbols, GPtrArray *command, const char *path, const char *label)
+static bool add_object(const struct request *request, struct link_symbols *symbols, GPtrArray *command,
+                       const char *path, const char *label)
 {
-    g_hash_table_insert(symbols->files, GUINT_TO_POINTER(command->len - 1), g_strdup(path));
-    return link_symbols_add(symbols, path, label);
-}
-
-static bool add_source(const struct request *request, const struct input *input, struct link_symbols *symbols,
-                       GPtrArray *command)
-{
-    g_autoptr(GBytes) object = compile_source(request, input, request->side);
-    if (!object) {
+    const char *used = request->target.chip == &sw26010pro ? chip_choice_pro_variant(path, label) : path;
+    if (!used) {
         return false;
     }
-    g_autofree char *name = request_output(request, input->text, ".o");
-    const char *path = scratch_file(name, g_bytes_get_data(object, NULL), g_bytes_get_size(object));
-    words_add(command, path, NULL);
-    return add_object(symbols, command, path, input->text);
+    if (used != path) {
+        g_ptr_array_remove_index(command, command->len - 1);
+        words_add(command, used, NULL);
+    }
+    g_hash_table_insert(symbols->files, GUINT_TO_POINTER(command->len - 1), g_strdup(used));
+    return link_symbols_add(symbols, used, label);
 }
 
 static bool skip_absent_file(const struct request *request, const char *path)
@@ -70,7 +67,7 @@ static bool add_file(const struct request *request, const char *path, struct lin
     }
     /* Behind -Xlinker, gcc does not compile a file whose suffix it happens to know. */
     words_add(command, "-Xlinker", path, NULL);
-    return add_object(symbols, command, path, path);
+    return add_object(request, symbols, command, path, path);
 }
 
 static bool add_library(const struct request *request, const char *name, struct link_symbols *symbols,
@@ -82,10 +79,11 @@ static bool add_library(const struct request *request, const char *name, struct 
     }
     words_add_printf(command, "-l%s", name);
     g_autofree char *archive = libraries_find_archive(request, name);
-    return !archive || add_object(symbols, command, archive, archive);
+    return !archive || add_object(request, symbols, command, archive, archive);
 }
 
-static bool add_inputs(const struct request *request, struct link_symbols *symbols, GPtrArray *command)
+/* `objects` has the compiled sources, at the indexes of their inputs. */
+static bool add_inputs(const struct request *request, const char *const *objects, struct link_symbols *symbols, GPtrArray *command)
 {
     for (const char *const *folder = words_vector(request->library_folders); *folder; folder++) {
         words_add_printf(command, "-L%s", *folder);
@@ -94,14 +92,15 @@ static bool add_inputs(const struct request *request, struct link_symbols *symbo
     for (guint i = 0; i < request->inputs->len; i++) {
         const struct input *input = &g_array_index(request->inputs, struct input, i);
         if (input_is_source(input)) {
-            succeeded &= add_source(request, input, symbols, command);
+            words_add(command, objects[i], NULL);
+            succeeded &= add_object(request, symbols, command, objects[i], input->text);
         } else if (input->kind == INPUT_FILE) {
             succeeded &= add_file(request, input->text, symbols, command);
         } else if (input->kind == INPUT_LIBRARY) {
             succeeded &= add_library(request, input->text, symbols, command);
         } else {
             words_add(command, "-Xlinker", input->text, NULL);
-            succeeded &= input->text[0] == '-' || add_object(symbols, command, input->text, input->text);
+            succeeded &= input->text[0] == '-' || add_object(request, symbols, command, input->text, input->text);
         }
     }
     return succeeded;
@@ -190,14 +189,17 @@ static bool link_program(const struct request *request, const struct link_symbol
     return run_linker(symbols, command, false);
 }
 
-static bool link_with_symbols(const struct request *request, struct link_symbols *symbols)
+static bool link_with_symbols(const struct request *request, const char *const *objects, const struct chip_choice *choice, struct link_symbols *symbols)
 {
     bool is_program = request->goal == GOAL_PROGRAM;
     const char *result = scratch_path("linked");
     g_autoptr(GPtrArray) command = words_new();
     words_add(command, "gcc", "-fno-use-linker-plugin", "-o", result, NULL);
     words_add(command, is_program ? "-Wl,--as-needed" : "-r", is_program ? NULL : "-nostdlib", NULL);
-    if (!add_inputs(request, symbols, command) ||
+    if (is_program && request->target.chip == &sw26010pro) {
+        chip_choice_add_flush_marks(choice, command);
+    }
+    if (!add_inputs(request, objects, symbols, command) ||
         (is_program && !add_program_flags(request, symbols, command)) ||
         !rename_ldm_externs(symbols, command) ||
         !(is_program ? link_program(request, symbols, command, result)
@@ -215,11 +217,53 @@ static bool link_with_symbols(const struct request *request, struct link_symbols
            scratch_publish(request->output ? request->output : "a.out", linked, is_program ? 0777 : 0666);
 }
 
-bool link_inputs(const struct request *request)
+static bool survey_files(struct request *request, struct chip_choice *choice)
 {
+    for (guint i = 0; i < request->inputs->len; i++) {
+        const struct input *input = &g_array_index(request->inputs, struct input, i);
+        g_autofree char *archive = input->kind == INPUT_LIBRARY ? libraries_find_archive(request, input->text) : NULL;
+        const char *path = input->kind == INPUT_LIBRARY ? g_intern_string(archive) : input->text;
+        if (path && !input_is_source(input) && !chip_choice_add(choice, request, path, path)) {
+            return false;
+        }
+    }
+    chip_choice_apply(choice, request, false);
+    return true;
+}
+
+static bool compile_sources(const struct request *request, struct chip_choice *choice, const char **objects)
+{
+    bool succeeded = true;
+    for (guint i = 0; i < request->inputs->len; i++) {
+        const struct input *input = &g_array_index(request->inputs, struct input, i);
+        if (!input_is_source(input)) {
+            continue;
+        }
+        g_autoptr(GBytes) object = compile_source(request, input, request->side);
+        g_autofree char *name = request_output(request, input->text, ".o");
+        objects[i] = object ? scratch_file(name, g_bytes_get_data(object, NULL), g_bytes_get_size(object)) : NULL;
+        succeeded &= object && chip_choice_add(choice, request, objects[i], input->text);
+    }
+    return succeeded;
+}
+
+bool link_guess_chip(struct request *request)
+{
+    return survey_files(request, &(struct chip_choice){0});
+}
+
+bool link_inputs(struct request *request)
+{
+    struct chip_choice choice = {0};
+    g_autofree const char **objects = g_new0(const char *, request->inputs->len);
+    if (!survey_files(request, &choice) || !compile_sources(request, &choice, objects)) {
+        return false;
+    }
+    chip_choice_apply(&choice, request, true);
     struct link_symbols symbols;
     link_symbols_init(&symbols);
-    bool succeeded = link_with_symbols(request, &symbols);
+    symbols.chip = request->target.chip;
+    bool succeeded = link_with_symbols(request, objects, &choice, &symbols);
     link_symbols_clear(&symbols);
     return succeeded;
 }

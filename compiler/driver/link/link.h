@@ -6,6 +6,9 @@
 #include "compiler/driver/command/request.h"
 
 /* Compiles the sources among the inputs first. */
-bool link_inputs(const struct request *request);
+bool link_inputs(struct request *request);
+
+/* Sets the request's chip from the objects and archives among its inputs, if they tell. */
+bool link_guess_chip(struct request *request);
 
 #endif

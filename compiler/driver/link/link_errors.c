@@ -16,11 +16,10 @@ static const struct {
     {"slave_mpi_*_", "only the master can call MPI"},
     {"acc_*", "swemu does not support OpenACC"},
     {"slave_acc_*", "swemu does not support OpenACC"},
-    {"*CRTS_*", "it belongs to the SW26010-Pro, which swemu does not emulate"},
-    {"slave_athread_dma_i*", "it belongs to the SW26010-Pro, which swemu does not emulate"},
-    {"slave_athread_rma_*", "it belongs to the SW26010-Pro, which swemu does not emulate"},
-    {"slave_athread_ssync*", "it belongs to the SW26010-Pro, which swemu does not emulate"},
 };
+
+static const char *const pro_names[] = {"*CRTS_*", "*crts_*_", "slave_athread_dma_i*", "slave_athread_rma_*",
+                                        "slave_athread_ssync*"};
 
 static bool is_in_runtime(const struct link_symbols *symbols, const char *text)
 {
@@ -48,6 +47,12 @@ static char *explain(const struct link_symbols *symbols, const char *name)
     for (size_t i = 0; i < G_N_ELEMENTS(absent_names); i++) {
         if (fnmatch(absent_names[i].pattern, name, 0) == 0) {
             return g_strdup_printf("'%s' is undefined: %s", plain, absent_names[i].explanation);
+        }
+    }
+    for (size_t i = 0; symbols->chip == &sw26010 && i < G_N_ELEMENTS(pro_names); i++) {
+        if (fnmatch(pro_names[i], name, 0) == 0) {
+            return g_strdup_printf("'%s' is undefined: it belongs to the SW26010-Pro; build with swgcc, or under "
+                                   "swemu run --chip sw26010pro", plain);
         }
     }
     if (link_symbols_definer(symbols, across)) {

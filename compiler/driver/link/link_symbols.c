@@ -1,6 +1,7 @@
 #include "compiler/driver/link/link_symbols.h"
 
 #include "compiler/diagnostic.h"
+#include "compiler/driver/note.h"
 
 struct link_input {
     struct link_symbols *symbols;
@@ -56,8 +57,9 @@ static void visit_object(const struct object *object, void *context)
     }
 }
 
-static void visit_note(const char *note, void *context)
+static void visit_note(const char *whole_note, void *context)
 {
+    g_autofree char *note = note_common_part(whole_note);
     struct link_input *visit = context;
     struct link_symbols *symbols = visit->symbols;
     if (!symbols->note) {

@@ -3,6 +3,7 @@
 #ifndef SWEMU_COMPILER_DRIVER_LINK_LINK_SYMBOLS_H
 #define SWEMU_COMPILER_DRIVER_LINK_LINK_SYMBOLS_H
 
+#include "chip/chip.h"
 #include "compiler/driver/object.h"
 
 #include <glib.h>
@@ -27,6 +28,7 @@ struct link_symbols {
     GHashTable *index;
     GHashTable *files; /* the place of a word in the linker's command -> the file that it stands for */
     GStringChunk *strings;
+    const struct chip *chip; /* of the link */
     const char *note;
     const char *note_owner;
 };
