@@ -29,6 +29,12 @@ static void anchor_input_file(enum option_id id)
     setting_store(id, absolute);
 }
 
+const struct chip *settings_chip(void)
+{
+    option_choice(OPTION_CHIP, (const char *const[]){sw26010.name, sw26010pro.name, NULL});
+    return chip_named(option_text(OPTION_CHIP));
+}
+
 void settings_validate(void)
 {
     option_number(OPTION_WORKERS, 1, CHIP_CORES, 0);
@@ -37,7 +43,7 @@ void settings_validate(void)
     option_number(OPTION_RANK, 0, INT_MAX, 0);
     option_choice(OPTION_DMA, (const char *const[]){"default", "early", "late", "random", NULL});
     option_choice(OPTION_FMA, (const char *const[]){"on", "off", NULL});
-    option_choice(OPTION_CHIP, (const char *const[]){sw26010.name, sw26010pro.name, NULL});
+    settings_chip();
     anchor_input_file(OPTION_HOSTFILE);
     anchor_input_file(OPTION_GDB_SCRIPT);
     if (settings_debugging() && option_text(OPTION_HOSTFILE)) {

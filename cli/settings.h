@@ -4,6 +4,7 @@
 #define SWEMU_CLI_SETTINGS_H
 
 #include "abi/options.h"
+#include "chip/chip.h"
 
 void setting_store(enum option_id id, const char *value);
 
@@ -14,5 +15,8 @@ bool settings_debugging(void);
 
 /* Whether jobs go to the hosts of a host file or of a Slurm allocation. */
 bool settings_on_cluster(void);
+
+/* NULL if --chip was not given. Ends the process if it names no chip. */
+const struct chip *settings_chip(void);
 
 #endif

@@ -1,5 +1,8 @@
-/* swemu new: copies the installation's template into a folder that is new or empty. */
+/* swemu new: copies the installation's template into a folder that is new or empty. The template is for the
+ * SW26010, and its subfolder for another chip has the files that differ. */
+#include "chip/chip.h"
 #include "cli/installation.h"
+#include "cli/settings.h"
 #include "cli/swemu/verbs.h"
 #include "text/message.h"
 
@@ -53,6 +56,9 @@ static void copy_folder(const char *from, const char *to)
         die(EXIT_FAILURE, "cannot make the folder '%s': %s", to, g_strerror(errno));
     }
     for (const char *name = g_dir_read_name(folder); name; name = g_dir_read_name(folder)) {
+        if (chip_named(name)) {
+            continue;
+        }
         bool is_hidden = g_str_has_prefix(name, "dot-");
         g_autofree char *source = g_build_filename(from, name, NULL);
         g_autofree char *target =
@@ -70,13 +76,18 @@ int verb_new(char **arguments)
 {
     const char *target = arguments[0];
     if (!target || !*target) {
-        die(STATUS_REFUSED, "no folder to write to\nusage: swemu new DIR");
+        die(STATUS_REFUSED, "no folder to write to\nusage: swemu new [--chip NAME] DIR");
     }
+    const struct chip *chip = settings_chip();
     if (is_occupied(target)) {
         die(STATUS_REFUSED, "'%s' exists and is not an empty folder; nothing was written", target);
     }
     g_autofree char *template = installation_path("template");
     copy_folder(template, target);
+    if (chip && chip != &sw26010) {
+        g_autofree char *differences = g_build_filename(template, chip->name, NULL);
+        copy_folder(differences, target);
+    }
     printf("Wrote a project in %s. In that folder:\n"
            "  swemu run make           builds it\n"
            "  swemu run sh job.sh      runs it\n"

@@ -35,6 +35,12 @@ static const struct verb {
     {"doctor", "", 0, 0, verb_doctor, "Say what is installed, what is missing, and how to install it."},
 };
 
+/* `new` runs no command, so the chip is the only option that means anything to it. */
+static bool takes_only_chip(const struct verb *verb)
+{
+    return verb->run == verb_new;
+}
+
 static void print_options(const char *heading, unsigned verb_bits, bool with_common)
 {
     printf("\n%s:\n", heading);
@@ -69,10 +75,13 @@ static int print_help(void)
 
 static int print_verb_help(const struct verb *verb)
 {
-    printf("Usage: swemu %s%s%s%s\n%s\n", verb->name, verb->options ? " [OPTION]..." : "",
+    printf("Usage: swemu %s%s%s%s\n%s\n", verb->name, verb->options ? " [OPTION]..." : takes_only_chip(verb) ? " [--chip NAME]" : "",
            *verb->operands ? " " : "", verb->operands, verb->help);
     if (verb->options) {
         print_options("Options", verb->options, true);
+    } else if (takes_only_chip(verb)) {
+        puts("\nOptions:");
+        print_help_row("--chip NAME", "write for sw26010 (the default) or sw26010pro [SWEMU_CHIP]");
     }
     return finish_printing();
 }
@@ -104,7 +113,7 @@ static enum option_id find_option(const struct verb *verb, const char *spelling)
         if (!g_str_has_prefix(spelling, "--") || g_strcmp0(row->flag, spelling + 2) != 0) {
             continue;
         }
-        if (row->verbs & verb->options) {
+        if (row->verbs & verb->options || (id == OPTION_CHIP && takes_only_chip(verb))) {
             return id;
         }
         const struct verb *owner = verbs;

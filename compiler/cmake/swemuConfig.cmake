@@ -12,14 +12,22 @@ set(SWEMU_COMMANDS_DIR "${swemu_prefix}/lib/swemu/bin" CACHE INTERNAL "The folde
 unset(swemu_prefix)
 
 # The target stays an ordinary one, with every property of CMake's, and only the program that is run changes.
-function(_swemu_use_sunway_compilers target side)
+function(_swemu_use_sunway_compilers target side chip)
+    if(chip STREQUAL "" OR chip STREQUAL "sw26010")
+        set(names sw5cc sw5CC sw5f90)
+    elseif(chip STREQUAL "sw26010pro")
+        set(names swgcc swg++ swgfortran)
+    else()
+        message(FATAL_ERROR "the chip of ${target} is '${chip}', and must be sw26010 or sw26010pro")
+    endif()
+    list(POP_FRONT names c cxx fortran)
     set(launch "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/launch")
     set_target_properties(${target} PROPERTIES
-        C_COMPILER_LAUNCHER "${launch};${SWEMU_COMMANDS_DIR}/sw5cc"
-        CXX_COMPILER_LAUNCHER "${launch};${SWEMU_COMMANDS_DIR}/sw5CC"
-        Fortran_COMPILER_LAUNCHER "${launch};${SWEMU_COMMANDS_DIR}/sw5f90"
+        C_COMPILER_LAUNCHER "${launch};${SWEMU_COMMANDS_DIR}/${c}"
+        CXX_COMPILER_LAUNCHER "${launch};${SWEMU_COMMANDS_DIR}/${cxx}"
+        Fortran_COMPILER_LAUNCHER "${launch};${SWEMU_COMMANDS_DIR}/${fortran}"
         Fortran_PREPROCESS OFF
-        C_LINKER_LAUNCHER "${launch};${SWEMU_COMMANDS_DIR}/sw5cc"
+        C_LINKER_LAUNCHER "${launch};${SWEMU_COMMANDS_DIR}/${c}"
         LINKER_LANGUAGE C)
     target_compile_options(${target} PRIVATE ${side})
 endfunction()
@@ -37,25 +45,28 @@ function(_swemu_treat_assembly_as_c)
     endforeach()
 endfunction()
 
-# swemu_add_executable(NAME MASTER sources... SLAVE sources...)
+# swemu_add_executable(NAME [CHIP chip] MASTER sources... SLAVE sources...)
 function(swemu_add_executable name)
-    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "MASTER;SLAVE")
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" CHIP "MASTER;SLAVE")
+    if(NOT DEFINED arg_CHIP)
+        set(arg_CHIP "${SWEMU_CHIP}")
+    endif()
     if(arg_UNPARSED_ARGUMENTS OR NOT arg_MASTER)
-        message(FATAL_ERROR "usage: swemu_add_executable(NAME MASTER sources... SLAVE sources...)")
+        message(FATAL_ERROR "usage: swemu_add_executable(NAME [CHIP chip] MASTER sources... SLAVE sources...)")
     endif()
     if(NOT CMAKE_C_COMPILER_LOADED)
         message(FATAL_ERROR "swemu_add_executable needs C among the project's languages")
     endif()
     _swemu_treat_assembly_as_c(${arg_MASTER} ${arg_SLAVE})
     add_executable(${name} ${arg_MASTER})
-    _swemu_use_sunway_compilers(${name} -host)
+    _swemu_use_sunway_compilers(${name} -host "${arg_CHIP}")
     if(NOT arg_SLAVE)
         return()
     endif()
 
     # A library of its own, so that one source can be compiled for both sides.
     add_library(${name}_slave OBJECT ${arg_SLAVE})
-    _swemu_use_sunway_compilers(${name}_slave -slave)
+    _swemu_use_sunway_compilers(${name}_slave -slave "${arg_CHIP}")
     set_target_properties(${name}_slave PROPERTIES
         Fortran_MODULE_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/${name}_slave_modules")
     target_include_directories(${name}_slave PRIVATE "$<TARGET_PROPERTY:${name},INCLUDE_DIRECTORIES>")
@@ -65,15 +76,15 @@ function(swemu_add_executable name)
     target_sources(${name} PRIVATE $<TARGET_OBJECTS:${name}_slave>)
 endfunction()
 
-# swemu_add_test(NAME name COMMAND target [args...] [RANKS n] [CHECK])
+# swemu_add_test(NAME name COMMAND target [args...] [RANKS n] [BSUB_FLAGS flags...] [CHECK])
 function(swemu_add_test)
-    cmake_parse_arguments(PARSE_ARGV 0 arg CHECK "NAME;RANKS" COMMAND)
+    cmake_parse_arguments(PARSE_ARGV 0 arg CHECK "NAME;RANKS" "COMMAND;BSUB_FLAGS")
     if(NOT DEFINED arg_RANKS)
         set(arg_RANKS 1)
     endif()
     if(arg_UNPARSED_ARGUMENTS OR arg_KEYWORDS_MISSING_VALUES OR NOT DEFINED arg_NAME OR NOT DEFINED arg_COMMAND
        OR NOT arg_RANKS MATCHES "^[1-9][0-9]*$")
-        message(FATAL_ERROR "usage: swemu_add_test(NAME name COMMAND target [args...] [RANKS n] [CHECK])")
+        message(FATAL_ERROR "usage: swemu_add_test(NAME name COMMAND target [args...] [RANKS n] [BSUB_FLAGS flags...] [CHECK])")
     endif()
     set(verb run)
     if(arg_CHECK)
@@ -94,5 +105,6 @@ function(swemu_add_test)
     endforeach()
     cmake_language(EVAL CODE "
         add_test(NAME \"\${arg_NAME}\"
-            COMMAND \"\${SWEMU_EXECUTABLE}\" ${verb} bsub -I -b -n ${arg_RANKS} -cgsp 64 ${arguments})")
+            COMMAND \"\${SWEMU_EXECUTABLE}\" ${verb} bsub -I -b -n ${arg_RANKS} -cgsp 64 \${arg_BSUB_FLAGS}
+                ${arguments})")
 endfunction()

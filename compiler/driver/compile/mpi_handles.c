@@ -169,7 +169,7 @@ bool mpi_handles_check(const struct source *source, GString *text)
     if (source->unit.language == LANGUAGE_C) {
         g_autoptr(GPtrArray) flags = words_new();
         dialect_add_flags(source->request, LANGUAGE_C, flags);
-        dialect_adjust_to_text(text->str, flags);
+        dialect_adjust_to_text(source->unit.chip, text->str, flags);
         words_add(flags, "-w", NULL);
         syntax_tree_walk(text, LANGUAGE_C, words_vector(flags), visit, &search);
     }
