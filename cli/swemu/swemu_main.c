@@ -75,7 +75,10 @@ static int print_help(void)
 
 static int print_verb_help(const struct verb *verb)
 {
-    printf("Usage: swemu %s%s%s%s\n%s\n", verb->name, verb->options ? " [OPTION]..." : takes_only_chip(verb) ? " [--chip NAME]" : "",
+    printf("Usage: swemu %s%s%s%s\n%s\n", verb->name,
+           verb->options           ? " [OPTION]..."
+           : takes_only_chip(verb) ? " [--chip NAME]"
+                                   : "",
            *verb->operands ? " " : "", verb->operands, verb->help);
     if (verb->options) {
         print_options("Options", verb->options, true);

@@ -31,7 +31,8 @@ static const char usage[] =
     "-I, -D, -U, -L, -l, -W... and -f... are as for gcc. The vendor's tuning flags (-msimd, -OPT:..., "
     "-CG:...)\n"
     "are accepted and change nothing. athread.h, slave.h, dma.h, simd.h and mpi.h are found unasked.\n"
-    "SWEMU_CHIP, SWEMU_ARCH and SWEMU_FMA choose the chip, the host instruction set and fused multiply-add.\n";
+    "SWEMU_CHIP, SWEMU_ARCH and SWEMU_FMA choose the chip, the host instruction set and fused "
+    "multiply-add.\n";
 
 static bool print_version(const struct request *request)
 {
@@ -56,7 +57,8 @@ static bool choose_chip(struct request *request)
     } else if (!(request->tool->traits & TRAIT_EITHER_CHIP)) {
         target->chip = request->tool->traits & TRAIT_PRO ? &sw26010pro : &sw26010;
     } else {
-        /* Only the SW26010 has -host and -slave. Its GCC takes -mhost and -mslave too, but is seldom wrapped. */
+        /* Only the SW26010 has -host and -slave. Its GCC takes -mhost and -mslave too, but is seldom wrapped.
+         */
         target->is_chip_settled = request->side_given && !request->side_is_gcc_style;
         target->chip = request->side == SIDE_SLAVE && request->side_is_gcc_style ? &sw26010pro : &sw26010;
     }

@@ -220,8 +220,9 @@ static GBytes *compile_assembly(struct source *source)
         return listing_read(source->unit.path, characters);
     }
     if (source->unit.chip == &sw26010pro) {
-        diagnose_error(source->unit.path, 0,
-                       "assembly files are not supported on the SW26010-Pro; use C, with simd.h or inline assembly");
+        diagnose_error(
+            source->unit.path, 0,
+            "assembly files are not supported on the SW26010-Pro; use C, with simd.h or inline assembly");
         return NULL;
     }
     if (!source->request->side_given && strstr(characters, ".text1")) {

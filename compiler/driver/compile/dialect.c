@@ -121,8 +121,8 @@ static void adjust_for_loops(const char *text, GPtrArray *flags)
     }
 }
 
-/* With GNU's rules a plain `inline` function always has a body to call, where C99's would rely on GCC's choice
- * to inline it. But under C99 `extern inline` is the one definition that other files call. */
+/* With GNU's rules a plain `inline` function always has a body to call, where C99's would rely on GCC's
+ * choice to inline it. But under C99 `extern inline` is the one definition that other files call. */
 static void adjust_inline(const char *text, GPtrArray *flags)
 {
     if (!words_contain(flags, "-std=gnu89") && words_contain(flags, "-fgnu89-inline") &&

@@ -9,11 +9,12 @@
 #include <stdio.h>
 #include <string.h>
 
-/* Words that compile for both chips, with different meanings: macros that only one defines, or defines in its own
- * way; tests of the dialect; and the Pro's calls, which old C would take for undeclared functions of type int. */
-#define CHIP_DEPENDENT_WORDS                                                                            \
+/* Words that compile for both chips, with different meanings: macros that only one defines, or defines in its
+ * own way; tests of the dialect; and the Pro's calls, which old C would take for undeclared functions of type
+ * int. */
+#define CHIP_DEPENDENT_WORDS                                                                             \
     "\\b(__sw_host__|__SWEMU_PRO__|_SW_COMPILER_VERSION|_SIMD_HOST|CG_NUM|NR_SCORES|MAX_CORES|PAGE_SIZE" \
-    "|__cplusplus\\s*[<>]|__STDC_VERSION__|__has_include|__uncached|__cross|CRTS_|current_array_id"       \
+    "|__cplusplus\\s*[<>]|__STDC_VERSION__|__has_include|__uncached|__cross|CRTS_|current_array_id"      \
     "|get_cycles|libc_(aligned|uncached)_|_sw_x|cross_(malloc|free|init)"                                \
     "|athread_(res_|idle|\\w+64|\\w+_(cgs|all|cgmask|noflush|cycle|size|mode|pemask|arrayid|nodeid)\\b))"
 
@@ -72,7 +73,8 @@ static GBytes *attach_to_object(GBytes *object, GBytes *variant)
 /* ccache knows an object by its preprocessed text, which ends with a line marker of ours if ccache asked. */
 static GBytes *attach_to_text(GBytes *preprocessed, GBytes *variant)
 {
-    GString *text = g_string_new_len(g_bytes_get_data(preprocessed, NULL), (gssize)g_bytes_get_size(preprocessed));
+    GString *text =
+        g_string_new_len(g_bytes_get_data(preprocessed, NULL), (gssize)g_bytes_get_size(preprocessed));
     if (g_str_has_suffix(text->str, ">\"\n")) {
         g_autofree char *checksum = g_compute_checksum_for_bytes(G_CHECKSUM_SHA1, variant);
         g_string_append_printf(text, "# 1 \"<swemu variant %s>\"\n", checksum);
@@ -96,15 +98,18 @@ static GBytes *add_pro_variant(const struct source *source, GBytes *result,
     if (source->kind != INPUT_FORTRAN) {
         pro = try_chip(*source, request, &sw26010pro, compile);
     }
-    g_autoptr(GBytes) variant = pro.result ? g_bytes_ref(pro.result) : g_bytes_new_static("none", sizeof "none");
+    g_autoptr(GBytes) variant =
+        pro.result ? g_bytes_ref(pro.result) : g_bytes_new_static("none", sizeof "none");
     return (request.goal == GOAL_PREPROCESS ? attach_to_text : attach_to_object)(result, variant);
 }
 
-/* Neither chip takes the source. A missing crts.h ends a compilation, so it leaves few errors but is the worst. */
+/* Neither chip takes the source. A missing crts.h ends a compilation, so it leaves few errors but is the
+ * worst. */
 static bool came_closer(const char *messages, const char *others)
 {
     return strstr(others, "'crts.h' file not found") ||
-           (messages_count_errors(messages) < messages_count_errors(others) && !strstr(messages, "file not found"));
+           (messages_count_errors(messages) < messages_count_errors(others) &&
+            !strstr(messages, "file not found"));
 }
 
 GBytes *either_chip_compile(const struct source *source, GBytes *(*compile)(const struct source *))
@@ -118,11 +123,14 @@ GBytes *either_chip_compile(const struct source *source, GBytes *(*compile)(cons
     g_auto(Attempt) first = try_chip(watched, *request, likelier, compile);
     if (first.result) {
         fputs(first.messages, stderr);
-        bool needs_variant = source->unit.side == SIDE_MASTER && likelier == &sw26010 && depends_on_chip(files);
+        bool needs_variant =
+            source->unit.side == SIDE_MASTER && likelier == &sw26010 && depends_on_chip(files);
         return needs_variant ? add_pro_variant(source, first.result, compile) : g_bytes_ref(first.result);
     }
-    g_auto(Attempt) second = try_chip(*source, *request, likelier == &sw26010 ? &sw26010pro : &sw26010, compile);
-    bool shows_second = second.result || (likelier == &sw26010 && came_closer(second.messages, first.messages));
+    g_auto(Attempt) second =
+        try_chip(*source, *request, likelier == &sw26010 ? &sw26010pro : &sw26010, compile);
+    bool shows_second =
+        second.result || (likelier == &sw26010 && came_closer(second.messages, first.messages));
     fputs(shows_second ? second.messages : first.messages, stderr);
     return g_steal_pointer(&second.result);
 }

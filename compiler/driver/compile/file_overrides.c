@@ -96,7 +96,8 @@ static void override_if_needed(const struct chip *chip, const char *path, GHashT
     g_autoptr(GString) text = g_string_new_len(contents, (gssize)file.bytes);
     if (!g_str_has_prefix(path, headers) && is_vendor_copy(name, contents)) {
         g_autofree char *ours = our_header(chip, name);
-        g_string_printf(text, "#pragma clang system_header\n#include \"%s\"\n", ours ? ours : "crts.h of the SW26010-Pro");
+        g_string_printf(text, "#pragma clang system_header\n#include \"%s\"\n",
+                        ours ? ours : "crts.h of the SW26010-Pro");
     } else {
         bool was_cleaned = whitespace_clean(text);
         if (!shorten_includes(text) && !was_cleaned && !file.was_converted) {
@@ -107,7 +108,8 @@ static void override_if_needed(const struct chip *chip, const char *path, GHashT
     words_add_printf(flags, "%s;%s", path, scratch_file("override", text->str, text->len));
 }
 
-void file_overrides_find(const struct chip *chip, const char *source, const GString *preprocessed, GHashTable *seen, GPtrArray *flags)
+void file_overrides_find(const struct chip *chip, const char *source, const GString *preprocessed,
+                         GHashTable *seen, GPtrArray *flags)
 {
     /* The flag 1 marks the entry into a file; that of a system header would be followed by 3. */
     static const char start[] = "\n# 1 \"";

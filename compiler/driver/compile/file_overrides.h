@@ -11,7 +11,8 @@
 
 /* Looks at `source`, and at each file that a line marker of `preprocessed` enters, unless it is in the set
  * `seen`. Adds it to the set, and to `flags` whatever makes clang read the copy under the same name. */
-void file_overrides_find(const struct chip *chip, const char *source, const GString *preprocessed, GHashTable *seen, GPtrArray *flags);
+void file_overrides_find(const struct chip *chip, const char *source, const GString *preprocessed,
+                         GHashTable *seen, GPtrArray *flags);
 
 /* GCC cannot read one file under the name of another. If the source includes a header by its path on the
  * machine, or needs converting, this returns a changed copy, and puts the source's folder first on the

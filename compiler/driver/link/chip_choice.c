@@ -24,11 +24,12 @@ static void report_mixture(const struct note_search *search, const struct chip *
         diagnose_error(search->label, 0, "this has slave code for the %s, but %s has slave code for the %s",
                        chip->title, choice->witness, choice->chip->title);
     } else {
-        diagnose_error(search->label, 0, "this has slave code for the %s, but %s asks for the %s", chip->title,
-                       chip_named(g_getenv("SWEMU_CHIP")) ? "--chip" : request->tool->name,
+        diagnose_error(search->label, 0, "this has slave code for the %s, but %s asks for the %s",
+                       chip->title, chip_named(g_getenv("SWEMU_CHIP")) ? "--chip" : request->tool->name,
                        request->target.chip->title);
     }
-    diagnose_note(NULL, 0, "a program is for one chip; run `make clean`, and build under `swemu run --chip NAME`");
+    diagnose_note(NULL, 0,
+                  "a program is for one chip; run `make clean`, and build under `swemu run --chip NAME`");
 }
 
 static void visit_note(const char *text, void *context)
@@ -43,7 +44,9 @@ static void visit_note(const char *text, void *context)
     }
     choice->slaves_flush_denormals |= note.flushes_denormals;
     const struct target *target = &search->request->target;
-    const struct chip *wanted = choice->chip ? choice->chip : target->is_chip_settled ? target->chip : note.chip;
+    const struct chip *wanted = choice->chip              ? choice->chip
+                                : target->is_chip_settled ? target->chip
+                                                          : note.chip;
     if (!note.chip || search->is_mixed) {
         return;
     }
@@ -79,6 +82,7 @@ struct variant_search {
     bool has_variant;
     bool is_unusable;
     GPtrArray *variants; /* their paths */
+    GPtrArray *owners;   /* the names of the objects that hold them */
 };
 
 static void enter_object(const struct object *object, void *context)
@@ -103,19 +107,22 @@ static void save_variant(const void *data, size_t bytes, void *context)
     search->has_variant = true;
     search->is_unusable |= search->notes > 1 || bytes < SELFMAG || memcmp(data, ELFMAG, SELFMAG) != 0;
     g_autofree char *name = g_path_get_basename(search->name);
+    words_add(search->owners, search->name, NULL);
     words_add(search->variants, scratch_file(name, data, bytes), NULL);
 }
 
-static struct variant_search find_variants(const char *path, GPtrArray *variants)
+static struct variant_search find_variants(const char *path, GPtrArray *variants, GPtrArray *owners)
 {
-    struct variant_search search = {.name = path, .variants = variants};
-    object_read(path, &(struct object_reader){
-                          .object = enter_object, .note = count_note, .pro_variant = save_variant, .context = &search});
+    struct variant_search search = {.name = path, .variants = variants, .owners = owners};
+    object_read(path, &(struct object_reader){.object = enter_object,
+                                              .note = count_note,
+                                              .pro_variant = save_variant,
+                                              .context = &search});
     return search;
 }
 
 /* Returns NULL if that fails, as when two members have one name. */
-static const char *replace_members(const char *archive, const GPtrArray *variants)
+static const char *replace_members(const char *archive, const struct variant_search *search)
 {
     g_autoptr(GBytes) contents = scratch_read(archive);
     if (!contents) {
@@ -123,38 +130,43 @@ static const char *replace_members(const char *archive, const GPtrArray *variant
     }
     g_autofree char *name = g_path_get_basename(archive);
     const char *copy = scratch_file(name, g_bytes_get_data(contents, NULL), g_bytes_get_size(contents));
-    g_autoptr(GPtrArray) command = words_new();
-    words_add(command, "ar", "rs", copy, NULL);
-    words_add_list(command, variants);
+    g_autoptr(GPtrArray) removal = words_new();
+    g_autoptr(GPtrArray) addition = words_new();
+    words_add(removal, "ar", "d", "--", copy, NULL);
+    words_add_list(removal, search->owners);
+    words_add(addition, "ar", "qs", copy, NULL);
+    words_add_list(addition, search->variants);
     g_autoptr(GPtrArray) left = words_new();
-    bool has_run = process_run_and_print(command);
-    find_variants(copy, left);
+    bool has_run = process_run_and_print(removal) && process_run_and_print(addition);
+    find_variants(copy, left, left);
     return has_run && !left->len ? copy : NULL;
 }
 
 const char *chip_choice_pro_variant(const char *path, const char *label)
 {
     g_autoptr(GPtrArray) variants = words_new();
-    struct variant_search search = find_variants(path, variants);
+    g_autoptr(GPtrArray) owners = words_new();
+    struct variant_search search = find_variants(path, variants, owners);
     if (!variants->len || process_is_dry_run()) {
         return path;
     }
     const char *result = search.is_unusable  ? NULL
-                         : search.is_archive ? replace_members(path, variants)
+                         : search.is_archive ? replace_members(path, &search)
                                              : g_intern_string(variants->pdata[0]);
     if (!result) {
-        diagnose_error(label, 0,
-                       "this was compiled for the SW26010, since its command named no chip, but the program is "
-                       "for the SW26010-Pro; run `make clean`, and build under `swemu run --chip sw26010pro`");
+        diagnose_error(
+            label, 0,
+            "this was compiled for the SW26010, since its command named no chip, but the program is "
+            "for the SW26010-Pro; run `make clean`, and build under `swemu run --chip sw26010pro`");
     }
     return result;
 }
 
 void chip_choice_add_flush_marks(const struct chip_choice *choice, GPtrArray *command)
 {
-    g_autofree char *text =
-        g_strconcat(choice->master_flushes_denormals ? "const char swemu_master_flushes_denormals = 1;\n" : "",
-                    choice->slaves_flush_denormals ? "const char swemu_slaves_flush_denormals = 1;\n" : "", NULL);
+    g_autofree char *text = g_strconcat(
+        choice->master_flushes_denormals ? "const char swemu_master_flushes_denormals = 1;\n" : "",
+        choice->slaves_flush_denormals ? "const char swemu_slaves_flush_denormals = 1;\n" : "", NULL);
     if (*text) {
         words_add(command, scratch_file("flush.c", text, strlen(text)), NULL);
     }

@@ -1,5 +1,6 @@
-/* Settles which chip a link is for. A slave object is for one chip, and so is a command such as sw5cc or swgcc;
- * these must all agree. Master objects link with either chip, and decide only when nothing else does. */
+/* Settles which chip a link is for. A slave object is for one chip, and so is a command such as sw5cc or
+ * swgcc; these must all agree. Master objects link with either chip, and decide only when nothing else does.
+ */
 #ifndef SWEMU_COMPILER_DRIVER_LINK_CHIP_CHOICE_H
 #define SWEMU_COMPILER_DRIVER_LINK_CHIP_CHOICE_H
 
@@ -14,7 +15,8 @@ struct chip_choice {
     bool slaves_flush_denormals;
 };
 
-/* Reads an object or an archive, and fails on a mixture. `label` names it to the user, and must outlast `choice`. */
+/* Reads an object or an archive, and fails on a mixture. `label` names it to the user, and must outlast
+ * `choice`. */
 bool chip_choice_add(struct chip_choice *choice, const struct request *request, const char *path,
                      const char *label);
 

@@ -83,7 +83,8 @@ static bool add_library(const struct request *request, const char *name, struct 
 }
 
 /* `objects` has the compiled sources, at the indexes of their inputs. */
-static bool add_inputs(const struct request *request, const char *const *objects, struct link_symbols *symbols, GPtrArray *command)
+static bool add_inputs(const struct request *request, const char *const *objects,
+                       struct link_symbols *symbols, GPtrArray *command)
 {
     for (const char *const *folder = words_vector(request->library_folders); *folder; folder++) {
         words_add_printf(command, "-L%s", *folder);
@@ -100,7 +101,8 @@ static bool add_inputs(const struct request *request, const char *const *objects
             succeeded &= add_library(request, input->text, symbols, command);
         } else {
             words_add(command, "-Xlinker", input->text, NULL);
-            succeeded &= input->text[0] == '-' || add_object(request, symbols, command, input->text, input->text);
+            succeeded &=
+                input->text[0] == '-' || add_object(request, symbols, command, input->text, input->text);
         }
     }
     return succeeded;
@@ -189,7 +191,8 @@ static bool link_program(const struct request *request, const struct link_symbol
     return run_linker(symbols, command, false);
 }
 
-static bool link_with_symbols(const struct request *request, const char *const *objects, const struct chip_choice *choice, struct link_symbols *symbols)
+static bool link_with_symbols(const struct request *request, const char *const *objects,
+                              const struct chip_choice *choice, struct link_symbols *symbols)
 {
     bool is_program = request->goal == GOAL_PROGRAM;
     const char *result = scratch_path("linked");
@@ -221,7 +224,8 @@ static bool survey_files(struct request *request, struct chip_choice *choice)
 {
     for (guint i = 0; i < request->inputs->len; i++) {
         const struct input *input = &g_array_index(request->inputs, struct input, i);
-        g_autofree char *archive = input->kind == INPUT_LIBRARY ? libraries_find_archive(request, input->text) : NULL;
+        g_autofree char *archive =
+            input->kind == INPUT_LIBRARY ? libraries_find_archive(request, input->text) : NULL;
         const char *path = input->kind == INPUT_LIBRARY ? g_intern_string(archive) : input->text;
         if (path && !input_is_source(input) && !chip_choice_add(choice, request, path, path)) {
             return false;
@@ -241,7 +245,8 @@ static bool compile_sources(const struct request *request, struct chip_choice *c
         }
         g_autoptr(GBytes) object = compile_source(request, input, request->side);
         g_autofree char *name = request_output(request, input->text, ".o");
-        objects[i] = object ? scratch_file(name, g_bytes_get_data(object, NULL), g_bytes_get_size(object)) : NULL;
+        objects[i] =
+            object ? scratch_file(name, g_bytes_get_data(object, NULL), g_bytes_get_size(object)) : NULL;
         succeeded &= object && chip_choice_add(choice, request, objects[i], input->text);
     }
     return succeeded;

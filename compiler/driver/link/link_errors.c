@@ -51,8 +51,10 @@ static char *explain(const struct link_symbols *symbols, const char *name)
     }
     for (size_t i = 0; symbols->chip == &sw26010 && i < G_N_ELEMENTS(pro_names); i++) {
         if (fnmatch(pro_names[i], name, 0) == 0) {
-            return g_strdup_printf("'%s' is undefined: it belongs to the SW26010-Pro; build with swgcc, or under "
-                                   "swemu run --chip sw26010pro", plain);
+            return g_strdup_printf(
+                "'%s' is undefined: it belongs to the SW26010-Pro; build with swgcc, or under "
+                "swemu run --chip sw26010pro",
+                plain);
         }
     }
     if (link_symbols_definer(symbols, across)) {
