@@ -260,7 +260,9 @@ bool link_guess_chip(struct request *request)
 bool link_inputs(struct request *request)
 {
     struct chip_choice choice = {0};
-    g_autofree const char **objects = g_new0(const char *, request->inputs->len);
+    g_autoptr(GPtrArray) paths = g_ptr_array_new();
+    g_ptr_array_set_size(paths, (int)request->inputs->len);
+    const char **objects = (const char **)paths->pdata;
     if (!survey_files(request, &choice) || !compile_sources(request, &choice, objects)) {
         return false;
     }
