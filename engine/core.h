@@ -16,7 +16,11 @@
 #define FORTRAN __attribute__((visibility("default"), weak))
 
 /* Binds a call that is the same in Fortran, whose arguments come by reference. */
-#define SAME_IN_FORTRAN(name) extern __typeof__(name) name##_ FORTRAN __attribute__((alias(#name)))
+#define IN_FORTRAN(name, binding) extern __typeof__(name)(binding) FORTRAN __attribute__((alias(#name)))
+#define SAME_IN_FORTRAN(name) IN_FORTRAN(name, name##_)
+
+/* Gives a call a second name. */
+#define ALSO_CALLED(name, other) extern __typeof__(name)(other) EXPORTED __attribute__((alias(#name)))
 
 struct core {
     struct group *group;
@@ -28,7 +32,7 @@ struct core {
 };
 
 struct group {
-    int number; /* 0 to 3, within the process */
+    int number; /* from 0, within the process */
     struct core *cores[CHIP_CORES];
     void *listener_data;
 };

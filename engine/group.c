@@ -64,9 +64,11 @@ static bool program_uses_fpu_state(void)
     return false;
 }
 
-static struct group_scheduler *create(int number)
+static struct group_scheduler *create(int number, struct group_scheduler *leader)
 {
     struct group_scheduler *scheduler = &schedulers[number];
+    scheduler->leader = leader;
+    STORE_RELAXED(scheduler->team_size, 1);
     scheduler->group.number = number;
     scheduler->master.scheduler = scheduler;
     scheduler->queue_count = placement_add_group(number);
@@ -77,13 +79,16 @@ static struct group_scheduler *create(int number)
     assign_cores(scheduler);
     services->prepare(&scheduler->group);
     fibers_create(scheduler);
-    for (int queue = 1; queue < scheduler->queue_count && !scheduler->on_own_threads; queue++) {
+    /* The master serves only its leader's run queue 0, except under a listener. */
+    int masters_queues = leader == scheduler || listener ? 1 : 0;
+    for (int queue = masters_queues; queue < scheduler->queue_count && !scheduler->on_own_threads; queue++) {
         int error = run_queue_hand_over(scheduler, &scheduler->queues[queue]);
         if (error) {
             host_failure(error, "cannot create a worker thread (is ulimit -u too low?)");
         }
     }
     serial_lock_acquire();
+    atomic_store_explicit(&leader->team_size, (int)(scheduler - leader) + 1, memory_order_release);
     group_table_add(&scheduler->group);
     RAISE(group_created, &scheduler->group);
     serial_lock_release();
@@ -121,7 +126,10 @@ static void start_engine(void)
 static struct group_scheduler *find_free_group(void)
 {
     for (int number = 0; number < this_chip->groups; number++) {
-        struct group_scheduler *scheduler = group_numbered(number) ? &schedulers[number] : create(number);
+        struct group_scheduler *scheduler = &schedulers[number];
+        if (!group_numbered(number)) {
+            create(number, scheduler);
+        }
         if (!atomic_load_explicit(&scheduler->owned, memory_order_acquire) &&
             !LOAD_RELAXED(scheduler->started)) {
             STORE_RELAXED(scheduler->owned, true);
@@ -138,7 +146,22 @@ static struct group_scheduler *find_free_group(void)
     return NULL;
 }
 
-void group_acquire(site_t site)
+static void become_master(struct group_scheduler *leader)
+{
+    STORE_RELAXED(leader->master_thread, __builtin_thread_pointer());
+    for (struct group_scheduler *member = leader; member < team_end(leader); member++) {
+        sample_register(&member->master);
+    }
+}
+
+static inline void stay_master(struct group_scheduler *leader)
+{
+    if (UNLIKELY(LOAD_RELAXED(leader->master_thread) != __builtin_thread_pointer())) {
+        become_master(leader);
+    }
+}
+
+static void prepare_master(site_t site)
 {
     if (forked) {
         fault_raise(KIND_UNSUPPORTED, site, "call athread_init after fork only",
@@ -146,7 +169,28 @@ void group_acquire(site_t site)
     }
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, start_engine);
-    thread_prepare_for_crash();
+    if (!this_group) {
+        thread_prepare_for_crash();
+    }
+}
+
+void group_acquire_team(int count, site_t site)
+{
+    prepare_master(site);
+    pthread_mutex_lock(&schedulers_mutex);
+    for (int number = 0; number < count; number++) {
+        if (!group_numbered(number)) {
+            create(number, &schedulers[0]);
+            become_master(&schedulers[0]);
+        }
+    }
+    pthread_mutex_unlock(&schedulers_mutex);
+    this_group = &schedulers[0].group;
+}
+
+void group_acquire(site_t site)
+{
+    prepare_master(site);
     pthread_mutex_lock(&schedulers_mutex);
     struct group_scheduler *scheduler = find_free_group();
     pthread_mutex_unlock(&schedulers_mutex);
@@ -154,13 +198,14 @@ void group_acquire(site_t site)
         fault_raise(KIND_ATHREAD_MISUSE, site, "use at most four master threads at a time",
                     "athread_init finds all %d core groups taken by other threads", this_chip->groups);
     }
-    sample_register(&scheduler->master);
+    become_master(scheduler);
     this_group = &scheduler->group;
 }
 
 void group_start(struct group *group, const struct launch *launch)
 {
     struct group_scheduler *scheduler = scheduler_of(group);
+    stay_master(scheduler->leader);
     uint64_t started = LOAD_RELAXED(scheduler->started);
     if (!started) {
         scheduler->launch = *launch;
@@ -172,7 +217,7 @@ void group_start(struct group *group, const struct launch *launch)
     }
     STORE_RELAXED(scheduler->whole, launch->whole);
     STORE_RELAXED(scheduler->launches, LOAD_RELAXED(scheduler->launches) + 1);
-    STORE_RELAXED(scheduler->master_activity.kind, NULL);
+    STORE_RELAXED(activity_of(scheduler, PE_MASTER)->kind, NULL);
 
     int queues = 0;
     for (int number = scheduler->queue_count - 1; number >= 0; number--) {
@@ -186,6 +231,12 @@ void group_start(struct group *group, const struct launch *launch)
     watchdog_alert();
 }
 
+const struct launch *core_launch(void)
+{
+    struct fiber *fiber = fiber_of(this_core);
+    return fiber->has_own_launch ? &fiber->own_launch : &scheduler_of(this_core->group)->launch;
+}
+
 static enum wait_reach join_reach(struct core *core, const struct wait *wait)
 {
     (void)core;
@@ -196,9 +247,29 @@ static enum wait_reach join_reach(struct core *core, const struct wait *wait)
 static void join_describe(struct core *core, const struct wait *wait, char text[FINDING_TEXT_BYTES])
 {
     (void)core;
+    struct group *group = (struct group *)wait->word;
     char cores[RANGES_BYTES];
-    snprintf(text, FINDING_TEXT_BYTES, "for %s to finish",
-             cores_text(group_unfinished((struct group *)wait->word) & (uint64_t)wait->value, cores));
+    cores_text(group_unfinished(group) & (uint64_t)wait->value, cores);
+    if (has_team(scheduler_of(group))) {
+        snprintf(text, FINDING_TEXT_BYTES, "for %s of core group %d to finish", cores, group->number);
+    } else {
+        snprintf(text, FINDING_TEXT_BYTES, "for %s to finish", cores);
+    }
+}
+
+/* Under a listener, the master runs the cores of all its groups, so that their order is the same in every run.
+ */
+static bool needs_turns(struct group_scheduler *scheduler)
+{
+    if (!listener || scheduler->on_own_threads) {
+        return false;
+    }
+    for (struct group_scheduler *member = scheduler->leader + 1; member < team_end(scheduler); member++) {
+        if (LOAD_RELAXED(member->started)) {
+            return true;
+        }
+    }
+    return false;
 }
 
 void group_wait(struct group *group, uint64_t cores, site_t site)
@@ -207,16 +278,20 @@ void group_wait(struct group *group, uint64_t cores, site_t site)
     struct group_scheduler *scheduler = scheduler_of(group);
     struct wait wait = {&joining, site, group, (int64_t)cores};
     uint64_t others = LOAD_RELAXED(scheduler->started) & ~cores;
-    if (others) {
-        /* The master cannot help here: it might pick a core that outlasts the ones that it waits for. */
+    struct activity *activity = activity_of(scheduler, PE_MASTER);
+    stay_master(scheduler->leader);
+    if (others || needs_turns(scheduler)) {
+        /* The master cannot serve a run queue: it might pick a core that outlasts the ones that it waits for. */
+        STORE_RELAXED(scheduler->leader->is_taking_turns, needs_turns(scheduler));
         for (bool again = false; group_unfinished(group) & cores; again = true) {
             spin_turn(&(struct spin){.wait = wait, .flags = SWEMU_SPIN_WORD_ONLY}, again);
         }
+        STORE_RELAXED(scheduler->leader->is_taking_turns, false);
     } else {
-        STORE_RELAXED(scheduler->master_activity.word, group);
-        activity_begin(&scheduler->master_activity, &joining, site, wait.value);
+        STORE_RELAXED(activity->word, group);
+        activity_begin(activity, &joining, site, wait.value);
         master_work(scheduler);
     }
-    STORE_RELAXED(scheduler->master_activity.kind, NULL);
+    STORE_RELAXED(activity->kind, NULL);
     STORE_RELAXED(scheduler->started, others);
 }

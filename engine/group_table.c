@@ -2,6 +2,8 @@
 
 #include "engine/state.h"
 
+int groups_per_rank = 1;
+
 static _Atomic(struct group *) groups[CHIP_MOST_GROUPS];
 
 void group_table_add(struct group *group)
@@ -16,7 +18,7 @@ struct group *group_numbered(int number)
 
 int group_on_chip(const struct group *group)
 {
-    return (process_rank() + group->number) % this_chip->groups;
+    return (process_rank() % (this_chip->groups / groups_per_rank) * groups_per_rank + group->number) % this_chip->groups;
 }
 
 uint64_t group_unfinished(struct group *group)

@@ -8,7 +8,10 @@
 /* NULL if the process has not made that many. */
 struct group *group_numbered(int number);
 
-/* The group's number on its chip, as programs see it: ranks fill a node's four groups in turn. */
+/* How many of a node's groups each rank is given. A chip's module may set it before main. */
+extern int groups_per_rank;
+
+/* The group's number on its chip, as programs see it: ranks fill a node's groups in turn. */
 int group_on_chip(const struct group *group);
 
 /* Sets of cores. A core is unfinished until its kernel returns, and started until the master has joined it.

@@ -12,6 +12,7 @@ struct launch {
     int first_id;           /* logical ids rise from this one */
     atomic_long *next_task; /* if not NULL, the kernel runs once for each task index below `argument` */
     bool whole;             /* no other launch will follow before the join */
+    unsigned groups;        /* a bit for each group that is started with this one; 0 if it is alone */
 };
 
 /* What the layers above do on and for a core. They supply it from a constructor. */

@@ -4,6 +4,7 @@
 #include "engine/events.h"
 #include "engine/fault/crash.h"
 #include "engine/fault/fault.h"
+#include "engine/host/fpu.h"
 #include "engine/process.h"
 #include "engine/slot.h"
 
@@ -38,6 +39,9 @@ static void on_quit(int number)
 __attribute__((constructor(LISTENER_PRIORITY + 1))) static void process_start(void)
 {
     process_read_mode();
+    if (&swemu_master_flushes_denormals) {
+        fpu_restore(FPU_FLUSHING);
+    }
     own_id = getpid();
     slots_lay_out();
     sigaction(SIGQUIT, &(struct sigaction){.sa_handler = on_quit, .sa_flags = SA_RESTART}, NULL);

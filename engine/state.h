@@ -4,7 +4,10 @@
  * are divided among a few run queues, neighbours together. Each run queue has an owner, the worker that runs
  * its ready cores. A worker is one of our threads, or the master while it joins. An idle worker steals from
  * other run queues. When every core runs on its own pthread, each has a run queue to itself, and nothing is
- * switched or stolen. */
+ * switched or stolen.
+ *
+ * Under bsub -mpecg one master drives several groups, its team. They are the process's first groups, and group
+ * 0 is their leader, which keeps the master's records. Any other group is a team of one. */
 #ifndef SWEMU_ENGINE_STATE_H
 #define SWEMU_ENGINE_STATE_H
 
@@ -91,6 +94,10 @@ struct worker {
 /* All the scheduling state of one core group. */
 struct group_scheduler {
     struct group group;
+    struct group_scheduler *leader;
+    atomic_int team_size;          /* in a leader */
+    _Atomic(void *) master_thread; /* in a leader: the thread pointer of the thread that last spawned or joined */
+    atomic_bool is_taking_turns;   /* in a leader: the master joins, and runs all the team's cores by turns */
     struct fiber fibers[CHIP_CORES];
     struct run_queue queues[CHIP_CORES];
     uint8_t queue_of[CHIP_CORES];
@@ -121,9 +128,20 @@ static inline struct group_scheduler *scheduler_of(const struct group *group)
     return (struct group_scheduler *)group;
 }
 
+/* A team's schedulers lie side by side, from its leader to just before this. */
+static inline struct group_scheduler *team_end(const struct group_scheduler *scheduler)
+{
+    return scheduler->leader + atomic_load_explicit(&scheduler->leader->team_size, memory_order_acquire);
+}
+
+static inline bool has_team(const struct group_scheduler *scheduler)
+{
+    return team_end(scheduler) > scheduler->leader + 1;
+}
+
 static inline struct activity *activity_of(struct group_scheduler *scheduler, int pe)
 {
-    return pe == PE_MASTER ? &scheduler->master_activity : &scheduler->fibers[pe].activity;
+    return pe == PE_MASTER ? &scheduler->leader->master_activity : &scheduler->fibers[pe].activity;
 }
 
 /* NULL for the master. */

@@ -104,9 +104,21 @@ static void core_spin(struct fiber *fiber, const struct spin *spin, bool again)
     suspend(fiber);
 }
 
-static bool has_work(struct group_scheduler *scheduler)
+/* NULL unless the calling thread is a master now. */
+static struct group_scheduler *masters_scheduler(void)
 {
-    return scheduler && LOAD_RELAXED(scheduler->busy_queues) > 0;
+    struct group_scheduler *scheduler = scheduler_of(this_group);
+    return scheduler && LOAD_RELAXED(scheduler->master_thread) == __builtin_thread_pointer() ? scheduler : NULL;
+}
+
+static bool has_work(struct group_scheduler *leader)
+{
+    for (struct group_scheduler *member = leader; leader && member < team_end(leader); member++) {
+        if (LOAD_RELAXED(member->busy_queues) > 0) {
+            return true;
+        }
+    }
+    return false;
 }
 
 void spin_turn(const struct spin *spin, bool again)
@@ -116,12 +128,21 @@ void spin_turn(const struct spin *spin, bool again)
         return;
     }
     static _Thread_local struct activity without_group;
-    struct group_scheduler *scheduler = scheduler_of(this_group);
+    struct group_scheduler *scheduler = masters_scheduler();
     unsigned turns = count_turn(scheduler ? &scheduler->master_activity : &without_group, spin, again);
     if (has_work(scheduler)) {
         master_yield(scheduler);
     }
     back_off((listener && has_work(scheduler)) || spin->counter ? 0 : turns);
+}
+
+void spin_end(void)
+{
+    if (this_core) {
+        STORE_RELAXED(fiber_of(this_core)->activity.kind, NULL);
+    } else if (masters_scheduler()) {
+        STORE_RELAXED(masters_scheduler()->master_activity.kind, NULL);
+    }
 }
 
 int64_t wait_patience(void)
@@ -150,7 +171,7 @@ int64_t idle_turn(int64_t since, site_t site)
 void poll_turn(void)
 {
     if (!this_core) {
-        if (has_work(scheduler_of(this_group))) {
+        if (has_work(masters_scheduler())) {
             master_yield(scheduler_of(this_group));
             sched_yield();
         }

@@ -20,6 +20,9 @@ struct spin {
  * `again` promises that the caller has done nothing else since its last iteration. */
 void spin_turn(const struct spin *spin, bool again);
 
+/* Says that the caller's spin is over, for a wait whose kind could not tell afterwards. */
+void spin_end(void);
+
 /* One iteration of a loop that only polls, but has side effects, such as DMA gets. It does not yield: it only
  * tells the watchdog once the loop has lasted long. `since` is 0 at first, and then what the last call
  * returned. */

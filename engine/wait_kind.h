@@ -19,7 +19,7 @@ struct wait {
 enum wait_reach {
     REACH_ENDED, /* it is over already */
     REACH_CORES,
-    REACH_MASTER,
+    REACH_MASTER, /* or the cores of its other groups */
     REACH_ANY_THREAD,
 };
 

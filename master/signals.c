@@ -1,11 +1,9 @@
-/* The master's handlers for its slaves' signals and exceptions. A handler runs at once, on the sender's stack
- * and one at a time, since the master's own thread may be busy running cores. */
+/* The master's handlers for its slaves' signals and exceptions. */
 #include "athread/sw26010/athread.h"
-#include "engine/events.h"
 #include "engine/fault/fault.h"
 #include "engine/group.h"
 #include "engine/host/lock.h"
-#include "engine/wait.h"
+#include "master/handler.h"
 
 enum {
     EXCEPTION_SIGNAL = 55
@@ -39,7 +37,6 @@ EXPORTED int slave_athread_sigsend(int process, int number, union sigval value);
 
 int slave_athread_sigsend(int process, int number, union sigval value)
 {
-    static atomic_bool handling;
     if (process != 0 || number < 1 || number > SW3_SIGMAX) {
         return process != 0 ? -ESRCH : -EINVAL;
     }
@@ -48,17 +45,9 @@ int slave_athread_sigsend(int process, int number, union sigval value)
         fault_raise(KIND_ATHREAD_MISUSE, CALLER_SITE(), "call athread_signal on the master before the spawn",
                     "signal %d is sent to a master that has no handler for it", number);
     }
-    while (!lock_try(&handling)) {
-        poll_turn();
-    }
-    struct core *sender = this_core;
-    RAISE(signal_sent, sender, CALLER_SITE());
-    RAISE(signal_handled, sender, false);
-    this_core = NULL;
+    struct core *sender = handler_enter(CALLER_SITE());
     call(handler, number, sender, value);
-    this_core = sender;
-    RAISE(signal_handled, sender, true);
-    lock_release(&handling);
+    handler_leave(sender);
     return 0;
 }
 

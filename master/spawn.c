@@ -1,15 +1,8 @@
 /* Spawning one kernel on many cores. The resident loop of athread_enter64 only makes spawns cheaper on the
  * machine, so here it is a flag for the timing model. */
-#include "abi/hooks.h"
 #include "athread/sw26010/athread.h"
 #include "engine/fault/fault.h"
 #include "master/spawn_state.h"
-
-int athread_join(void)
-{
-    spawn_state_join(spawn_state_require(__func__, CALLER_SITE()), UINT64_MAX, __func__, CALLER_SITE());
-    return 0;
-}
 
 int athread_try_join(void)
 {
@@ -17,14 +10,6 @@ int athread_try_join(void)
                                 CALLER_SITE())
                ? 0
                : -1;
-}
-
-unsigned long athread_idle(void)
-{
-    const struct spawn_state *spawn_state = spawn_state_if_any();
-    return spawn_state && !spawn_state->is_spawned && !spawn_state->is_resident && !spawn_state->halt_site
-               ? spawn_state->usable
-               : 0;
 }
 
 int athread_get_max_threads(void)
@@ -53,44 +38,6 @@ int athread_set_num_threads(int count)
         spawn_state->selected |= core_bit(cores_take(&rest));
     }
     return 0;
-}
-
-/* ---- Groups of cores ---- */
-
-int __real_athread_spawn_group(unsigned long cores, void *kernel, void *argument)
-{
-    struct spawn_state *spawn_state = spawn_state_require("athread_spawn_group", CALLER_SITE());
-    if (!cores || cores & ~spawn_state->usable) {
-        return -EINVAL;
-    }
-    struct launch launch = {.kernel = kernel, .argument = argument, .cores = cores};
-    spawn_state_start(spawn_state, &launch, "athread_spawn_group", CALLER_SITE());
-    return 0;
-}
-
-int athread_join_group(unsigned long cores)
-{
-    struct spawn_state *spawn_state = spawn_state_require(__func__, CALLER_SITE());
-    if (!(group_started(this_group) & cores)) {
-        return -EINVAL;
-    }
-    spawn_state_join(spawn_state, cores, __func__, CALLER_SITE());
-    return 0;
-}
-
-int athread_try_join_group(unsigned long cores)
-{
-    struct spawn_state *spawn_state = spawn_state_require(__func__, CALLER_SITE());
-    if (!(group_started(this_group) & cores)) {
-        return -EINVAL;
-    }
-    return spawn_state_try_join(spawn_state, cores, __func__, CALLER_SITE()) ? 0 : -1;
-}
-
-unsigned long athread_idle_group(void)
-{
-    const struct spawn_state *spawn_state = spawn_state_if_any();
-    return spawn_state ? spawn_state->usable & ~group_started(this_group) : 0;
 }
 
 /* ---- The resident loop. Its joins only read a mailbox, so they do not mind having nothing to join. ---- */
@@ -130,36 +77,9 @@ int athread_leave64(void)
     return 0;
 }
 
-/* ---- The task pool ---- */
-
-int swemu_spawn_task(void *kernel, long count)
-{
-    struct spawn_state *spawn_state = spawn_state_require("athread_spawn_task", CALLER_SITE());
-    if (!spawn_state->is_spawned) {
-        atomic_store_explicit(&spawn_state->next_task, 0, memory_order_relaxed);
-    }
-    struct launch launch = {kernel, (void *)count, spawn_state->selected, 0, &spawn_state->next_task, true};
-    spawn_state_start(spawn_state, &launch, "athread_spawn_task", CALLER_SITE());
-    return 0;
-}
-
-int athread_task(void *function, void *count)
-{
-    struct spawn_state *spawn_state = spawn_state_require(__func__, CALLER_SITE());
-    if (!function || !spawn_state->is_spawned) {
-        return -EINVAL;
-    }
-    for (long task; (task = swemu_fetch_add(&spawn_state->next_task, sizeof(long), 1)) < (long)count;) {
-        ((void (*)(long))function)(task);
-    }
-    return 0;
-}
-
 /* ---- For Fortran, whose arguments come by reference. Most calls are the same either way. ---- */
 
-SAME_IN_FORTRAN(athread_join);
 SAME_IN_FORTRAN(athread_try_join);
-SAME_IN_FORTRAN(athread_idle);
 SAME_IN_FORTRAN(athread_get_max_threads);
 SAME_IN_FORTRAN(athread_get_num_threads);
 SAME_IN_FORTRAN(athread_enter64);

@@ -18,8 +18,7 @@ struct spawn_state *spawn_state_if_any(void)
 struct spawn_state *spawn_state_require(const char *call, site_t site)
 {
     if (!this_group) {
-        fault_raise(KIND_ATHREAD_MISUSE, site, "call athread_init() first, in each thread that spawns",
-                    "%s before athread_init", call);
+        spawn_state_missing(call, site);
     }
     return &spawn_states[this_group->number];
 }
@@ -30,20 +29,19 @@ uint64_t spawn_state_granted(void)
     return cores == CHIP_CORES ? UINT64_MAX : core_bit((int)cores) - 1;
 }
 
-void spawn_state_init(site_t site)
+struct spawn_state *spawn_state_of(const struct group *group)
 {
-    bool is_first = !this_group;
-    if (is_first) {
-        group_acquire(site);
-    }
-    struct spawn_state *spawn_state = spawn_state_require("athread_init", site);
-    if (is_first) {
-        spawn_state->usable = spawn_state_granted();
-        spawn_state->selected = spawn_state->usable;
-        spawn_state->is_resident = false;
-        memset(spawn_state->core_of_id, -1, sizeof spawn_state->core_of_id);
-    }
-    spawn_state->halt_site = NULL;
+    return &spawn_states[group->number];
+}
+
+void spawn_state_reset(struct group *group)
+{
+    struct spawn_state *spawn_state = spawn_state_of(group);
+    spawn_state->group = group;
+    spawn_state->usable = spawn_state_granted();
+    spawn_state->selected = spawn_state->usable;
+    spawn_state->is_resident = false;
+    memset(spawn_state->core_of_id, -1, sizeof spawn_state->core_of_id);
 }
 
 static _Noreturn void refuse_unjoined(const struct spawn_state *spawn_state, const char *call, site_t site)
@@ -70,7 +68,7 @@ void spawn_state_halt(site_t site)
 void spawn_state_start(struct spawn_state *spawn_state, const struct launch *launch, const char *call,
                        site_t site)
 {
-    if (group_started(this_group) & (launch->whole ? UINT64_MAX : launch->cores)) {
+    if (group_started(spawn_state->group) & (launch->whole ? UINT64_MAX : launch->cores)) {
         refuse_unjoined(spawn_state, call, site);
     }
     if (spawn_state->halt_site) {
@@ -87,8 +85,8 @@ void spawn_state_start(struct spawn_state *spawn_state, const struct launch *lau
     spawn_state->trying_since = 0;
     spawn_state->is_spawned = true;
     serial_lock_acquire();
-    RAISE(spawn, this_group, launch->cores, launch->kernel, spawn_state->is_resident, site);
-    group_start(this_group, launch);
+    RAISE(spawn, spawn_state->group, launch->cores, launch->kernel, spawn_state->is_resident, site);
+    group_start(spawn_state->group, launch);
     serial_lock_release();
 }
 
@@ -106,23 +104,23 @@ static uint64_t require_started(const struct spawn_state *spawn_state, uint64_t 
     if (!spawn_state->is_spawned) {
         fault_raise(KIND_ATHREAD_MISUSE, site, "join each spawn once", "%s with nothing running", call);
     }
-    return group_started(this_group) & cores;
+    return group_started(spawn_state->group) & cores;
 }
 
 void spawn_state_join(struct spawn_state *spawn_state, uint64_t cores, const char *call, site_t site)
 {
     cores = require_started(spawn_state, cores, call, site);
-    group_wait(this_group, cores, site);
+    group_wait(spawn_state->group, cores, site);
     spawn_state->created &= ~cores;
-    spawn_state->is_spawned = group_started(this_group) != 0;
+    spawn_state->is_spawned = group_started(spawn_state->group) != 0;
     serial_lock_acquire();
-    RAISE(join, this_group, cores, site);
+    RAISE(join, spawn_state->group, cores, site);
     serial_lock_release();
 }
 
 bool spawn_state_try_join(struct spawn_state *spawn_state, uint64_t cores, const char *call, site_t site)
 {
-    if (group_unfinished(this_group) & require_started(spawn_state, cores, call, site)) {
+    if (group_unfinished(spawn_state->group) & require_started(spawn_state, cores, call, site)) {
         spawn_state->trying_since = idle_turn(spawn_state->trying_since, site);
         poll_turn();
         return false;

@@ -6,6 +6,7 @@
 #include "engine/group.h"
 
 struct spawn_state {
+    struct group *group;
     bool is_spawned;  /* and not yet joined */
     bool is_resident; /* between athread_enter64 and athread_leave64 */
     uint64_t usable;
@@ -18,7 +19,11 @@ struct spawn_state {
     atomic_long next_task;
 };
 
-/* The calling master's; it stops the program if that has not called athread_init. `call` names the caller. */
+/* The chip's module defines this, for a master that has not called athread_init. It stops the program, or does
+ * what athread_init would have done. */
+void spawn_state_missing(const char *call, site_t site);
+
+/* The calling master's. `call` names the caller. */
 struct spawn_state *spawn_state_require(const char *call, site_t site);
 
 /* NULL before athread_init. */
@@ -27,7 +32,11 @@ struct spawn_state *spawn_state_if_any(void);
 /* The cores that bsub -cgsp gives each group. */
 uint64_t spawn_state_granted(void);
 
-void spawn_state_init(site_t site);
+struct spawn_state *spawn_state_of(const struct group *group);
+
+/* For a group that has a new master. */
+void spawn_state_reset(struct group *group);
+
 void spawn_state_halt(site_t site);
 
 /* These stop the program if a core is still to be joined, or none is. */

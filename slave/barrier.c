@@ -1,6 +1,8 @@
 /* Row and column barriers. The barrier of a row or column is one atomic word, with a byte for each of its
  * cores: the mask of participants that the core has arrived with, or 0. A meeting is complete when all the
  * cores in a mask have arrived with that mask. */
+#include "slave/barrier.h"
+
 #include "athread/sw26010/slave.h"
 #include "dma/queue.h"
 #include "engine/fault/fault.h"
@@ -178,16 +180,25 @@ static bool barrier_withdraw(struct core *core, const struct wait *wait)
                                                    memory_order_relaxed);
 }
 
-static void meet(unsigned columns, unsigned rows, site_t site)
+static inline void begin(site_t site)
 {
-    static const struct wait_kind at_barrier = {0, barrier_reach, barrier_describe, barrier_advise,
-                                                barrier_withdraw};
-    struct core *core = this_core;
     module_flush(site);
     if (dma_is_pending()) {
         dma_pass_time();
     }
-    RAISE(barrier_arrived, core, site);
+    RAISE(barrier_arrived, this_core, site);
+}
+
+void barrier_begin(site_t site)
+{
+    begin(site);
+}
+
+static inline void meet_as(const struct wait_kind *kind, int64_t value, unsigned columns, unsigned rows,
+                           site_t site)
+{
+    struct core *core = this_core;
+    begin(site);
     uint64_t released = columns ? arrive_in_row(core->group, core->number, columns, rows)
                                 : arrive_in_column(core->group, core->number, rows);
     uint64_t own = core_bit(core->number);
@@ -195,9 +206,43 @@ static void meet(unsigned columns, unsigned rows, site_t site)
         cores_wake(core->group, released & ~own);
     }
     if (!(released & own)) {
-        core_block(&at_barrier, site, columns << CHIP_SIDE | rows);
+        core_block(kind, site, value);
     }
     RAISE(barrier_left, core, site);
+}
+
+static void meet(unsigned columns, unsigned rows, site_t site)
+{
+    static const struct wait_kind at_barrier = {0, barrier_reach, barrier_describe, barrier_advise,
+                                                barrier_withdraw};
+    meet_as(&at_barrier, columns << CHIP_SIDE | rows, columns, rows, site);
+}
+
+static void set_describe(struct core *core, const struct wait *wait, char text[FINDING_TEXT_BYTES])
+{
+    (void)core;
+    char cores[RANGES_BYTES];
+    snprintf(text, FINDING_TEXT_BYTES, "at a barrier of %s", cores_text((uint64_t)wait->value, cores));
+}
+
+static void set_advise(struct core *core, const struct wait *wait, struct finding *finding)
+{
+    (void)core;
+    (void)wait;
+    finding_help(finding, "every core of a barrier's scope must reach it, even one without work");
+}
+
+void barrier_meet(uint64_t cores, site_t site)
+{
+    static const struct wait_kind at_barrier = {0, barrier_reach, set_describe, set_advise, barrier_withdraw};
+    int row = this_core->number / CHIP_SIDE;
+    int column = this_core->number % CHIP_SIDE;
+    unsigned columns = mask_of(cores, row);
+    /* The product gathers the lowest bit of each byte in the top byte. */
+    unsigned rows = (cores >> column & cores_in_column(0, ALL)) * UINT64_C(0x0102040810204080) >> 56;
+    bool is_one_row = rows == 1U << row;
+    bool is_one_column = columns == 1U << column && !is_one_row;
+    meet_as(&at_barrier, (int64_t)cores, is_one_column ? 0 : columns, is_one_row ? 0 : rows, site);
 }
 
 static inline unsigned with_caller(int mask, bool in_row, site_t site)

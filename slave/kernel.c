@@ -19,7 +19,6 @@ _Thread_local long __my_tid IN_LDM_AT(0x60);
 _Thread_local _Alignas(CACHE_LINE_BYTES) struct swemu_ports swemu_ports;
 
 static _Thread_local atomic_int logical_id = -1; /* for other cores to read: a program may overwrite _MYID */
-static _Thread_local const struct launch *own_launch;
 
 static void prepare(struct group *group)
 {
@@ -43,7 +42,7 @@ static void init_core(void)
 static int id_in(const struct launch *launch, int number)
 {
     return launch->cores == UINT64_MAX
-               ? number
+               ? launch->first_id + number
                : launch->first_id + __builtin_popcountll(launch->cores & (core_bit(number) - 1));
 }
 
@@ -72,8 +71,7 @@ static void construct_variables(void)
 
 static void run(const struct launch *launch)
 {
-    bool is_first = !own_launch;
-    own_launch = launch;
+    bool is_first = LOAD_RELAXED(logical_id) < 0;
     _MYID = id_in(launch, this_core->number);
     STORE_RELAXED(logical_id, _MYID);
     if (UNLIKELY(listener)) {
@@ -147,8 +145,8 @@ int slave_athread_get_id(int core)
         return -1;
     }
     /* A core of the same launch may not have begun yet. */
-    if (own_launch->cores & core_bit(core)) {
-        return id_in(own_launch, core);
+    if (core_launch()->cores & core_bit(core)) {
+        return id_in(core_launch(), core);
     }
     return LOAD_RELAXED(*(atomic_int *)core_local(this_core->group->cores[core], &logical_id));
 }
@@ -160,7 +158,7 @@ int slave_athread_get_core(int id)
     }
     /* Another launch may have used the same ids, so the caller's own comes first. */
     for (int pass = 0; pass < 2; pass++) {
-        for (uint64_t rest = pass == 0 ? own_launch->cores : ~own_launch->cores; rest;) {
+        for (uint64_t rest = pass == 0 ? core_launch()->cores : ~core_launch()->cores; rest;) {
             int core = cores_take(&rest);
             if (slave_athread_get_id(core) == id) {
                 return core;

@@ -161,8 +161,9 @@ class FaultStop(gdb.Breakpoint):
 def switch_to_culprit() -> None:
     """A deadlock or a timeout is reported by the watchdog, whose own thread is of no interest."""
     culprits = int(gdb.parse_and_eval("*(unsigned long long *)&swemu_debug_culprits"))
+    known_group = int(gdb.parse_and_eval("*(int *)&swemu_debug_culprit_group"))
     guilty = [(group, core) for (group, _), cores in cores_by_place().items() for core in cores
-              if culprits >> core & 1]
+              if culprits >> core & 1 and known_group in (group, -1)]
     if guilty:
         switch_to_core(*min(guilty))
     else:

@@ -6,6 +6,9 @@
 #include "engine/fault/fault.h"
 #include "engine/group_table.h"
 
+#include <limits.h>
+#include <string.h>
+
 struct pe_snapshot {
     enum wait_reach reach;
     unsigned waits;
@@ -19,7 +22,13 @@ struct group_snapshot {
     struct pe_snapshot pes[PE_COUNT];
 };
 
-static struct group_snapshot first_snapshots[CHIP_MOST_GROUPS];
+/* Groups that are judged together, and what was last seen of them: one group, or a whole team. */
+struct suspects {
+    struct group_scheduler *first;
+    struct group_scheduler *end;
+    bool was_stuck;
+    struct group_snapshot before[CHIP_MOST_GROUPS];
+};
 
 static struct pe_snapshot snapshot_of(struct activity *activity, struct core *core)
 {
@@ -36,14 +45,14 @@ static bool others_are_running(const struct group_scheduler *scheduler)
 {
     struct group *group;
     for (int number = 0; (group = group_numbered(number)); number++) {
-        if (group != &scheduler->group && group_unfinished(group)) {
+        if (scheduler_of(group)->leader != scheduler->leader && group_unfinished(group)) {
             return true;
         }
     }
     return external_writers_include_threads() || external_writers_include_handlers();
 }
 
-/* Whether something besides the group and its master could still end the wait of a PE numbered below `pes`.
+/* Whether something besides the team and its master could still end the wait of a PE numbered below `pes`.
  */
 static bool has_other_writers(struct group_scheduler *scheduler, const struct group_snapshot *snapshot,
                               int pes)
@@ -91,14 +100,27 @@ static enum counts compare_with_counter(struct activity *reader, struct activity
     return flags & SWEMU_SPIN_WORD_ONLY ? COUNTS_UNREAD : COUNTS_PERHAPS_READ;
 }
 
+static enum counts compare_team_with_counter(struct group_scheduler *leader, struct activity *writer)
+{
+    enum counts worst = COUNTS_UNREAD;
+    for (struct group_scheduler *member = leader; member < team_end(leader); member++) {
+        uint64_t cores = group_unfinished(&member->group);
+        for (int pe = 0; pe < PE_COUNT; pe++) {
+            struct activity *reader = spin_of(member, cores, pe);
+            enum counts own = reader ? compare_with_counter(reader, writer) : COUNTS_UNREAD;
+            worst = own > worst ? own : worst;
+        }
+    }
+    return worst;
+}
+
 static enum counts classify_counts(struct group_scheduler *scheduler, uint64_t cores)
 {
     enum counts worst = COUNTS_UNREAD;
     for (int pe = 0; pe < PE_COUNT; pe++) {
         struct activity *writer = spin_of(scheduler, cores, pe);
-        for (int other = 0; writer && LOAD_RELAXED(writer->counter) && other < PE_COUNT; other++) {
-            struct activity *reader = spin_of(scheduler, cores, other);
-            enum counts own = reader ? compare_with_counter(reader, writer) : COUNTS_UNREAD;
+        if (writer && LOAD_RELAXED(writer->counter)) {
+            enum counts own = compare_team_with_counter(scheduler->leader, writer);
             worst = own > worst ? own : worst;
         }
     }
@@ -125,7 +147,7 @@ static enum progress compare(const struct pe_snapshot *before, const struct pe_s
 }
 
 static enum progress compare_snapshots(struct group_scheduler *scheduler, const struct group_snapshot *before,
-                                       const struct group_snapshot *now)
+                                       const struct group_snapshot *now, bool with_whole_team)
 {
     if (!before->valid || before->launches != now->launches || before->unfinished != now->unfinished) {
         return MOVED;
@@ -138,6 +160,9 @@ static enum progress compare_snapshots(struct group_scheduler *scheduler, const 
         progress = own < progress ? own : progress;
         master_matters |= now->pes[number].reach >= REACH_MASTER;
     }
+    if (master_matters && !with_whole_team) {
+        return MOVED;
+    }
     if (master_matters) {
         enum progress own = compare(&before->pes[PE_MASTER], &now->pes[PE_MASTER]);
         progress = own < progress ? own : progress;
@@ -149,37 +174,82 @@ static enum progress compare_snapshots(struct group_scheduler *scheduler, const 
     return progress;
 }
 
-static _Noreturn void report(struct group_scheduler *scheduler)
+static int most_blame(struct group_scheduler *scheduler)
 {
+    int most = INT_MIN;
+    for (uint64_t rest = group_unfinished(&scheduler->group); rest;) {
+        const struct wait_kind *kind = LOAD_RELAXED(scheduler->fibers[cores_take(&rest)].activity.kind);
+        most = kind && kind->blame > most ? kind->blame : most;
+    }
+    return most;
+}
+
+static _Noreturn void report(const struct suspects *suspects)
+{
+    struct group_scheduler *culprit = suspects->first;
+    for (struct group_scheduler *other = culprit + 1; other < suspects->end; other++) {
+        culprit = most_blame(other) > most_blame(culprit) ? other : culprit;
+    }
     struct finding *finding = fault_begin(KIND_DEADLOCK, NULL, "deadlock");
-    status_explain_deadlock(scheduler, finding);
+    fault_blame_group(finding, &culprit->group);
+    status_explain_deadlock(culprit, finding);
     fault_end(finding);
 }
 
-void deadlock_check(struct group_scheduler *scheduler, bool queued)
+static void take_snapshot(struct group_scheduler *scheduler, struct group_snapshot *now)
 {
-    struct group_snapshot *before = &first_snapshots[scheduler->group.number];
-    if (queued || !LOAD_RELAXED(scheduler->started)) {
-        before->valid = false;
+    *now = (struct group_snapshot){.valid = true,
+                                   .launches = LOAD_RELAXED(scheduler->launches),
+                                   .unfinished = group_unfinished(&scheduler->group)};
+    for (uint64_t rest = now->unfinished; rest;) {
+        struct fiber *fiber = &scheduler->fibers[cores_take(&rest)];
+        now->pes[fiber->core.number] = snapshot_of(&fiber->activity, &fiber->core);
+    }
+    now->pes[PE_MASTER] = snapshot_of(activity_of(scheduler, PE_MASTER), NULL);
+}
+
+static void judge(struct suspects *suspects, struct group_scheduler *first, struct group_scheduler *end,
+                  unsigned queued)
+{
+    suspects->first = first;
+    suspects->end = end;
+    int count = (int)(end - first);
+    bool is_started = false;
+    for (int i = 0; i < count; i++) {
+        is_started |= LOAD_RELAXED(first[i].started) != 0;
+    }
+    if (!is_started || queued >> first->group.number & ((1U << count) - 1)) {
+        suspects->before[0].valid = false;
         return;
     }
-    struct group_snapshot now = {.valid = true,
-                                 .launches = LOAD_RELAXED(scheduler->launches),
-                                 .unfinished = group_unfinished(&scheduler->group)};
-    for (uint64_t rest = now.unfinished; rest;) {
-        struct fiber *fiber = &scheduler->fibers[cores_take(&rest)];
-        now.pes[fiber->core.number] = snapshot_of(&fiber->activity, &fiber->core);
+    struct group_snapshot now[CHIP_MOST_GROUPS];
+    bool is_whole_team = first == first->leader && end == team_end(first);
+    enum progress progress = STUCK;
+    for (int i = 0; i < count; i++) {
+        take_snapshot(&first[i], &now[i]);
+        enum progress own = compare_snapshots(&first[i], &suspects->before[i], &now[i], is_whole_team);
+        progress = own < progress ? own : progress;
     }
-    now.pes[PE_MASTER] = snapshot_of(&scheduler->master_activity, NULL);
     /* Another thread may have written the word and exited just before the threads were counted, so two
-     * comparisons in a row must find the group stuck. */
-    static bool was_stuck[CHIP_MOST_GROUPS];
-    enum progress progress = compare_snapshots(scheduler, before, &now);
-    if (progress == STUCK && was_stuck[scheduler->group.number]) {
-        report(scheduler);
+     * comparisons in a row must find the groups stuck. */
+    if (progress == STUCK && suspects->was_stuck) {
+        report(suspects);
     }
     if (progress != UNDECIDED) {
-        was_stuck[scheduler->group.number] = progress == STUCK;
-        *before = now;
+        suspects->was_stuck = progress == STUCK;
+        memcpy(suspects->before, now, (size_t)count * sizeof *now);
+    }
+}
+
+void deadlock_check(struct group_scheduler *leader, unsigned queued)
+{
+    static struct suspects groups[CHIP_MOST_GROUPS];
+    static struct suspects team; /* a process has at most one of several groups */
+    struct group_scheduler *end = team_end(leader);
+    for (struct group_scheduler *member = leader; member < end; member++) {
+        judge(&groups[member->group.number], member, member + 1, queued);
+    }
+    if (end > leader + 1) {
+        judge(&team, leader, end, queued);
     }
 }

@@ -7,8 +7,9 @@
 
 #include "engine/state.h"
 
-/* Raises the fault if there is one. `queued` says that a transfer or a message is still on its way. */
-void deadlock_check(struct group_scheduler *scheduler, bool queued);
+/* Stops the program if a group of the team is in a deadlock, alone or with the others. `queued` has a bit for
+ * each group in which a core has work queued that is still to be done. */
+void deadlock_check(struct group_scheduler *leader, unsigned queued);
 
 /* Whether one of these cores, or the master, spins on a variable in which a spin counts its turns. */
 bool deadlock_is_count_watched(struct group_scheduler *scheduler, uint64_t cores);

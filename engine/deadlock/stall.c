@@ -32,10 +32,10 @@ struct stall_history {
 };
 
 static struct watch {
-    bool has_reported;
+    bool has_reported; /* in a leader's */
     unsigned launches;
     uint64_t unfinished;
-    int64_t last_check;
+    int64_t last_check; /* in a leader's */
     struct stall_history pes[PE_COUNT];
 } watches[CHIP_MOST_GROUPS];
 
@@ -134,34 +134,59 @@ static void start_afresh(struct group_scheduler *scheduler, struct watch *watch,
     }
 }
 
-void stall_check(struct group_scheduler *scheduler, int64_t now)
+enum stall {
+    GETTING_ON,
+    ALL_WAIT,
+    ONE_HOLDS_ALL, /* under a listener, a core without wait points keeps the others from running */
+};
+
+static enum stall follow_cores(struct group_scheduler *scheduler, int64_t now)
 {
     struct watch *watch = &watches[scheduler->group.number];
-    if (watch->has_reported || !LOAD_RELAXED(scheduler->started) ||
-        now - watch->last_check < wait_patience() / CHECKS_PER_PERIOD) {
-        return;
-    }
-    watch->last_check = now;
     unsigned launches = LOAD_RELAXED(scheduler->launches);
     uint64_t unfinished = group_unfinished(&scheduler->group);
     if (launches != watch->launches || unfinished != watch->unfinished) {
         watch->launches = launches;
         watch->unfinished = unfinished;
         start_afresh(scheduler, watch, now);
-        return;
+        return GETTING_ON;
     }
     bool all_wait = true;
-    bool one_holds_all =
-        false; /* under a listener, a core without wait points keeps the others from running */
     for (uint64_t rest = unfinished; rest;) {
         int number = cores_take(&rest);
         bool waits = follow(scheduler, number, now);
         all_wait &= waits;
-        one_holds_all |= listener && waits && watch->pes[number].repeats >= LEAST_REPEATS;
+        if (listener && waits && watch->pes[number].repeats >= LEAST_REPEATS) {
+            return ONE_HOLDS_ALL;
+        }
     }
-    all_wait &= follow(scheduler, PE_MASTER, now);
-    if (one_holds_all || (all_wait && !deadlock_is_count_watched(scheduler, unfinished))) {
-        watch->has_reported = true;
-        report(scheduler, watch);
+    return all_wait && !deadlock_is_count_watched(scheduler, unfinished) ? ALL_WAIT : GETTING_ON;
+}
+
+void stall_check(struct group_scheduler *leader, int64_t now)
+{
+    struct watch *watch = &watches[leader->group.number];
+    struct group_scheduler *end = team_end(leader);
+    bool is_started = false;
+    for (struct group_scheduler *member = leader; member < end; member++) {
+        is_started |= LOAD_RELAXED(member->started) != 0;
+    }
+    if (watch->has_reported || !is_started || now - watch->last_check < wait_patience() / CHECKS_PER_PERIOD) {
+        return;
+    }
+    watch->last_check = now;
+    bool all_wait = true;
+    bool one_holds_all = false;
+    for (struct group_scheduler *member = leader; member < end; member++) {
+        enum stall stall = follow_cores(member, now);
+        all_wait &= stall == ALL_WAIT;
+        one_holds_all |= stall == ONE_HOLDS_ALL;
+    }
+    all_wait &= follow(leader, PE_MASTER, now);
+    watch->has_reported = all_wait || one_holds_all;
+    for (struct group_scheduler *member = leader; member < end && watch->has_reported; member++) {
+        if (LOAD_RELAXED(member->started)) {
+            report(member, &watches[member->group.number]);
+        }
     }
 }

@@ -6,6 +6,6 @@
 #include "engine/state.h"
 
 /* On the watchdog, as often as it likes. */
-void stall_check(struct group_scheduler *scheduler, int64_t now);
+void stall_check(struct group_scheduler *leader, int64_t now);
 
 #endif

@@ -51,10 +51,10 @@ static void take_samples(struct group_scheduler *scheduler, const struct evidenc
     if (process_is_debugged()) {
         return;
     }
-    sample_ask(scheduler, PE_MASTER, SAMPLE_WHEN_RUNNING);
+    sample_ask(scheduler->leader, PE_MASTER, SAMPLE_WHEN_RUNNING);
     for (int tick = 0; tick < CORE_TICKS; tick++) {
         bool is_pending =
-            tick < MASTER_TICKS && evidence->is_computing[PE_MASTER] && !sample_answer(scheduler, PE_MASTER);
+            tick < MASTER_TICKS && evidence->is_computing[PE_MASTER] && !sample_answer(scheduler->leader, PE_MASTER);
         for (uint64_t rest = group_unfinished(&scheduler->group); rest;) {
             int number = cores_take(&rest);
             if (tick == 0 || !sample_answer(scheduler, number)) {
@@ -73,6 +73,7 @@ static void take_samples(struct group_scheduler *scheduler, const struct evidenc
 /* Fills in all but the set of cores. */
 static struct core_set state_of(struct group_scheduler *scheduler, int pe, const struct evidence *evidence)
 {
+    scheduler = pe == PE_MASTER ? scheduler->leader : scheduler;
     struct core_set set = {.first = pe_core(scheduler, pe),
                            .wait = activity_wait(activity_of(scheduler, pe))};
     const struct sample *sample = sample_answer(scheduler, pe);

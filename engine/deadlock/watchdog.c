@@ -54,6 +54,9 @@ static void watch_queue(struct group_scheduler *scheduler, struct run_queue *que
 {
     struct last_progress *last = &progress_of_queues[scheduler->group.number][queue->number];
     struct worker *owner = atomic_load_explicit(&queue->owner, memory_order_acquire);
+    if (!owner && LOAD_RELAXED(scheduler->leader->is_taking_turns)) {
+        owner = &scheduler->master;
+    }
     struct fiber *current = owner ? LOAD_RELAXED(owner->current) : NULL;
     unsigned switches = owner ? LOAD_RELAXED(owner->switches)
                               : LOAD_RELAXED(scheduler->master.switches) + LOAD_RELAXED(scheduler->launches);
@@ -85,14 +88,20 @@ static bool serve_cores(struct group_scheduler *scheduler, int64_t now)
     return queued;
 }
 
-static void watch(struct group_scheduler *scheduler, int64_t now, bool thoroughly)
+static void watch_team(struct group_scheduler *leader, int64_t now, bool thoroughly)
 {
-    for (int queue = 0; queue < scheduler->queue_count; queue++) {
-        watch_queue(scheduler, &scheduler->queues[queue], now);
+    unsigned queued = 0;
+    for (struct group_scheduler *member = leader; member < team_end(leader); member++) {
+        for (int queue = 0; queue < member->queue_count; queue++) {
+            watch_queue(member, &member->queues[queue], now);
+        }
+        if (thoroughly && !fault_is_pending() && serve_cores(member, now)) {
+            queued |= 1U << member->group.number;
+        }
     }
     if (thoroughly && !fault_is_pending()) {
-        deadlock_check(scheduler, serve_cores(scheduler, now));
-        stall_check(scheduler, now);
+        deadlock_check(leader, queued);
+        stall_check(leader, now);
     }
 }
 
@@ -160,7 +169,9 @@ static void *watchdog(void *unused)
         }
         struct group *group;
         for (int number = 0; (group = group_numbered(number)); number++) {
-            watch(scheduler_of(group), now, thoroughly);
+            if (scheduler_of(group)->leader == scheduler_of(group)) {
+                watch_team(scheduler_of(group), now, thoroughly);
+            }
         }
         wait_for_tick(now);
     }

@@ -87,6 +87,7 @@ static bool is_first_rank(const struct finding *finding)
 
 /* A debugger stops here, and goes to one of these cores. */
 EXPORTED uint64_t swemu_debug_culprits;
+EXPORTED int swemu_debug_culprit_group = -1; /* if it is known */
 EXPORTED void swemu_debug_fault(void) __attribute__((noinline));
 
 void swemu_debug_fault(void)
@@ -163,6 +164,14 @@ void fault_await(void)
     stop(NULL);
 }
 
+void fault_blame_group(struct finding *finding, const struct group *group)
+{
+    swemu_debug_culprit_group = group->number;
+    if (has_team(scheduler_of(group))) {
+        finding_note(finding, (struct place){0}, "these cores are in core group %d", group->number);
+    }
+}
+
 static struct finding *begin(enum kind kind, site_t site, const char *format, va_list arguments)
 {
     if (exits_here) {
@@ -177,7 +186,7 @@ static struct finding *begin(enum kind kind, site_t site, const char *format, va
         for (unsigned turn = 0; atomic_load_explicit(&stage, memory_order_acquire) == CLAIMED; turn++) {
             relax(turn);
         }
-        if (this_core && first_core && kind == first.kind && site == first_site) {
+        if (this_core && first_core && this_core->group == first_core->group && kind == first.kind && site == first_site) {
             atomic_fetch_or_explicit(&cores_at_site, core_bit(this_core->number), memory_order_relaxed);
         }
         stop(site);
@@ -194,6 +203,9 @@ static struct finding *begin(enum kind kind, site_t site, const char *format, va
     atomic_store_explicit(&stage, BEGUN, memory_order_seq_cst);
     watchdog_alert();
     first.place = site_place(site);
+    if (this_core) {
+        fault_blame_group(&first, this_core->group);
+    }
     return &first;
 }
 

@@ -17,6 +17,9 @@ _Noreturn void fault_end(struct finding *finding) __attribute__((cold));
 _Noreturn void fault_raise(enum kind kind, site_t site, const char *help, const char *format, ...)
     __attribute__((format(printf, 4, 5), cold));
 
+/* Says which group the fault's cores are in. fault_begin does so itself on a core. */
+void fault_blame_group(struct finding *finding, const struct group *group);
+
 bool fault_is_pending(void);
 
 /* Waits for a pending fault to end the process. */

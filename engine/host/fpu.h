@@ -14,6 +14,7 @@ struct fpu_state {
 };
 
 #define FPU_DEFAULT ((struct fpu_state){0x1f80, 0x37f, 0})
+#define FPU_FLUSHING ((struct fpu_state){0x9fc0, 0x37f, 0}) /* with FTZ and DAZ */
 
 static inline struct fpu_state fpu_save(void)
 {
@@ -49,6 +50,7 @@ struct fpu_state {
 };
 
 #define FPU_DEFAULT ((struct fpu_state){0, 0})
+#define FPU_FLUSHING ((struct fpu_state){1 << 24, 0}) /* with FZ */
 
 static inline struct fpu_state fpu_save(void)
 {
@@ -69,5 +71,15 @@ static inline void fpu_restore(struct fpu_state state)
 }
 
 #endif
+
+/* The link defines these if that side has code that was compiled with -mftz. */
+extern const char swemu_master_flushes_denormals __attribute__((weak, visibility("default")));
+extern const char swemu_slaves_flush_denormals __attribute__((weak, visibility("default")));
+
+/* The state in which every core starts. */
+static inline struct fpu_state fpu_of_cores(void)
+{
+    return &swemu_slaves_flush_denormals ? FPU_FLUSHING : FPU_DEFAULT;
+}
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "abi/options.h"
 #include "engine/events.h"
+#include "engine/group_table.h"
 #include "engine/host/lock.h"
 #include "engine/host/quota.h"
 #include "engine/process.h"
@@ -156,9 +157,9 @@ int placement_add_group(int group)
         find_cpus();
         take_share();
     }
-    int count = LOAD_RELAXED(crowded) ? 1
-                : group == 0          ? usable_cpus
-                                      : (usable_cpus + this_chip->groups - 1) / this_chip->groups;
+    /* Group 0 may run alone, so it has a worker for each CPU. The rest of a team have as many between them. */
+    int sharers = groups_per_rank > 1 ? groups_per_rank - 1 : this_chip->groups;
+    int count = LOAD_RELAXED(crowded) ? 1 : group == 0 ? usable_cpus : (usable_cpus + sharers - 1) / sharers;
     count = lesser(count, MOST_DEFAULT_WORKERS);
     count = (int)option_number(OPTION_WORKERS, 1, CHIP_CORES, count);
     count = needs_own_threads() ? CHIP_CORES : listener ? 1 : count;

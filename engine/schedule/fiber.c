@@ -51,7 +51,7 @@ static void fiber_main(void)
     struct fiber *fiber = fiber_of(this_core);
     char overrun_room[OVERRUN_ROOM_BYTES];
     fiber->stack_top = overrun_room + sizeof overrun_room;
-    fpu_restore(FPU_DEFAULT);
+    fpu_restore(fpu_of_cores());
     if (_setjmp(fiber->between_kernels) == 0) {
         services->init_core();
     } else {

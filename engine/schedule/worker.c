@@ -103,7 +103,7 @@ static void *work(void *argument)
     worker->context.thread_pointer = __builtin_thread_pointer();
     thread_prepare_for_crash();
     sample_register(worker);
-    fpu_restore(FPU_DEFAULT);
+    fpu_restore(fpu_of_cores());
     for (;;) {
         /* run_queue_hand_over holds the lock until the assignment is whole. */
         lock_acquire(&scheduler->workers_lock);
@@ -173,14 +173,14 @@ static struct fpu_state master_arrive(struct group_scheduler *scheduler)
     scheduler->master.context.thread_pointer = __builtin_thread_pointer();
     STORE_RELAXED(scheduler->master.queue, &scheduler->queues[0]);
     struct fpu_state own = fpu_save();
-    fpu_restore(FPU_DEFAULT);
+    fpu_restore(fpu_of_cores());
     return own;
 }
 
 void master_work(struct group_scheduler *scheduler)
 {
     struct worker *master = &scheduler->master;
-    if (!scheduler->on_own_threads) {
+    if (!scheduler->on_own_threads && scheduler == scheduler->leader) {
         placement_steer_master(scheduler->group.number, scheduler->queue_count);
         struct fpu_state own = master_arrive(scheduler);
         set_owner(&scheduler->queues[0], master);
@@ -195,7 +195,7 @@ void master_work(struct group_scheduler *scheduler)
     }
 }
 
-void master_yield(struct group_scheduler *scheduler)
+static void yield_to_group(struct group_scheduler *scheduler)
 {
     struct run_queue *queue = &scheduler->queues[0];
     if (scheduler->on_own_threads) {
@@ -212,5 +212,14 @@ void master_yield(struct group_scheduler *scheduler)
         /* Running a core here could hang, if it waited for the master in code without wait points. A failure
          * is the watchdog's to report. */
         (void)run_queue_hand_over(scheduler, queue);
+    }
+}
+
+void master_yield(struct group_scheduler *leader)
+{
+    for (struct group_scheduler *member = leader; member < team_end(leader); member++) {
+        if (LOAD_RELAXED(member->busy_queues) > 0) {
+            yield_to_group(member);
+        }
     }
 }

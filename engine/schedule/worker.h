@@ -13,7 +13,7 @@ int run_queue_hand_over(struct group_scheduler *scheduler, struct run_queue *que
 /* Returns when every core has finished. */
 void master_work(struct group_scheduler *scheduler);
 
-/* Call it in each iteration of a master's wait loop, so that the cores of run queue 0 make progress. */
-void master_yield(struct group_scheduler *scheduler);
+/* Call it in each iteration of a master's wait loop, so that the cores of each run queue 0 make progress. */
+void master_yield(struct group_scheduler *leader);
 
 #endif
