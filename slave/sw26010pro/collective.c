@@ -126,7 +126,7 @@ static const struct {
     /* clang-format on */
 };
 
-DEFINE_CALL(int slave_CRTS_scoll_redurt(void *source, void *destination, int count, int type, int operation,
+DEFINE_CALL(int slave___swemu_redurt(void *source, void *destination, int count, int type, int operation,
                                         void *scratch, int scratch_items))
 {
     (void)scratch;
@@ -175,12 +175,12 @@ static int exchange(void *source, void *destination, int block_bytes, site_t sit
     return end(parts, site);
 }
 
-DEFINE_CALL(int slave_CRTS_scoll_alltoall(void *source, void *destination, int block_bytes))
+DEFINE_CALL(int slave___swemu_alltoall(void *source, void *destination, int block_bytes))
 {
     return exchange(source, destination, block_bytes, CALLER_SITE());
 }
 
-DEFINE_CALL(void slave_CRTS_scoll_alltoall_inplace(void *data, int block_bytes, void *scratch, int scratch_items))
+DEFINE_CALL(void slave___swemu_alltoall_inplace(void *data, int block_bytes, void *scratch, int scratch_items))
 {
     (void)scratch;
     (void)scratch_items;

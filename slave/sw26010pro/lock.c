@@ -90,7 +90,7 @@ static int take_word(volatile int64_t *word, const struct wait_kind *kind, const
             if (dma_is_pending()) {
                 dma_pass_time();
             }
-            RAISE(wait_point, this_core, word, 0, site);
+            RAISE(wait_point, this_core, WAIT_POINT_SPIN, word, 0, site);
         }
         spin_turn(&spin, again);
     }
