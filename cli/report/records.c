@@ -28,7 +28,8 @@ static struct record parse(const char *text, size_t bytes)
     const json_t *first = json_array_get(record.lines, 0);
     record.rank = (int)record_get_number(first, "rank");
     record.program = record_get_text(first, "program");
-    record.is_foreign = first ? record_get_number(first, "version") != RECORD_VERSION : bytes && *text != '{';
+    record.is_foreign =
+        first ? record_get_number(first, "version") != RECORD_VERSION : strchr(text, '\n') != NULL;
     record.is_truncated = !first || next != text + bytes;
     if (record.is_foreign) {
         json_array_clear(record.lines);
