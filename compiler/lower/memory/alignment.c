@@ -7,6 +7,15 @@ enum {
     SAFE_ALIGNMENT = 8 /* no instruction of the host insists on this much or less */
 };
 
+unsigned alignment_of_data(const struct unit *unit, LLVMTypeRef type, uint64_t bytes)
+{
+    bool is_aggregate =
+        LLVMGetTypeKind(type) == LLVMArrayTypeKind || LLVMGetTypeKind(type) == LLVMStructTypeKind;
+    bool holds_a_vector = bytes >= unit->chip->vector_bytes;
+    return MAX(holds_a_vector ? unit->chip->vector_bytes : 1,
+               holds_a_vector || is_aggregate ? unit->data_alignment : 1);
+}
+
 void alignment_raise_globals(const struct unit *unit, LLVMModuleRef module)
 {
     IR_EACH_GLOBAL (global, module) {
@@ -14,9 +23,12 @@ void alignment_raise_globals(const struct unit *unit, LLVMModuleRef module)
         bool packed_by_user = section && *section && !g_str_has_prefix(section, "swemu") &&
                               !g_str_has_prefix(section, ".tdata_") && !g_str_has_prefix(section, ".ldm");
         if (!LLVMIsDeclaration(global) && LLVMGetLinkage(global) != LLVMPrivateLinkage && !packed_by_user &&
-            !g_str_has_prefix(ir_name(global), "llvm.") &&
-            ir_bytes(module, LLVMGlobalGetValueType(global)) >= unit->chip->vector_bytes) {
-            LLVMSetAlignment(global, MAX(LLVMGetAlignment(global), unit->chip->vector_bytes));
+            !g_str_has_prefix(ir_name(global), "llvm.")) {
+            LLVMTypeRef type = LLVMGlobalGetValueType(global);
+            unsigned least = alignment_of_data(unit, type, ir_bytes(module, type));
+            if (least > MAX(LLVMGetAlignment(global), 1)) {
+                LLVMSetAlignment(global, least);
+            }
         }
     }
 }

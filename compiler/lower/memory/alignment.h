@@ -7,8 +7,10 @@
 
 #include <llvm-c/Types.h>
 
-/* Programs load vectors from arrays that they never aligned, because the machine's compiler does it for them.
- */
+/* The least alignment of a variable. Programs load vectors from arrays that they never aligned, because the
+ * machine's compiler does it for them. -faddress_align asks for more, of every array and struct. */
+unsigned alignment_of_data(const struct unit *unit, LLVMTypeRef type, uint64_t bytes);
+
 void alignment_raise_globals(const struct unit *unit, LLVMModuleRef module);
 
 /* Keeps a misaligned vector from trapping on the host: the master allows it, and malloc here aligns to only

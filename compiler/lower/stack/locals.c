@@ -2,6 +2,7 @@
 
 #include "chip/chip.h"
 #include "compiler/ir/marks.h"
+#include "compiler/lower/memory/alignment.h"
 
 #include <llvm-c/DebugInfo.h>
 #include <llvm/Config/llvm-config.h>
@@ -213,9 +214,9 @@ static void describe_function(const struct unit *unit, LLVMValueRef function, GP
         if (local->zeroed && !is_parameter) {
             clear(builder, alloca);
         }
-        if (local->variable_length || ir_local_bytes(alloca) >= unit->chip->vector_bytes) {
-            LLVMSetAlignment(alloca, MAX(LLVMGetAlignment(alloca), unit->chip->vector_bytes));
-        }
+        uint64_t bytes = local->variable_length ? UINT64_MAX : ir_local_bytes(alloca);
+        LLVMSetAlignment(alloca, MAX(LLVMGetAlignment(alloca),
+                                     alignment_of_data(unit, LLVMGetAllocatedType(alloca), bytes)));
     }
 }
 
