@@ -57,8 +57,8 @@ static bool is_per_core(LLVMValueRef address)
 
 static bool initialises_per_core(LLVMValueRef function)
 {
-    LLVMAttributeRef attribute = LLVMGetStringAttributeAtIndex(function, LLVMAttributeFunctionIndex,
-                                                               VARIABLE_ATTRIBUTE, strlen(VARIABLE_ATTRIBUTE));
+    LLVMAttributeRef attribute = LLVMGetStringAttributeAtIndex(
+        function, LLVMAttributeFunctionIndex, VARIABLE_ATTRIBUTE, strlen(VARIABLE_ATTRIBUTE));
     unsigned length = 0;
     const char *text = attribute ? LLVMGetStringAttributeValue(attribute, &length) : NULL;
     g_autofree char *name = g_strndup(text, length);

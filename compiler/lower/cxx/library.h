@@ -1,4 +1,5 @@
-/* The host's C++ library, which serves both sides. It is not lowered, and its code belongs to neither side. */
+/* The host's C++ library, which serves both sides. It is not lowered, and its code belongs to neither side.
+ */
 #ifndef SWEMU_COMPILER_LOWER_CXX_LIBRARY_H
 #define SWEMU_COMPILER_LOWER_CXX_LIBRARY_H
 

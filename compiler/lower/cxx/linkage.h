@@ -6,8 +6,8 @@
 #include <llvm-c/Types.h>
 
 /* Before the optimiser. An inline function that a slave's file only calls becomes static, since it gets no
- * stub, and the linker might otherwise choose it over another file's stub. A template's instance that may be a
- * kernel is kept for the master, even if every call of it is inlined. */
+ * stub, and the linker might otherwise choose it over another file's stub. A template's instance that may be
+ * a kernel is kept for the master, even if every call of it is inlined. */
 void linkage_settle_inlines(LLVMModuleRef module);
 
 /* After the functions have their prefix. Gives it to their comdat groups and to the tables of code too. */

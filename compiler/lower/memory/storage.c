@@ -4,9 +4,9 @@
 #include "compiler/diagnostic.h"
 #include "compiler/ir/constants.h"
 #include "compiler/ir/marks.h"
+#include "compiler/lower/cxx/library.h"
 #include "compiler/lower/memory/budget.h"
 #include "compiler/lower/target.h"
-#include "compiler/lower/cxx/library.h"
 
 #include <llvm-c/Comdat.h>
 #include <llvm-c/Target.h>
