@@ -345,6 +345,7 @@ static void make_bodies(struct lowering *lowering)
 
     simplify(lowering, plain);
     if (slave) {
+        observe_list_aliases(plain);
         lowering->frames = frames_choose_charged(plain, lowering->locals);
         timed = make_timed(lowering, timed);
         frames_add_fixed(plain, lowering->locals, lowering->frames, FRAME_NEEDED);

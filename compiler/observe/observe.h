@@ -18,4 +18,7 @@ void observe_accesses(const struct unit *unit, LLVMModuleRef module);
 /* Adds the calls of abi/profile_hooks.h to slave code, which is optimised but not vectorised. */
 void observe_costs(const struct unit *unit, LLVMModuleRef module);
 
+/* Tells the checker that a slave's aliases lead to checked code. Only the plain module has them. */
+void observe_list_aliases(LLVMModuleRef module);
+
 #endif

@@ -27,6 +27,14 @@ static bool may_be_kernel(LLVMValueRef function)
 
 void linkage_settle_inlines(LLVMModuleRef module)
 {
+    /* clang takes a template's static member for a constant if it has a section and no initialiser. */
+    IR_EACH_GLOBAL (global, module) {
+        bool is_merged =
+            LLVMGetLinkage(global) == LLVMLinkOnceODRLinkage || LLVMGetLinkage(global) == LLVMWeakODRLinkage;
+        if (is_merged && LLVMGetSection(global) && LLVMIsNull(LLVMGetInitializer(global))) {
+            LLVMSetGlobalConstant(global, false);
+        }
+    }
     IR_EACH_FUNCTION (function, module) {
         if (LLVMGetLinkage(function) != LLVMLinkOnceODRLinkage) {
             continue;

@@ -226,9 +226,25 @@ static void list_name(GString *text, const char *prefix, const char *name)
 }
 
 /* As assembly, the list is safe from the optimiser, and from the merging of the bodies' variables. */
+static void publish_names(LLVMModuleRef module, GString *text)
+{
+    g_string_prepend(text, ".pushsection " SWEMU_CHECKED_SECTION ",\"a\",%progbits\n");
+    g_string_append(text, ".popsection\n");
+    LLVMAppendModuleInlineAsm(module, text->str, text->len);
+}
+
+void observe_list_aliases(LLVMModuleRef module)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (LLVMValueRef alias = LLVMGetFirstGlobalAlias(module); alias; alias = LLVMGetNextGlobalAlias(alias)) {
+        list_name(text, "", ir_name(alias));
+    }
+    publish_names(module, text);
+}
+
 static void list_names(const struct unit *unit, LLVMModuleRef module)
 {
-    GString *text = g_string_new(".pushsection " SWEMU_CHECKED_SECTION ",\"a\",%progbits\n");
+    g_autoptr(GString) text = g_string_new(NULL);
     IR_EACH_FUNCTION (at, module) {
         if (unit->side == SIDE_SLAVE && !LLVMIsDeclaration(at)) {
             list_name(text, "", ir_name(at));
@@ -239,9 +255,7 @@ static void list_names(const struct unit *unit, LLVMModuleRef module)
             list_name(text, (char[]){SWEMU_CHECKED_REMOTE, '\0'}, ir_name(at));
         }
     }
-    g_string_append(text, ".popsection\n");
-    LLVMAppendModuleInlineAsm(module, text->str, text->len);
-    g_string_free(text, true);
+    publish_names(module, text);
 }
 
 void observe_accesses(const struct unit *unit, LLVMModuleRef module)
