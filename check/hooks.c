@@ -6,6 +6,7 @@
 #include "check/state.h"
 #include "check/transfer/completion.h"
 #include "check/transfer/hazard.h"
+#include "check/transfer/peers.h"
 
 /* A core yields after a count of hooks, and not on a timer, so that runs repeat exactly. */
 enum {
@@ -125,6 +126,12 @@ __attribute__((noinline)) static void access_any(struct checked_access access)
         objects_check_alignment(&self->objects, &access);
     }
     bool ldm = means_ldm(&access);
+    if (!ldm && in_slots(access.address) && peers_own(access.address)) {
+        if (access.writes && access.bytes <= this_chip->ldm_bytes) {
+            marks_set_written(access.address, access.bytes, true);
+        }
+        return;
+    }
     unsigned marks = ldm ? access_ldm(self, &access, INT64_MAX) : 0;
     if (!ldm || marks & MARK_SHARED) {
         access_shared(self, &access);
@@ -261,6 +268,9 @@ static void poll_ldm(struct checked_core *self, struct checked_access *access, i
         }
     } else {
         master_catch_up(self->transfers.master);
+        if (waits && this_chip->features & CHIP_HAS_RMA) {
+            peers_see_flag(transfers, access->address);
+        }
         if (waits && transfers->word_count) {
             transfers->idle_word = access->address;
             transfers->idle_site = access->site;
@@ -269,6 +279,9 @@ static void poll_ldm(struct checked_core *self, struct checked_access *access, i
     }
     if (access_ldm(self, access, enough) & MARK_SHARED) {
         history_acquire(self->thread.history, &self->thread.clock, access->address);
+    }
+    if (transfers->senders) {
+        peers_acquire(transfers);
     }
     if (transfers->unrecorded_gets) {
         completion_see_flag(&self->transfers, access->address, waits);
@@ -286,6 +299,8 @@ void swemu_check_poll(const char *address, const char *base, size_t bytes, unsig
     struct checked_access access = load_at(address, base, bytes, flags, site);
     if (means_ldm(&access)) {
         poll_ldm(self, &access, enough);
+    } else if (peers_own(address)) {
+        peers_see_flag(&self->transfers, address);
     } else {
         master_catch_up(self->transfers.master);
         history_acquire(self->thread.history, &self->thread.clock, address);

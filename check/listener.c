@@ -8,6 +8,7 @@
 #include "check/transfer/footprint.h"
 #include "check/transfer/hazard.h"
 #include "check/transfer/issue.h"
+#include "check/transfer/peers.h"
 #include "engine/events.h"
 #include "engine/group.h"
 #include "engine/host/lock.h"
@@ -181,6 +182,13 @@ static void object_destroyed(struct core *core, const struct ldm_object *object,
     objects_destroyed(&self->objects, object, site);
 }
 
+static void ldm_written(struct core *core, void *address, size_t bytes)
+{
+    if (core_owning(address) == core) {
+        marks_set_written(address, bytes, true);
+    }
+}
+
 static void on_issue(struct core *core, struct transfer *transfer)
 {
     issue_transfer(transfers_of(core), transfer);
@@ -189,6 +197,9 @@ static void on_issue(struct core *core, struct transfer *transfer)
 static void on_move(struct core *core, struct transfer *transfer)
 {
     footprint_record_put(transfers_of(core), transfer);
+    if (transfer->peers) {
+        peers_deliver(transfers_of(core), transfer);
+    }
 }
 
 static void on_reply(struct core *core, struct transfer *transfer, enum reply_cause cause)
@@ -207,6 +218,9 @@ static void waited(struct core *core, const volatile void *word, int64_t wanted,
     struct reply_word *reply = pending_reply_word(transfers_of(core), word);
     if (reply) {
         completion_see_reply(transfers_of(core), reply, wanted, site);
+    }
+    if (word != &hidden_replies.blocking) {
+        peers_acquire(transfers_of(core));
     }
 }
 
@@ -286,6 +300,7 @@ static const struct listener checker = {
     .kernel_end = kernel_end,
     .object_created = object_created,
     .object_destroyed = object_destroyed,
+    .ldm_written = ldm_written,
     .transfer_issued = on_issue,
     .transfer_moving = on_move,
     .transfer_replied = on_reply,

@@ -56,6 +56,9 @@ struct listener {
     void (*object_created)(struct core *core, const struct ldm_object *object);
     void (*object_destroyed)(struct core *core, const struct ldm_object *object, site_t site);
 
+    /* The runtime has filled these bytes of the core's LDM by itself, as a reduction does. */
+    void (*ldm_written)(struct core *core, void *address, size_t bytes);
+
     void (*transfer_issued)(struct core *core,
                             struct transfer *transfer); /* valid, not queued yet; may yield */
     void (*transfer_moving)(struct core *core, struct transfer *transfer); /* its data is about to move */

@@ -5,6 +5,7 @@
 #include "engine/events.h"
 #include "profile/core/call.h"
 #include "profile/sw26010/mesh.h"
+#include "profile/sw26010pro/rma.h"
 
 #include <sys/param.h>
 
@@ -55,6 +56,12 @@ static ticks_t done_time(const struct transfer *transfer)
     return (uintptr_t)transfer->listener_data;
 }
 
+static void set_done_time(struct core_clock *clock, struct transfer *transfer, ticks_t done)
+{
+    transfer->listener_data = (void *)(uintptr_t)done;
+    clock->transfers_done = MAX(clock->transfers_done, done);
+}
+
 static void transfer_issued(struct core *core, struct transfer *transfer)
 {
     struct core_clock *clock = clock_of(core);
@@ -63,12 +70,16 @@ static void transfer_issued(struct core *core, struct transfer *transfer)
     if (!clock->kernel) {
         return;
     }
+    if (transfer_is_rma(transfer)) {
+        set_done_time(clock, transfer, rma_time(clock, transfer));
+        clock_count(clock, COUNT_MESSAGES, transfer->site);
+        return;
+    }
     bool writes = transfer->op == TRANSFER_PUT;
     struct service service = memory_service(transfer);
     ticks_t done =
         memory_transfer(&clock->group->controller, transfer, service.ticks, *clock->now, &clock->port_free);
-    transfer->listener_data = (void *)(uintptr_t)done;
-    clock->transfers_done = MAX(clock->transfers_done, done);
+    set_done_time(clock, transfer, done);
 
     uint64_t *counts = stats_site(clock->kernel, transfer->site);
     counts[writes ? COUNT_PUTS : COUNT_GETS]++;
@@ -86,15 +97,8 @@ static void transfer_issued(struct core *core, struct transfer *transfer)
 static void wake_for_piece(const struct piece *piece, void *context)
 {
     const struct transfer *transfer = context;
-    char *target = transfer->op == TRANSFER_PUT ? piece->memory : piece->ldm;
+    char *target = (transfer->op == TRANSFER_PUT) != transfer_is_rma(transfer) ? piece->memory : piece->ldm;
     clock_wake_watchers(clock_of(piece->core)->group, target, piece->bytes, done_time(transfer));
-}
-
-static void transfer_moving(struct core *core, struct transfer *transfer)
-{
-    if (clock_of(core)->group->asleep && (transfer->op == TRANSFER_PUT || transfer->mode != MODE_PE)) {
-        transfer_visit(core, transfer, wake_for_piece, transfer);
-    }
 }
 
 /* The entry for that reply word, or a new one. In a full table, the earliest reply is forgotten. */
@@ -113,6 +117,38 @@ static struct future_reply *reply_entry(struct core_clock *clock, const volatile
     return entry;
 }
 
+static void expect_reply(struct core_clock *clock, const volatile void *word, ticks_t done)
+{
+    if (done > *clock->now) {
+        struct future_reply *reply = reply_entry(clock, word);
+        reply->done = MAX(reply->done, done);
+    }
+}
+
+/* A peer that sleeps on the word looks at it again, and its wait then takes it to the reply's time. */
+static void reply_to_peers(struct core *core, const struct transfer *transfer)
+{
+    struct group_clock *group = clock_of(core)->group;
+    for (uint64_t peers = transfer->peers; peers;) {
+        struct core_clock *peer = &group->clocks[cores_take(&peers)];
+        const void *word = core_translate(core, transfer->remote_reply, peer->core);
+        expect_reply(peer, word, done_time(transfer));
+        if (peer->watch.word == word || !peer->watch.word) {
+            group->asleep &= ~core_bit(peer->core->number);
+        }
+    }
+}
+
+static void transfer_moving(struct core *core, struct transfer *transfer)
+{
+    if (clock_of(core)->group->asleep && (transfer->op == TRANSFER_PUT || transfer->mode != MODE_PE)) {
+        transfer_visit(core, transfer, wake_for_piece, transfer);
+    }
+    if (transfer->remote_reply) {
+        reply_to_peers(core, transfer);
+    }
+}
+
 static void transfer_replied(struct core *core, struct transfer *transfer, enum reply_cause cause)
 {
     struct core_clock *clock = clock_of(core);
@@ -120,9 +156,8 @@ static void transfer_replied(struct core *core, struct transfer *transfer, enum 
     if (cause == REPLY_AT_ONCE && clock->kernel) {
         clock->kernel->uncosted = true;
         clock_wait(clock, STATE_DMA, done_time(transfer), transfer->site);
-    } else if (done_time(transfer) > *clock->now) {
-        struct future_reply *reply = reply_entry(clock, transfer->reply);
-        reply->done = MAX(reply->done, done_time(transfer));
+    } else {
+        expect_reply(clock, transfer->reply, done_time(transfer));
     }
 }
 

@@ -53,11 +53,14 @@ static void visit_get(struct footprint_visit *visit,
                       void (*visit_piece)(const struct piece *piece, void *context))
 {
     struct transfer transfer = visit->pending->transfer;
+    if (transfer_is_rma(&transfer)) {
+        return;
+    }
     if (!transfer_is_strided(&transfer)) {
         visit_piece(&(struct piece){.memory = transfer.memory, .bytes = transfer.bytes}, visit);
         return;
     }
-    transfer.mode = transfer.mode == MODE_BCAST  ? MODE_PE
+    transfer.mode = transfer.mode == MODE_BCAST || transfer.mode == MODE_PEERS ? MODE_PE
                     : transfer.mode == MODE_BROW ? MODE_ROW
                                                  : transfer.mode;
     transfer_visit(visit->state->core, &transfer, visit_piece, visit);

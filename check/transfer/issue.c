@@ -51,21 +51,21 @@ static struct pointer_origin take_origin(struct transfer_state *state, const cha
     return (struct pointer_origin){.address = address, .flags = SWEMU_ACCESS_TAG};
 }
 
-static void begin_in_ldm(struct transfer_state *state, struct pending_transfer *pending,
-                         const struct pointer_origin *origin)
+static struct checked_access local_end(const struct transfer *transfer, const struct pointer_origin *origin)
 {
-    const struct transfer *transfer = &pending->transfer;
-    struct checked_access access = {.address = transfer->ldm,
+    return (struct checked_access){.address = transfer->ldm,
                                     .base = origin->base,
-                                    .bytes = pending->ldm_bytes,
+                                    .bytes = transfer_ldm_bytes(transfer),
                                     .flags = origin->flags & (SWEMU_ACCESS_EXACT | SWEMU_ACCESS_TAG),
                                     .writes = transfer_is_get(transfer),
                                     .transfer = true,
                                     .site = transfer->site};
+}
+
+/* Returns the marks that the access met. */
+static unsigned check_in_ldm(struct transfer_state *state, struct checked_access access)
+{
     bool inside = objects_check_bounds(state->objects, &access);
-    if (!pending->own_ldm) {
-        return;
-    }
     unsigned marks = marks_in(access.address, access.bytes);
     if (inside && marks & (MARK_PENDING | MARK_REPLY)) {
         hazard_check_ldm(state, &access, marks);
@@ -76,6 +76,20 @@ static void begin_in_ldm(struct transfer_state *state, struct pending_transfer *
     if (inside && marks & MARK_UNWRITTEN && !access.writes) {
         objects_check_written(state->objects, &access);
     }
+    return marks;
+}
+
+static void begin_in_ldm(struct transfer_state *state, struct pending_transfer *pending,
+                         const struct pointer_origin *origin)
+{
+    struct checked_access access = local_end(&pending->transfer, origin);
+    if (!pending->own_ldm) {
+        if (in_slots(access.address)) {
+            objects_check_bounds(state->objects, &access);
+        }
+        return;
+    }
+    unsigned marks = check_in_ldm(state, access);
     state->objects->fetched[tag_at(access.address)] |= access.writes;
     state->overlapping = marks & MARK_PENDING || (state->overlapping && state->word_count);
     marks_change(access.address, access.bytes, MARK_PENDING, access.writes ? MARK_UNWRITTEN : 0);
@@ -99,13 +113,50 @@ static void add_to_reply_word(struct transfer_state *state, struct pending_trans
     }
 }
 
+/* Only statics are sure to lie on the peer as they do on the issuer. */
+static void check_far_end(struct transfer_state *state, const struct transfer *transfer)
+{
+    const struct ldm_object *object = ldm_object_at(state->core, transfer->memory);
+    if (object && object->region == LDM_STATIC) {
+        objects_check_bounds(state->objects, &(struct checked_access){.address = transfer->memory,
+                                                                      .bytes = transfer->bytes,
+                                                                      .flags = SWEMU_ACCESS_TAG,
+                                                                      .writes = !transfer_is_get(transfer),
+                                                                      .transfer = true,
+                                                                      .site = transfer->site});
+    }
+}
+
+/* Returns whether the RMA request becomes pending. A put does not: programs often learn that it is over from a
+ * peer's answer, and never look at their own reply word. */
+static bool begin_rma(struct transfer_state *state, const struct transfer *transfer,
+                      const struct pointer_origin *origin)
+{
+    if (!transfer->bytes) {
+        return false;
+    }
+    check_far_end(state, transfer);
+    if (transfer_is_get(transfer) && transfer->reply != &hidden_replies.ignored) {
+        return true;
+    }
+    check_in_ldm(state, local_end(transfer, origin));
+    if (transfer_is_get(transfer)) {
+        marks_set_written(transfer->ldm, transfer->bytes, true);
+    }
+    return false;
+}
+
 void issue_transfer(struct transfer_state *state, struct transfer *transfer)
 {
     const struct core *core = state->core;
     struct pointer_origin ldm_origin = take_origin(state, transfer->ldm);
     struct pointer_origin memory_origin = take_origin(state, transfer->memory);
+    bool is_rma = transfer_is_rma(transfer);
+    if (is_rma && !begin_rma(state, transfer, &ldm_origin)) {
+        return;
+    }
     bool get = transfer_is_get(transfer);
-    bool repeats = get && repeats_get(state, transfer);
+    bool repeats = get && !is_rma && repeats_get(state, transfer);
     if (!get) {
         completion_before_release(state, false);
     } else if (!may_be_round(state, transfer)) {
@@ -113,26 +164,28 @@ void issue_transfer(struct transfer_state *state, struct transfer *transfer)
     }
 
     struct pending_transfer *pending = completion_allocate();
-    uint64_t cores = transfer_cores(core, transfer);
+    uint64_t cores = is_rma ? core_bit(core->number) : transfer_cores(core, transfer);
     clock_epoch(&state->thread->clock);
     *pending = (struct pending_transfer){
         .transfer = *transfer,
         .ldm_bytes = transfer_ldm_bytes(transfer),
-        .other_cores = cores & ~core_bit(core->number),
+        .other_cores = transfer->peers ? 0 : cores & ~core_bit(core->number),
         .issued = state->thread->clock.now,
         .serial = clock_new_serial(),
         .fence = state->fence,
         .references = 2,
-        .own_ldm = cores & core_bit(core->number),
+        .own_ldm = cores & core_bit(core->number) && in_slots(transfer->ldm), /* and not shared LDM */
         .polls = repeats || (get && ldm_origin.flags & SWEMU_ACCESS_WAIT),
     };
     vector_clock_ref(pending->issued.vector);
     transfer->listener_data = pending;
     pending->repeats = pending->other_cores && remote_find_repeat(state, pending);
-    footprint_find_span(core, pending);
     begin_in_ldm(state, pending, &ldm_origin);
     objects_check_reply(state->objects, (const char *)transfer->reply, transfer->site);
-    hazard_check_memory(state, pending, &memory_origin);
+    if (!is_rma) {
+        footprint_find_span(core, pending);
+        hazard_check_memory(state, pending, &memory_origin);
+    }
     remote_issue(state, pending);
     if (!get) {
         /* Any put may turn out to be a flag, so its state keeps the vector for a poll to acquire. */

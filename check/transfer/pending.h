@@ -71,6 +71,12 @@ struct transfer_state {
     uint64_t fence;
     struct pointer_origin origins[2];
 
+    /* For peers.c: the last release of each core in `senders`, and the flag that this core last polled. */
+    uint64_t senders;
+    struct timestamp arrivals[CHIP_CORES];
+    const char *flag;
+    uint64_t flag_value;
+
     /* The last wait on a word that had no request. */
     const char *idle_word;
     site_t idle_site;

@@ -39,6 +39,7 @@ struct core_clock {
     struct track *track; /* NULL if the call has no timeline */
 
     ticks_t port_free; /* when its path to memory can take another transfer */
+    ticks_t rma_free;  /* and its path to other cores */
     ticks_t transfers_done;
     unsigned transfers_pending;
     unsigned reply_count;

@@ -1,0 +1,21 @@
+/* What the SW26010-Pro's cores do to each other's LDM: RMA, DMA broadcasts, and loads and stores through
+ * pointers. The checker does not look for races there. It marks the bytes that arrive as written, and orders
+ * the cores; where it cannot tell which core a value came from, it orders too much rather than too little. */
+#ifndef SWEMU_CHECK_TRANSFER_PEERS_H
+#define SWEMU_CHECK_TRANSFER_PEERS_H
+
+#include "check/transfer/pending.h"
+
+/* The data of a transfer that has peers is about to move. */
+void peers_deliver(struct transfer_state *issuer, const struct transfer *transfer);
+
+/* The core has read a reply word or a flag, and so comes after the transfers that have reached it. */
+void peers_acquire(struct transfer_state *state);
+
+/* The core has polled a word of LDM that any core may have stored to through a pointer. */
+void peers_see_flag(struct transfer_state *state, const char *address);
+
+/* Whether the address is in the LDM of a core other than the running one, on a chip that can reach it. */
+bool peers_own(const char *address);
+
+#endif

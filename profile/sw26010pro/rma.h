@@ -1,0 +1,11 @@
+/* The price of an RMA request: a latency, and a rate at which one core's requests go out one after another.
+ * A broadcast costs what a put does, and distance and contention in the mesh cost nothing. */
+#ifndef SWEMU_PROFILE_SW26010PRO_RMA_H
+#define SWEMU_PROFILE_SW26010PRO_RMA_H
+
+#include "profile/core/clock.h"
+
+/* Returns when the request, issued now, is done. */
+ticks_t rma_time(struct core_clock *clock, const struct transfer *transfer);
+
+#endif
