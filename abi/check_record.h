@@ -1,5 +1,6 @@
 /* The lines of a checked process's record (abi/record.h). Each has one member:
  *
+ *     "chip"       its name
  *     "finding"    {kind, severity, PLACE, message, help, cores, notes: [{PLACE, text}]}
  *     "peak"       the most bytes of LDM that a core has had in use so far
  *     "finished"   1, once the checks at exit are done
@@ -11,5 +12,10 @@
 #define CHECK_RECORD "check"
 
 #define SUMMARY_FORMAT "swemu check: %u error%s, %u warning%s%s; peak LDM use %zu of %zu bytes\n"
+
+/* Precedes the summary on a chip with RMA. */
+#define LEFT_OUT_NOTE \
+    "swemu check: on the SW26010-Pro it does not look for races in LDM (by RMA, DMA broadcasts or pointers to " \
+    "other cores), for a change to the source of an RMA put in flight, or for stale reads through the data cache\n"
 
 #endif

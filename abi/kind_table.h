@@ -5,7 +5,7 @@
 KIND(DMA_UNALIGNED, "dma-unaligned", FAULT, "DMA descriptor examination warning",
      "Both addresses, the size, the block size and the stride of a transfer must be multiples of 4 bytes.")
 KIND(DMA_SIZE, "dma-size", FAULT, "DMA descriptor examination warning",
-     "A transfer must move at least one byte. A length of 0 is not a no-op.")
+     "A length must not be negative. On the SW26010 a length of 0 is a fault too, and not a no-op.")
 KIND(DMA_DESCRIPTOR, "dma-descriptor", FAULT, "DMA descriptor examination exception",
      "A transfer needs a valid operation and mode. Only a get can be broadcast, and its mask must name a row.")
 KIND(DMA_NOT_LDM, "dma-not-ldm", FAULT, NULL,
@@ -19,7 +19,7 @@ KIND(DMA_UNMAPPED, "dma-unmapped", FAULT, "SDLB transform exception",
 KIND(RMA_PEER, "rma-peer", FAULT, NULL,
      "An RMA request must name a core from 0 to 63, a root in its row or column, or a mask of 8 bits that is not 0.")
 KIND(LDM_OVERFLOW, "ldm-overflow", FAULT, "Slave ldm stack underflow",
-     "Statics, the ldm_malloc heap and, under bsub -b, the stack share 65,536 bytes.")
+     "Statics, the ldm_malloc heap and, under bsub -b, the stack must fit in LDM: 65,536 bytes on the SW26010.")
 KIND(LDM_BAD_FREE, "ldm-bad-free", FAULT, NULL,
      "ldm_free takes a pointer that ldm_malloc returned on this core, once, with the same size.")
 KIND(CRASH, "crash", FAULT, "SDLB transform exception",

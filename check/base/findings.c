@@ -63,6 +63,13 @@ static void put_number_line(const char *key, uint64_t number)
     require_written(record_end_line(&record));
 }
 
+static void put_chip(void)
+{
+    record_begin_line(&record);
+    record_put_text(&record, "chip", this_chip->name);
+    require_written(record_end_line(&record));
+}
+
 static void put_finding(const struct finding *finding)
 {
     record_begin_line(&record);
@@ -94,6 +101,9 @@ void findings_start(void)
         fprintf(stderr,
                 "swemu: warning: cannot record findings in %s (%s), so they will be printed at exit\n",
                 folder, strerror(errno));
+    }
+    if (record.file) {
+        put_chip();
     }
 }
 
@@ -230,6 +240,7 @@ static void print_findings(void)
         errors += all_findings[i]->finding.severity != SEVERITY_WARNING;
     }
     unsigned warnings = finding_count - errors;
+    fputs(this_chip->features & CHIP_HAS_RMA ? LEFT_OUT_NOTE : "", stderr);
     fprintf(stderr, SUMMARY_FORMAT, errors, errors == 1 ? "" : "s", warnings, warnings == 1 ? "" : "s", "",
             peak_ldm_bytes, this_chip->ldm_bytes);
 }

@@ -35,6 +35,12 @@ EXAMPLE(DMA_UNMAPPED, IN_KERNEL,
     "+ double *source = a[id];\n"
     "  athread_get(PE_MODE, source, tile, sizeof tile, &reply, 0, 0, 0);\n"
     "  while (reply != 1);\n")
+EXAMPLE(RMA_PEER, IN_PRO_KERNEL,
+    "  tile[0] = id;\n"
+    "  CRTS_ssync_array();\n"
+    "- CRTS_rma_put(&tile[0], 8, id + 1, &tile[1], &reply);\n"
+    "+ CRTS_rma_put(&tile[0], 8, (id + 1) % 64, &tile[1], &reply);\n"
+    "  CRTS_rma_wait_value(&reply, 1);\n")
 EXAMPLE(LDM_OVERFLOW, IN_KERNEL,
     "- double rows[32][256];\n"
     "+ double rows[16][256];\n"

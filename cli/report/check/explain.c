@@ -7,6 +7,7 @@
 
 enum context {
     IN_KERNEL,
+    IN_PRO_KERNEL,
     IN_MASTER,
     IN_SHELL,
 };
@@ -15,6 +16,8 @@ static const char *const context_texts[] = {
     [IN_KERNEL] =
         "The examples are kernels. In them, id is the core's number; double a[64][256], b[64][256]\n"
         "and total are in main memory; double tile[256] and volatile int reply = 0 are in LDM.",
+    [IN_PRO_KERNEL] = "The examples are the SW26010-Pro's kernels. In them, id is the core's number, and\n"
+                      "double tile[256] and volatile int reply = 0 are in LDM.",
     [IN_MASTER] = "The examples are the master's code. The kernel `fill` writes double b[64][256].",
     [IN_SHELL] = "The examples are commands.",
 };

@@ -67,6 +67,8 @@ static void add_record(const struct record *record, void *context)
             results->has_foreign_record |= entry->finding.kind == KIND_COUNT;
             g_ptr_array_add(results->entries, entry);
         }
+        const struct chip *chip = chip_named(record_get_text(line, "chip"));
+        results->chip = chip && chip->ldm_bytes > results->chip->ldm_bytes ? chip : results->chip;
         results->peak_ldm_bytes = MAX(results->peak_ldm_bytes, record_get_number(line, "peak"));
         finished |= record_get_number(line, "finished");
     }
@@ -195,6 +197,7 @@ static void note_unchecked(struct check_results *results, const char *results_di
 
 bool results_read(struct check_results *results, const char *results_dir)
 {
+    results->chip = &sw26010;
     results->entries = g_ptr_array_new_with_free_func(free_entry);
     g_autoptr(GError) error = NULL;
     if (!records_read(results_dir, CHECK_RECORD, add_record, results, &error)) {

@@ -4,6 +4,7 @@
 #define SWEMU_CLI_REPORT_CHECK_RESULTS_H
 
 #include "abi/finding.h"
+#include "chip/chip.h"
 
 #include <glib.h>
 
@@ -17,6 +18,7 @@ struct check_results {
     unsigned programs;
     unsigned unfinished;     /* programs that ended without their last checks */
     bool has_foreign_record; /* a program was linked by another version of swemu */
+    const struct chip *chip; /* of several, the one with the most LDM */
     size_t peak_ldm_bytes;
     unsigned errors;
     unsigned warnings;

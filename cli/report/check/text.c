@@ -1,5 +1,4 @@
 #include "abi/check_record.h"
-#include "chip/chip.h"
 #include "cli/report/check/format.h"
 
 void write_summary(const struct check_results *results, FILE *stream)
@@ -12,8 +11,9 @@ void write_summary(const struct check_results *results, FILE *stream)
         g_string_append_printf(more, ", but %u of %u processes were cut short", results->unfinished,
                                results->programs);
     }
+    fputs(results->chip->features & CHIP_HAS_RMA ? LEFT_OUT_NOTE : "", stream);
     fprintf(stream, SUMMARY_FORMAT, results->errors, results->errors == 1 ? "" : "s", results->warnings,
-            results->warnings == 1 ? "" : "s", more->str, results->peak_ldm_bytes, sw26010.ldm_bytes);
+            results->warnings == 1 ? "" : "s", more->str, results->peak_ldm_bytes, results->chip->ldm_bytes);
 }
 
 void write_text(const struct check_results *results, FILE *stream)

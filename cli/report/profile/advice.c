@@ -98,6 +98,9 @@ static double direct_saving(const struct analysis *analysis, const uint64_t *of)
 
 static struct advice on_direct_access(const struct analysis *analysis)
 {
+    if (analysis->kernel->chip->features & CHIP_HAS_DATA_CACHE) {
+        return (struct advice){0};
+    }
     struct costly_lines costly = find_costly_lines(analysis, direct_saving);
     const char *problem = text_format("%s and %s go straight to main memory (gld/gst)",
                                       text_amount(costly.of[COUNT_LOADS], "load"),

@@ -20,6 +20,7 @@ cat >master.c <<'END'
 double a[64][256], b[64][256], total;
 void slave_fill(void);
 END
+printf '#include <crts.h>\n__thread_local double tile[256];\n' >pro.c
 choice=
 for kind in "${kinds[@]}"; do
     run swemu explain "$kind"
@@ -32,6 +33,11 @@ for kind in "${kinds[@]}"; do
             printf 'void %s(void) {\nint id = _MYID;\nvolatile int reply = 0;\n{\n%s\n}}\n' "$name" "$lines" >>slave.c
             printf 'void slave_%s(void);\nvoid %s(void) { athread_spawn(%s, 0); athread_join(); }\n' \
                 "$name" "$name" "$name" >>master.c
+        elif grep -q "are the SW26010-Pro's kernels" "$stdout"; then
+            printf 'void %s(void) {\nint id = _MYID;\nvolatile int reply = 0;\n%s\n}\n' "$name" "$lines" >>pro.c
+            printf '#include <crts.h>\nvoid slave_%s(void);\nint main(void) { athread_spawn(%s, 0); return athread_join(); }\n' \
+                "$name" "$name" >"$name.c"
+            continue
         elif grep -q "are the master's" "$stdout"; then
             printf 'void %s(void) {\n%s\n}\n' "$name" "$lines" >>master.c
         else
@@ -44,15 +50,25 @@ printf 'int main(int argc, char **argv) {\nathread_init();\n%sreturn 3;\n}\n' "$
 sw5cc -host -c master.c
 sw5cc -slave -msimd -c slave.c
 sw5cc -hybrid master.o slave.o -o program
+swgcc -mslave -c pro.c
+
+check_example() {
+    local program=./program
+    if [ -f "$2.c" ]; then
+        program=./$2
+        swgcc -mhybrid "$2.c" pro.o -o "$program"
+    fi
+    run swemu check --werror --timeout "$1" "$program" "$2"
+}
 
 for kind in "${kinds[@]}"; do
     [ "$kind" != unchecked ] || continue # unchecked.sh has it
     limit=60
     [ "$kind" != timeout ] || limit=1
-    run swemu check --werror --timeout "$limit" ./program "Wrong_${kind//-/_}"
+    check_example "$limit" "Wrong_${kind//-/_}"
     expect_status 1
     expect_stderr "[$kind]"
-    run swemu check --werror --timeout 60 ./program "Mended_${kind//-/_}"
+    check_example 60 "Mended_${kind//-/_}"
     expect_status 0
 done
 

@@ -8,10 +8,10 @@ __thread_local crts_rply_t local;
 
 static void issue(struct round *round, int index, const int *from, crts_rply_t *remote)
 {
-    struct request request = round->requests[CRTS_tid][index];
-    int *to = received[CRTS_tid][index];
-    const int *input = round->input[CRTS_tid];
-    int *output = round->output[CRTS_tid][index];
+    struct request request = round->requests[(int)CRTS_tid][index];
+    int *to = received[(int)CRTS_tid][index];
+    const int *input = round->input[(int)CRTS_tid];
+    int *output = round->output[(int)CRTS_tid][index];
     int bytes = 4 * request.words, block = 4 * request.block, gap = 4 * request.gap;
     int peer = request.peer, mask = request.mask;
     switch (request.form) {
@@ -56,7 +56,7 @@ static void issue(struct round *round, int index, const int *from, crts_rply_t *
 
 static void collect(const struct round *round, int *to, const int *from)
 {
-    const int *input = round->input[CRTS_tid];
+    const int *input = round->input[(int)CRTS_tid];
     int bytes = WORDS * sizeof(int);
     switch (round->collective) {
     case RMA_ARRAY: CRTS_rma_bcast_coll(to, from, bytes, round->root); break;
@@ -71,19 +71,19 @@ static void collect(const struct round *round, int *to, const int *from)
 /* The source and one reply word are locals, which have the same address on every core. */
 void kernel(struct round *round)
 {
-    struct state *state = &round->states[CRTS_tid];
+    struct state *state = &round->states[(int)CRTS_tid];
     int source[WORDS], collected[WORDS];
     crts_rply_t remote = 0;
     local = 0;
     memset(received, 0, sizeof received);
-    CRTS_dma_get(source, round->sources[CRTS_tid], sizeof source);
+    CRTS_dma_get(source, round->sources[(int)CRTS_tid], sizeof source);
     CRTS_ssync_array();
     for (int index = 0; index < REQUESTS; index++) {
         issue(round, index, source, &remote);
     }
     /* No barrier comes first, so the replies alone must show that the data is here. */
-    CRTS_rma_wait_value(&remote, round->counts[CRTS_tid][1]);
-    CRTS_dma_wait_value(&local, (unsigned)round->counts[CRTS_tid][0]);
+    CRTS_rma_wait_value(&remote, round->counts[(int)CRTS_tid][1]);
+    CRTS_dma_wait_value(&local, (unsigned)round->counts[(int)CRTS_tid][0]);
     memcpy(state->received, received, sizeof received);
     CRTS_ssync_array();
     state->local_replies = local;
