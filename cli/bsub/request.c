@@ -14,7 +14,7 @@ enum {
 
 #define CHOICES(...) ((const char *const[]){__VA_ARGS__, NULL})
 
-static struct job_request request = {.queue = "q_sw_expr"};
+static struct job_request request;
 static const char *last_assignment; /* of -x */
 
 /* A flag with an argument and a `most` takes a number. One with nowhere to store its value has no effect. */
@@ -174,6 +174,7 @@ static void settle_ranks(void)
 
 struct job_request request_parse(char **arguments)
 {
+    request = (struct job_request){.queue = "q_sw_expr"};
     while (*arguments && **arguments == '-') {
         const struct flag *flag = find_flag(*arguments++);
         if (flag->argument) {

@@ -9,6 +9,7 @@
 
 #include <string.h>
 
+#define CLOSED_LIBRARY "it is part of a closed library of the vendor's, which swemu does not have"
 #define NO_OPENACC_RUNTIME "swemu runs OpenACC regions on the master, and has none of OpenACC's calls"
 
 static const char *const languages[] = {
@@ -26,7 +27,8 @@ static const struct {
     {"openacc.h", NO_OPENACC_RUNTIME},
     {"swacc_host.h", NO_OPENACC_RUNTIME},
     {"swacc_slave.h", NO_OPENACC_RUNTIME},
-    {"swblas.h", "it is part of a closed library of the vendor's, which swemu does not have"},
+    {"swblas.h", CLOSED_LIBRARY},
+    {"swhgemm.h", CLOSED_LIBRARY},
     {"gptl.h", GPTL_ADVICE},
     {"cblas.h",
      "on the machine it is part of xMath, a closed library; install a BLAS such as libopenblas-dev"},
