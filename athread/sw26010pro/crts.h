@@ -27,6 +27,15 @@ extern "C" {
 #include "swemu_crts_sync.h"
 #include "swemu_crts_transfer.h"
 
+#ifdef __SWEMU_SLAVE__
+/* Sets bits 58 and 59 of this core's floating-point control register. */
+#define SET_round_mode(__mode)                                                      \
+    __asm__ __volatile__("rfpcr $63; bic $63, %0, $63; bis $63, %1, $63; wfpcr $63" \
+                         :                                                          \
+                         : "r"(3L << 58), "r"((3L & (__mode)) << 58)                \
+                         : "memory")
+#endif
+
 #pragma GCC visibility pop
 #ifdef __cplusplus
 }

@@ -5,10 +5,13 @@
 
 #include <setjmp.h>
 
+_Noreturn void __wrap_die(int status, const char *format, ...);
+const char *__asan_default_options(void);
+
 static jmp_buf refusal;
 
 /* The linker sends the parser's refusals here, so that they do not end the process. */
-_Noreturn void __wrap_die(int status, const char *format, ...)
+_Noreturn void __wrap_die(int status G_GNUC_UNUSED, const char *format G_GNUC_UNUSED, ...)
 {
     longjmp(refusal, 1);
 }
@@ -36,7 +39,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t bytes)
     g_autofree char *text = g_strndup(bytes ? (const char *)data : "", bytes);
     g_auto(GStrv) words = g_strsplit(text, "\n", -1);
     const char *const *list = (const char *const *)words;
-    if (!g_strv_contains(list, "-h") && !g_strv_contains(list, "--help") && !g_strv_contains(list, "--version")) {
+    if (!g_strv_contains(list, "-h") && !g_strv_contains(list, "--help") &&
+        !g_strv_contains(list, "--version")) {
         parse(words);
     }
     return 0;

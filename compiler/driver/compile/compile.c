@@ -278,6 +278,9 @@ static GBytes *compile_for_chip(const struct source *original)
     g_autofree char *note = note_write(&request, source.unit.side);
     if (request.target.chip == &sw26010pro) {
         request.target.fused &= !request.never_fuses;
+    }
+    /* More alignment does no harm if the link should choose the SW26010 after all. */
+    if (request.target.chip == &sw26010pro || !request.target.is_chip_settled) {
         source.unit.data_alignment = request.data_alignment;
     }
     source.request = &request;

@@ -52,6 +52,7 @@ static const char *const silenced[] = {
     "-Wno-main-return-type",
     "-Wno-empty-body",
     "-Wno-invalid-source-encoding",
+    "-Wno-deprecated-attributes", /* of a vector type that is made with __mode__ */
     /* clang keeps quiet about these inside a macro, but it sees our text with the macros expanded. */
     "-Wno-parentheses-equality",
     "-Wno-self-assign",

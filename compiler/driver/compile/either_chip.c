@@ -123,8 +123,9 @@ GBytes *either_chip_compile(const struct source *source, GBytes *(*compile)(cons
     g_auto(Attempt) first = try_chip(watched, *request, likelier, compile);
     if (first.result) {
         fputs(first.messages, stderr);
-        bool needs_variant =
-            source->unit.side == SIDE_MASTER && likelier == &sw26010 && depends_on_chip(files);
+        bool rounds_otherwise = request->never_fuses && source->kind != INPUT_FORTRAN;
+        bool needs_variant = source->unit.side == SIDE_MASTER && likelier == &sw26010 &&
+                             (rounds_otherwise || depends_on_chip(files));
         return needs_variant ? add_pro_variant(source, first.result, compile) : g_bytes_ref(first.result);
     }
     g_auto(Attempt) second =

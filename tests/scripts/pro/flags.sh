@@ -62,14 +62,16 @@ build() {
 }
 build "-mftz -faddress_align=256" ""
 expect_stdout "flushes 1 0,"
-expect_stdout "aligned 1, wrapped 111, 4 2.718"
+expect_stdout "wrapped 111, 4 2.718"
+aligned=$(grep -o 'aligned .' "$stdout")
 build "-mno-fma" "-mftz -mno-fma -mfma"
 expect_stdout "flushes 0 1,"
 if grep -q 'fma on' slave.o; then
     expect_stdout "fuses 0 1,"
 fi
 
-run swgcc -mslave -c both.c -Ofast -mieee -mieee-with-inexact -mpws -mslave-l0cache -fbranch-predict-hint -fcache-hint \
+printf '#include <slave.h>\nvoid round_up(void) { SET_round_mode(3); }\n' >rounding.c
+run swgcc -mslave -c both.c rounding.c -Ofast -mieee -mieee-with-inexact -mpws -mslave-l0cache -fbranch-predict-hint -fcache-hint \
     -fmath-opt -fmath-opt=sin,cos -funroll-nest-loops -funroll-innermost-loop -faggressive-ifcvt-for-vect \
     -fprofile-swperf -fprefetch-loop-arrays -fpermissive -mcmodel=medium -mhybrid -lm_slave
 expect_equal "$status $(cat "$stderr")" "0 "
@@ -79,3 +81,4 @@ expect_stderr "takes a power of two"
 for compiler in swg++ mpic++; do
     "$compiler" --version | grep -Eq '[0-9]+\.[0-9]+\.[0-9]+ [0-9]+' || fail "$compiler gives no version and date"
 done
+expect_equal "$aligned" "aligned 1"
