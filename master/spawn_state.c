@@ -116,6 +116,7 @@ void spawn_state_join(struct spawn_state *spawn_state, uint64_t cores, const cha
     serial_lock_acquire();
     RAISE(join, spawn_state->group, cores, site);
     serial_lock_release();
+    spawn_state_joined();
 }
 
 bool spawn_state_try_join(struct spawn_state *spawn_state, uint64_t cores, const char *call, site_t site)

@@ -23,6 +23,9 @@ struct spawn_state {
  * what athread_init would have done. */
 void spawn_state_missing(const char *call, site_t site);
 
+/* The module defines this too. It runs after every join. */
+void spawn_state_joined(void);
+
 /* The calling master's. `call` names the caller. */
 struct spawn_state *spawn_state_require(const char *call, site_t site);
 

@@ -65,6 +65,9 @@ int CRTS_sio_fwrite(char *, void *, unsigned long);
 #define CG_NUM 6
 #define MAX_CORES 64
 #define NR_SCORES 384
+#ifndef PAGE_SIZE
+#define PAGE_SIZE 8192
+#endif
 
 int athread_get_arrayid(void);
 int current_array_id(void);

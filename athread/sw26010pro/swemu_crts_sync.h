@@ -163,18 +163,13 @@ enum {
     OP_max
 };
 
-/* These have a library's names, so swemu check takes it that they write the buffers that they are given. */
-
 /* (source, destination, items, type, operation, scratch, items of scratch) */
-int __swemu_redurt(void *, void *, int, int, int, void *, int);
+int CRTS_scoll_redurt(void *, void *, int, int, int, void *, int);
 /* (source, destination, bytes for each core) */
-int __swemu_alltoall(void *, void *, int);
+int CRTS_scoll_alltoall(void *, void *, int);
 /* (data, bytes for each core, scratch, items of scratch) */
-void __swemu_alltoall_inplace(void *, int, void *, int);
+void CRTS_scoll_alltoall_inplace(void *, int, void *, int);
 
-#define CRTS_scoll_redurt __swemu_redurt
-#define CRTS_scoll_alltoall __swemu_alltoall
-#define CRTS_scoll_alltoall_inplace __swemu_alltoall_inplace
 #define athread_redurt CRTS_scoll_redurt
 #define athread_alltoall CRTS_scoll_alltoall
 #define athread_alltoall_inplace CRTS_scoll_alltoall_inplace

@@ -1,7 +1,7 @@
 /* Proves a deadlock by comparing two snapshots of a group. There is one if every unfinished core has stayed
  * in the same wait, each spin loop among them has run two more iterations, and nothing outside the group can
  * end any of the waits. The time between the snapshots does not matter, so a slow machine cannot cause a
- * false report. */
+ * false report. Where a wait could be ended by another group of the team, all must be stuck at once. */
 #ifndef SWEMU_ENGINE_DEADLOCK_DEADLOCK_H
 #define SWEMU_ENGINE_DEADLOCK_DEADLOCK_H
 

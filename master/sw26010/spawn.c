@@ -10,6 +10,10 @@ void spawn_state_missing(const char *call, site_t site)
                 "%s before athread_init", call);
 }
 
+void spawn_state_joined(void)
+{
+}
+
 int athread_init(void)
 {
     if (!this_group) {

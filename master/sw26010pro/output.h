@@ -3,7 +3,7 @@
 #ifndef SWEMU_MASTER_SW26010PRO_OUTPUT_H
 #define SWEMU_MASTER_SW26010PRO_OUTPUT_H
 
-/* Prints what is still held back. Call it after a join. */
+/* Prints what is still held back. Call it once all cores have been joined. */
 void ordered_output_flush(void);
 
 #endif

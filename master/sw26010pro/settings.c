@@ -137,6 +137,18 @@ int athread_init_resource(const athread_res_t *resource)
     return athread_set_num_threads((int)resource->swemu_cores);
 }
 
+/* ---- For Fortran ---- */
+
+FORTRAN uint64_t crts_time_cycle_(void);
+
+uint64_t crts_time_cycle_(void)
+{
+    return swemu_cycles();
+}
+
+IN_FORTRAN(crts_time_cycle_, athread_time_cycle_);
+IN_FORTRAN(crts_time_cycle_, slave_crts_stime_cycle_);
+IN_FORTRAN(crts_time_cycle_, slave_athread_stime_cycle_);
 SAME_IN_FORTRAN(athread_get_arrayid);
 SAME_IN_FORTRAN(athread_get_nodeid);
 IN_FORTRAN(athread_get_arrayid, current_array_id_);

@@ -34,6 +34,16 @@ void spawn_state_missing(const char *call, site_t site)
     acquire_groups(1, site);
 }
 
+void spawn_state_joined(void)
+{
+    for (int number = 0; group_numbered(number); number++) {
+        if (group_started(group_numbered(number))) {
+            return;
+        }
+    }
+    ordered_output_flush();
+}
+
 /* Here and below, a set of groups has a bit for each of the process's groups. */
 static int join(unsigned groups, const char *call, site_t site)
 {
@@ -44,7 +54,6 @@ static int join(unsigned groups, const char *call, site_t site)
             spawn_state_join(spawn_state_of(group), UINT64_MAX, call, site);
         }
     }
-    ordered_output_flush();
     return 0;
 }
 
@@ -86,7 +95,6 @@ int athread_enter64_arg(void)
 
 int athread_leave64_arg(void)
 {
-    join(1, __func__, CALLER_SITE());
     return athread_leave64();
 }
 

@@ -1,6 +1,7 @@
 /* The collectives of all 64 cores. Each core publishes its arguments and meets the others at a barrier; then
  * it does its share of the work, straight in their buffers; a second barrier ends the call. So the scratch
  * buffers that programs pass are not needed. */
+#include "engine/events.h"
 #include "engine/fault/fault.h"
 #include "engine/host/lock.h"
 #include "ldm/address.h"
@@ -60,9 +61,10 @@ static void require_agreement(const struct part **parts, site_t site)
     }
 }
 
-static int end(const struct part **parts, site_t site)
+static int end(const struct part **parts, size_t result_bytes, site_t site)
 {
     barrier_meet(UINT64_MAX, site);
+    RAISE(ldm_written, this_core, parts[this_core->number]->destination, result_bytes);
     parts[this_core->number] = NULL;
     return 0;
 }
@@ -118,15 +120,17 @@ DEFINE_REDUCTION(reduce_double, double, double)
 static const struct {
     void (*reduce)(const struct part **parts, int operation, size_t lane);
     int lanes;
+    int lane_bytes;
 } types[] = {
-    /* clang-format off */
-    {reduce_int, 1},  {reduce_uint, 1},  {reduce_long, 1}, {reduce_ulong, 1}, {reduce_float, 1}, {reduce_double, 1},
-    {reduce_int, 8},  {reduce_uint, 8},  {reduce_long, 4}, {reduce_ulong, 4}, {reduce_float, 4}, {reduce_double, 4},
-    {reduce_int, 16}, {reduce_uint, 16}, {reduce_long, 8}, {reduce_ulong, 8}, {reduce_float, 8}, {reduce_double, 8},
-    /* clang-format on */
+    {reduce_int, 1, 4}, {reduce_uint, 1, 4}, {reduce_long, 1, 8},
+    {reduce_ulong, 1, 8}, {reduce_float, 1, 4}, {reduce_double, 1, 8},
+    {reduce_int, 8, 4}, {reduce_uint, 8, 4}, {reduce_long, 4, 8},
+    {reduce_ulong, 4, 8}, {reduce_float, 4, 4}, {reduce_double, 4, 8},
+    {reduce_int, 16, 4}, {reduce_uint, 16, 4}, {reduce_long, 8, 8},
+    {reduce_ulong, 8, 8}, {reduce_float, 8, 4}, {reduce_double, 8, 8},
 };
 
-DEFINE_CALL(int slave___swemu_redurt(void *source, void *destination, int count, int type, int operation,
+DEFINE_CALL(int slave_CRTS_scoll_redurt(void *source, void *destination, int count, int type, int operation,
                                         void *scratch, int scratch_items))
 {
     (void)scratch;
@@ -149,7 +153,7 @@ DEFINE_CALL(int slave___swemu_redurt(void *source, void *destination, int count,
     for (size_t lane = first; lane < last; lane++) {
         types[type].reduce(parts, operation, lane);
     }
-    return end(parts, site);
+    return end(parts, lanes * types[type].lane_bytes, site);
 }
 
 /* ---- Exchanges ---- */
@@ -172,15 +176,15 @@ static int exchange(void *source, void *destination, int block_bytes, site_t sit
             memcpy(own.destination + other_block + done, buffer, bytes);
         }
     }
-    return end(parts, site);
+    return end(parts, (size_t)CHIP_CORES * block_bytes, site);
 }
 
-DEFINE_CALL(int slave___swemu_alltoall(void *source, void *destination, int block_bytes))
+DEFINE_CALL(int slave_CRTS_scoll_alltoall(void *source, void *destination, int block_bytes))
 {
     return exchange(source, destination, block_bytes, CALLER_SITE());
 }
 
-DEFINE_CALL(void slave___swemu_alltoall_inplace(void *data, int block_bytes, void *scratch, int scratch_items))
+DEFINE_CALL(void slave_CRTS_scoll_alltoall_inplace(void *data, int block_bytes, void *scratch, int scratch_items))
 {
     (void)scratch;
     (void)scratch_items;
