@@ -185,9 +185,9 @@ static bool repair_errors(struct outline *outline, char *copy)
     return repaired;
 }
 
-static bool parse(struct outline *outline, const struct unit *unit, const char *const *dialect,
-                  const char *copy)
+static bool parse(struct outline *outline, const char *const *dialect, const char *copy)
 {
+    const struct unit *unit = outline->unit;
     /* Not every host has __float128, and nothing else in the tree depends on the target. */
     static const char *const fixed[] = {
         "--target=x86_64-linux-gnu", "-undef",          "-nostdinc",
@@ -231,13 +231,13 @@ bool outline_parse(struct outline *outline, const char *const *dialect)
 {
     outline->index = clang_createIndex(0, 0);
     outline->lanes = g_hash_table_new(NULL, NULL);
-    g_autofree char *copy = copy_with_stand_ins(outline);
-    for (int parses = 1; parse(outline, outline->unit, dialect, copy); parses++) {
-        if (parses == MOST_PARSES || !repair_errors(outline, copy)) {
-            return true;
-        }
+    char *copy = copy_with_stand_ins(outline);
+    bool parsed = parse(outline, dialect, copy);
+    for (int parses = 1; parsed && parses < MOST_PARSES && repair_errors(outline, copy); parses++) {
+        parsed = parse(outline, dialect, copy);
     }
-    return false;
+    g_free(copy);
+    return parsed;
 }
 
 void outline_free(struct outline *outline)
