@@ -52,27 +52,31 @@
 
 /* A host compares halves one at a time, but shorts all at once. This gives shorts in the halves' order. */
 typedef short __swemu_shorts __SWEMU_LANES(32, 64);
-#define __SWEMU_MAGNITUDE(v) ((__swemu_shorts)(v) & 0x7fff)
+#define __SWEMU_MAGNITUDE(v) ((__swemu_shorts)(v)&0x7fff)
 #define __SWEMU_RANK(v) ((__swemu_shorts)(v) < 0 ? -__SWEMU_MAGNITUDE(v) : __SWEMU_MAGNITUDE(v))
 
 #define __SWEMU_TEST_d(a, op, b) (a op b)
 #define __SWEMU_TEST_s(a, op, b) (a op b)
-#define __SWEMU_TEST_h(a, op, b) ((__SWEMU_RANK(a) op __SWEMU_RANK(b)) & (__SWEMU_MAGNITUDE(a) <= 0x7c00) & (__SWEMU_MAGNITUDE(b) <= 0x7c00))
+#define __SWEMU_TEST_h(a, op, b)                                               \
+    ((__SWEMU_RANK(a) op __SWEMU_RANK(b)) & (__SWEMU_MAGNITUDE(a) <= 0x7c00) & \
+     (__SWEMU_MAGNITUDE(b) <= 0x7c00))
 
 /* As on the SW26010, a select looks only at the sign and at whether the other bits are zero. */
-#define __SWEMU_FLOAT_INTRINSICS(suffix, select, type, bits, fraction_bits)                             \
-    __SWEMU_UNARY(simd_vsqrt##suffix, type, __builtin_elementwise_sqrt(__a))                            \
-    __SWEMU_BINARY(simd_smax##suffix, type, __SWEMU_TEST_##suffix(__a, >, __b) ? __a : __b)                                      \
-    __SWEMU_BINARY(simd_smin##suffix, type, __SWEMU_TEST_##suffix(__a, <, __b) ? __a : __b)                                      \
-    __SWEMU_BINARY(simd_vcpys##suffix, type, __SWEMU_BLEND(bits, __SWEMU_SIGN(bits), __a, __b))         \
-    __SWEMU_BINARY(simd_vcpysn##suffix, type, __SWEMU_BLEND(bits, __SWEMU_SIGN(bits), ~(bits)__a, __b)) \
-    __SWEMU_BINARY(simd_vcpyse##suffix, type, __SWEMU_BLEND(bits, ~(bits)0 << fraction_bits, __a, __b)) \
-    __SWEMU_BINARY(simd_vfcmpeq##suffix, type, (bits)__SWEMU_TEST_##suffix(__a, ==, __b) & (bits)(type)1)                      \
-    __SWEMU_BINARY(simd_vfcmple##suffix, type, (bits)__SWEMU_TEST_##suffix(__a, <=, __b) & (bits)(type)1)                      \
-    __SWEMU_BINARY(simd_vfcmplt##suffix, type, (bits)__SWEMU_TEST_##suffix(__a, <, __b) & (bits)(type)1)                       \
-    __SWEMU_BINARY(simd_vfcmpun##suffix, type, (bits)~(__SWEMU_TEST_##suffix(__a, ==, __a) & __SWEMU_TEST_##suffix(__b, ==, __b)) & (bits)(type)1)     \
-    __SWEMU_SELECT(select##eq##suffix, type, (bits)__t << 1 == 0)                                       \
-    __SWEMU_SELECT(select##lt##suffix, type, (bits)__t > __SWEMU_SIGN(bits))                            \
+#define __SWEMU_FLOAT_INTRINSICS(suffix, select, type, bits, fraction_bits)                               \
+    __SWEMU_UNARY(simd_vsqrt##suffix, type, __builtin_elementwise_sqrt(__a))                              \
+    __SWEMU_BINARY(simd_smax##suffix, type, __SWEMU_TEST_##suffix(__a, >, __b) ? __a : __b)               \
+    __SWEMU_BINARY(simd_smin##suffix, type, __SWEMU_TEST_##suffix(__a, <, __b) ? __a : __b)               \
+    __SWEMU_BINARY(simd_vcpys##suffix, type, __SWEMU_BLEND(bits, __SWEMU_SIGN(bits), __a, __b))           \
+    __SWEMU_BINARY(simd_vcpysn##suffix, type, __SWEMU_BLEND(bits, __SWEMU_SIGN(bits), ~(bits)__a, __b))   \
+    __SWEMU_BINARY(simd_vcpyse##suffix, type, __SWEMU_BLEND(bits, ~(bits)0 << fraction_bits, __a, __b))   \
+    __SWEMU_BINARY(simd_vfcmpeq##suffix, type, (bits)__SWEMU_TEST_##suffix(__a, ==, __b) & (bits)(type)1) \
+    __SWEMU_BINARY(simd_vfcmple##suffix, type, (bits)__SWEMU_TEST_##suffix(__a, <=, __b) & (bits)(type)1) \
+    __SWEMU_BINARY(simd_vfcmplt##suffix, type, (bits)__SWEMU_TEST_##suffix(__a, <, __b) & (bits)(type)1)  \
+    __SWEMU_BINARY(simd_vfcmpun##suffix, type,                                                            \
+                   (bits) ~(__SWEMU_TEST_##suffix(__a, ==, __a) & __SWEMU_TEST_##suffix(__b, ==, __b)) &  \
+                       (bits)(type)1)                                                                     \
+    __SWEMU_SELECT(select##eq##suffix, type, (bits)__t << 1 == 0)                                         \
+    __SWEMU_SELECT(select##lt##suffix, type, (bits)__t > __SWEMU_SIGN(bits))                              \
     __SWEMU_SELECT(select##le##suffix, type, (bits)__t - 1 >= ~(bits)0 >> 1)
 
 __SWEMU_FLOAT_INTRINSICS(d, simd_vfsel, doublev8, uint512, 52)
