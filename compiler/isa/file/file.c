@@ -160,10 +160,7 @@ LLVMModuleRef isa_translate_file(const struct unit *unit, LLVMContextRef context
 {
     struct listing *listing = listing_new(unit, true, (struct assembly_line){unit->path, 1});
     LLVMModuleRef module = LLVMModuleCreateWithNameInContext(unit->path, context);
-    if (listing->processor & ON_PRO) {
-        listing_fail(listing, "swemu does not support assembly files for the %s: use C with asm statements",
-                     unit->chip->title);
-    } else if (listing_parse(listing, text, bytes)) {
+    if (listing_parse(listing, text, bytes)) {
         data_resolve(listing);
         find_functions(listing);
     }

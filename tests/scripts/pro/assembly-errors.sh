@@ -24,11 +24,6 @@ swgcc -mhost|addl $1, $32, $2|'$32' is not a register
 sw5cc -slave|rma $1, $2, $3|'rma' is an instruction of the SW26010-Pro, not of the SW26010
 END
 
-echo nop >whole.S
-run swgcc -mslave -c whole.S
-expect_status 1
-expect_stderr "whole.S:1: error: swemu does not support assembly files for the SW26010-Pro"
-
 # A function that its file never calls may hold anything. Control registers are refused when they are used.
 cat >slave.c <<'END'
 static inline void unused(void) { __asm__("getr $1"); }
