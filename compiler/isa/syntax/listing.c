@@ -59,6 +59,17 @@ void listing_free(struct listing *listing)
     g_free(listing);
 }
 
+/* The instructions of an asm statement share one line, so it may have the same fault many times. */
+static bool repeats_last_problem(const struct listing *listing, const struct problem *problem)
+{
+    if (listing->whole_file || listing->problems->len == 0) {
+        return false;
+    }
+    const struct problem *last =
+        &g_array_index(listing->problems, struct problem, listing->problems->len - 1);
+    return g_str_equal(last->message, problem->message);
+}
+
 bool listing_fail(struct listing *listing, const char *format, ...)
 {
     if (listing->problems->len < LIMIT_ERRORS) {
@@ -66,7 +77,11 @@ bool listing_fail(struct listing *listing, const char *format, ...)
         va_start(arguments, format);
         struct problem problem = {listing->origin, g_strdup_vprintf(format, arguments)};
         va_end(arguments);
-        g_array_append_val(listing->problems, problem);
+        if (repeats_last_problem(listing, &problem)) {
+            clear_problem(&problem);
+        } else {
+            g_array_append_val(listing->problems, problem);
+        }
     }
     return false;
 }

@@ -9,12 +9,12 @@ while IFS='|' read -r command statement message; do
     read -ra words <<<"$command"
     run "${words[@]}" -c bad.c
     expect_status 1
-    grep -F "bad.c:3: error: " "$stderr" | grep -qF -e "$message" || fail "no error at line 3 with: $message"
+    expect_equal "$(grep -F "bad.c:3: error: " "$stderr" | grep -cF -e "$message")" 1
 done <<'END'
 swgcc -mslave|putr $1, 3|'putr' is for register messages, which the SW26010-Pro does not have
 swgcc -mslave|getc $1|'getc' is for register messages
 swgcc -mslave|vldr $1, 0($2)|'vldr' is for register messages
-swgcc -mslave|vlenma $32, $33, $34, $34|'vlenma', whose meaning on the SW26010-Pro is not known
+swgcc -mslave|vlenma $32, $33, $34, $34; vlenma $32, $33, $35, $35|'vlenma', whose meaning on the SW26010-Pro is not known
 swgcc -mslave|vshff $1, $2, 3, $4|'vshff', whose meaning on the SW26010-Pro is not known
 swgcc -mslave|addl $1, $64, $2|'$64' is not a register
 swgcc -mslave|rcid $1|'rcid' is an instruction of the master core
