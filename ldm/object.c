@@ -1,8 +1,8 @@
 #include "ldm/object.h"
 
+#include "engine/host/demangle.h"
 #include "engine/slot.h"
 #include "ldm/scratchpad.h"
-#include "engine/host/demangle.h"
 
 #include <string.h>
 

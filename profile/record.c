@@ -2,9 +2,9 @@
  * many times: the reader adds those entries up. */
 #include "abi/record.h"
 #include "abi/options.h"
+#include "engine/host/demangle.h"
 #include "profile/core/stats.h"
 #include "profile/memory/controller.h"
-#include "engine/host/demangle.h"
 
 #include <errno.h>
 #include <string.h>
@@ -161,7 +161,8 @@ static bool write_kernel(struct record_writer *out, const struct kernel_stats *k
     char name[DEMANGLED_BYTES];
     record_begin_line(out);
     record_put_text(out, "name",
-                    symbol_at(kernel->function, &symbol) ? without_prefix(demangled(symbol.name, name)) : "(unnamed)");
+                    symbol_at(kernel->function, &symbol) ? without_prefix(demangled(symbol.name, name))
+                                                         : "(unnamed)");
     put_place(out, site_place(kernel->spawn_site));
     record_put_text(out, "chip", this_chip->name);
     record_put_number(out, "model", MODEL_REVISION);

@@ -2,8 +2,8 @@
 
 #include "abi/hooks.h"
 #include "engine/fault/fault.h"
-#include "engine/host/lock.h"
 #include "engine/host/demangle.h"
+#include "engine/host/lock.h"
 
 enum {
     REMEMBERED = 1021, /* a prime, since functions are aligned */

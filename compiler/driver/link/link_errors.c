@@ -2,6 +2,7 @@
 
 #include "compiler/diagnostic.h"
 #include "compiler/driver/link/libraries.h"
+#include "compiler/lower/cxx/library.h"
 
 #include <fnmatch.h>
 #include <stdio.h>
@@ -36,8 +37,9 @@ static char *with_other_ending(const char *name)
 static char *explain(const struct link_symbols *symbols, const char *name)
 {
     bool on_slave = g_str_has_prefix(name, SLAVE_PREFIX);
-    const char *plain = on_slave ? name + strlen(SLAVE_PREFIX) : name;
-    g_autofree char *across = on_slave ? g_strdup(plain) : g_strconcat(SLAVE_PREFIX, name, NULL);
+    const char *unprefixed = on_slave ? name + strlen(SLAVE_PREFIX) : name;
+    g_autofree char *plain = cxx_demangle(unprefixed);
+    g_autofree char *across = on_slave ? g_strdup(unprefixed) : g_strconcat(SLAVE_PREFIX, name, NULL);
     g_autofree char *respelled = with_other_ending(name);
 
     if (link_symbols_definer(symbols, name)) {

@@ -15,8 +15,8 @@ static bool is_tested_for_equality(LLVMValueRef pointer)
 
 static bool is_constant_step(LLVMValueRef next, LLVMValueRef phi)
 {
-    return LLVMIsAGetElementPtrInst(next) && LLVMGetNumOperands(next) == 2 && LLVMGetOperand(next, 0) == phi &&
-           LLVMIsAConstantInt(LLVMGetOperand(next, 1));
+    return LLVMIsAGetElementPtrInst(next) && LLVMGetNumOperands(next) == 2 &&
+           LLVMGetOperand(next, 0) == phi && LLVMIsAConstantInt(LLVMGetOperand(next, 1));
 }
 
 void iterators_keep_in_bounds(LLVMModuleRef module)
