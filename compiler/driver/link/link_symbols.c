@@ -78,6 +78,7 @@ static void visit_symbol(const struct object_symbol *symbol, void *context)
     struct link_input *visit = context;
     struct link_symbol *name = enter(visit->symbols, symbol->name);
     name->is_used = true;
+    name->is_called |= symbol->uses.is_called;
     name->is_in_ldm |= symbol->is_in_ldm;
     name->is_plain_extern |= symbol->state == SYMBOL_UNDEFINED && !symbol->is_per_thread;
     if (symbol->state == SYMBOL_DEFINED && name->state == SYMBOL_DEFINED && !visit->is_member) {
@@ -94,7 +95,7 @@ static void visit_symbol(const struct object_symbol *symbol, void *context)
 bool link_symbols_add(struct link_symbols *symbols, const char *path, const char *label)
 {
     struct link_input visit = {.symbols = symbols, .file = label};
-    object_read(path, &(struct object_reader){visit_object, visit_note, visit_symbol, .context = &visit});
+    object_read(path, &(struct object_reader){visit_object, visit_note, visit_symbol, .wants_uses = true, .context = &visit});
     return !visit.is_refused;
 }
 

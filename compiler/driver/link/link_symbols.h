@@ -19,6 +19,7 @@ struct link_symbol {
     const char *definer;
     const char *second_definer; /* another object, outside archives, with a strong definition */
     bool is_used;               /* the user's files mention it */
+    bool is_called;             /* and some call it by name */
     bool is_in_runtime;
     bool is_used_by_runtime;
 };

@@ -3,6 +3,7 @@
 #include "compiler/driver/link/cxx_names.h"
 #include "compiler/driver/link/generated.h"
 #include "compiler/driver/link/libraries.h"
+#include "compiler/driver/link/master_only.h"
 #include "compiler/driver/link/mpi_wrappers.h"
 #include "compiler/driver/scratch.h"
 #include "compiler/driver/words.h"
@@ -135,8 +136,9 @@ static void add_cxx_library(const struct link_symbols *symbols, GPtrArray *comma
     words_add(command, "-Wl,--push-state,--no-as-needed", "-lstdc++", "-Wl,--pop-state", NULL);
 }
 
-/* slave_printf and its like are jumps into the host's libraries. */
-static void add_stubs(const struct link_symbols *symbols, const GPtrArray *wrapped, GPtrArray *command)
+/* slave_printf and its like are jumps into the host's libraries. The other missing symbols go into `unbound`. */
+static void add_stubs(const struct link_symbols *symbols, const GPtrArray *wrapped, GPtrArray *unbound,
+                      GPtrArray *command)
 {
     g_autoptr(GString) text = g_string_new(NULL);
     g_autoptr(GPtrArray) hidden = words_new();
@@ -145,6 +147,9 @@ static void add_stubs(const struct link_symbols *symbols, const GPtrArray *wrapp
         const struct link_symbol *name = symbols->names->pdata[i];
         g_autofree char *target = link_symbol_is_missing(name) ? stub_target(name->text, wrapped) : NULL;
         if (!target) {
+            if (link_symbol_is_missing(name)) {
+                g_ptr_array_add(unbound, (gpointer)name);
+            }
             continue;
         }
         needs_cxx |= cxx_library_has(target);
@@ -261,8 +266,10 @@ static void add_alignment(const struct link_symbols *symbols, GPtrArray *command
 bool link_support_add(const struct request *request, const struct link_symbols *symbols, GPtrArray *command)
 {
     g_autoptr(GPtrArray) wrapped = wrapped_names(request);
-    add_stubs(symbols, wrapped, command);
+    g_autoptr(GPtrArray) unbound = g_ptr_array_new();
+    add_stubs(symbols, wrapped, unbound, command);
     cxx_names_add_aliases(symbols, command);
+    master_only_add_stubs(symbols, unbound, command);
     hide_libc_name_clashes(symbols, command);
     if (!mpi_wrappers_link(request, symbols, wrapped, command)) {
         return false;

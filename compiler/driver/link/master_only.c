@@ -1,0 +1,39 @@
+#include "compiler/driver/link/master_only.h"
+
+#include "compiler/diagnostic.h"
+#include "compiler/driver/scratch.h"
+#include "compiler/driver/words.h"
+#include "compiler/unit.h"
+
+#include <string.h>
+
+/* A master only takes a kernel's address, so a missing kernel is still an error of the link. */
+static const char *masters_name(const struct link_symbols *symbols, const struct link_symbol *name)
+{
+    if (!name->is_called || !g_str_has_prefix(name->text, SLAVE_PREFIX)) {
+        return NULL;
+    }
+    const struct link_symbol *plain = link_symbols_find(symbols, name->text + strlen(SLAVE_PREFIX));
+    return plain && plain->is_used ? plain->text : NULL;
+}
+
+void master_only_add_stubs(const struct link_symbols *symbols, const GPtrArray *unbound, GPtrArray *command)
+{
+    g_autoptr(GString) text = g_string_new("void swemu_master_only(const char *, void *);\n");
+    g_autoptr(GString) names = g_string_new(NULL);
+    for (guint i = 0; i < unbound->len && symbols->chip == &sw26010pro; i++) {
+        const char *name = masters_name(symbols, unbound->pdata[i]);
+        if (name) {
+            g_string_append_printf(text,
+                                   "__attribute__((weak)) void " SLAVE_PREFIX "%1$s(void)\n"
+                                   "{ swemu_master_only(\"%1$s\", __builtin_return_address(0)); }\n",
+                                   name);
+            g_string_append_printf(names, "%s%s", names->len ? ", " : "", name);
+        }
+    }
+    if (names->len) {
+        diagnose_warning(NULL, 0, "slave code calls what only the master has, and will stop if it gets there: %s",
+                         names->str);
+        words_add(command, scratch_file("master_only.c", text->str, text->len), NULL);
+    }
+}
