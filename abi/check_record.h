@@ -14,8 +14,10 @@
 #define SUMMARY_FORMAT "swemu check: %u error%s, %u warning%s%s; peak LDM use %zu of %zu bytes\n"
 
 /* Precedes the summary on a chip with RMA. */
-#define LEFT_OUT_NOTE \
-    "swemu check: on the SW26010-Pro it does not look for races in LDM (by RMA, DMA broadcasts or pointers to " \
-    "other cores), for a change to the source of an RMA put in flight, or for stale reads through the data cache\n"
+#define LEFT_OUT_NOTE                                                                                       \
+    "swemu check: on the SW26010-Pro it does not look for races in LDM (by RMA, DMA broadcasts or "         \
+    "pointers), "                                                                                           \
+    "races between core groups, changes to the source of an RMA put in flight, or stale reads through the " \
+    "data cache\n"
 
 #endif

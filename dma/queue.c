@@ -19,8 +19,8 @@ enum order {
 enum {
     NEGLECT_NANOSECONDS = 100 * MILLISECOND,
     LARGEST_FLAG_BYTES = 256,
-    /* Idle turns between two calls on the peers. In the first two orders a core does not block with requests in
-     * flight, so there is little to find. */
+    /* Idle turns between two calls on the peers. In the first two orders a core does not block with requests
+     * in flight, so there is little to find. */
     TURNS_TO_ASK = 1024,
     TURNS_TO_ASK_IF_LATE = 8,
 };
@@ -273,7 +273,8 @@ static void serve_peer(struct core *issuer, struct dma_queue *queue)
 
 void dma_ask_peers(void)
 {
-    if (!has_remote_replies || ++dma_queue.idle_turns < (order < ORDER_LATE ? TURNS_TO_ASK : TURNS_TO_ASK_IF_LATE)) {
+    if (!has_remote_replies ||
+        ++dma_queue.idle_turns < (order < ORDER_LATE ? TURNS_TO_ASK : TURNS_TO_ASK_IF_LATE)) {
         return;
     }
     dma_queue.idle_turns = 0;
@@ -378,8 +379,7 @@ void swemu_debug_transfers(void)
         if (transfer->op != TRANSFER_FENCE) {
             snprintf(note.text, sizeof note.text,
                      "%s%s of %d bytes from %.100s to %.100s, reply word %.100s (now %u)",
-                     transfer_is_rma(transfer) ? "RMA " : "",
-                     is_get ? "get" : "put", transfer->bytes,
+                     transfer_is_rma(transfer) ? "RMA " : "", is_get ? "get" : "put", transfer->bytes,
                      address_name(this_core, is_get ? transfer->memory : transfer->ldm, names[0]),
                      address_name(this_core, is_get ? transfer->ldm : transfer->memory, names[1]),
                      address_name(this_core, transfer->reply, names[2]), *transfer->reply);

@@ -63,8 +63,8 @@ static inline bool dma_is_pending(void)
 /* At a wait point that reads `word`, which may be NULL: completes one request, if there is one. */
 bool dma_poll(const volatile void *word);
 
-/* At a wait point that has no request of its own to complete: now and then, moves the data of the other cores'
- * requests that name this core as a peer. Their issuers may be blocked. */
+/* At a wait point that has no request of its own to complete: now and then, moves the data of the other
+ * cores' requests that name this core as a peer. Their issuers may be blocked. */
 void dma_ask_peers(void);
 
 void dma_complete_all(enum reply_cause cause);

@@ -52,8 +52,8 @@ static void check_multiple(const struct transfer *transfer, const char *what, in
 {
     if (bytes % unit != 0) {
         fault_raise(KIND_DMA_UNALIGNED, transfer->site, "sizes and strides count bytes; pad the data to fit",
-                    "%s with a %s of %d bytes, which is not a multiple of %d", verb(transfer), what,
-                    bytes, unit);
+                    "%s with a %s of %d bytes, which is not a multiple of %d", verb(transfer), what, bytes,
+                    unit);
     }
 }
 
@@ -108,7 +108,8 @@ static char *require_ldm(const struct transfer *transfer, const volatile void *a
     }
     ldm_blame_refusal(address, transfer->site);
     shared_blame(address, transfer->site);
-    const char *where = ldm_is_shared(address) ? "is in shared LDM, which only a plain DMA may use" : "is in main memory";
+    const char *where =
+        ldm_is_shared(address) ? "is in shared LDM, which only a plain DMA may use" : "is in main memory";
     const char *help = "declare it __thread_local, or get it from ldm_malloc";
     if (!address) {
         where = "points nowhere";
@@ -125,7 +126,8 @@ static char *require_ldm(const struct transfer *transfer, const volatile void *a
     }
     char name[ADDRESS_NAME_BYTES];
     fault_raise(kind, transfer->site, help, "the %s of %s %s must be in LDM, but %s %s", role,
-                transfer_is_rma(transfer) ? "an" : "a", verb(transfer), address_name(this_core, address, name), where);
+                transfer_is_rma(transfer) ? "an" : "a", verb(transfer),
+                address_name(this_core, address, name), where);
 }
 
 static volatile uint32_t *require_reply(const struct transfer *transfer, volatile uint32_t *reply,
@@ -147,8 +149,9 @@ static char *require_buffer(const struct transfer *transfer, char *buffer, const
     bool is_shared = transfer->mode == MODE_PE && ldm_is_shared(buffer);
     buffer = is_shared ? buffer : require_ldm(transfer, buffer, KIND_DMA_NOT_LDM, role, lenient);
     const struct ldm_range *range = ldm_range_holding(&scratchpad, buffer);
-    if (is_shared ? !ldm_is_shared(buffer + bytes - 1) : bytes > this_chip->ldm_bytes ||
-        buffer + bytes > (range ? limit_of(range, buffer) : slot_heap(this_core))) {
+    if (is_shared ? !ldm_is_shared(buffer + bytes - 1)
+                  : bytes > this_chip->ldm_bytes ||
+                        buffer + bytes > (range ? limit_of(range, buffer) : slot_heap(this_core))) {
         const struct ldm_object *object = ldm_object_at(this_core, buffer);
         struct finding *finding =
             fault_begin(KIND_DMA_PAST_LDM, transfer->site, "%s of %zu bytes at %s runs past the end of LDM",
@@ -219,8 +222,8 @@ static bool is_ordinary_rma(const struct transfer *transfer)
            (!transfer->remote_reply || ldm_range_holding(&scratchpad, transfer->remote_reply));
 }
 
-/* The SW26010-Pro's request of no bytes only raises its reply words. It goes on as an RMA put, since that has no
- * side in main memory. */
+/* The SW26010-Pro's request of no bytes only raises its reply words. It goes on as an RMA put, since that has
+ * no side in main memory. */
 static void make_empty(struct transfer *transfer)
 {
     if (!transfer_is_rma(transfer)) {
@@ -257,11 +260,11 @@ void transfer_validate(struct transfer *transfer, bool lenient)
 void transfer_unmapped(struct core *issuer, const struct transfer *transfer, const void *address)
 {
     char name[ADDRESS_NAME_BYTES];
-    struct finding *finding = fault_begin(
-        KIND_DMA_UNMAPPED, transfer->site, "%s of %d bytes %s %s reaches memory that is not %s",
-        verb(transfer), transfer->bytes, transfer->op == TRANSFER_GET ? "from" : "to",
-        address_name(issuer, transfer->memory, name),
-        transfer->op == TRANSFER_GET ? "mapped" : "mapped for writing");
+    struct finding *finding =
+        fault_begin(KIND_DMA_UNMAPPED, transfer->site, "%s of %d bytes %s %s reaches memory that is not %s",
+                    verb(transfer), transfer->bytes, transfer->op == TRANSFER_GET ? "from" : "to",
+                    address_name(issuer, transfer->memory, name),
+                    transfer->op == TRANSFER_GET ? "mapped" : "mapped for writing");
     finding->cores |= core_bit(issuer->number);
     if (address) {
         finding_note(finding, (struct place){0}, "the first bad address is %p", address);

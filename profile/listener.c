@@ -185,7 +185,7 @@ static void waited(struct core *core, const volatile void *word, int64_t wanted,
 }
 
 static void wait_point(struct core *core, enum wait_point kind, const volatile void *word, int64_t wanted,
- site_t site)
+                       site_t site)
 {
     if (!core || !clock_of(core)->kernel) {
         return;

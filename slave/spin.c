@@ -77,11 +77,13 @@ static void note_transfers(struct core *core, const volatile void *word, struct 
 
 static void spin_advise(struct core *core, const struct wait *wait, struct finding *finding)
 {
-    if (core && this_chip->features & CHIP_HAS_RMA && wait->word && ldm_region_of(core, wait->word) != LDM_NONE) {
+    if (core && this_chip->features & CHIP_HAS_RMA && wait->word &&
+        ldm_region_of(core, wait->word) != LDM_NONE) {
         note_transfers(core, wait->word, finding);
-        finding_help(finding,
-                     "no transfer is in flight. If other cores raise this word, check the peers that they name, "
-                     "and put a barrier between zeroing the word and their requests");
+        finding_help(
+            finding,
+            "no transfer is in flight. If other cores raise this word, check the peers that they name, "
+            "and put a barrier between zeroing the word and their requests");
     } else if (spin_reach(core, wait) == REACH_CORES) {
         note_transfers(core, wait->word, finding);
         finding_help(finding,
@@ -135,8 +137,8 @@ static inline bool take_reply(enum wait_point kind, const volatile void *word, i
     return true;
 }
 
-static inline void spin(const struct wait_kind *kind, const volatile void *word, int64_t wanted, int flags, const volatile void *counter,
-                        size_t counter_bytes, site_t site)
+static inline void spin(const struct wait_kind *kind, const volatile void *word, int64_t wanted, int flags,
+                        const volatile void *counter, size_t counter_bytes, site_t site)
 {
     if (!take_reply(WAIT_POINT_SPIN, word, wanted, site)) {
         spin_turn(&(struct spin){{kind, site, word, wanted}, flags, counter, counter_bytes},
@@ -167,8 +169,8 @@ int64_t swemu_poll_loop(const volatile void *word, int64_t wanted, int flags, co
 {
     enum swemu_effect effect = effect_of_loop(loop);
     if (effect == SWEMU_LOOKS) {
-        spin(&spinning, word, wanted, flags | (since ? SWEMU_SPIN_AGAIN : 0), counter, (size_t)loop->counter_bytes,
-             CALLER_SITE());
+        spin(&spinning, word, wanted, flags | (since ? SWEMU_SPIN_AGAIN : 0), counter,
+             (size_t)loop->counter_bytes, CALLER_SITE());
         return 1;
     }
     weight_since_poll += loop->weight;

@@ -3,6 +3,7 @@
 #include "check/base/coverage.h"
 #include "check/base/findings.h"
 #include "check/base/wording.h"
+#include "engine/group_table.h"
 
 void race_record(struct access_history *history, struct thread_clock *clock,
                  const struct checked_access *access)
@@ -91,12 +92,18 @@ static void report_same_value(struct race_party now, struct race_party other, co
 }
 
 /* Which core and which byte are found first depends on the master's speed, so neither is named. */
+/* Whether the core may have been ordered in a way that the checker does not see: by unchecked code, or
+ * through another group of the same rank. */
+static bool may_be_ordered(const struct group_state *state, int core)
+{
+    return runs_unchecked_code(state->group->cores[core]) || (groups_per_rank > 1 && group_numbered(1));
+}
+
 static void report_master(const struct group_state *state, struct race_party master, struct race_party core,
                           const char *address)
 {
     struct finding *finding = findings_open_as(
-        KIND_MASTER_RACE,
-        runs_unchecked_code(state->group->cores[core.thread]) ? SEVERITY_WARNING : SEVERITY_ERROR, NULL,
+        KIND_MASTER_RACE, may_be_ordered(state, core.thread) ? SEVERITY_WARNING : SEVERITY_ERROR, NULL,
         master.site, THREAD_MASTER);
     if (finding) {
         finding_note(finding, findings_place(core.site), "the kernel's %s is here", noun_of(core));
@@ -110,9 +117,7 @@ static void report_master(const struct group_state *state, struct race_party mas
 static void report_cores(const struct group_state *state, struct race_party one, struct race_party other,
                          const char *address)
 {
-    /* Unchecked code may have ordered the two. */
-    bool unchecked = runs_unchecked_code(state->group->cores[one.thread]) ||
-                     runs_unchecked_code(state->group->cores[other.thread]);
+    bool unchecked = may_be_ordered(state, one.thread) || may_be_ordered(state, other.thread);
     struct finding *finding = findings_open_as(KIND_RACE, unchecked ? SEVERITY_WARNING : SEVERITY_ERROR, NULL,
                                                one.site, one.thread);
     if (!finding) {

@@ -61,8 +61,8 @@ static void visit_get(struct footprint_visit *visit,
         return;
     }
     transfer.mode = transfer.mode == MODE_BCAST || transfer.mode == MODE_PEERS ? MODE_PE
-                    : transfer.mode == MODE_BROW ? MODE_ROW
-                                                 : transfer.mode;
+                    : transfer.mode == MODE_BROW                               ? MODE_ROW
+                                                                               : transfer.mode;
     transfer_visit(visit->state->core, &transfer, visit_piece, visit);
 }
 

@@ -54,12 +54,12 @@ static struct pointer_origin take_origin(struct transfer_state *state, const cha
 static struct checked_access local_end(const struct transfer *transfer, const struct pointer_origin *origin)
 {
     return (struct checked_access){.address = transfer->ldm,
-                                    .base = origin->base,
-                                    .bytes = transfer_ldm_bytes(transfer),
-                                    .flags = origin->flags & (SWEMU_ACCESS_EXACT | SWEMU_ACCESS_TAG),
-                                    .writes = transfer_is_get(transfer),
-                                    .transfer = true,
-                                    .site = transfer->site};
+                                   .base = origin->base,
+                                   .bytes = transfer_ldm_bytes(transfer),
+                                   .flags = origin->flags & (SWEMU_ACCESS_EXACT | SWEMU_ACCESS_TAG),
+                                   .writes = transfer_is_get(transfer),
+                                   .transfer = true,
+                                   .site = transfer->site};
 }
 
 /* Returns the marks that the access met. */
@@ -127,8 +127,8 @@ static void check_far_end(struct transfer_state *state, const struct transfer *t
     }
 }
 
-/* Returns whether the RMA request becomes pending. A put does not: programs often learn that it is over from a
- * peer's answer, and never look at their own reply word. */
+/* Returns whether the RMA request becomes pending. A put does not: programs often learn that it is over from
+ * a peer's answer, and never look at their own reply word. */
 static bool begin_rma(struct transfer_state *state, const struct transfer *transfer,
                       const struct pointer_origin *origin)
 {

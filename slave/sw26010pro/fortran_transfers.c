@@ -1,11 +1,15 @@
-/* The Fortran bindings of DMA and RMA, in both spellings. Fortran has no wait points, so every transfer finishes
- * before its call returns. */
+/* The Fortran bindings of DMA and RMA, in both spellings. Fortran has no wait points, so every transfer
+ * finishes before its call returns. */
 #include "slave/sw26010pro/transfer.h"
 
-#define BINDING(name, parameters, result) \
-    FORTRAN int slave_crts_##name##_ parameters; \
-    int slave_crts_##name##_ parameters { return result; } \
-    extern __typeof__(slave_crts_##name##_) slave_athread_##name##_ FORTRAN __attribute__((alias("slave_crts_" #name "_")));
+#define BINDING(name, parameters, result)                                   \
+    FORTRAN int slave_crts_##name##_ parameters;                            \
+    int slave_crts_##name##_ parameters                                     \
+    {                                                                       \
+        return result;                                                      \
+    }                                                                       \
+    extern __typeof__(slave_crts_##name##_) slave_athread_##name##_ FORTRAN \
+        __attribute__((alias("slave_crts_" #name "_")));
 
 typedef const int *number_t;
 
@@ -18,7 +22,8 @@ static int finish(struct transfer *transfer, void *reply)
 #define GET(block, gap) DMA(TRANSFER_GET, ldm, memory, *bytes, block, gap)
 #define PUT(block, gap) DMA(TRANSFER_PUT, ldm, memory, *bytes, block, gap)
 #define ONE_PEER(op) transfer_to_peer(RMA(op, local, remote, *bytes, remote_reply), *peer)
-#define MANY_PEERS(receivers) transfer_to_many(RMA(TRANSFER_PUT, from, to, *bytes, remote_reply), receivers, 0)
+#define MANY_PEERS(receivers) \
+    transfer_to_many(RMA(TRANSFER_PUT, from, to, *bytes, remote_reply), receivers, 0)
 
 /* clang-format off */
 BINDING(dma_get, (void *ldm, void *memory, number_t bytes), finish(GET(0, 0), NULL))

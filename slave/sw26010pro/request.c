@@ -151,10 +151,12 @@ static void *offset_in(uint64_t word, int first_bit)
 
 void swemu_dma(uint64_t low, uint64_t high, uintptr_t reply, uintptr_t memory, uintptr_t ldm)
 {
-    struct transfer *transfer = DMA(field(low, 56, 4), (char *)ldm, (char *)memory, field(low, 0, OFFSET_BITS),
-                                    field(low, 32, OFFSET_BITS), field(high, 32, 32));
+    struct transfer *transfer =
+        DMA(field(low, 56, 4), (char *)ldm, (char *)memory, field(low, 0, OFFSET_BITS),
+            field(low, 32, OFFSET_BITS), field(high, 32, 32));
     bool is_whole = offset_in(reply, 0) == offset_in(high, 0) && core_owning((void *)reply);
-    start_in_mode(transfer, field(low, 60, 4), field(high, 24, 8), is_whole ? (void *)reply : offset_in(high, 0));
+    start_in_mode(transfer, field(low, 60, 4), field(high, 24, 8),
+                  is_whole ? (void *)reply : offset_in(high, 0));
 }
 
 /* `remote` is `peer << 20 | offset`, or a host address in the peer's LDM. */
@@ -165,8 +167,9 @@ void swemu_rma(uint64_t low, uint64_t high, uintptr_t remote, uintptr_t local)
     const struct core *owner = core_owning((void *)remote);
     int mode = field(low, 60, 4);
     int line = mode & ~RMA_TO_SELF_TOO;
-    struct transfer *transfer = RMA(field(low, 56, 4), (char *)local, owner ? (void *)remote : offset_in(remote, 0),
-                                    field(low, 0, OFFSET_BITS), offset_in(high, 32));
+    struct transfer *transfer =
+        RMA(field(low, 56, 4), (char *)local, owner ? (void *)remote : offset_in(remote, 0),
+            field(low, 0, OFFSET_BITS), offset_in(high, 32));
     if (is_fence(transfer->op)) {
         fence(transfer->site);
         return;

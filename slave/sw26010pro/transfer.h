@@ -1,5 +1,5 @@
-/* What the SW26010-Pro's DMA and RMA calls share. Each call builds a transfer with one of the macros, which keep
- * CALLER_SITE in the function that the program called, and passes it to one of the functions. */
+/* What the SW26010-Pro's DMA and RMA calls share. Each call builds a transfer with one of the macros, which
+ * keep CALLER_SITE in the function that the program called, and passes it to one of the functions. */
 #ifndef SWEMU_SLAVE_SW26010PRO_TRANSFER_H
 #define SWEMU_SLAVE_SW26010PRO_TRANSFER_H
 
@@ -11,12 +11,22 @@
 #pragma GCC visibility pop
 
 #define DMA(op_, ldm_, memory_, bytes_, block_, gap_) \
-    (&(struct transfer){.memory = (memory_), .ldm = (ldm_), .site = CALLER_SITE(), .bytes = (bytes_), \
-                        .block_bytes = (block_), .gap_bytes = (gap_), .op = (op_)})
+    (&(struct transfer){.memory = (memory_),          \
+                        .ldm = (ldm_),                \
+                        .site = CALLER_SITE(),        \
+                        .bytes = (bytes_),            \
+                        .block_bytes = (block_),      \
+                        .gap_bytes = (gap_),          \
+                        .op = (op_)})
 
 #define RMA(op_, local_, remote_, bytes_, remote_reply_) \
-    (&(struct transfer){.memory = (remote_), .ldm = (local_), .site = CALLER_SITE(), .bytes = (bytes_), \
-                        .op = (op_), .mode = MODE_RMA, .remote_reply = (remote_reply_)})
+    (&(struct transfer){.memory = (remote_),             \
+                        .ldm = (local_),                 \
+                        .site = CALLER_SITE(),           \
+                        .bytes = (bytes_),               \
+                        .op = (op_),                     \
+                        .mode = MODE_RMA,                \
+                        .remote_reply = (remote_reply_)})
 
 /* Each of these gives a transfer its peers and returns it, or stops the program. `receivers` is made of the
  * header's SWEMU_TO_ constants. */

@@ -222,10 +222,12 @@ struct summary *summary_read(const char *results_dir)
         summary->unreadable++;
     }
     if (summary->chip != &sw26010 && summary->chip->costs == sw26010.costs) {
-        g_ptr_array_add(summary->notes,
-                        (gpointer)text_format("The costs are still the SW26010's, so the times do not predict the %s. "
-                                              "There is no data cache, and an RMA request counts as a message with "
-                                              "a simple price.", summary->chip->title));
+        g_ptr_array_add(
+            summary->notes,
+            (gpointer)text_format("The costs are still the SW26010's, so the times do not predict the %s. "
+                                  "There is no data cache, and an RMA request counts as a message with "
+                                  "a simple price.",
+                                  summary->chip->title));
     }
     g_ptr_array_sort(summary->kernels, compare_kernels);
     for (unsigned i = 0; i < summary->kernels->len; i++) {
