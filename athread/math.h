@@ -4,7 +4,7 @@
 
 #include_next <math.h>
 
-#if defined(__SWEMU_SLAVE__) && !defined(__STDC_VERSION__) && !defined(SWEMU_MATH_H)
+#if defined(__SWEMU_SLAVE__) && !defined(__STDC_VERSION__) && !defined(__cplusplus) && !defined(SWEMU_MATH_H)
 #define SWEMU_MATH_H
 
 #undef isnan

@@ -14,6 +14,7 @@
 #include <errno.h>
 #include <string.h>
 #include <sys/ioctl.h>
+#include <sys/time.h>
 #endif
 
 #ifdef __cplusplus
@@ -28,6 +29,10 @@ extern "C" {
 #include "swemu_crts_transfer.h"
 
 #ifdef __SWEMU_SLAVE__
+#ifdef __FLT16_MAX__ /* which an old clangd lacks */
+__extension__ typedef _Float16 float16;
+#endif
+
 /* Sets bits 58 and 59 of this core's floating-point control register. */
 #define SET_round_mode(__mode)                                                      \
     __asm__ __volatile__("rfpcr $63; bic $63, %0, $63; bis $63, %1, $63; wfpcr $63" \

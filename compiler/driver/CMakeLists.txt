@@ -3,7 +3,8 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 list(FILTER sources EXCLUDE REGEX "/main\\.c$")
 string(REGEX MATCH "^[0-9]+" llvm_major ${SWEMU_LLVM_VERSION})
 add_library(compiler_driver STATIC ${sources})
-target_compile_definitions(compiler_driver PRIVATE SWEMU_LLVM_MAJOR="${llvm_major}")
+target_compile_definitions(compiler_driver PRIVATE SWEMU_LLVM_MAJOR="${llvm_major}"
+    SWEMU_HOST_LIBRARIES="/usr/lib/${CMAKE_LIBRARY_ARCHITECTURE}")
 target_link_libraries(compiler_driver PRIVATE strict PkgConfig::ZLIB PUBLIC compiler_phases ${CMAKE_DL_LIBS})
 
 include(host_headers.cmake)

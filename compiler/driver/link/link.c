@@ -267,6 +267,10 @@ bool link_inputs(struct request *request)
         return false;
     }
     chip_choice_apply(&choice, request, true);
+    if (request->echo != ECHO_NOTHING) {
+        /* CMake reads this line, and only then does its find_library search that folder. */
+        fputs("LPATH=" SWEMU_HOST_LIBRARIES "\n", stderr);
+    }
     struct link_symbols symbols;
     link_symbols_init(&symbols);
     symbols.chip = request->target.chip;

@@ -71,7 +71,8 @@ if grep -q 'fma on' slave.o; then
 fi
 
 printf '#include <slave.h>\nvoid round_up(void) { SET_round_mode(3); }\n' >rounding.c
-run swgcc -mslave -c both.c rounding.c -Ofast -mieee -mieee-with-inexact -mpws -mslave-l0cache -fbranch-predict-hint -fcache-hint \
+printf '#include <math.h>\n#include <slave.h>\nfloat16 half(float x) { return isnan(x) ? 0 : x / 2; }\n' >half.cpp
+run swgcc -mslave -c both.c rounding.c half.cpp -Ofast -mieee -mieee-with-inexact -mpws -mslave-l0cache -fbranch-predict-hint -fcache-hint \
     -fmath-opt -fmath-opt=sin,cos -funroll-nest-loops -funroll-innermost-loop -faggressive-ifcvt-for-vect \
     -fprofile-swperf -fprefetch-loop-arrays -fpermissive -mcmodel=medium -mhybrid -lm_slave
 expect_equal "$status $(cat "$stderr")" "0 "

@@ -18,6 +18,7 @@ cat >CMakeLists.txt <<'END'
 cmake_minimum_required(VERSION 3.21)
 project(axpy C)
 if(CMAKE_TOOLCHAIN_FILE)
+    find_library(CMOCKA cmocka REQUIRED)
     add_executable(axpy master.c slave.c)
     set_source_files_properties(slave.c PROPERTIES COMPILE_OPTIONS -mslave)
 endif()
