@@ -103,26 +103,63 @@ static void fix_constraint(struct fixer *fixer, unsigned index)
     }
 }
 
+/* The expression in the parentheses at `open`, on one line. NULL if it cannot be written a second time. */
+static char *operand_text(const struct tokens *tokens, unsigned open)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    unsigned close = token_at(tokens, open)->partner;
+    if (close <= open + 1 || close >= tokens->count) {
+        return NULL;
+    }
+    for (unsigned i = open + 1; i < close; i++) {
+        if (token_is(tokens, i, "{")) {
+            return NULL;
+        }
+        g_autofree char *spelling = token_spelling(tokens, i);
+        bool spaced = token_at(tokens, i)->start > token_at(tokens, i - 1)->end;
+        g_string_append_printf(text, "%s%s", spaced ? " " : "", spelling);
+    }
+    return g_strdup(text->str);
+}
+
+static void wrap_operand(struct fixer *fixer, unsigned open, const char *before)
+{
+    const struct token *token = token_at(fixer->tokens, open);
+    edits_wrap(fixer->edits, token->end, token_at(fixer->tokens, token->partner)->start, before, ")");
+}
+
 /* LLVM's types have no sign, so a char or a short must be promoted to reach its register with the right one.
  * `?:` does that, and leaves every other type alone. */
 static void promote_input(struct fixer *fixer, unsigned open)
 {
-    const struct tokens *tokens = fixer->tokens;
-    g_autoptr(GString) before = g_string_new("0 ? (");
-    unsigned close = token_at(tokens, open)->partner;
-    if (!token_is(tokens, open - 1, "\"r\"") || close <= open + 1 || close >= tokens->count) {
+    g_autofree char *input = operand_text(fixer->tokens, open);
+    if (input && token_is(fixer->tokens, open - 1, "\"r\"")) {
+        g_autofree char *before = g_strdup_printf("0 ? (%s) : (", input);
+        wrap_operand(fixer, open, before);
+    }
+}
+
+/* GCC lets an input be tied to an output of another vector type, and clang does not. So a vector input gets
+ * the output's type, with its own bits. `opens` has the parenthesis of each operand before this one. */
+static void retype_tied_input(struct fixer *fixer, unsigned open, const GArray *opens)
+{
+    g_autofree char *constraint = token_spelling(fixer->tokens, open - 1);
+    if (constraint[0] != '"' || !g_ascii_isdigit(constraint[1])) {
         return;
     }
-    for (unsigned i = open + 1; i < close; i++) {
-        if (token_is(tokens, i, "{")) {
-            return;
-        }
-        g_autofree char *spelling = token_spelling(tokens, i);
-        bool spaced = token_at(tokens, i)->start > token_at(tokens, i - 1)->end;
-        g_string_append_printf(before, "%s%s", spaced ? " " : "", spelling);
+    unsigned long tied = strtoul(constraint + 1, NULL, 10);
+    g_autofree char *input = operand_text(fixer->tokens, open);
+    g_autofree char *output =
+        tied < opens->len ? operand_text(fixer->tokens, g_array_index(opens, unsigned, tied)) : NULL;
+    if (input && output && !g_str_equal(input, output)) {
+        g_autofree char *before = g_strdup_printf(
+            "__builtin_choose_expr(sizeof(0 ? (%s) : (%s)) >= 32 && sizeof(%s) >= 32, __extension__({ "
+            "__auto_type __swemu_from = (%s); __typeof__(%s) __swemu_to; "
+            "__builtin_memcpy((void *)&__swemu_to, (void *)&__swemu_from, sizeof __swemu_to < sizeof "
+            "__swemu_from ? sizeof __swemu_to : sizeof __swemu_from); __swemu_to; }), ",
+            input, input, output, input, output);
+        wrap_operand(fixer, open, before);
     }
-    g_string_append(before, ") : (");
-    edits_wrap(fixer->edits, token_at(tokens, open)->end, token_at(tokens, close)->start, before->str, ")");
 }
 
 /* The register to which the operand in the parentheses at `open` is pinned. */
@@ -156,7 +193,7 @@ static void fix_statement(struct fixer *fixer, unsigned open)
     const struct tokens *tokens = fixer->tokens;
     int operand_in[REGISTER_COUNT];
     memset(operand_in, -1, sizeof operand_in);
-    int operands = 0;
+    g_autoptr(GArray) opens = g_array_new(FALSE, FALSE, sizeof(unsigned));
     int part = PART_TEMPLATE;
     for (unsigned i = open + 1; i < token_at(tokens, open)->partner; i = token_skip(tokens, i)) {
         bool in_operands = part == PART_OUTPUTS || part == PART_INPUTS;
@@ -167,10 +204,11 @@ static void fix_statement(struct fixer *fixer, unsigned open)
         } else if (in_operands && token_is(tokens, i, "(")) {
             int number = pinned_register(fixer, i);
             if (number != REGISTER_NONE && operand_in[number] < 0) {
-                operand_in[number] = operands;
+                operand_in[number] = (int)opens->len;
             }
             promote_input(fixer, i);
-            operands++;
+            retype_tied_input(fixer, i, opens);
+            g_array_append_val(opens, i);
         } else if (part == PART_CLOBBERS && register_in_string(tokens, i) != REGISTER_NONE) {
             /* Fixed registers are the statement's own temporaries, so there is nothing to protect. */
             replace_token(fixer, i, "\"cc\"");

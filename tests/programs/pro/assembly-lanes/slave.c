@@ -196,6 +196,8 @@ static __attribute__((noinline)) void check_integers(void)
     __asm__("vxor %1, %2, %0" : "=f"(got.vh) : "f"(a.vh), "r"(b.vh));
     EACH(l) wanted.l[i] = a.l[i] ^ b.l[i];
     compare("operands of half precision", sizeof got);
+    __asm__("vxor %1, %2, %0" : "=f"(got.vd) : "0"(a.vl), "r"(b.vl));
+    compare("an input tied to an output of another type", sizeof got);
 }
 
 static __attribute__((noinline)) void check_scalars(void)
