@@ -62,13 +62,40 @@ typedef unsigned short __swemu_half_bits __SWEMU_LANES(32, 64);
 
 /* ---- Building and printing ---- */
 
-#define simd_set_intv16(...) (__extension__(__swemu_intv16){__VA_ARGS__})
-#define simd_set_uintv16(...) (__extension__(__swemu_uintv16){__VA_ARGS__})
-#define simd_set_int512(...) (__extension__(__swemu_int512){__VA_ARGS__})
-#define simd_set_uint512(...) (__extension__(__swemu_uint512){__VA_ARGS__})
-#define simd_set_float16v32(...) (__extension__(__swemu_float16v32){__VA_ARGS__})
-#define simd_set_floatv8(...) (__extension__(__swemu_floatv8){__VA_ARGS__})
-#define simd_set_doublev8(...) (__extension__(__swemu_doublev8){__VA_ARGS__})
+/* In C++, compiler/front sees every argument of a function, but only the first element of a list. */
+#ifdef __cplusplus
+#if __cplusplus >= 201103L
+#define __SWEMU_CONSTEXPR constexpr
+#else
+#define __SWEMU_CONSTEXPR
+#endif
+#define __SWEMU_NAMES_8(x) x##0, x##1, x##2, x##3, x##4, x##5, x##6, x##7
+#define __SWEMU_NAMES_16(x) __SWEMU_NAMES_8(x##0), __SWEMU_NAMES_8(x##1)
+#define __SWEMU_NAMES_32(x) __SWEMU_NAMES_16(x##0), __SWEMU_NAMES_16(x##1)
+#define __SWEMU_SETTER(type, lane, count)                                                     \
+    __SWEMU_INLINE __SWEMU_CONSTEXPR type __swemu_set_##type(__SWEMU_NAMES_##count(lane __e)) \
+    {                                                                                         \
+        return __extension__(type){__SWEMU_NAMES_##count(__e)};                               \
+    }
+__SWEMU_SETTER(intv16, int, 16)
+__SWEMU_SETTER(uintv16, unsigned, 16)
+__SWEMU_SETTER(int512, long, 8)
+__SWEMU_SETTER(uint512, unsigned long, 8)
+__SWEMU_SETTER(float16v32, _Float16, 32)
+__SWEMU_SETTER(floatv8, float, 8)
+__SWEMU_SETTER(doublev8, double, 8)
+#define __SWEMU_SET(type, ...) ((__swemu_##type)__swemu_set_##type(__VA_ARGS__))
+#else
+#define __SWEMU_SET(type, ...) (__extension__(__swemu_##type){__VA_ARGS__})
+#endif
+
+#define simd_set_intv16(...) __SWEMU_SET(intv16, __VA_ARGS__)
+#define simd_set_uintv16(...) __SWEMU_SET(uintv16, __VA_ARGS__)
+#define simd_set_int512(...) __SWEMU_SET(int512, __VA_ARGS__)
+#define simd_set_uint512(...) __SWEMU_SET(uint512, __VA_ARGS__)
+#define simd_set_float16v32(...) __SWEMU_SET(float16v32, __VA_ARGS__)
+#define simd_set_floatv8(...) __SWEMU_SET(floatv8, __VA_ARGS__)
+#define simd_set_doublev8(...) __SWEMU_SET(doublev8, __VA_ARGS__)
 
 /* One call prints the whole line, so that the lines of different cores do not mix. */
 #define __SWEMU_FORMAT_8(f) f ", " f ", " f ", " f ", " f ", " f ", " f ", " f

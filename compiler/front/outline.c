@@ -148,6 +148,16 @@ static char *copy_with_stand_ins(const struct outline *outline)
     return copy;
 }
 
+/* Blanks a brace list from the first comma at or after `index`. */
+static void blank_from_comma(const struct tokens *tokens, char *copy, unsigned index)
+{
+    unsigned comma = tokens->count;
+    for (; index < tokens->count && !token_is(tokens, index, "}"); index = token_skip(tokens, index)) {
+        comma = token_is(tokens, index, ",") ? MIN(comma, index) : comma;
+    }
+    overwrite(tokens, copy, comma, index, "");
+}
+
 /* Blanks what a vector allows and a scalar does not, if that is what an error is about. */
 static bool repair(struct outline *outline, char *copy, CXDiagnostic error)
 {
@@ -160,11 +170,10 @@ static bool repair(struct outline *outline, char *copy, CXDiagnostic error)
         overwrite(tokens, copy, index, token_skip(tokens, index), "");
         g_hash_table_add(outline->lanes, GUINT_TO_POINTER(index));
     } else if (g_str_has_prefix(message, "excess elements in scalar") && token_is(tokens, index - 1, ",")) {
-        unsigned end = index;
-        while (end < tokens->count && !token_is(tokens, end, "}")) {
-            end = token_skip(tokens, end);
-        }
-        overwrite(tokens, copy, index, end, "");
+        blank_from_comma(tokens, copy, index - 1);
+    } else if (g_str_has_prefix(message, "function-style cast to a builtin type") &&
+               token_is(tokens, token_skip(tokens, index), "{")) {
+        blank_from_comma(tokens, copy, token_skip(tokens, index) + 1); /* a compound literal, in C++ */
     } else {
         repaired = false;
     }

@@ -39,5 +39,8 @@ extern "C" void templates(void)
     auto twice = [](const float16v32 &h) { return h + h; };
     printf("%ld %ld\n", rounded_lane(p.high), rounded_lane(7));
     printf("%g %g %g\n", sum((int512)3), sum((floatv8)0.5), sum(2));
+    int512 set = simd_set_doublev8(1, simd_reduc_plusd((doublev8)(int512)3), 0, 0, 0, 0, 0, 0);
+    int512 listed = (doublev8){5, 6.7};
+    printf("%ld %ld\n", set[1], listed[1]);
     printf("%s %s\n", kind(p.low * 2), kind(twice(1)));
 }
