@@ -65,9 +65,24 @@ static void fix_mode(const struct tokens *tokens, unsigned keyword, struct edits
     }
 }
 
+/* Programs for the SW26010-Pro define this type themselves, before or after the header that has it here. */
+static void keep_first_max_align(const struct tokens *tokens, struct edits *edits)
+{
+    bool is_defined = false;
+    for (unsigned i = 1; i < tokens->count; i++) {
+        if (token_is(tokens, i, "max_align_t") && token_is(tokens, i - 1, "}")) {
+            if (is_defined) {
+                edits_replace(edits, token_at(tokens, i)->start, token_at(tokens, i)->end, "__max_align");
+            }
+            is_defined = true;
+        }
+    }
+}
+
 void fix_spellings(const struct tokens *tokens, enum language language, struct edits *edits)
 {
     drop_unroll_pragmas(tokens->text, edits);
+    keep_first_max_align(tokens, edits);
     for (unsigned i = 0; i < tokens->count; i++) {
         const struct token *token = token_at(tokens, i);
         if (token_is(tokens, i, "__swemu_block") && token_is(tokens, i + 1, "(") &&

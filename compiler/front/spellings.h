@@ -1,6 +1,7 @@
 /* Small things that the vendor's compilers take and clang refuses: an element of a `register` array, a loose
- * `#pragma unroll`, no semicolon after a macro that is a block there, and in C++ a slave function or `main`
- * that is declared with no type. The changes are only added to the edits, for the caller to apply. */
+ * `#pragma unroll`, no semicolon after a macro that is a block there, a program's own max_align_t, and in C++
+ * a slave function or `main` that is declared with no type. The changes are only added to the edits, for the
+ * caller to apply. */
 #ifndef SWEMU_COMPILER_FRONT_SPELLINGS_H
 #define SWEMU_COMPILER_FRONT_SPELLINGS_H
 

@@ -190,6 +190,10 @@ static GBytes *compile_c(const struct source *source)
         /* The added headers must not bring errors of their own to the user. */
         g_autoptr(GString) with_headers = g_string_new(NULL);
         retry_flags_add_cxx_headers(preprocessor_flags);
+        if (source->unit.side == SIDE_SLAVE) {
+            /* GCC carries an explicit instantiation out at the end of the file, and so sees later names. */
+            words_add(c_flags, "-fdelayed-template-parsing", NULL);
+        }
         object = try_clang(&attempt, with_headers, refused);
         has_retried = true;
         if (messages_count_errors(with_headers->str) < messages_count_errors(diagnostics->str)) {
