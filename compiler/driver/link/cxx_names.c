@@ -10,7 +10,7 @@
 struct aliases {
     const struct link_symbols *symbols;
     GPtrArray *command;
-    GHashTable *done; /* of struct link_symbol */
+    GPtrArray *unbound;
 };
 
 /* Does nothing unless the program needs the one symbol and has only the other. */
@@ -18,7 +18,7 @@ static void add_alias(const struct aliases *aliases, const char *needed, const c
 {
     const struct link_symbol *name = link_symbols_find(aliases->symbols, needed);
     if (name && link_symbol_is_missing(name) && link_symbols_definer(aliases->symbols, defined) &&
-        g_hash_table_add(aliases->done, (void *)name)) {
+        g_ptr_array_remove(aliases->unbound, (void *)name)) {
         words_add_printf(aliases->command, "-Wl,--undefined=%1$s,--defsym=%2$s=%1$s", defined, needed);
     }
 }
@@ -59,10 +59,9 @@ static void join(const struct aliases *aliases, const char *symbol, const char *
     }
 }
 
-void cxx_names_add_aliases(const struct link_symbols *symbols, GPtrArray *command)
+void cxx_names_add_aliases(const struct link_symbols *symbols, GPtrArray *unbound, GPtrArray *command)
 {
-    g_autoptr(GHashTable) done = g_hash_table_new(NULL, NULL);
-    const struct aliases aliases = {symbols, command, done};
+    const struct aliases aliases = {symbols, command, unbound};
     for (guint i = 0; i < symbols->names->len; i++) {
         const char *symbol = ((const struct link_symbol *)symbols->names->pdata[i])->text;
         const char *plain = symbol + (g_str_has_prefix(symbol, SLAVE_PREFIX) ? strlen(SLAVE_PREFIX) : 0);

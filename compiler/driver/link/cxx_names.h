@@ -6,6 +6,7 @@
 
 #include "compiler/driver/link/link_symbols.h"
 
-void cxx_names_add_aliases(const struct link_symbols *symbols, GPtrArray *command);
+/* `unbound` holds each struct link_symbol that nothing defines yet, and loses those that get an alias. */
+void cxx_names_add_aliases(const struct link_symbols *symbols, GPtrArray *unbound, GPtrArray *command);
 
 #endif

@@ -3,6 +3,7 @@
 #include "compiler/diagnostic.h"
 #include "compiler/driver/scratch.h"
 #include "compiler/driver/words.h"
+#include "compiler/lower/cxx/library.h"
 #include "compiler/unit.h"
 
 #include <string.h>
@@ -24,15 +25,18 @@ void master_only_add_stubs(const struct link_symbols *symbols, const GPtrArray *
     for (guint i = 0; i < unbound->len && symbols->chip == &sw26010pro; i++) {
         const char *name = masters_name(symbols, unbound->pdata[i]);
         if (name) {
+            g_autofree char *shown = cxx_demangle(name);
+            g_autofree char *literal = g_strescape(shown, NULL);
             g_string_append_printf(text,
                                    "__attribute__((weak)) void " SLAVE_PREFIX "%1$s(void)\n"
-                                   "{ swemu_master_only(\"%1$s\", __builtin_return_address(0)); }\n",
-                                   name);
-            g_string_append_printf(names, "%s%s", names->len ? ", " : "", name);
+                                   "{ swemu_master_only(\"%2$s\", __builtin_return_address(0)); }\n",
+                                   name, literal);
+            g_string_append_printf(names, "%s%s", names->len ? ", " : "", shown);
         }
     }
     if (names->len) {
-        diagnose_warning(NULL, 0, "slave code calls what only the master has, and will stop if it gets there: %s",
+        diagnose_warning(NULL, 0,
+                         "slave code calls what only the master has, and will stop if it gets there: %s",
                          names->str);
         words_add(command, scratch_file("master_only.c", text->str, text->len), NULL);
     }

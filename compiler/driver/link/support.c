@@ -268,7 +268,7 @@ bool link_support_add(const struct request *request, const struct link_symbols *
     g_autoptr(GPtrArray) wrapped = wrapped_names(request);
     g_autoptr(GPtrArray) unbound = g_ptr_array_new();
     add_stubs(symbols, wrapped, unbound, command);
-    cxx_names_add_aliases(symbols, command);
+    cxx_names_add_aliases(symbols, unbound, command);
     master_only_add_stubs(symbols, unbound, command);
     hide_libc_name_clashes(symbols, command);
     if (!mpi_wrappers_link(request, symbols, wrapped, command)) {
