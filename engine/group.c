@@ -257,7 +257,8 @@ static void join_describe(struct core *core, const struct wait *wait, char text[
     }
 }
 
-/* Under a listener, the master runs the cores of all its groups, so that their order is the same in every run.
+/* Under a listener, the master runs the cores of all its groups, so that their order is the same in every
+ * run.
  */
 static bool needs_turns(struct group_scheduler *scheduler)
 {
@@ -281,7 +282,8 @@ void group_wait(struct group *group, uint64_t cores, site_t site)
     struct activity *activity = activity_of(scheduler, PE_MASTER);
     stay_master(scheduler->leader);
     if (others || needs_turns(scheduler)) {
-        /* The master cannot serve a run queue: it might pick a core that outlasts the ones that it waits for. */
+        /* The master cannot serve a run queue: it might pick a core that outlasts the ones that it waits for.
+         */
         STORE_RELAXED(scheduler->leader->is_taking_turns, needs_turns(scheduler));
         for (bool again = false; group_unfinished(group) & cores; again = true) {
             spin_turn(&(struct spin){.wait = wait, .flags = SWEMU_SPIN_WORD_ONLY}, again);

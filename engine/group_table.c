@@ -18,7 +18,8 @@ struct group *group_numbered(int number)
 
 int group_on_chip(const struct group *group)
 {
-    return (process_rank() % (this_chip->groups / groups_per_rank) * groups_per_rank + group->number) % this_chip->groups;
+    return (process_rank() % (this_chip->groups / groups_per_rank) * groups_per_rank + group->number) %
+           this_chip->groups;
 }
 
 uint64_t group_unfinished(struct group *group)

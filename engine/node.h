@@ -1,5 +1,5 @@
-/* The ranks that the machine would put on one node, and the memory in which they meet. Ranks fill the nodes in
- * turn. `call` names the caller, for the fault that stops a job whose ranks share no memory. */
+/* The ranks that the machine would put on one node, and the memory in which they meet. Ranks fill the nodes
+ * in turn. `call` names the caller, for the fault that stops a job whose ranks share no memory. */
 #ifndef SWEMU_ENGINE_NODE_H
 #define SWEMU_ENGINE_NODE_H
 

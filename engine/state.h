@@ -6,8 +6,8 @@
  * other run queues. When every core runs on its own pthread, each has a run queue to itself, and nothing is
  * switched or stolen.
  *
- * Under bsub -mpecg one master drives several groups, its team. They are the process's first groups, and group
- * 0 is their leader, which keeps the master's records. Any other group is a team of one. */
+ * Under bsub -mpecg one master drives several groups, its team. They are the process's first groups, and
+ * group 0 is their leader, which keeps the master's records. Any other group is a team of one. */
 #ifndef SWEMU_ENGINE_STATE_H
 #define SWEMU_ENGINE_STATE_H
 
@@ -95,9 +95,10 @@ struct worker {
 struct group_scheduler {
     struct group group;
     struct group_scheduler *leader;
-    atomic_int team_size;          /* in a leader */
-    _Atomic(void *) master_thread; /* in a leader: the thread pointer of the thread that last spawned or joined */
-    atomic_bool is_taking_turns;   /* in a leader: the master joins, and runs all the team's cores by turns */
+    atomic_int team_size; /* in a leader */
+    _Atomic(void *)
+        master_thread; /* in a leader: the thread pointer of the thread that last spawned or joined */
+    atomic_bool is_taking_turns; /* in a leader: the master joins, and runs all the team's cores by turns */
     struct fiber fibers[CHIP_CORES];
     struct run_queue queues[CHIP_CORES];
     uint8_t queue_of[CHIP_CORES];

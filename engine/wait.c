@@ -108,7 +108,8 @@ static void core_spin(struct fiber *fiber, const struct spin *spin, bool again)
 static struct group_scheduler *masters_scheduler(void)
 {
     struct group_scheduler *scheduler = scheduler_of(this_group);
-    return scheduler && LOAD_RELAXED(scheduler->master_thread) == __builtin_thread_pointer() ? scheduler : NULL;
+    return scheduler && LOAD_RELAXED(scheduler->master_thread) == __builtin_thread_pointer() ? scheduler
+                                                                                             : NULL;
 }
 
 static bool has_work(struct group_scheduler *leader)

@@ -1,5 +1,5 @@
-/* Runs a master's handler for a slave's signal. It runs at once, on the sender's stack and one at a time, since
- * the master's own thread may be busy running cores. Call the handler between these two. */
+/* Runs a master's handler for a slave's signal. It runs at once, on the sender's stack and one at a time,
+ * since the master's own thread may be busy running cores. Call the handler between these two. */
 #ifndef SWEMU_MASTER_HANDLER_H
 #define SWEMU_MASTER_HANDLER_H
 

@@ -19,8 +19,8 @@ struct spawn_state {
     atomic_long next_task;
 };
 
-/* The chip's module defines this, for a master that has not called athread_init. It stops the program, or does
- * what athread_init would have done. */
+/* The chip's module defines this, for a master that has not called athread_init. It stops the program, or
+ * does what athread_init would have done. */
 void spawn_state_missing(const char *call, site_t site);
 
 /* The module defines this too. It runs after every join. */

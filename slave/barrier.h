@@ -8,7 +8,8 @@
 /* The set holds the caller, and is a block: it has the same columns in each of its rows. */
 void barrier_meet(uint64_t cores, site_t site);
 
-/* The first step of any other kind of barrier: lets the core's transfers get on, and raises barrier_arrived. */
+/* The first step of any other kind of barrier: lets the core's transfers get on, and raises barrier_arrived.
+ */
 void barrier_begin(site_t site);
 
 #endif

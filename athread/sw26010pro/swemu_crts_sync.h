@@ -182,7 +182,8 @@ int CRTS_ssig_queue(int, int, union sigval);
 
 /* ---- Tables with an entry for each lane, whose layout is unknown ---- */
 
-long swemu_lane_table(int, ...) __attribute__((__unavailable__("swemu has no per-lane tables (CRTS_ptab_*)")));
+long swemu_lane_table(int, ...)
+    __attribute__((__unavailable__("swemu has no per-lane tables (CRTS_ptab_*)")));
 #define CRTS_get_ptab_addr swemu_lane_table
 #define CRTS_ptab_lookup swemu_lane_table
 #define CRTS_ptab_write swemu_lane_table

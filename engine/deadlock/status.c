@@ -53,8 +53,8 @@ static void take_samples(struct group_scheduler *scheduler, const struct evidenc
     }
     sample_ask(scheduler->leader, PE_MASTER, SAMPLE_WHEN_RUNNING);
     for (int tick = 0; tick < CORE_TICKS; tick++) {
-        bool is_pending =
-            tick < MASTER_TICKS && evidence->is_computing[PE_MASTER] && !sample_answer(scheduler->leader, PE_MASTER);
+        bool is_pending = tick < MASTER_TICKS && evidence->is_computing[PE_MASTER] &&
+                          !sample_answer(scheduler->leader, PE_MASTER);
         for (uint64_t rest = group_unfinished(&scheduler->group); rest;) {
             int number = cores_take(&rest);
             if (tick == 0 || !sample_answer(scheduler, number)) {
@@ -73,7 +73,6 @@ static void take_samples(struct group_scheduler *scheduler, const struct evidenc
 /* Fills in all but the set of cores. */
 static struct core_set state_of(struct group_scheduler *scheduler, int pe, const struct evidence *evidence)
 {
-    scheduler = pe == PE_MASTER ? scheduler->leader : scheduler;
     struct core_set set = {.first = pe_core(scheduler, pe),
                            .wait = activity_wait(activity_of(scheduler, pe))};
     const struct sample *sample = sample_answer(scheduler, pe);
@@ -148,7 +147,7 @@ static void note_the_rest(struct group_scheduler *scheduler, struct finding *fin
 static void note_master(struct group_scheduler *scheduler, const struct evidence *evidence,
                         struct finding *finding)
 {
-    struct core_set master = state_of(scheduler, PE_MASTER, evidence);
+    struct core_set master = state_of(scheduler->leader, PE_MASTER, evidence);
     finding_note(finding, master.place, "the master is %s %s", master.verb, master.text);
 }
 
@@ -197,7 +196,7 @@ void status_explain_deadlock(struct group_scheduler *scheduler, struct finding *
     const struct evidence none = {0};
     int count = gather(scheduler, &none);
     if (count == 0) {
-        sets[0] = state_of(scheduler, PE_MASTER, &none);
+        sets[0] = state_of(scheduler->leader, PE_MASTER, &none);
     }
     /* Cores at a barrier are mostly the victims of one that is stuck elsewhere, which leads the report. */
     for (int i = 1; i < count; i++) {

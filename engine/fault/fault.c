@@ -186,7 +186,8 @@ static struct finding *begin(enum kind kind, site_t site, const char *format, va
         for (unsigned turn = 0; atomic_load_explicit(&stage, memory_order_acquire) == CLAIMED; turn++) {
             relax(turn);
         }
-        if (this_core && first_core && this_core->group == first_core->group && kind == first.kind && site == first_site) {
+        if (this_core && first_core && this_core->group == first_core->group && kind == first.kind &&
+            site == first_site) {
             atomic_fetch_or_explicit(&cores_at_site, core_bit(this_core->number), memory_order_relaxed);
         }
         stop(site);

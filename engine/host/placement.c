@@ -157,7 +157,8 @@ int placement_add_group(int group)
         find_cpus();
         take_share();
     }
-    /* Group 0 may run alone, so it has a worker for each CPU. The rest of a team have as many between them. */
+    /* Group 0 may run alone, so it has a worker for each CPU. The rest of a team have as many between them.
+     */
     int sharers = groups_per_rank > 1 ? groups_per_rank - 1 : this_chip->groups;
     int count = LOAD_RELAXED(crowded) ? 1 : group == 0 ? usable_cpus : (usable_cpus + sharers - 1) / sharers;
     count = lesser(count, MOST_DEFAULT_WORKERS);

@@ -1,9 +1,9 @@
 /* What a master sees of its node: the cores' LDM, its own place among the four groups, and the other masters.
  */
+#include "engine/node.h"
 #include "athread/sw26010/athread.h"
 #include "engine/fault/fault.h"
 #include "engine/host/lock.h"
-#include "engine/node.h"
 #include "engine/slot.h"
 #include "engine/wait.h"
 #include "ldm/address.h"

@@ -102,7 +102,8 @@ int swemu_spawn_task(void *kernel, long count)
     if (!spawn_state->is_spawned) {
         atomic_store_explicit(&spawn_state->next_task, 0, memory_order_relaxed);
     }
-    struct launch launch = {kernel, (void *)count, spawn_state->selected, 0, &spawn_state->next_task, true, 0};
+    struct launch launch = {kernel, (void *)count, spawn_state->selected, 0, &spawn_state->next_task, true,
+                            0};
     spawn_state_start(spawn_state, &launch, "athread_spawn_task", CALLER_SITE());
     return 0;
 }

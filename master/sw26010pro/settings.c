@@ -77,7 +77,8 @@ int CRTS_mng_get_ldm_allocatable(void)
     return (int)ldm_division()->budget_bytes;
 }
 
-/* ---- Main memory. bsub's limits are not enforced, so these give the most that a program can count on. ---- */
+/* ---- Main memory. bsub's limits are not enforced, so these give the most that a program can count on. ----
+ */
 
 int athread_get_share_size(void)
 {

@@ -7,12 +7,12 @@
 #include "slave/barrier.h"
 #include "slave/sw26010pro/rendezvous.h"
 
-#define DEFINE_BARRIER(name, cores)                \
-    DEFINE_CALL(int slave_CRTS_ssync_##name(void)) \
-    {                                              \
-        barrier_meet(cores, CALLER_SITE());        \
-        return 0;                                  \
-    }                                              \
+#define DEFINE_BARRIER(name, cores)                                  \
+    DEFINE_CALL(int slave_CRTS_ssync_##name(void))                   \
+    {                                                                \
+        barrier_meet(cores, CALLER_SITE());                          \
+        return 0;                                                    \
+    }                                                                \
     IN_FORTRAN(slave_CRTS_ssync_##name, slave_crts_ssync_##name##_); \
     IN_FORTRAN(slave_CRTS_ssync_##name, slave_athread_ssync_##name##_);
 
@@ -22,10 +22,11 @@
 static uint64_t with_caller(uint64_t cores, site_t site)
 {
     if (!(cores & core_bit(this_core->number))) {
-        fault_raise(KIND_BARRIER_MASK, site,
-                    "only the cores in a barrier may call it: col_left has rows 0-3, col_right rows 4-7, and a "
-                    "mask must have the caller's bit",
-                    "this barrier leaves out the core that calls it");
+        fault_raise(
+            KIND_BARRIER_MASK, site,
+            "only the cores in a barrier may call it: col_left has rows 0-3, col_right rows 4-7, and a "
+            "mask must have the caller's bit",
+            "this barrier leaves out the core that calls it");
     }
     return cores;
 }

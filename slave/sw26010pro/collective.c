@@ -79,34 +79,34 @@ static uint64_t combine_bits(int operation, uint64_t left, uint64_t right)
                                  : ~(left ^ right);
 }
 
-/* Defines the reduction of one lane, as a balanced tree: neighbours first, then neighbouring pairs, and so on.
- * Integers are added without a sign, so that they wrap. */
-#define DEFINE_REDUCTION(name, type, sum_type)                                            \
-    static void name(const struct part **parts, int operation, size_t lane)               \
-    {                                                                                     \
-        union {                                                                           \
-            uint64_t bits;                                                                \
-            type value;                                                                   \
-            sum_type sum;                                                                 \
-        } tree[CHIP_CORES] = {{0}};                                                       \
-        for (int core = 0; core < CHIP_CORES; core++) {                                   \
-            memcpy(&tree[core], parts[core]->source + lane * sizeof(type), sizeof(type)); \
-        }                                                                                 \
-        for (int step = 1; step < CHIP_CORES; step *= 2) {                                \
-            for (int i = 0; i < CHIP_CORES; i += 2 * step) {                              \
-                if (operation == OP_ADD) {                                                \
-                    tree[i].sum += tree[i + step].sum;                                    \
-                } else if (operation < OP_MIN) {                                          \
+/* Defines the reduction of one lane, as a balanced tree: neighbours first, then neighbouring pairs, and so
+ * on. Integers are added without a sign, so that they wrap. */
+#define DEFINE_REDUCTION(name, type, sum_type)                                                 \
+    static void name(const struct part **parts, int operation, size_t lane)                    \
+    {                                                                                          \
+        union {                                                                                \
+            uint64_t bits;                                                                     \
+            type value;                                                                        \
+            sum_type sum;                                                                      \
+        } tree[CHIP_CORES] = {{0}};                                                            \
+        for (int core = 0; core < CHIP_CORES; core++) {                                        \
+            memcpy(&tree[core], parts[core]->source + lane * sizeof(type), sizeof(type));      \
+        }                                                                                      \
+        for (int step = 1; step < CHIP_CORES; step *= 2) {                                     \
+            for (int i = 0; i < CHIP_CORES; i += 2 * step) {                                   \
+                if (operation == OP_ADD) {                                                     \
+                    tree[i].sum += tree[i + step].sum;                                         \
+                } else if (operation < OP_MIN) {                                               \
                     tree[i].bits = combine_bits(operation, tree[i].bits, tree[i + step].bits); \
-                } else if (operation == OP_MIN ? tree[i + step].value < tree[i].value     \
-                                               : tree[i + step].value > tree[i].value) {  \
-                    tree[i] = tree[i + step];                                             \
-                }                                                                         \
-            }                                                                             \
-        }                                                                                 \
-        for (int core = 0; core < CHIP_CORES; core++) {                                   \
-            memcpy(parts[core]->destination + lane * sizeof(type), tree, sizeof(type));   \
-        }                                                                                 \
+                } else if (operation == OP_MIN ? tree[i + step].value < tree[i].value          \
+                                               : tree[i + step].value > tree[i].value) {       \
+                    tree[i] = tree[i + step];                                                  \
+                }                                                                              \
+            }                                                                                  \
+        }                                                                                      \
+        for (int core = 0; core < CHIP_CORES; core++) {                                        \
+            memcpy(parts[core]->destination + lane * sizeof(type), tree, sizeof(type));        \
+        }                                                                                      \
     }
 
 DEFINE_REDUCTION(reduce_int, int32_t, uint32_t)
@@ -122,12 +122,11 @@ static const struct {
     int lanes;
     int lane_bytes;
 } types[] = {
-    {reduce_int, 1, 4}, {reduce_uint, 1, 4}, {reduce_long, 1, 8},
-    {reduce_ulong, 1, 8}, {reduce_float, 1, 4}, {reduce_double, 1, 8},
-    {reduce_int, 8, 4}, {reduce_uint, 8, 4}, {reduce_long, 4, 8},
-    {reduce_ulong, 4, 8}, {reduce_float, 4, 4}, {reduce_double, 4, 8},
-    {reduce_int, 16, 4}, {reduce_uint, 16, 4}, {reduce_long, 8, 8},
-    {reduce_ulong, 8, 8}, {reduce_float, 8, 4}, {reduce_double, 8, 8},
+    {reduce_int, 1, 4},   {reduce_uint, 1, 4},   {reduce_long, 1, 8},  {reduce_ulong, 1, 8},
+    {reduce_float, 1, 4}, {reduce_double, 1, 8}, {reduce_int, 8, 4},   {reduce_uint, 8, 4},
+    {reduce_long, 4, 8},  {reduce_ulong, 4, 8},  {reduce_float, 4, 4}, {reduce_double, 4, 8},
+    {reduce_int, 16, 4},  {reduce_uint, 16, 4},  {reduce_long, 8, 8},  {reduce_ulong, 8, 8},
+    {reduce_float, 8, 4}, {reduce_double, 8, 8},
 };
 
 DEFINE_CALL(int slave_CRTS_scoll_redurt(void *source, void *destination, int count, int type, int operation,
@@ -184,7 +183,8 @@ DEFINE_CALL(int slave_CRTS_scoll_alltoall(void *source, void *destination, int b
     return exchange(source, destination, block_bytes, CALLER_SITE());
 }
 
-DEFINE_CALL(void slave_CRTS_scoll_alltoall_inplace(void *data, int block_bytes, void *scratch, int scratch_items))
+DEFINE_CALL(void slave_CRTS_scoll_alltoall_inplace(void *data, int block_bytes, void *scratch,
+                                                   int scratch_items))
 {
     (void)scratch;
     (void)scratch_items;

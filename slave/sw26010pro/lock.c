@@ -81,7 +81,8 @@ static bool try_word(volatile int64_t *word, site_t site)
     return is_taken;
 }
 
-static int take_word(volatile int64_t *word, const struct wait_kind *kind, const struct lock *lock, site_t site)
+static int take_word(volatile int64_t *word, const struct wait_kind *kind, const struct lock *lock,
+                     site_t site)
 {
     struct spin spin = {.wait = {kind, site, word, (intptr_t)lock},
                         .flags = SWEMU_SPIN_WORD_ONLY | sizeof *word << SWEMU_SPIN_BYTES_SHIFT};
@@ -117,12 +118,12 @@ static int take(struct lock *lock, const struct wait_kind *kind, site_t site)
 
 /* Defines the two calls of a lock, from the parts of their names. */
 #define DEFINE_LOCK(prefix, suffix, parameter, which, kind) \
-    DEFINE_CALL(int prefix##lock_##suffix(parameter))      \
-    {                                                      \
+    DEFINE_CALL(int prefix##lock_##suffix(parameter))       \
+    {                                                       \
         return take(which, &(kind), CALLER_SITE());         \
-    }                                                      \
-    DEFINE_CALL(int prefix##unlock_##suffix(parameter))    \
-    {                                                      \
+    }                                                       \
+    DEFINE_CALL(int prefix##unlock_##suffix(parameter))     \
+    {                                                       \
         return release_word(&(which)->word, CALLER_SITE()); \
     }
 
@@ -173,17 +174,17 @@ static int checked_number(int number, site_t site)
 #define DEFINE_SCOPE_LOCK(name, rows, columns) \
     DEFINE_LOCK(slave_CRTS_smutex_, name, void, &own_block(rows, columns)->unnumbered, for_block_lock)
 
-#define DEFINE_NUMBERED_LOCKS(name, rows, columns)                                                        \
-    DEFINE_LOCK(slave_CRTS_smutex_, name##_custom, int number,                                            \
+#define DEFINE_NUMBERED_LOCKS(name, rows, columns)                                                          \
+    DEFINE_LOCK(slave_CRTS_smutex_, name##_custom, int number,                                              \
                 &own_block(rows, columns)->numbered[checked_number(number, CALLER_SITE())], for_block_lock) \
-    DEFINE_CALL(int slave_CRTS_smutex_init_##name##_custom(void))                                         \
-    {                                                                                                     \
-        return draw_number(own_numbers(rows, columns), CALLER_SITE());                                    \
-    }                                                                                                     \
-    DEFINE_CALL(int slave_CRTS_smutex_free_##name##_custom(int number))                                   \
-    {                                                                                                     \
-        *own_numbers(rows, columns) &= ~core_bit(checked_number(number, CALLER_SITE()));                  \
-        return 0;                                                                                         \
+    DEFINE_CALL(int slave_CRTS_smutex_init_##name##_custom(void))                                           \
+    {                                                                                                       \
+        return draw_number(own_numbers(rows, columns), CALLER_SITE());                                      \
+    }                                                                                                       \
+    DEFINE_CALL(int slave_CRTS_smutex_free_##name##_custom(int number))                                     \
+    {                                                                                                       \
+        *own_numbers(rows, columns) &= ~core_bit(checked_number(number, CALLER_SITE()));                    \
+        return 0;                                                                                           \
     }
 
 EACH_SCOPE(DEFINE_SCOPE_LOCK)

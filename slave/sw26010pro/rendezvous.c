@@ -26,8 +26,8 @@ static struct waiting *waiting_of(const struct core *core)
 static void require_core(int number, const char *call, site_t site)
 {
     if (number < 0 || number >= CHIP_CORES) {
-        fault_raise(KIND_BARRIER_MASK, site, "name a core of the group, from 0 to 63", "%s with core %d", call,
-                    number);
+        fault_raise(KIND_BARRIER_MASK, site, "name a core of the group, from 0 to 63", "%s with core %d",
+                    call, number);
     }
 }
 
@@ -47,7 +47,8 @@ static void peer_describe(struct core *core, const struct wait *wait, char text[
 
 static void peer_advise(struct core *core, const struct wait *wait, struct finding *finding)
 {
-    finding_help(finding, "core %d must name core %d in a barrier of its own", (int)wait->value, core->number);
+    finding_help(finding, "core %d must name core %d in a barrier of its own", (int)wait->value,
+                 core->number);
 }
 
 void rendezvous_with_peer(int peer, site_t site)
@@ -149,7 +150,8 @@ DEFINE_CALL(int slave_CRTS_ssync_node(void))
     atomic_int *complete = &complete_groups[__builtin_ctzll(groups)];
     uint64_t cores = launch->whole ? launch->cores : UINT64_MAX;
     barrier_begin(CALLER_SITE());
-    if ((atomic_fetch_or_explicit(&waiting_of(this_core)->for_node, own, memory_order_acq_rel) | own) == cores &&
+    if ((atomic_fetch_or_explicit(&waiting_of(this_core)->for_node, own, memory_order_acq_rel) | own) ==
+            cores &&
         atomic_fetch_add_explicit(complete, 1, memory_order_acq_rel) + 1 == __builtin_popcountll(groups)) {
         STORE_RELAXED(*complete, 0);
         release_node(groups, cores);
@@ -162,7 +164,8 @@ DEFINE_CALL(int slave_CRTS_ssync_node(void))
 IN_FORTRAN(slave_CRTS_ssync_node, slave_crts_ssync_node_);
 IN_FORTRAN(slave_CRTS_ssync_node, slave_athread_ssync_node_);
 
-/* ---- The master with its slaves. The master's wait has the group as its word, and the cores as its value. */
+/* ---- The master with its slaves. The master's wait has the group as its word, and the cores as its value.
+ */
 
 static uint64_t missing_at_master(const struct wait *wait)
 {
@@ -175,7 +178,8 @@ static enum wait_reach master_reach(struct core *core, const struct wait *wait)
     if (!core) {
         return missing_at_master(wait) ? REACH_CORES : REACH_ENDED;
     }
-    return LOAD_RELAXED(waiting_of(core)->for_master) & core_bit(core->number) ? REACH_ANY_THREAD : REACH_ENDED;
+    return LOAD_RELAXED(waiting_of(core)->for_master) & core_bit(core->number) ? REACH_ANY_THREAD
+                                                                               : REACH_ENDED;
 }
 
 static void master_describe(struct core *core, const struct wait *wait, char text[FINDING_TEXT_BYTES])
@@ -263,7 +267,8 @@ DEFINE_CALL(int CRTS_sync_master_array_share(int mask))
 DEFINE_CALL(int CRTS_sync_master_spe_share(int mask, int core))
 {
     require_core(core, __func__, CALLER_SITE());
-    return meet_slaves(node_own_groups(mask, __func__, CALLER_SITE()), core_bit(core), __func__, CALLER_SITE());
+    return meet_slaves(node_own_groups(mask, __func__, CALLER_SITE()), core_bit(core), __func__,
+                       CALLER_SITE());
 }
 
 DEFINE_CALL(int CRTS_sync_node(void))

@@ -95,7 +95,8 @@ static void visit_symbol(const struct object_symbol *symbol, void *context)
 bool link_symbols_add(struct link_symbols *symbols, const char *path, const char *label)
 {
     struct link_input visit = {.symbols = symbols, .file = label};
-    object_read(path, &(struct object_reader){visit_object, visit_note, visit_symbol, .wants_uses = true, .context = &visit});
+    object_read(path, &(struct object_reader){visit_object, visit_note, visit_symbol, .wants_uses = true,
+                                              .context = &visit});
     return !visit.is_refused;
 }
 

@@ -136,7 +136,8 @@ static void add_cxx_library(const struct link_symbols *symbols, GPtrArray *comma
     words_add(command, "-Wl,--push-state,--no-as-needed", "-lstdc++", "-Wl,--pop-state", NULL);
 }
 
-/* slave_printf and its like are jumps into the host's libraries. The other missing symbols go into `unbound`. */
+/* slave_printf and its like are jumps into the host's libraries. The other missing symbols go into `unbound`.
+ */
 static void add_stubs(const struct link_symbols *symbols, const GPtrArray *wrapped, GPtrArray *unbound,
                       GPtrArray *command)
 {
