@@ -12,6 +12,7 @@
 #ifndef __SWEMU_SLAVE__
 #include <assert.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <string.h>
 #include <sys/ioctl.h>
 #include <sys/time.h>
