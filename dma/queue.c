@@ -66,7 +66,8 @@ static void raise_atomically(volatile uint32_t *reply)
     __atomic_fetch_add(reply, 1, __ATOMIC_RELEASE);
 }
 
-static void reply_to_peers(const struct core *core, const struct transfer *transfer)
+/* Out of line, so that a plain DMA saves no registers for it. */
+static __attribute__((noinline)) void reply_to_peers(const struct core *core, const struct transfer *transfer)
 {
     for (uint64_t peers = transfer->peers & ~core_bit(core->number); peers;) {
         const struct core *peer = core->group->cores[cores_take(&peers)];
@@ -102,7 +103,8 @@ static void move(struct core *core, struct transfer *transfer)
 }
 
 /* Moves the data of a request, and first that of the requests before it. */
-static void move_through(struct core *core, struct dma_queue *queue, unsigned last)
+static inline __attribute__((always_inline)) void move_through(struct core *core, struct dma_queue *queue,
+                                                               unsigned last)
 {
     unsigned index = last;
     while (index > 0 && (order >= ORDER_LATE || !entry(queue, index - 1)->moved)) {

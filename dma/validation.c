@@ -197,7 +197,7 @@ static inline bool is_buffer(const char *buffer, int32_t bytes)
     return range && buffer + bytes <= limit_of(range, buffer);
 }
 
-static inline bool has_ordinary_near_end(const struct transfer *transfer)
+static inline __attribute__((always_inline)) bool has_ordinary_near_end(const struct transfer *transfer)
 {
     uintptr_t bits = (uintptr_t)transfer->memory | (uintptr_t)transfer->ldm | (uintptr_t)transfer->reply |
                      (uint32_t)(transfer->bytes | transfer->block_bytes | transfer->gap_bytes);
@@ -214,7 +214,7 @@ static inline bool is_ordinary_dma(const struct transfer *transfer)
            (uintptr_t)transfer->memory - (uintptr_t)this_core->slot >= slots.stride_bytes;
 }
 
-static bool is_ordinary_rma(const struct transfer *transfer)
+static __attribute__((noinline)) bool is_ordinary_rma(const struct transfer *transfer)
 {
     return transfer_is_rma(transfer) && transfer->peers && has_ordinary_near_end(transfer) &&
            is_buffer(transfer->memory, transfer->bytes) &&
