@@ -33,6 +33,8 @@ OPTION(TRACE, "trace", "SWEMU_TRACE", "FILE", VERB_PROFILE,
        "write a trace that Perfetto opens")
 OPTION(JSON, "json", "SWEMU_JSON", "FILE", VERB_PROFILE,
        "write the counts as JSON")
+OPTION(COMPARE, "compare", "SWEMU_COMPARE", "FILE", VERB_PROFILE,
+       "show what has changed since the run that wrote FILE with --json")
 OPTION(SAVE_BASELINE, "save-baseline", "SWEMU_SAVE_BASELINE", "FILE", VERB_PROFILE,
        "save each kernel's modelled cycles")
 OPTION(BASELINE, "baseline", "SWEMU_BASELINE", "FILE", VERB_PROFILE,

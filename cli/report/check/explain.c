@@ -1,4 +1,5 @@
-/* swemu explain: the rule of a kind of finding, with a wrong example and its correction. */
+/* swemu explain: the rule of a kind of finding, or the cause of a kind of advice, with an example and its
+ * correction. */
 #include "cli/report/check/report.h"
 #include "cli/report/check/results.h"
 #include "text/message.h"
@@ -10,7 +11,14 @@ enum context {
     IN_PRO_KERNEL,
     IN_MASTER,
     IN_SHELL,
+    IN_TUNED_KERNEL,
+    IN_TUNED_PRO_KERNEL,
+    IN_TUNED_MASTER,
 };
+
+#define TUNED_VARIABLES                   \
+    "In them, id is the core's number;\n" \
+    "double a[64][4096] is in main memory; double tile[1024], sum and volatile int reply = 0 are in LDM."
 
 static const char *const context_texts[] = {
     [IN_KERNEL] =
@@ -20,6 +28,10 @@ static const char *const context_texts[] = {
                       "double tile[256] and volatile int reply = 0 are in LDM.",
     [IN_MASTER] = "The examples are the master's code. The kernel `fill` writes double b[64][256].",
     [IN_SHELL] = "The examples are commands.",
+    [IN_TUNED_KERNEL] = "The examples are kernels for the SW26010. " TUNED_VARIABLES,
+    [IN_TUNED_PRO_KERNEL] = "The examples are kernels for the SW26010-Pro. " TUNED_VARIABLES,
+    [IN_TUNED_MASTER] =
+        "The examples are the master's code. The kernel `advance` runs as many steps as it is told.",
 };
 
 static const struct example {
@@ -29,6 +41,16 @@ static const struct example {
 #define EXAMPLE(id, context, lines) [KIND_##id] = {context, lines},
 #include "cli/report/check/example_table.h"
 #undef EXAMPLE
+};
+
+static const struct advice_row {
+    const char *name;
+    const char *cause;
+    struct example example;
+} advice_rows[] = {
+#define ADVICE(rule, name, cause, context, lines) {name, cause, {context, lines}},
+#include "cli/report/profile/advice/kind_table.h"
+#undef ADVICE
 };
 
 static const char *const severity_texts[] = {
@@ -47,6 +69,15 @@ static void print_example(const char *heading, const char *lines, char left_out)
     }
 }
 
+static void print_examples(const struct example *example, const char *before, const char *after)
+{
+    if (example->lines) {
+        print_example(before, example->lines, '+');
+        print_example(after, example->lines, '-');
+        printf("\n%s\n", context_texts[example->context]);
+    }
+}
+
 static void list_kinds(void)
 {
     static const char *const headings[] = {
@@ -62,6 +93,10 @@ static void list_kinds(void)
             }
         }
     }
+    puts("\nAdvice of swemu profile:");
+    for (size_t i = 0; i < G_N_ELEMENTS(advice_rows); i++) {
+        print_help_row(advice_rows[i].name, advice_rows[i].cause);
+    }
 }
 
 int check_explain(const char *name)
@@ -72,6 +107,13 @@ int check_explain(const char *name)
     }
     /* People paste the kind with its brackets. */
     g_autofree char *bare = g_strstrip(g_strdelimit(g_strdup(name), "[]", ' '));
+    for (const struct advice_row *row = advice_rows; row < advice_rows + G_N_ELEMENTS(advice_rows); row++) {
+        if (strcmp(row->name, bare) == 0) {
+            printf("%s (advice of swemu profile)\n\n%s\n", row->name, row->cause);
+            print_examples(&row->example, "Slow", "Faster");
+            return finish_printing();
+        }
+    }
     enum kind kind = kind_named(bare);
     if (kind == KIND_COUNT) {
         die(STATUS_REFUSED, "unknown kind '%s'\nhelp: swemu explain lists the kinds", name);
@@ -81,11 +123,6 @@ int check_explain(const char *name)
     if (row->hardware_message) {
         printf("The machine says: %s\n", row->hardware_message);
     }
-    const struct example *example = &examples[kind];
-    if (example->lines) {
-        print_example("Wrong", example->lines, '+');
-        print_example("Mended", example->lines, '-');
-        printf("\n%s\n", context_texts[example->context]);
-    }
+    print_examples(&examples[kind], "Wrong", "Mended");
     return finish_printing();
 }

@@ -1,5 +1,5 @@
 # The half of `swemu profile` that lives in bin/swemu. The page's files are compiled into it.
-file(GLOB sources CONFIGURE_DEPENDS *.c)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 file(GLOB page_files CONFIGURE_DEPENDS page/*)
 add_library(profile_report STATIC ${sources} embedded.S)
 set_source_files_properties(embedded.S PROPERTIES

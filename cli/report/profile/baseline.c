@@ -2,24 +2,10 @@
 
 #include "cli/report/profile/figures.h"
 #include "cli/report/profile/formats.h"
+#include "cli/report/profile/saved.h"
 #include "cli/report/profile/text.h"
-#include "text/file.h"
 
-#include <errno.h>
 #include <string.h>
-
-#define BASELINE_FORMAT "swemu-baseline"
-
-enum {
-    BASELINE_VERSION = 1
-};
-
-struct saved_kernel {
-    const char *program;
-    const char *name;
-    json_int_t calls;
-    json_int_t cycles;
-};
 
 static int compare_names(gconstpointer a, gconstpointer b)
 {
@@ -50,61 +36,6 @@ char *baseline_text(const struct summary *summary)
     return json_text(json_pack("{ss si si so}", "format", BASELINE_FORMAT, "version", BASELINE_VERSION,
                                "model", MODEL_REVISION, "kernels", kernels),
                      JSON_INDENT(2));
-}
-
-static bool unpack_kernel(const json_t *item, struct saved_kernel *saved, json_error_t *error)
-{
-    return json_unpack_ex((json_t *)item, error, 0, "{ss ss sI sI}", "program", &saved->program, "name",
-                          &saved->name, "calls", &saved->calls, "cycles", &saved->cycles) == 0;
-}
-
-/* Returns what is wrong with it, or NULL. */
-static const char *find_flaw(const json_t *baseline)
-{
-    if (g_strcmp0(json_string_value(json_object_get(baseline, "format")), BASELINE_FORMAT) != 0) {
-        return "it is not a file that --save-baseline wrote";
-    }
-    json_int_t version = json_integer_value(json_object_get(baseline, "version"));
-    if (version != BASELINE_VERSION) {
-        return version > BASELINE_VERSION
-                   ? text_format("its format is version %lld, which needs a newer swemu", version)
-                   : "its \"version\" is not a whole number from 1 up";
-    }
-    const json_t *kernels = json_object_get(baseline, "kernels");
-    if (!json_array_size(kernels)) {
-        return "it lists no kernels";
-    }
-    for (size_t i = 0; i < json_array_size(kernels); i++) {
-        struct saved_kernel saved;
-        json_error_t error;
-        if (!unpack_kernel(json_array_get(kernels, i), &saved, &error)) {
-            return text_format("in kernel %zu of its list: %s", i + 1, error.text);
-        }
-        if (saved.cycles <= 0 || saved.calls <= 0) {
-            return text_format("the calls and cycles of %s must be above 0", saved.name);
-        }
-    }
-    return NULL;
-}
-
-json_t *baseline_read(const char *path)
-{
-    struct text text = text_read(path, TEXT_TO_PARSE);
-    if (!text.start) {
-        text_error("cannot read the baseline %s: %s", path, g_strerror(errno));
-        return NULL;
-    }
-    json_error_t error;
-    json_t *baseline = json_loadb(text.start, text.bytes, JSON_REJECT_DUPLICATES, &error);
-    free(text.start);
-    const char *flaw =
-        baseline ? find_flaw(baseline) : text_format("line %d is not JSON: %s", error.line, error.text);
-    if (flaw) {
-        text_error("cannot use the baseline %s: %s", path, flaw);
-        json_decref(baseline);
-        return NULL;
-    }
-    return baseline;
 }
 
 static const struct kernel_summary *find_kernel(const struct summary *summary,
@@ -151,8 +82,7 @@ bool baseline_holds(const json_t *baseline, const struct summary *summary, doubl
     bool holds = true;
     fputc('\n', stderr);
     for (size_t i = 0; i < json_array_size(kernels); i++) {
-        struct saved_kernel saved;
-        unpack_kernel(json_array_get(kernels, i), &saved, NULL);
+        struct saved_kernel saved = saved_kernel(json_array_get(kernels, i));
         const struct kernel_summary *kernel = find_kernel(summary, &saved);
         g_hash_table_add(compared, (gpointer)kernel);
         holds &= kernel_holds(&saved, kernel, tolerance_percent);
@@ -164,10 +94,10 @@ bool baseline_holds(const json_t *baseline, const struct summary *summary, doubl
                     text_harmless(kernel->name), text_harmless(kernel->program));
         }
     }
-    if (json_integer_value(json_object_get(baseline, "model")) != MODEL_REVISION) {
-        fputs("swemu profile: the baseline was saved with another revision of the model, so cycles may "
-              "differ for that reason alone\n",
-              stderr);
+    if (saved_model_note(baseline)) {
+        fprintf(stderr,
+                "swemu profile: %s\nhelp: run once with --save-baseline and without --baseline to renew it\n",
+                saved_model_note(baseline));
     }
     if (holds) {
         fprintf(stderr, "swemu profile: the baseline holds for %s\n",

@@ -7,11 +7,8 @@
 
 char *baseline_text(const struct summary *summary);
 
-/* Says why if it returns NULL. */
-json_t *baseline_read(const char *path);
-
-/* Prints the comparison. Returns false if a saved kernel has grown by more than the tolerance, or did not
- * run. */
+/* Prints the comparison with a baseline from saved.h. Returns false if a saved kernel has grown by more than
+ * the tolerance, or did not run. */
 bool baseline_holds(const json_t *baseline, const struct summary *summary, double tolerance_percent);
 
 #endif

@@ -1,49 +1,12 @@
 /* The JSON report, whose form docs/profile.md publishes. The HTML page is built on it. */
-#include "cli/report/profile/advice.h"
+#include "cli/report/profile/advice/advice.h"
+#include "cli/report/profile/fields.h"
 #include "cli/report/profile/figures.h"
 #include "cli/report/profile/formats.h"
-#include "cli/report/profile/merge.h"
+#include "cli/report/profile/notes.h"
+#include "cli/report/profile/ranks.h"
+#include "cli/report/profile/saved.h"
 #include "cli/report/profile/text.h"
-
-#define MEMORY_BOUND 0.97 /* of the time in which the cores run */
-
-enum {
-    DOCUMENT_VERSION = 1
-};
-
-static const struct {
-    const char *name;
-    bool is_time;
-} count_rows[COUNT_KINDS] = {
-#define COUNT_ROW(id, ...) [COUNT_##id] = {__VA_ARGS__},
-    COUNTS(COUNT_ROW)
-#undef COUNT_ROW
-};
-
-json_t *kernel_notes(const struct kernel_summary *kernel)
-{
-    json_t *notes = json_array();
-    if (kernel->uncosted) {
-        json_array_append_new(
-            notes,
-            json_string("Compute and gld/gst are left out for its code from gfortran or another compiler."));
-    }
-    uint64_t running = kernel->totals[TOTAL_TIME] - kernel->totals[TOTAL_LAUNCH];
-    if ((double)kernel->counts[COUNT_CONTROLLER] > MEMORY_BOUND * (double)running) {
-        json_array_append_new(
-            notes, json_string("Main memory is the limit: the transfers keep its controller busy."));
-    }
-    if (kernel->totals[TOTAL_UNORDERED]) {
-        json_array_append_new(
-            notes,
-            json_string("Its times are unreliable: each core ran on its own thread, in the host's order."));
-    }
-    if (kernel->totals[TOTAL_UNJOINED]) {
-        const char *calls = text_amount(kernel->totals[TOTAL_UNJOINED], "call");
-        json_array_append_new(notes, json_sprintf("The program ended without joining %s.", calls));
-    }
-    return notes;
-}
 
 static json_t *exact_counts(const uint64_t *counts)
 {
@@ -73,13 +36,13 @@ static json_t *estimates_of(const struct kernel_summary *kernel)
     for (int part = 0; part < PART_COUNT; part++) {
         json_object_set_new(split, part_rows[part].key, json_integer(ticks_to_cycles(figures.parts[part])));
     }
-    return json_pack("{sI sf sI sI so sI sf sf sf}", "cycles", ticks_to_cycles(figures.time), "seconds",
+    return json_pack("{sI sf sI sI so sI sf sf sf sf}", "cycles", ticks_to_cycles(figures.time), "seconds",
                      ticks_to_seconds(kernel->chip, figures.time), "shortest_call_cycles",
                      ticks_to_cycles((double)kernel->shortest), "longest_call_cycles",
                      ticks_to_cycles((double)kernel->longest), "split_cycles", split, "controller_cycles",
                      ticks_to_cycles((double)kernel->counts[COUNT_CONTROLLER]), "gigabytes_per_second",
                      figures.gigabytes_per_second, "gigaflops", figures.gigaflops, "imbalance",
-                     figures.imbalance);
+                     figures.imbalance, "rank_imbalance", figures.rank_imbalance);
 }
 
 static json_t *ldm_of(const struct kernel_summary *kernel)
@@ -109,6 +72,18 @@ static json_t *advice_of(const struct kernel_summary *kernel)
     return list;
 }
 
+static json_t *line_document(const struct line_summary *line)
+{
+    json_t *variables = json_array();
+    for (unsigned i = 0; i < line->variables->len; i++) {
+        json_array_append_new(variables,
+                              json_string(g_array_index(line->variables, struct accessed_variable, i).name));
+    }
+    return json_pack("{ss si ss so so so}", "file", text_file(line->at.path), "line", line->at.number, "text",
+                     source_line(line->at), "cycles", state_cycles(line->of), "counts",
+                     exact_counts(line->of), "variables", variables);
+}
+
 static json_t *kernel_document(const struct kernel_summary *kernel, unsigned most_lines)
 {
     json_t *notes = kernel_notes(kernel);
@@ -128,43 +103,47 @@ static json_t *kernel_document(const struct kernel_summary *kernel, unsigned mos
     }
     json_t *lines = json_array();
     for (unsigned i = 0; i < MIN(kernel->lines->len, most_lines); i++) {
-        const struct line_summary *line = kernel->lines->pdata[i];
-        json_array_append_new(lines, json_pack("{ss si so so}", "file", text_file(line->at.path), "line",
-                                               line->at.number, "cycles", state_cycles(line->of), "counts",
-                                               exact_counts(line->of)));
+        json_array_append_new(lines, line_document(kernel->lines->pdata[i]));
     }
-    return json_pack("{ss ss sI so so so so so so so so}", "name", kernel->name, "program", kernel->program,
-                     "calls", (json_int_t)kernel->totals[TOTAL_CALLS], "counts", exact_counts(kernel->counts),
-                     "estimates", estimates_of(kernel), "advice", advice_of(kernel), "notes", notes, "ldm",
-                     ldm_of(kernel), "ranks", ranks, "cores", cores, "lines", lines);
+    return json_pack("{ss ss sI so so ss so so sO* so so so so}", "name", kernel->name, "program",
+                     kernel->program, "calls", (json_int_t)kernel->totals[TOTAL_CALLS], "counts",
+                     exact_counts(kernel->counts), "estimates", estimates_of(kernel), "limit",
+                     kernel_limit(kernel), "advice", advice_of(kernel), "notes", notes, "before",
+                     kernel->before, "ldm", ldm_of(kernel), "ranks", ranks, "cores", cores, "lines", lines);
 }
 
-json_t *document_of(const struct summary *summary, unsigned most_kernels, unsigned most_lines)
+json_t *document_of(const struct summary *summary, struct document_bounds most)
 {
-    json_t *kernels = json_array();
-    for (unsigned i = 0; i < MIN(summary->kernels->len, most_kernels); i++) {
-        json_array_append_new(kernels, kernel_document(summary->kernels->pdata[i], most_lines));
+    json_t *programs = json_array();
+    for (unsigned i = 0; i < summary->programs->len; i++) {
+        json_array_append_new(programs, program_document(summary->programs->pdata[i], most.tracks));
     }
-    json_t *notes =
-        json_pack("[ss]", "Counts are exact; times are estimates.", "The master's own code is not modelled.");
+    json_t *kernels = json_array();
+    for (unsigned i = 0; i < MIN(summary->kernels->len, most.kernels); i++) {
+        json_array_append_new(kernels, kernel_document(summary->kernels->pdata[i], most.lines));
+    }
+    json_t *notes = json_pack("[s]", "Counts are exact; times are estimates.");
     for (unsigned i = 0; i < summary->notes->len; i++) {
         json_array_append_new(notes, json_string(summary->notes->pdata[i]));
     }
-    if (summary->kernels->len > most_kernels) {
-        const char *rest = text_amount(summary->kernels->len - most_kernels, "smaller kernel");
+    if (summary->kernels->len > most.kernels) {
+        const char *rest = text_amount(summary->kernels->len - most.kernels, "smaller kernel");
         json_array_append_new(notes, json_sprintf("Left out: %s.", rest));
     }
     if (summary->unreadable) {
         const char *lost = text_amount(summary->unreadable, "process");
         json_array_append_new(notes, json_sprintf("Left out: %s whose profile could not be read.", lost));
     }
-    json_t *chip = json_pack("{si si sf sf}", "clock_mhz", summary->chip->clock_mhz, "ldm_bytes",
-                             summary->chip->ldm_bytes, "peak_gigabytes_per_second",
-                             summary->chip->costs->peak_gigabytes_per_second, "peak_gigaflops",
-                             peak_gigaflops(summary->chip));
-    return json_pack("{ss si si so so si sI so}", "format", "swemu-profile", "version", DOCUMENT_VERSION,
+    json_t *chip = json_pack("{ss si si sf sf}", "name", summary->chip->title, "clock_mhz",
+                             summary->chip->clock_mhz, "ldm_bytes", summary->chip->ldm_bytes,
+                             "peak_gigabytes_per_second", summary->chip->costs->peak_gigabytes_per_second,
+                             "peak_gigaflops", peak_gigaflops(summary->chip));
+    /* A process that was killed leaves no record, and its time is unknown rather than 0. */
+    json_t *cycles = summary->processes ? json_integer(ticks_to_cycles((double)summary->time)) : json_null();
+    return json_pack("{ss si si so so si so sO* so so}", "format", REPORT_FORMAT, "version", REPORT_VERSION,
                      "model", MODEL_REVISION, "notes", notes, "chip", chip, "processes", summary->processes,
-                     "cycles", ticks_to_cycles((double)summary->time), "kernels", kernels);
+                     "cycles", cycles, "comparison", summary->comparison, "programs", programs, "kernels",
+                     kernels);
 }
 
 char *json_text(json_t *value, size_t flags)
@@ -181,5 +160,6 @@ char *json_text(json_t *value, size_t flags)
 
 char *document_text(const struct summary *summary)
 {
-    return json_text(document_of(summary, G_MAXUINT, G_MAXUINT), JSON_INDENT(1));
+    return json_text(document_of(summary, (struct document_bounds){G_MAXUINT, G_MAXUINT, G_MAXUINT}),
+                     JSON_INDENT(1));
 }

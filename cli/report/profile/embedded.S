@@ -12,6 +12,7 @@
     .section .rodata
     string page_markup, page.html
     string page_style, page.css
-    string page_script, common.js, overview.js, timeline.js, maps.js, roofline.js, source.js, main.js
+    string page_script, common.js, tips.js, links.js, chart.js, timeline.js, call.js, ranks.js, changes.js, \
+        overview.js, maps.js, roofline.js, source.js, main.js
 
     .section .note.GNU-stack, "", %progbits

@@ -8,6 +8,12 @@ const struct part_row part_rows[PART_COUNT] = {
     [PART_IDLE] = {"idle", "idle"},           [PART_LAUNCH] = {"launch", "spawn and join"},
 };
 
+const struct count_row count_rows[COUNT_KINDS] = {
+#define COUNT_ROW(id, ...) [COUNT_##id] = {__VA_ARGS__},
+    COUNTS(COUNT_ROW)
+#undef COUNT_ROW
+};
+
 double peak_gigaflops(const struct chip *chip)
 {
     return CHIP_CORES * chip->costs->operations[OPERATION_VECTOR_FUSED].flops * chip->clock_mhz / 1000.0;
@@ -55,5 +61,10 @@ struct figures figures_of(const struct kernel_summary *kernel)
     figures.gigaflops = (double)counts[COUNT_FLOPS] / nanoseconds;
     figures.imbalance =
         totals[TOTAL_MEAN_WORK] ? (double)totals[TOTAL_BUSIEST] / (double)totals[TOTAL_MEAN_WORK] : 1;
+    for (unsigned i = 0; i < kernel->ranks->len; i++) {
+        double time = (double)g_array_index(kernel->ranks, struct rank_time, i).time;
+        figures.rank_imbalance =
+            MAX(figures.rank_imbalance, time * kernel->ranks->len / MAX(figures.time, 1));
+    }
     return figures;
 }

@@ -18,6 +18,12 @@ struct part_row {
 };
 extern const struct part_row part_rows[PART_COUNT];
 
+struct count_row {
+    const char *name;
+    bool is_time;
+};
+extern const struct count_row count_rows[COUNT_KINDS];
+
 struct figures {
     double time;
     double parts[PART_COUNT]; /* they add up to the time */
@@ -25,7 +31,8 @@ struct figures {
     double bytes;             /* to and from main memory */
     double gigabytes_per_second;
     double gigaflops;
-    double imbalance; /* the busiest core's work over the average core's; 1 is perfect */
+    double imbalance;      /* the busiest core's work over the average core's; 1 is perfect */
+    double rank_imbalance; /* the slowest rank's time in the kernel over the average rank's */
 };
 
 struct figures figures_of(const struct kernel_summary *kernel);

@@ -1,7 +1,8 @@
 #include "cli/report/profile/merge.h"
 
 #include "cli/report/openacc.h"
-#include "cli/report/profile/figures.h"
+#include "cli/report/profile/fields.h"
+#include "cli/report/profile/ranks.h"
 #include "cli/report/profile/text.h"
 
 #include <string.h>
@@ -18,24 +19,18 @@ struct merger {
     int rank;
 };
 
-uint64_t record_number(const json_t *array, size_t index)
-{
-    return json_integer_value(json_array_get(array, index));
-}
-
-struct profile_place record_place(const json_t *object)
-{
-    const char *path = record_get_text(object, "file");
-    g_autofree char *canonical = g_path_is_absolute(path) ? g_canonicalize_filename(path, NULL) : NULL;
-    return (struct profile_place){canonical ? g_intern_string(canonical) : path,
-                                  record_get_number(object, "line")};
-}
-
 static void add_numbers(uint64_t *sums, const json_t *array, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
         sums[i] += record_number(array, i);
     }
+}
+
+static void free_line(gpointer data)
+{
+    struct line_summary *line = data;
+    g_array_unref(line->variables);
+    g_free(line);
 }
 
 static void free_kernel(gpointer data)
@@ -46,6 +41,7 @@ static void free_kernel(gpointer data)
     g_array_unref(kernel->timeline_sites);
     json_decref(kernel->objects);
     json_decref(kernel->timeline);
+    json_decref(kernel->before);
     g_free(kernel);
 }
 
@@ -64,11 +60,35 @@ static struct kernel_summary *kernel_for(struct summary *summary, const char *pr
     kernel->name = name;
     kernel->spawn = record_place(record);
     kernel->shortest = UINT64_MAX;
-    kernel->lines = g_ptr_array_new_with_free_func(g_free);
+    kernel->lines = g_ptr_array_new_with_free_func(free_line);
     kernel->ranks = g_array_new(FALSE, FALSE, sizeof(struct rank_time));
     kernel->timeline_sites = g_array_new(FALSE, FALSE, sizeof(struct profile_place));
     g_ptr_array_add(summary->kernels, kernel);
     return kernel;
+}
+
+static int compare_variables(gconstpointer a, gconstpointer b)
+{
+    const struct accessed_variable *left = a;
+    const struct accessed_variable *right = b;
+    if (left->accesses != right->accesses) {
+        return left->accesses > right->accesses ? -1 : 1;
+    }
+    return strcmp(left->name, right->name);
+}
+
+static void merge_variable(GArray *variables, const char *name, uint64_t accesses)
+{
+    unsigned at = 0;
+    while (at < variables->len && g_array_index(variables, struct accessed_variable, at).name != name) {
+        at++;
+    }
+    if (at == variables->len) {
+        struct accessed_variable fresh = {name, 0};
+        g_array_append_val(variables, fresh);
+    }
+    g_array_index(variables, struct accessed_variable, at).accesses += accesses;
+    g_array_sort(variables, compare_variables);
 }
 
 static void merge_line(struct merger *merger, struct kernel_summary *kernel, const json_t *record)
@@ -79,11 +99,18 @@ static void merge_line(struct merger *merger, struct kernel_summary *kernel, con
     if (!line) {
         line = g_new0(struct line_summary, 1);
         line->at = at;
+        line->variables = g_array_new(FALSE, FALSE, sizeof(struct accessed_variable));
         g_ptr_array_add(kernel->lines, line);
         g_hash_table_insert(merger->lines, g_steal_pointer(&key), line);
     }
-    add_numbers(line->of, json_object_get(record, "counts"), COUNT_KINDS);
-    add_numbers(kernel->counts, json_object_get(record, "counts"), COUNT_KINDS);
+    const json_t *counts = json_object_get(record, "counts");
+    add_numbers(line->of, counts, COUNT_KINDS);
+    add_numbers(kernel->counts, counts, COUNT_KINDS);
+    g_auto(GStrv) names = g_strsplit(record_get_text(record, "variable"), ", ", -1);
+    for (char **name = names; *name; name++) {
+        merge_variable(line->variables, text_valid(*name),
+                       record_number(counts, COUNT_LOADS) + record_number(counts, COUNT_STORES));
+    }
 }
 
 static void merge_timeline(struct merger *merger, struct kernel_summary *kernel, const json_t *record)
@@ -151,6 +178,15 @@ static void merge_kernel(struct merger *merger, const char *program, const json_
     merge_timeline(merger, kernel, record);
 }
 
+static size_t count_kernels(const struct record *record)
+{
+    size_t count = 0;
+    RECORD_EACH (line, record->lines) {
+        count += !json_object_get(line, "rank_time");
+    }
+    return count;
+}
+
 static void merge_record(const struct record *record, void *context)
 {
     struct merger *merger = context;
@@ -161,15 +197,21 @@ static void merge_record(const struct record *record, void *context)
     if (record->is_foreign || (first && (!chip || record_get_number(first, "model") != MODEL_REVISION))) {
         text_error("%s was built by another version of swemu: rebuild it to profile it", program);
         summary->unreadable++;
-    } else if (!first || json_array_size(record->lines) != record_get_number(first, "kernel_count")) {
+    } else if (!first || record->is_truncated ||
+               count_kernels(record) != record_get_number(first, "kernel_count")) {
         text_error("a process left an incomplete profile: was it killed, or is the disk full?");
         summary->unreadable++;
     } else {
         summary->chip = chip;
         summary->processes++;
         merger->rank = record->rank;
-        RECORD_EACH (kernel, record->lines) {
-            merge_kernel(merger, program, kernel);
+        RECORD_EACH (line, record->lines) {
+            const json_t *rank_time = json_object_get(line, "rank_time");
+            if (rank_time) {
+                programs_add(summary->programs, program, record->rank, rank_time);
+            } else {
+                merge_kernel(merger, program, line);
+            }
         }
     }
 }
@@ -211,6 +253,7 @@ struct summary *summary_read(const char *results_dir)
 {
     struct summary *summary = g_new0(struct summary, 1);
     summary->chip = &sw26010; /* for a run without records */
+    summary->programs = programs_new();
     summary->kernels = g_ptr_array_new_with_free_func(free_kernel);
     summary->calls = g_array_new(FALSE, FALSE, sizeof(struct call_summary));
     summary->notes = openacc_notes(results_dir);
@@ -238,6 +281,8 @@ struct summary *summary_read(const char *results_dir)
 
 void summary_free(struct summary *summary)
 {
+    g_ptr_array_unref(summary->programs);
+    json_decref(summary->comparison);
     g_ptr_array_unref(summary->kernels);
     g_array_unref(summary->calls);
     g_ptr_array_unref(summary->notes);

@@ -3,17 +3,8 @@
 #define SWEMU_CLI_REPORT_PROFILE_MERGE_H
 
 #include "cli/report/profile/summary.h"
-#include "cli/report/records.h"
 
 struct summary *summary_read(const char *results_dir);
 void summary_free(struct summary *summary);
-
-uint64_t record_number(const json_t *array, size_t index);
-struct profile_place record_place(const json_t *object); /* from its members "file" and "line" */
-
-/* Declares `item` as each element of a JSON array in turn. Use it once for a name in a block. */
-#define RECORD_EACH(item, array) \
-    const json_t *item;          \
-    for (size_t item##_index = 0; ((item) = json_array_get(array, item##_index)); item##_index++)
 
 #endif

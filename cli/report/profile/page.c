@@ -1,11 +1,14 @@
 /* The HTML report: the files of page/, with the JSON report, the timelines and the sources inside. */
+#include "cli/report/profile/advice/advice.h"
 #include "cli/report/profile/formats.h"
+#include "cli/report/profile/overlap.h"
 #include "cli/report/profile/text.h"
 
 enum {
     PAGE_KERNELS = 40,
     PAGE_TIMELINES = 8,
     PAGE_LINES = 300, /* of a kernel */
+    PAGE_RANK_TRACKS = 64,
     CONTEXT_LINES = 4,
 };
 
@@ -21,6 +24,7 @@ static json_t *timeline_of(const struct kernel_summary *kernel)
     }
     json_object_set_new(timeline, "sites", sites);
     json_object_set_new(timeline, "rank", json_integer(kernel->timeline_rank));
+    json_object_set_new(timeline, "overlap", json_real(overlap_of(kernel).of_flight));
     return timeline;
 }
 
@@ -41,7 +45,7 @@ static void add_source(json_t *sources, struct profile_place at)
 
 static json_t *page_data(const struct summary *summary)
 {
-    json_t *data = document_of(summary, PAGE_KERNELS, PAGE_LINES);
+    json_t *data = document_of(summary, (struct document_bounds){PAGE_KERNELS, PAGE_LINES, PAGE_RANK_TRACKS});
     json_t *sources = json_object();
     unsigned timelines = 0;
     for (unsigned i = 0; i < MIN(summary->kernels->len, PAGE_KERNELS); i++) {
@@ -53,9 +57,12 @@ static json_t *page_data(const struct summary *summary)
         for (unsigned line = 0; line < MIN(kernel->lines->len, PAGE_LINES); line++) {
             add_source(sources, ((const struct line_summary *)kernel->lines->pdata[line])->at);
         }
+        g_autoptr(GArray) advice = advise(kernel);
+        for (unsigned piece = 0; piece < advice->len; piece++) {
+            add_source(sources, g_array_index(advice, struct advice, piece).at);
+        }
     }
     json_object_set_new(data, "sources", sources);
-    json_object_set_new(data, "chip_title", json_string(summary->chip->title));
     json_object_set_new(data, "vector_lanes",
                         json_integer(summary->chip->costs->operations[OPERATION_VECTOR].flops));
     json_object_set_new(data, "ticks_per_cycle", json_integer(TICKS_PER_CYCLE));

@@ -2,8 +2,10 @@
 
 #include "abi/options.h"
 #include "cli/report/profile/baseline.h"
+#include "cli/report/profile/compare.h"
 #include "cli/report/profile/formats.h"
 #include "cli/report/profile/merge.h"
+#include "cli/report/profile/saved.h"
 #include "cli/report/profile/text.h"
 #include "text/message.h"
 #include "text/output.h"
@@ -26,6 +28,7 @@ static const struct {
 };
 
 static json_t *baseline;
+static json_t *earlier_report; /* of --compare */
 static double tolerance_percent;
 
 /* Returns true if `failure` is NULL. Otherwise it prints that as the reason why the file is not written. */
@@ -48,6 +51,12 @@ static bool are_apart(enum option_id one, enum option_id other)
            check_output(one, text_format("--%s names it too", option_rows[other].flag));
 }
 
+/* The file of --compare may be renewed, but not replaced with another format. */
+static bool renews_earlier_report(enum option_id option)
+{
+    return option == (saved_is_baseline(earlier_report) ? OPTION_SAVE_BASELINE : OPTION_JSON);
+}
+
 static bool check_outputs(void)
 {
     bool good = true;
@@ -57,7 +66,8 @@ static bool check_outputs(void)
             continue;
         }
         good = check_output(option, output_refusal(option_text(option))) &&
-               (option == OPTION_SAVE_BASELINE || are_apart(option, OPTION_BASELINE));
+               (option == OPTION_SAVE_BASELINE || are_apart(option, OPTION_BASELINE)) &&
+               (renews_earlier_report(option) || are_apart(option, OPTION_COMPARE));
         for (size_t earlier = 0; good && earlier < i; earlier++) {
             good = are_apart(option, outputs[earlier].option);
         }
@@ -87,11 +97,13 @@ static bool read_tolerance(void)
 
 bool profile_prepare(void)
 {
-    if (!read_tolerance() || !check_outputs()) {
+    const char *compared = option_text(OPTION_COMPARE);
+    earlier_report = compared ? saved_read_either(compared) : NULL;
+    if ((compared && !earlier_report) || !read_tolerance() || !check_outputs()) {
         return false;
     }
     const char *path = option_text(OPTION_BASELINE);
-    baseline = path ? baseline_read(path) : NULL;
+    baseline = path ? saved_read_baseline(path) : NULL;
     return baseline || !path;
 }
 
@@ -107,7 +119,17 @@ static const char *unfit_to_save(const struct summary *summary, int status)
 int profile_conclude(const char *results_dir, int command_status)
 {
     struct summary *summary = summary_read(results_dir);
+    if (command_status && summary->processes) {
+        g_ptr_array_add(summary->notes, (gpointer)text_format(
+                                            "The command failed with status %d. If it was stopped early, the "
+                                            "figures cover only the part that ran.",
+                                            command_status));
+    }
     terminal_print(summary, stderr);
+    if (earlier_report && summary->processes) {
+        compare_with(summary, earlier_report, option_text(OPTION_COMPARE));
+        changes_print(summary, stderr);
+    }
     int status = command_status ? command_status : summary->unreadable ? STATUS_REFUSED : 0;
     if (baseline && !status && !baseline_holds(baseline, summary, tolerance_percent)) {
         status = STATUS_GROWN;
@@ -119,7 +141,7 @@ int profile_conclude(const char *results_dir, int command_status)
             continue;
         }
         const char *objection = option == OPTION_SAVE_BASELINE ? unfit_to_save(summary, status) : NULL;
-        if (!objection && !summary->kernels->len && !summary->notes->len &&
+        if (!objection && !summary->processes && !summary->notes->len &&
             output_keep_earlier(option_text(option))) {
             continue;
         }
@@ -128,5 +150,6 @@ int profile_conclude(const char *results_dir, int command_status)
     }
     summary_free(summary);
     g_clear_pointer(&baseline, json_decref);
+    g_clear_pointer(&earlier_report, json_decref);
     return status || written ? status : STATUS_REFUSED;
 }

@@ -15,9 +15,16 @@ struct profile_place {
     unsigned number;
 };
 
+/* A variable through which a line loads or stores main memory. */
+struct accessed_variable {
+    const char *name;
+    uint64_t accesses;
+};
+
 struct line_summary {
     struct profile_place at;
     uint64_t of[COUNT_KINDS];
+    GArray *variables; /* of struct accessed_variable, with the most accesses first */
 };
 
 struct rank_time {
@@ -46,6 +53,8 @@ struct kernel_summary {
     int timeline_rank;
     ticks_t timeline_length;
     GArray *timeline_sites; /* of struct profile_place */
+
+    json_t *before; /* from compare.h, or NULL */
 };
 
 struct call_summary {
@@ -58,13 +67,15 @@ struct call_summary {
 
 struct summary {
     const struct chip *chip; /* that the records name */
+    GPtrArray *programs;     /* ranks.h */
     GPtrArray *kernels;      /* the costliest first */
     GArray *calls;           /* the first few */
     GPtrArray *notes;        /* on what the profile leaves out */
     unsigned processes;
     unsigned unreadable; /* records */
     uint64_t call_count;
-    ticks_t time;
+    ticks_t time;       /* of all kernels */
+    json_t *comparison; /* from compare.h, or NULL */
 };
 
 #endif

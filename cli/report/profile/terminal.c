@@ -1,6 +1,8 @@
-#include "cli/report/profile/advice.h"
+#include "cli/report/profile/advice/advice.h"
 #include "cli/report/profile/figures.h"
 #include "cli/report/profile/formats.h"
+#include "cli/report/profile/notes.h"
+#include "cli/report/profile/ranks.h"
 #include "cli/report/profile/text.h"
 
 enum {
@@ -33,8 +35,9 @@ static void print_ranks(const struct kernel_summary *kernel, FILE *stream)
     if (least == most) {
         fprintf(stream, "each %s\n", text_time(kernel->chip, (double)most->time));
     } else {
-        fprintf(stream, "from %s (rank %d) to %s (rank %d)\n", text_time(kernel->chip, (double)least->time),
-                least->rank, text_time(kernel->chip, (double)most->time), most->rank);
+        fprintf(stream, "from %s (rank %d) to %s (rank %d), imbalance %.2f\n",
+                text_time(kernel->chip, (double)least->time), least->rank,
+                text_time(kernel->chip, (double)most->time), most->rank, figures_of(kernel).rank_imbalance);
     }
 }
 
@@ -42,10 +45,8 @@ static void print_advice(const struct chip *chip, const struct advice *advice, d
 {
     fprintf(stream, "  %s: advice: %s [%s]\n", text_harmless(text_place(advice->at)), advice->problem,
             advice->kind);
-    const GPtrArray *source = source_lines(advice->at.path);
-    if (advice->at.number && advice->at.number <= source->len) {
-        g_autofree char *line = g_strdup(text_harmless(source->pdata[advice->at.number - 1]));
-        fprintf(stream, "  %5u | %s\n", advice->at.number, g_strstrip(line));
+    if (*source_line(advice->at)) {
+        fprintf(stream, "  %5u | %s\n", advice->at.number, text_harmless(source_line(advice->at)));
     }
     fprintf(stream, "    could save %s (%.0f%%): %s\n", text_time(chip, advice->saving),
             100 * advice->saving / time, advice->remedy);
@@ -55,9 +56,10 @@ static void print_kernel(const struct kernel_summary *kernel, bool name_program,
 {
     struct figures figures = figures_of(kernel);
     const uint64_t *counts = kernel->counts;
-    fprintf(stream, "\nkernel %s%s: %s, about %s (%s cycles)\n", text_harmless(kernel->name),
+    fprintf(stream, "\nkernel %s%s: %s, %s %s (%s cycles)\n", text_harmless(kernel->name),
             name_program ? text_format(" of %s", text_harmless(kernel->program)) : "",
-            text_amount(kernel->totals[TOTAL_CALLS], "call"), text_time(kernel->chip, figures.time),
+            text_amount(kernel->totals[TOTAL_CALLS], "call"),
+            kernel->totals[TOTAL_UNJOINED] ? "at least" : "about", text_time(kernel->chip, figures.time),
             text_count(ticks_to_cycles(figures.time)));
     print_split(&figures, stream);
     double peak_rate = kernel->chip->costs->peak_gigabytes_per_second;
@@ -75,6 +77,7 @@ static void print_kernel(const struct kernel_summary *kernel, bool name_program,
     if (kernel->ranks->len > 1) {
         print_ranks(kernel, stream);
     }
+    fprintf(stream, "  limit    %s\n", kernel_limit(kernel));
     json_auto_t *notes = kernel_notes(kernel);
     for (size_t i = 0; i < json_array_size(notes); i++) {
         fprintf(stream, "  note     %s\n", json_string_value(json_array_get(notes, i)));
@@ -90,15 +93,19 @@ void terminal_print(const struct summary *summary, FILE *stream)
     for (unsigned i = 0; i < summary->notes->len; i++) {
         fprintf(stream, "swemu profile: %s\n", (const char *)summary->notes->pdata[i]);
     }
-    if (!summary->kernels->len) {
+    if (!summary->processes) {
         fputs("swemu profile: nothing to report: no kernel was spawned, or the program was killed\n", stream);
         return;
     }
-    fprintf(stream, "\nswemu profile: %s in %s, about %s on the %s%s\n",
-            text_amount(summary->call_count, "call"), text_amount(summary->kernels->len, "kernel"),
-            text_time(summary->chip, (double)summary->time), summary->chip->title,
-            summary->processes > 1 ? text_format(", summed over %u processes", summary->processes) : "");
-    fputs("Counts are exact; times are estimates. The master's own code is not modelled.\n", stream);
+    for (unsigned i = 0; i < summary->programs->len; i++) {
+        program_print(summary->programs->pdata[i], summary->chip, stream);
+    }
+    fputs("Counts are exact; times are estimates.\n", stream);
+    if (!summary->kernels->len) {
+        fputs("swemu profile: no kernel was spawned\n", stream);
+    } else if (summary->processes > 1) {
+        fprintf(stream, "Each kernel's time and counts are summed over %u processes.\n", summary->processes);
+    }
     struct kernel_summary *const *kernels = (struct kernel_summary *const *)summary->kernels->pdata;
     bool several_programs = false;
     double hidden = 0;

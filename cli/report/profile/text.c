@@ -43,6 +43,9 @@ const char *text_format(const char *format, ...)
 
 const char *text_time(const struct chip *chip, double ticks)
 {
+    if (ticks_to_cycles(ticks) == 0) {
+        return "0";
+    }
     static const char *const units[] = {"s", "ms", "us", "ns"};
     double value = ticks_to_seconds(chip, ticks);
     size_t unit = 0;
@@ -102,6 +105,13 @@ const GPtrArray *source_lines(const char *path)
         g_hash_table_insert(files, g_strdup(path), read_lines(path));
     }
     return g_hash_table_lookup(files, path);
+}
+
+const char *source_line(struct profile_place at)
+{
+    const GPtrArray *lines = source_lines(at.path);
+    g_autofree char *line = g_strdup(at.number && at.number <= lines->len ? lines->pdata[at.number - 1] : "");
+    return g_intern_string(g_strstrip(line));
 }
 
 void text_error(const char *format, ...)

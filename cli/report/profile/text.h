@@ -19,6 +19,7 @@ const char *text_place(struct profile_place at); /* "slave.c:12" */
 
 /* The lines of a source file as UTF-8; none if it cannot be read. */
 const GPtrArray *source_lines(const char *path);
+const char *source_line(struct profile_place at); /* without blanks at its ends; "" if there is none */
 
 /* Prints "swemu: error: ..." */
 void text_error(const char *format, ...) G_GNUC_PRINTF(1, 2);

@@ -3,7 +3,7 @@
 # timeout: 240
 . "$SWEMU_TESTS/harness/lib.sh"
 
-mapfile -t kinds < <(swemu explain | sed -n 's/^  \([a-z][a-z-]*\) .*/\1/p')
+mapfile -t kinds < <(swemu explain | sed -n '/^Advice/q; s/^  \([a-z][a-z-]*\) .*/\1/p')
 expect_equal "${#kinds[@]}" "$(grep -c '^KIND(' "$SWEMU_SOURCE/abi/kind_table.h")"
 
 cat >slave.c <<'END'

@@ -12,6 +12,7 @@ cp saved.json kept.json
 run swemu profile --baseline saved.json ./program 1 1024
 expect_status 0
 expect_stderr "the baseline holds for 1 kernel"
+expect_lacks "$stderr" "model has changed"
 run swemu profile --baseline saved.json ./program 1 992
 expect_status 0
 expect_stderr "kernel fetch of program went from"
@@ -32,24 +33,22 @@ expect_status 1
 cmp saved.json kept.json
 
 sample=$SWEMU_TESTS/data/profile/baseline-1.json
-run swemu profile --baseline "$sample" ./program 1 1024
+run swemu profile --baseline "$sample" ./program 1 256
 expect_status 0
-run swemu profile --baseline "$sample" ./program 1 2048
+run swemu profile --baseline "$sample" ./program 1 4096
 expect_status 1
+expect_stderr "has grown from 60,000 to"
+sed 's/"model": [0-9]*/"model": 0/' kept.json >older.json
+run swemu profile --baseline older.json ./program 1 1024
+expect_status 0
+expect_stderr "The timing model has changed since that file was saved (from revision 0 to"
 { printf '\357\273\277' && sed 's/$/\r/' "$sample"; } >windows.json
-run swemu profile --baseline windows.json ./program 1 1024
+run swemu profile --baseline windows.json ./program 1 256
 expect_status 0
 iconv -t UTF-16 "$sample" >wide.json
-run swemu profile --baseline wide.json ./program 1 1024
+run swemu profile --baseline wide.json ./program 1 256
 expect_status 0
 
-# expect_refusal MESSAGE OPTION...
-expect_refusal() {
-    run swemu profile "${@:2}" touch ran
-    expect_status 2
-    expect_stderr "$1"
-    [ ! -e ran ] || fail "the command ran"
-}
 expect_refusal "cannot read the baseline" --baseline absent.json
 sed 's/"version": 1/"version": 2/' "$sample" >bad.json
 expect_refusal "needs a newer swemu" --baseline bad.json

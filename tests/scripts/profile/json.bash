@@ -14,3 +14,11 @@ for expression in sys.argv[2:]:
         sys.exit(f"this does not hold: {expression}")
 END
 }
+
+# expect_refusal MESSAGE OPTION...: swemu profile refuses the options before it runs its command.
+expect_refusal() {
+    run swemu profile "${@:2}" touch ran
+    expect_status 2
+    expect_stderr "$1"
+    [ ! -e ran ] || fail "the command ran"
+}

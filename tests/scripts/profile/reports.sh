@@ -7,7 +7,7 @@ build_program "$SWEMU_TESTS/data/profile/growing"
 run swemu profile --trace trace.json bsub -I -b -n 1 ./program 3 1024
 expect_status 0
 expect_equal "$(cat "$stdout")" ""
-expect_stderr "Counts are exact; times are estimates. The master's own code is not modelled."
+expect_stderr "Counts are exact; times are estimates."
 expect_stderr "kernel fetch: 3 calls"
 expect_stderr "6,144 transfers of 196,608 bytes"
 expect_stderr "peak LDM 36 of 65,536 bytes"
@@ -33,8 +33,14 @@ END
 run swemu profile --json empty.json --trace empty.trace true
 expect_status 0
 expect_stderr "no kernel was spawned"
-expect_json empty.json 'all_of["kernels"] == []'
+expect_json empty.json 'all_of["kernels"] == [] and all_of["cycles"] is None'
 expect_json empty.trace 'all_of["traceEvents"] == []'
+
+# A run that timed out has no count of cycles, or one that is marked as incomplete.
+run swemu profile --timeout 1 --json stopped.json ./program 1 1000000000000
+expect_failure
+expect_json stopped.json 'all_of["cycles"] is None or all_of["cycles"] > 0 and "stopped early" in str(all_of["notes"])'
+expect_lacks "$stderr" "(0 cycles)"
 
 run swemu profile --json /dev/full ./program 1 32
 expect_status 2

@@ -7,12 +7,19 @@ const report = JSON.parse(document.getElementById("data").textContent);
 const PARTS = [
   { key: "compute", label: "compute", meaning: "running instructions on data in LDM" },
   { key: "dma_wait", label: "DMA wait", meaning: "waiting for a transfer's reply" },
-  { key: "direct", label: "gld/gst", meaning: "reading or writing main memory directly" },
+  { key: "direct", label: "gld/gst", meaning: "reading or writing main memory without DMA" },
   { key: "sync", label: "synchronisation", meaning: "waiting at a barrier, or for a message or an atomic" },
   { key: "idle", label: "idle", meaning: "finished, while other cores are not" },
   { key: "launch", label: "spawn and join", meaning: "the fixed cost of each call" },
 ];
 const STATES = PARTS.slice(0, 4);
+
+/** The parts of a rank's time, in the order of its track's spans. */
+const RANK_PARTS = [
+  { key: "master", label: "master", meaning: "running the master's own code" },
+  { key: "kernels", label: "kernels", meaning: "waiting in a join for the slave cores" },
+  { key: "mpi", label: "MPI", meaning: "communicating, or waiting for a slower rank" },
+];
 
 /** @param {string} id */
 function byId(id) {
@@ -53,11 +60,17 @@ function percentText(part, whole) {
   return `${percent.toFixed(percent > 0 && percent < 9.95 ? 1 : 0)}%`;
 }
 
+/** The unit that suits a time, and the cycles in one of it. @param {number} cycles */
+function timeUnit(cycles) {
+  const units = [["s", 1e6], ["ms", 1e3], ["µs", 1], ["ns", 1e-3]]
+    .map(([name, microseconds]) => ({ name, cycles: microseconds * report.chip.clock_mhz }));
+  return units.find((unit) => cycles >= unit.cycles) ?? units.at(-1);
+}
+
 /** @param {number} cycles @param {number} digits */
 function timeText(cycles, digits = 3) {
-  const nanoseconds = (1000 * cycles) / report.chip.clock_mhz;
-  const [size, unit] = [[1e9, "s"], [1e6, "ms"], [1e3, "µs"]].find(([least]) => nanoseconds >= least) ?? [1, "ns"];
-  return `${(nanoseconds / size).toLocaleString("en-US", { maximumSignificantDigits: digits })} ${unit}`;
+  const unit = timeUnit(cycles);
+  return cycles ? `${(cycles / unit.cycles).toLocaleString("en-US", { maximumSignificantDigits: digits })}\u00a0${unit.name}` : "0";
 }
 
 /** @param {{file: string, line: number}} place */
@@ -65,28 +78,22 @@ function placeText(place) {
   return place.file ? `${place.file}:${place.line}` : "(no line information)";
 }
 
+/** @param {string} text */
+function sentence(text) {
+  return `${text[0].toUpperCase()}${text.slice(1)}.`;
+}
+
+/** @param {number} value @param {number} least @param {number} most */
+function clamp(value, least, most) {
+  return Math.max(least, Math.min(value, most));
+}
+
 /** @param {Object<string, number>} cycles by part */
 function splitText(cycles) {
   const whole = sum(Object.values(cycles));
-  return PARTS.filter((part) => cycles[part.key] > 0)
+  return [...PARTS, ...RANK_PARTS].filter((part) => cycles[part.key] > 0)
     .map((part) => `${part.label} ${percentText(cycles[part.key], whole)}`)
     .join(", ");
-}
-
-/** @param {MouseEvent} event @param {string} text which hides the tip if it is empty */
-function showTip(event, text) {
-  const tip = byId("tip");
-  tip.hidden = !text;
-  tip.textContent = text;
-  tip.style.left = `${Math.max(4, Math.min(event.clientX + 14, innerWidth - tip.offsetWidth - 20))}px`;
-  tip.style.top = `${Math.min(event.clientY + 16, innerHeight - tip.offsetHeight - 4)}px`;
-}
-
-/** @template {Element} T @param {T} node @param {string} text @returns {T} */
-function withTip(node, text) {
-  node.addEventListener("mousemove", (event) => showTip(event, text));
-  node.addEventListener("mouseleave", (event) => showTip(event, ""));
-  return node;
 }
 
 /** @param {string} colour */
@@ -101,10 +108,35 @@ function splitBar(cycles, share) {
   const whole = sum(Object.values(cycles));
   const bar = element("div", "bar");
   bar.style.width = `${100 * share}%`;
-  for (const part of PARTS.filter(({ key }) => cycles[key] > 0)) {
+  for (const [key, part] of Object.entries(cycles).filter(([, part]) => part > 0)) {
     const piece = bar.appendChild(element("div", ""));
-    piece.style.width = `${(100 * cycles[part.key]) / whole}%`;
-    piece.style.background = `var(--${part.key})`;
+    piece.style.width = `${(100 * part) / whole}%`;
+    piece.style.background = `var(--${key})`;
   }
   return bar;
+}
+
+/** What the colours mean. @param {Object[]} parts @param {Object<string, number>} [cycles] by part, to show the shares too */
+function colourKey(parts, cycles) {
+  const items = parts.map((part) => {
+    const share = cycles ? element("b", "", percentText(cycles[part.key], sum(Object.values(cycles)))) : "";
+    return withTip(element("li", "", swatch(`var(--${part.key})`), `${part.label} `, share), part.meaning);
+  });
+  return element("ul", "key", ...arrowGroup(items));
+}
+
+/** A bar of full width, with its key. @param {Object[]} parts @param {Object<string, number>} cycles by part */
+function splitView(parts, cycles) {
+  return element("div", "split", splitBar(cycles, 1), colourKey(parts, cycles));
+}
+
+/** @param {string} label @param {string} value @param {Node|string} detail */
+function figure(label, value, detail) {
+  return element("div", "", element("span", "", label), element("b", "", value), element("small", "", detail));
+}
+
+/** @param {string[]} headings @param {(Node|string)[][]} rows */
+function table(headings, rows) {
+  const row = (tag, cells) => element("tr", "", ...cells.map((cell) => element(tag, "", cell)));
+  return element("table", "table", row("th", headings), ...rows.map((cells) => row("td", cells)));
 }

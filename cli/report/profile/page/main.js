@@ -1,32 +1,74 @@
-// Puts the views together. The URL's fragment, such as #2, says which kernel is shown.
+// Puts the views together, and follows the URL's fragment.
 
-/** @param {number} index */
-function chooseKernel(index) {
-  location.replace(`#${index + 1}`);
+let shownKernel;
+
+/** @param {Object} kernel */
+function showKernel(kernel) {
+  shownKernel = kernel;
+  document.title = `${kernel.name} ${timeText(kernel.estimates.cycles)} · ${kernel.program} · swemu profile`;
+  report.kernels.forEach((other, index) => { byId("kernels").children[index].ariaCurrent = String(other === kernel); });
+  showTip("");
+  for (const draw of [drawFigures, drawChanges, drawAdvice, drawCall, drawKernelRanks, drawMesh, drawRoofline, drawLdm, drawSource]) {
+    draw(kernel);
+  }
 }
 
-function showKernel() {
-  const kernel = report.kernels[Number(location.hash.slice(1)) - 1] ?? report.kernels[0];
-  report.kernels.forEach((other, index) => byId("kernels").children[index].setAttribute("aria-current", String(other === kernel)));
-  byId("tip").hidden = true;
-  drawFigures(kernel);
-  drawAdvice(kernel);
-  drawTimeline(kernel);
-  drawMesh(kernel);
-  drawRoofline(kernel, chooseKernel);
-  drawLdm(kernel);
-  drawSource(kernel);
+function followLink() {
+  const { name, kernel, line } = linkTarget();
+  byId("bad-link").hidden = name === null || Boolean(kernel);
+  byId("bad-link").textContent = `The link names the kernel ${name}, which is not in this report. This is the costliest one:`;
+  if ((kernel ?? report.kernels[0]) !== shownKernel) {
+    showKernel(kernel ?? report.kernels[0]);
+  }
+  revealLine(line);
 }
 
+/** Goes to the link's target even if the fragment names it already. @param {MouseEvent} event */
+function onClick(event) {
+  const link = event.target.closest("a");
+  if (link && !event.ctrlKey && !event.metaKey && !event.shiftKey) {
+    event.preventDefault();
+    if (link.hash !== location.hash) {
+      history.pushState(null, "", link.hash);
+    }
+    followLink();
+    if (!linkTarget().line) {
+      byId("name").focus();
+    }
+  }
+}
+
+/** Redraws what depends on the page's width or colours. */
+function repaint() {
+  Timeline.all.forEach((timeline) => timeline.chart.paint());
+  if (shownKernel) {
+    drawRoofline(shownKernel);
+  }
+}
+
+/** @param {boolean} isPrinting */
+function setPrinting(isPrinting) {
+  document.documentElement.classList.toggle("printing", isPrinting);
+  repaint();
+}
+
+const isEmpty = !report.kernels.length && !report.programs.length;
+byId("headline").textContent = isEmpty
+  ? "Nothing to report: no kernel was spawned, or the program was killed."
+  : [`A prediction for the ${report.chip.name}.`, ...report.notes].join(" ");
+byId("layout").hidden = !report.kernels.length;
+report.programs.forEach(drawProgram);
 if (report.kernels.length) {
-  const processes = report.processes > 1 ? `, summed over ${report.processes} processes` : "";
-  byId("headline").textContent = [`About ${timeText(report.cycles)} in kernels on the ${report.chip_title}${processes}.`, ...report.notes].join(" ");
-  document.title = `${report.kernels[0].program}: swemu profile`;
-  drawKernelList(chooseKernel);
-  wireTimeline();
-  addEventListener("hashchange", showKernel);
-  showKernel();
-} else {
-  byId("headline").textContent = "Nothing to report: no kernel was spawned, or the program was killed.";
-  byId("layout").hidden = true;
+  drawKernelList();
+  addCallTimeline(() => drawCall(shownKernel));
+  addEventListener("hashchange", followLink);
+  addEventListener("click", onClick);
+  followLink();
+} else if (!isEmpty) {
+  document.title = `${report.programs[0].name} · swemu profile`;
 }
+repaint(); // a scroll bar may have appeared
+addEventListener("resize", repaint);
+addEventListener("beforeprint", () => setPrinting(true));
+addEventListener("afterprint", () => setPrinting(false));
+matchMedia("(prefers-color-scheme: dark)").addEventListener("change", repaint);

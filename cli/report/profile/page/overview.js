@@ -1,23 +1,17 @@
 // The list of kernels, and one kernel's figures and advice.
 
-/** @param {(index: number) => void} choose */
-function drawKernelList(choose) {
+function drawKernelList() {
   const programs = new Set(report.kernels.map((kernel) => kernel.program));
-  const buttons = report.kernels.map((kernel, index) => {
+  const links = report.kernels.map((kernel) => {
     const { cycles, split_cycles: split } = kernel.estimates;
-    const facts = [timeText(cycles), amountText(kernel.calls, "call"), ...(programs.size > 1 ? [kernel.program] : [])];
+    const facts = element("small", "", [timeText(cycles), amountText(kernel.calls, "call"), ...(programs.size > 1 ? [kernel.program] : [])].join(" · "));
+    if (report.comparison) {
+      facts.append(" · ", changeView(kernel.before?.cycles ?? 0, cycles));
+    }
     const share = Math.max(cycles / report.kernels[0].estimates.cycles, 0.02);
-    const button = element("button", "", element("b", "", kernel.name), element("small", "", facts.join(" · ")));
-    button.append(splitBar(split, share));
-    button.addEventListener("click", () => choose(index));
-    return button;
+    return kernelLink(kernel, null, element("b", "", kernel.name), facts, splitBar(split, share));
   });
-  byId("kernels").replaceChildren(...buttons);
-}
-
-/** @param {string} label @param {string} value @param {string} detail */
-function figure(label, value, detail) {
-  return element("div", "", element("span", "", label), element("b", "", value), element("small", "", detail));
+  byId("kernels").replaceChildren(...links, ...goneKernels());
 }
 
 /** @param {Object} kernel */
@@ -25,34 +19,31 @@ function drawFigures(kernel) {
   const { estimates } = kernel;
   const { peak_gigabytes_per_second: peakRate, peak_gigaflops: peakFlops, ldm_bytes: ldmBytes } = report.chip;
   const rate = estimates.gigabytes_per_second;
-  const ranks = kernel.ranks.length > 1 ? ` on ${kernel.ranks.length} ranks` : "";
+  const hasRanks = kernel.ranks.length > 1;
   byId("name").textContent = kernel.name;
   byId("figures").replaceChildren(
-    figure("Estimated time", timeText(estimates.cycles), amountText(kernel.calls, "call") + ranks),
+    figure("Estimated time", timeText(estimates.cycles), amountText(kernel.calls, "call") + (hasRanks ? `, summed over ${kernel.ranks.length} ranks` : "")),
     figure("Main memory", `${shortText(rate)} GB/s`, `${percentText(rate, peakRate)} of the peak`),
     figure("Arithmetic", `${shortText(estimates.gigaflops)} Gflop/s`, `${percentText(estimates.gigaflops, peakFlops)} of the peak`),
-    figure("Imbalance", estimates.imbalance.toFixed(2), "busiest core over average"),
+    figure("Imbalance of cores", estimates.imbalance.toFixed(2), "busiest over average"),
+    hasRanks ? figure("Imbalance of ranks", estimates.rank_imbalance.toFixed(2), "slowest over average") : "",
     figure("Peak LDM", `${shortText(kernel.ldm.peak_bytes / 1024)} KB`, `${percentText(kernel.ldm.peak_bytes, ldmBytes)} of ${ldmBytes / 1024} KB`),
   );
-  byId("split").replaceChildren(splitBar(estimates.split_cycles, 1));
-  const legend = PARTS.map((part) => {
-    const share = element("b", "", percentText(estimates.split_cycles[part.key], estimates.cycles));
-    return withTip(element("li", "", swatch(`var(--${part.key})`), `${part.label} `, share), part.meaning);
-  });
-  byId("legend").replaceChildren(...legend);
+  byId("split").replaceChildren(splitView(PARTS, estimates.split_cycles));
   byId("notes").replaceChildren(...kernel.notes.map((note) => element("li", "", note)));
 }
 
 /** @param {Object} kernel */
 function drawAdvice(kernel) {
-  const items = kernel.advice.map((advice) => {
-    const saving = element("div", "saving", "could save", element("b", "", percentText(advice.saving_cycles, kernel.estimates.cycles)));
-    const place = element("button", "place", placeText(advice));
-    place.addEventListener("click", () => revealLine(advice));
-    const remedy = `${advice.remedy[0].toUpperCase()}${advice.remedy.slice(1)}.`;
-    const text = element("div", "", element("p", "", place, ` ${advice.problem}.`), element("p", "", remedy));
-    return element("li", "", withTip(saving, `at most about ${timeText(advice.saving_cycles)}`), text);
-  });
-  const nothing = element("li", "none", "Nothing stands out: no change that the model knows of would save much.");
-  byId("advice").replaceChildren(...(items.length ? items : [nothing]));
+  byId("limit").textContent = kernel.limit;
+  byId("advice").replaceChildren(...kernel.advice.map((advice) => {
+    const share = element("b", "", percentText(advice.saving_cycles, kernel.estimates.cycles));
+    const line = sourceTexts(advice.file)[advice.line];
+    return element("li", "",
+      element("div", "saving", "could save ", share, ` ${timeText(advice.saving_cycles)}`),
+      element("div", "",
+        element("p", "", placeLink(kernel, advice), ` ${advice.problem} [${advice.kind}]`),
+        line ? element("code", "", line.trim()) : "",
+        element("p", "remedy", sentence(advice.remedy))));
+  }));
 }
