@@ -4,9 +4,10 @@
 
 struct job {
     double *a, *b, *c;
-    long count;   /* of doubles in each array */
-    long rounds;  /* of the kernel's own loop, if it has one */
-    int is_timed; /* the first and the last spawn are not */
+    long count;                           /* of doubles in each array */
+    long rounds;                          /* of the kernel's own loop, if it has one */
+    int is_timed;                         /* the first and the last spawn are not */
+    int *row_starts, *row_ends, *columns; /* room for the shape of a sparse matrix, `count` ints each */
 };
 
 #endif

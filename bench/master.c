@@ -11,13 +11,19 @@
 
 extern void SLAVE_FUN(kernel)(struct job *job);
 
-static double *filled(long count, long period)
+static void *allocated(size_t bytes)
 {
-    double *array = aligned_alloc(256, (count * sizeof *array + 255) / 256 * 256);
-    if (!array) {
+    void *block = aligned_alloc(256, (bytes + 255) / 256 * 256);
+    if (!block) {
         perror("cannot allocate the benchmark's data");
         exit(1);
     }
+    return block;
+}
+
+static double *filled(long count, long period)
+{
+    double *array = allocated(count * sizeof *array);
     for (long i = 0; i < count; i++) {
         array[i] = (double)(1 + i % period);
     }
@@ -58,7 +64,15 @@ int main(int argc, char **argv)
 #endif
     long count = strtol(argv[1], NULL, 10);
     struct job job = {
-        filled(count, 7), filled(count, 5), filled(count, 1), count, strtol(argv[2], NULL, 10), 0};
+        .a = filled(count, 7),
+        .b = filled(count, 5),
+        .c = filled(count, 1),
+        .count = count,
+        .rounds = strtol(argv[2], NULL, 10),
+        .row_starts = allocated(count * sizeof(int)),
+        .row_ends = allocated(count * sizeof(int)),
+        .columns = allocated(count * sizeof(int)),
+    };
     athread_init();
     spawn(&job, 1, 0);
     double start = seconds_once_all_are_here();

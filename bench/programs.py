@@ -1,6 +1,7 @@
 """Builds the benchmarks' programs, and runs them in turn."""
 import math
 import os
+import re
 import statistics
 import subprocess
 import sys
@@ -36,21 +37,23 @@ class Workshop:
 
     def __init__(self, build: Path) -> None:
         self.swemu = build / "bin" / "swemu"
+        self.clang = re.findall(r"^SWEMU_CLANG:\w+=(.*)", (build / "CMakeCache.txt").read_text(), re.MULTILINE)[0]
         self.folder = build / "bench"
         self.folder.mkdir(exist_ok=True)
         os.environ["PATH"] = f"{build / 'lib' / 'swemu' / 'bin'}{os.pathsep}{os.environ['PATH']}"
 
     def emulated(self, kernel: str, master: str = "master", with_mpi: bool = False) -> Path:
-        program = self.folder / f"{kernel}-{master}{'-mpi' * with_mpi}"
+        program = self.folder / f"{kernel.replace('/', '-')}-{master}{'-mpi' * with_mpi}"
         halves = [program.with_suffix(".master.o"), program.with_suffix(".slave.o")]
-        compile_ = ["sw5cc", "-std=gnu11", "-c"]
-        output_of(*compile_, "-host", *["-DWITH_MPI"] * with_mpi, BENCH / f"{master}.c", "-o", halves[0])
-        output_of(*compile_, "-slave", "-msimd", source_of(kernel), "-o", halves[1])
-        output_of(*(["mpicc"] if with_mpi else ["sw5cc", "-hybrid"]), *halves, "-o", program)
+        compiler, flag = ("swgcc", "-m") if kernel.startswith("pro/") else ("sw5cc", "-")
+        compile_ = [compiler, "-std=gnu11", "-O2", "-c"]
+        output_of(*compile_, f"{flag}host", *["-DWITH_MPI"] * with_mpi, BENCH / f"{master}.c", "-o", halves[0])
+        output_of(*compile_, f"{flag}slave", "-msimd", source_of(kernel), "-o", halves[1])
+        output_of(*(["mpicc"] if with_mpi else [compiler, f"{flag}hybrid"]), *halves, "-o", program)
         return program
 
     def native(self, kernel: str, way: str) -> Path:
-        program = self.folder / f"{kernel}-{way}"
+        program = self.folder / f"{kernel.replace('/', '-')}-{way}"
         output_of("gcc", "-O3", "-march=native", "-fno-strict-aliasing", "-DNO_MESH", "-fopenmp", "-pthread",
                   "-I", BENCH / "native", BENCH / "master.c", source_of(kernel),
                   BENCH / "native" / f"{way}.c", "-o", program)

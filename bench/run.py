@@ -34,13 +34,17 @@ KERNELS = {kernel.name: kernel for kernel in [
     Kernel("barrier", 64, 1000, 4, threads_target=60),
     Kernel("messages", 64, 1000, 4, threads_target=30),
     Kernel("summa", 256 * 256, 0, 100, floor_target=4),
+    Kernel("pro/stream", 4 << 20, 0, 20, floor_target=1.2),
+    Kernel("pro/gemm", 512 * 512, 0, 40, floor_target=1.1),
+    Kernel("pro/sparse", 2 << 20, 0, 40, floor_target=1.2),
+    Kernel("pro/summa", 512 * 512, 0, 40, floor_target=1.5),
 ]}
 
 
 def engine(shop: Workshop, kernels: list[Kernel], repeats: int) -> None:
     row("kernel", "microseconds", "times floor", "times as fast as threads")
     for kernel in kernels:
-        ways = ["floor"] * bool(kernel.floor_target) + ["threads"] * (kernel.name != "summa")
+        ways = ["floor"] * bool(kernel.floor_target) + ["threads"] * (not kernel.name.endswith("summa"))
         programs = [shop.emulated(kernel.name)] + [shop.native(kernel.name, way) for way in ways]
         own, *others = seconds_of([[program, *kernel.arguments()] for program in programs], repeats)
         seconds = dict(zip(ways, others))
@@ -95,7 +99,8 @@ def latency(shop: Workshop, _: list[Kernel], repeats: int) -> None:
     for kernel in "first", "stencil", "gemm":
         rest: list[Word] = ["-std=gnu11", "-c", source_of(kernel), "-o", shop.folder / "timed.o"]
         own, clang = alternately([wall_clock("sw5cc", "-slave", "-msimd", *rest),
-                                  wall_clock("clang", "-O2", "-g", "-I", BENCH / "native", *rest)], repeats)
+                                  wall_clock(shop.clang, "-O2", "-g", "-I", BENCH / "native", *rest)],
+                                 repeats)
         row(f"compiling {kernel}, times clang", at_most(own / clang, 3))
 
 
