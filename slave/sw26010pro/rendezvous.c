@@ -210,7 +210,7 @@ DEFINE_CALL(void swemu_sync_master(void))
 static void await_cores(struct group *group, uint64_t cores, const char *call, site_t site)
 {
     uint64_t absent = group ? cores & ~group_started(group) : cores;
-    if (absent) {
+    if (!group || absent) {
         char text[RANGES_BYTES];
         fault_raise(KIND_DEADLOCK, site, "call it between the spawn and the join",
                     "%s waits for ever: no kernel has been started on %s", call, cores_text(absent, text));
