@@ -14,8 +14,10 @@ static const char *masters_name(const struct link_symbols *symbols, const struct
     if (!name->is_called || !g_str_has_prefix(name->text, SLAVE_PREFIX)) {
         return NULL;
     }
-    const struct link_symbol *plain = link_symbols_find(symbols, name->text + strlen(SLAVE_PREFIX));
-    return plain && plain->is_used ? plain->text : NULL;
+    const char *plain = name->text + strlen(SLAVE_PREFIX);
+    const struct link_symbol *masters = link_symbols_find(symbols, plain);
+    /* The master's calls of MPI may have been renamed. */
+    return (masters && masters->is_used) || g_str_has_prefix(plain, "MPI_") ? plain : NULL;
 }
 
 void master_only_add_stubs(const struct link_symbols *symbols, const GPtrArray *unbound, GPtrArray *command)

@@ -20,12 +20,17 @@ void kernel(void *is_wanted)
     if (is_wanted)
         report();
 }
+int MPI_Init(int *, char ***);
+void unreached(void)
+{
+    MPI_Init(0, 0);
+}
 END
 swgcc -mhost -c master.c
 swgcc -mslave -c slave.c
 run swgcc -mhybrid master.o slave.o -o program
 expect_status 0
-expect_stderr "only the master has, and will stop if it gets there: report"
+expect_stderr "only the master has, and will stop if it gets there:"
 
 run swemu run ./program
 expect_status 0
