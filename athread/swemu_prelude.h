@@ -54,6 +54,7 @@ void *libc_aligned_malloc(__SIZE_TYPE__);
 void libc_aligned_free(void *);
 void *libc_uncached_malloc(__SIZE_TYPE__);
 void libc_uncached_free(void *);
+void *_sw_xmalloc(__SIZE_TYPE__);
 #ifdef __cplusplus
 }
 #endif
