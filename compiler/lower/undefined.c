@@ -96,6 +96,13 @@ static LLVMValueRef build_conversion(LLVMBuilderRef builder, LLVMValueRef conver
     return LLVMBuildTrunc(builder, LLVMBuildFPToSI(builder, number, word, ""), type, "");
 }
 
+/* No host fuses halves, but LLVM would when it folds constants. */
+static LLVMValueRef build_unfused(LLVMBuilderRef builder, LLVMValueRef call)
+{
+    LLVMValueRef product = LLVMBuildFMul(builder, LLVMGetOperand(call, 0), LLVMGetOperand(call, 1), "");
+    return LLVMBuildFAdd(builder, product, LLVMGetOperand(call, 2), "");
+}
+
 static void define_arithmetic(LLVMBuilderRef builder, LLVMValueRef instruction)
 {
     LLVMOpcode opcode = LLVMGetInstructionOpcode(instruction);
@@ -107,6 +114,9 @@ static void define_arithmetic(LLVMBuilderRef builder, LLVMValueRef instruction)
     } else if (g_str_has_prefix(callee, "llvm.fptosi.sat") || g_str_has_prefix(callee, "llvm.fptoui.sat")) {
         ir_position_before(builder, instruction);
         defined = build_conversion(builder, instruction, g_str_has_prefix(callee, "llvm.fptosi"));
+    } else if (g_str_has_prefix(callee, "llvm.fmuladd.") && g_str_has_suffix(callee, "f16")) {
+        ir_position_before(builder, instruction);
+        defined = build_unfused(builder, instruction);
     } else if (opcode == LLVMGetElementPtr && LLVMGetNumIndices(instruction) == 1) {
         LLVMGEPSetNoWrapFlags(instruction, 0); /* from LLVM 20 on, -fwrapv does not cover pointers */
     }

@@ -163,6 +163,8 @@ APART void check_halves(struct trial *t)
     /* The product is halfway between two halves, and the addend is too small for a float to notice. */
     A.vh = 1536, B.vh = 1 + 3 / 1024.0, C.vh = 0x1p-24;
     VALUES(h, simd_vmah(A.vh, B.vh, C.vh), 1541);
+    _Float16 x = 1536, y = 1 + 3 / 1024.0, z = 0x1p-24;
+    VALUES(h, x * y + z, 1540);
 }
 
 #define INTEGER(f) \
