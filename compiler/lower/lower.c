@@ -13,6 +13,7 @@
 #include "compiler/lower/cxx/guards.h"
 #include "compiler/lower/cxx/iterators.h"
 #include "compiler/lower/cxx/linkage.h"
+#include "compiler/lower/cxx/template_vectors.h"
 #include "compiler/lower/memory/addresses.h"
 #include "compiler/lower/memory/alignment.h"
 #include "compiler/lower/memory/pointer_casts.h"
@@ -136,7 +137,8 @@ static LLVMModuleRef read_input(const struct unit *unit, LLVMContextRef context,
     if (!failed) {
         observe_restore_alignment(unit->chip, module);
     }
-    if (!failed && !isa_lower_inline(unit, module)) {
+    if (!failed && ((unit->language == LANGUAGE_CXX && !template_vectors_verify(unit, module)) ||
+                    !isa_lower_inline(unit, module))) {
         LLVMDisposeModule(module);
         return NULL;
     }

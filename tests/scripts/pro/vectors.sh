@@ -48,6 +48,24 @@ expect_stderr vector-unaligned
 expect_stderr counted.c:15
 expect_lacks "$stderr" counted.c:14
 
+# Where a template hides a vector's type, clang would keep the bits or shift each lane.
+cat >hidden.cpp <<'END'
+#include <simd.h>
+template <class To, class From> To convert(From x) { return (To)x; }
+template <class T> T shift(T x) { return x << 3; }
+template <class T> doublev8 named(T x, doublev8 y) { return y < 0 ? (doublev8)((int512)x << 3) : y; }
+void use(doublev8 *d, int512 *l)
+{
+    d[0] = convert<doublev8>(l[0]) + named(l[1], d[1]);
+    l[0] = shift(l[1]);
+}
+END
+run swg++ -mslave -msimd -c hidden.cpp
+expect_failure
+expect_stderr "hidden.cpp:2: error: swemu cannot convert a vector"
+expect_stderr "hidden.cpp:3: error: swemu cannot shift a vector"
+expect_lacks "$stderr" hidden.cpp:4
+
 [ "$(uname -m)" = x86_64 ] || exit 0
 
 # The second function shows that a vector comes and goes in a register.
