@@ -49,6 +49,12 @@ KIND(DMA_NEVER_WAITED, "dma-never-waited", ERROR, NULL,
      "Each transfer must be waited for before its kernel ends, and while its buffer and reply word exist.")
 KIND(DMA_WAIT_NOT_VOLATILE, "dma-wait-not-volatile", ERROR, NULL,
      "A reply word that a bare loop waits on must be volatile, or the optimiser reads it once. At -O0 this warns.")
+KIND(REPLY_RESET, "reply-reset", ERROR, NULL,
+     "A reply word that another core raises is cleared before a barrier, and then left alone until the wait.")
+KIND(REPLY_UNSET, "reply-unset", ERROR, NULL,
+     "A reply word that another core raises must be given a value first.")
+KIND(DESCRIPTOR_UNSET, "descriptor-unset", ERROR, NULL,
+     "A descriptor on the stack holds what was there before, so each field that the transfer reads must be set.")
 KIND(DMA_OUT_OF_BOUNDS, "dma-out-of-bounds", ERROR, NULL,
      "Each side of a transfer must stay inside one variable or one allocated block.")
 KIND(LDM_OUT_OF_BOUNDS, "ldm-out-of-bounds", ERROR, NULL,
@@ -61,6 +67,12 @@ KIND(LDM_UNWRITTEN, "ldm-unwritten", ERROR, NULL,
      "LDM must be written before it is computed with. The zeros of a static array, and a vector tail, only warn.")
 KIND(LDM_UNWRITTEN_PUT, "ldm-unwritten-put", WARNING, NULL,
      "A put should send only bytes that have been written, though padding does no harm.")
+KIND(DEAD_LOCAL, "dead-local", ERROR, NULL,
+     "A local must not be used after its function has returned. A kernel's argument must last until the join.")
+KIND(USE_AFTER_FREE, "use-after-free", ERROR, NULL,
+     "A block of main memory must not be used after free.")
+KIND(MASTER_LDM_ACCESS, "master-ldm-access", ERROR, NULL,
+     "An LDM address has a meaning only on a slave, so the master must not follow it.")
 KIND(VECTOR_UNALIGNED, "vector-unaligned", ERROR, "Unaligned exception",
      "On a slave, simd_load, simd_store and vector pointers need an address that is a multiple of the size.")
 KIND(RACE, "race", ERROR, NULL,
@@ -69,10 +81,14 @@ KIND(MASTER_RACE, "master-race", ERROR, NULL,
      "Between a spawn and its join, the master must leave the kernel's data alone, or order itself by a flag.")
 KIND(BROADCAST_RACE, "broadcast-race", ERROR, NULL,
      "Only the issuer hears of a collective transfer, so the others need a barrier before it and after its wait.")
+KIND(STALE_CACHE, "stale-cache", ERROR, NULL,
+     "The SW26010-Pro's data caches are not coherent. Pass data between cores by DMA or __uncached, or flush.")
 KIND(SAME_VALUE_STORE, "same-value-store", WARNING, NULL,
      "Cores that store one value to one place do no harm, until the day that the values differ.")
 KIND(MESSAGE_UNREAD, "message-unread", ERROR, NULL,
      "Every register message must be read, or the next kernel receives it in place of its own.")
+KIND(SLAVE_EXIT, "slave-exit", WARNING, NULL,
+     "A kernel that calls exit ends the whole job, while the other cores and the master are still at work.")
 KIND(UNCHECKED, "unchecked", WARNING, NULL,
      "swemu sees the loads and stores only of C and assembly that sw5cc compiled.")
 /* clang-format on */

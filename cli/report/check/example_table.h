@@ -112,6 +112,29 @@ EXAMPLE(DMA_WAIT_NOT_VOLATILE, IN_KERNEL,
     "+ volatile int done = 0;\n"
     "  athread_get(PE_MODE, a[id], tile, sizeof tile, &done, 0, 0, 0);\n"
     "  while (done != 1);\n")
+EXAMPLE(REPLY_RESET, IN_PRO_KERNEL,
+    "  tile[0] = id;\n"
+    "+ reply = 0;\n"
+    "  CRTS_ssync_array();\n"
+    "- reply = 0;\n"
+    "  CRTS_rma_put(&tile[0], 8, (id + 1) % 64, &tile[1], &reply);\n"
+    "  CRTS_rma_wait_value(&reply, 1);\n")
+EXAMPLE(REPLY_UNSET, IN_PRO_KERNEL,
+    "- crts_rply_t arrived;\n"
+    "+ crts_rply_t arrived = 0;\n"
+    "  tile[0] = id;\n"
+    "  CRTS_ssync_array();\n"
+    "  CRTS_rma_put(&tile[0], 8, (id + 1) % 64, &tile[1], &arrived);\n"
+    "  CRTS_rma_wait_value(&arrived, 1);\n")
+EXAMPLE(DESCRIPTOR_UNSET, IN_KERNEL,
+    "- dma_desc get;\n"
+    "+ dma_desc get = 0;\n"
+    "  dma_set_op(&get, DMA_GET);\n"
+    "  dma_set_mode(&get, PE_MODE);\n"
+    "  dma_set_size(&get, sizeof tile);\n"
+    "  dma_set_reply(&get, &reply);\n"
+    "  dma(get, (long)a[id], (long)tile);\n"
+    "  dma_wait(&reply, 1);\n")
 EXAMPLE(DMA_OUT_OF_BOUNDS, IN_KERNEL,
     "- athread_get(PE_MODE, a[id] + 1, tile, sizeof tile, &reply, 0, 0, 0);\n"
     "+ athread_get(PE_MODE, a[id] + 1, tile, sizeof tile - 8, &reply, 0, 0, 0);\n"
@@ -141,6 +164,24 @@ EXAMPLE(LDM_UNWRITTEN_PUT, IN_KERNEL,
     "- athread_put(PE_MODE, tile, b[id], sizeof tile, &reply, 0, 0);\n"
     "+ athread_put(PE_MODE, tile, b[id], 1024, &reply, 0, 0);\n"
     "  while (reply != 1);\n")
+EXAMPLE(DEAD_LOCAL, IN_MASTER,
+    "- start_copy(); /* passes its own local array to athread_spawn, and returns */\n"
+    "+ double row[256] = {0};\n"
+    "+ athread_spawn(copy, row);\n"
+    "  athread_join();\n")
+EXAMPLE(USE_AFTER_FREE, IN_MASTER,
+    "  double *row = calloc(256, sizeof *row);\n"
+    "- free(row);\n"
+    "  athread_spawn(copy, row);\n"
+    "  athread_join();\n"
+    "+ free(row);\n")
+EXAMPLE(MASTER_LDM_ACCESS, IN_MASTER,
+    "  double *address;\n"
+    "  athread_spawn(locate, &address); /* core 0 sets tile[0], and stores the address of its tile */\n"
+    "  athread_join();\n"
+    "- printf(\"%g\\n\", *address);\n"
+    "+ extern __thread double tile[256];\n"
+    "+ printf(\"%g\\n\", h2ldm(tile[0], 0, 0));\n")
 EXAMPLE(VECTOR_UNALIGNED, IN_KERNEL,
     "  doublev4 right;\n"
     "  memset(tile, 0, sizeof tile);\n"
@@ -165,6 +206,14 @@ EXAMPLE(BROADCAST_RACE, IN_KERNEL,
     "  }\n"
     "+ athread_syn(ARRAY_SCOPE, 0xffff);\n"
     "  b[id][0] = 2 * tile[id];\n")
+EXAMPLE(STALE_CACHE, IN_PRO_KERNEL,
+    "- static double total;\n"
+    "+ static __uncached double total;\n"
+    "  tile[0] = total;\n"
+    "  CRTS_ssync_array();\n"
+    "  if (id == 0) total = 1;\n"
+    "  CRTS_ssync_array();\n"
+    "  tile[1] = total;\n")
 EXAMPLE(SAME_VALUE_STORE, IN_KERNEL,
     "- total = 1;\n"
     "+ if (id == 0) total = 1;\n")
@@ -173,6 +222,10 @@ EXAMPLE(MESSAGE_UNREAD, IN_KERNEL,
     "  if (id % 8 == 0) simd_putr(value, 8);\n"
     "- else if (id % 8 < 4) value = simd_getr(value);\n"
     "+ else value = simd_getr(value);\n")
+EXAMPLE(SLAVE_EXIT, IN_KERNEL,
+    "- if (id >= 60) exit(0);\n"
+    "+ if (id >= 60) return;\n"
+    "  b[id][0] = 2 * a[id][0];\n")
 EXAMPLE(UNCHECKED, IN_SHELL,
     "- gcc -c helper.c\n"
     "+ sw5cc -slave -c helper.c\n")

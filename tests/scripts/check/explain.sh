@@ -7,18 +7,27 @@ mapfile -t kinds < <(swemu explain | sed -n '/^Advice/q; s/^  \([a-z][a-z-]*\) .
 expect_equal "${#kinds[@]}" "$(grep -c '^KIND(' "$SWEMU_SOURCE/abi/kind_table.h")"
 
 cat >slave.c <<'END'
+#include <dma.h>
 #include <ldm_malloc.h>
 #include <simd.h>
 #include <slave.h>
+#include <stdlib.h>
 #include <string.h>
 extern double a[64][256], b[64][256], total;
 __thread_local double tile[256];
 void fill(void) { b[_MYID][0] = 1; }
+void copy(double *row) {
+    volatile int reply = 0;
+    athread_get(PE_MODE, row, tile, sizeof tile, &reply, 0, 0, 0);
+    while (reply != 1);
+}
+void locate(double **address) { tile[0] = 1; if (_MYID == 0) *address = tile; }
 END
 cat >master.c <<'END'
 #include <athread.h>
 double a[64][256], b[64][256], total;
-void slave_fill(void);
+void slave_fill(void), slave_copy(void), slave_locate(void);
+void start_copy(void) { double row[256] = {0}; athread_spawn(copy, row); }
 END
 printf '#include <crts.h>\n__thread_local double tile[256];\n' >pro.c
 choice=
