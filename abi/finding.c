@@ -84,8 +84,7 @@ static void print_safely(const char *text, FILE *stream)
     }
 }
 
-/* A file below the working directory is named as the compiler would name it. */
-static const char *shorten(const char *file)
+const char *short_path(const char *file)
 {
     char folder[PATH_MAX];
     size_t bytes = getcwd(folder, sizeof folder) ? strlen(folder) : 0;
@@ -98,7 +97,7 @@ static const char *shorten(const char *file)
 static void print_heading(struct place place, const char *word, const char *colour, FILE *stream)
 {
     fputs(colour ? "\033[1m" : "", stream);
-    print_safely(place.file ? shorten(place.file) : "swemu", stream);
+    print_safely(place.file ? short_path(place.file) : "swemu", stream);
     if (place.file && place.line) {
         fprintf(stream, ":%u", place.line);
     }
@@ -109,7 +108,11 @@ static void print_source_line(struct place place, FILE *stream)
 {
     char *line = place.file && place.line ? text_read_line(place.file, place.line) : NULL;
     if (line) {
-        line[strnlen(line, LONGEST_SOURCE_LINE)] = '\0';
+        size_t end = strnlen(line, LONGEST_SOURCE_LINE);
+        while (end > 0 && (line[end] & 0xc0) == 0x80) {
+            end--; /* not inside a character */
+        }
+        line[end] = '\0';
         fprintf(stream, "%5u | ", place.line);
         print_safely(line, stream);
         fputc('\n', stream);

@@ -62,6 +62,9 @@ void finding_help(struct finding *finding, const char *format, ...) __attribute_
 /* Whether the stream is a terminal whose user has not said no. */
 bool wants_colour(FILE *stream);
 
+/* The path as a compiler would print it: relative, if it is below the working directory. */
+const char *short_path(const char *file);
+
 /* Prints it as a compiler would, with the source line, and with control characters made harmless. */
 void finding_print(const struct finding *finding, FILE *stream, bool colour);
 void note_print(const struct note *note, FILE *stream, bool colour);

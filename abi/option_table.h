@@ -43,6 +43,8 @@ OPTION(TOLERANCE, "tolerance", "SWEMU_TOLERANCE", "PERCENT", VERB_PROFILE,
        "growth that --baseline allows (default: 0)")
 OPTION(RANK, "rank", "SWEMU_RANK", "N", VERB_DEBUG,
        "the rank to run under gdb (default: 0)")
+OPTION(DEBUG_CHECK, "check", "SWEMU_DEBUG_CHECK", NULL, VERB_DEBUG,
+       "run the checker too, and stop in gdb at each finding")
 OPTION(GDB_SCRIPT, "gdb-script", "SWEMU_GDB_SCRIPT", "FILE", VERB_DEBUG,
        "run gdb in batch mode on the commands in FILE")
 OPTION(MODE, NULL, "SWEMU_MODE", "VERB", VERB_ALL,

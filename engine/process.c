@@ -42,6 +42,9 @@ void process_read_mode(void)
 void listener_offer(const struct listener *candidate)
 {
     const char *mode = option_text(OPTION_MODE);
+    if (mode && strcmp(mode, "debug") == 0 && option_number(OPTION_DEBUG_CHECK, 0, 1, 0)) {
+        mode = "check";
+    }
     if (mode && strcmp(mode, candidate->mode) == 0) {
         listener = candidate;
     }

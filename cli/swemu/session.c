@@ -124,12 +124,20 @@ int verb_debug(char **command)
         g_strv_builder_add_many(builder, "bsub", "-I", "-b", NULL);
     }
     g_strv_builder_addv(builder, (const char **)command);
+    bool checks = option_number(OPTION_DEBUG_CHECK, 0, 1, 0);
+    if (checks && !check_prepare()) {
+        return STATUS_REFUSED;
+    }
     signals_hold();
-    setting_store(OPTION_RESULTS, scratch_create());
+    const char *results = scratch_create();
+    setting_store(OPTION_RESULTS, results);
     int wait_status = run_command(g_strv_builder_end(builder));
     if (*command && wait_status == 0 && !debugger_has_run()) {
         say("warning: gdb was not started, since the command submitted no job\n"
             "help: start the program with bsub, or name the program itself: swemu debug ./a.out");
+    }
+    if (checks && !WIFSIGNALED(wait_status)) {
+        return check_conclude(results, exit_status_of(wait_status));
     }
     exit_like(wait_status);
 }

@@ -48,10 +48,11 @@ static json_t *ranks_and_cores(const struct result_entry *entry)
 
 static json_t *summary_of(const struct check_results *results)
 {
-    return json_pack("{si si si sI si si si}", "errors", results->errors, "warnings", results->warnings,
+    g_autofree char *gaps = results_gaps(results);
+    return json_pack("{si si si sI si si si so?}", "errors", results->errors, "warnings", results->warnings,
                      "suppressed", results->suppressed, "peak_ldm_bytes", (json_int_t)results->peak_ldm_bytes,
                      "processes", results->programs, "processes_cut_short", results->unfinished,
-                     "command_status", results->command_status);
+                     "command_status", results->command_status, "incomplete", any_text(gaps));
 }
 
 static json_t *plain_finding(const struct result_entry *entry)
@@ -94,18 +95,16 @@ static json_t *uri_of(const char *path)
     return json_sprintf("%s%s", *path == '/' ? "file://" : "", escaped);
 }
 
-/* Code hosts match a result to a file by its path below the root. */
+/* Code hosts match a result to a file by its path below the root. GitHub refuses a whole report if one
+ * location has no file, so the root itself stands in for a file that is not known. */
 static json_t *sarif_location(struct place place)
 {
-    json_t *location = json_object();
-    if (place.file) {
-        g_autofree char *root = root_folder();
-        const char *path = place.file + (g_str_has_prefix(place.file, root) ? strlen(root) : 0);
-        json_object_set_new(location, "physicalLocation",
-                            json_pack("{s{so ss*} so*}", "artifactLocation", "uri", uri_of(path), "uriBaseId",
-                                      *path == '/' ? NULL : SOURCE_ROOT, "region",
-                                      place.line ? json_pack("{si}", "startLine", place.line) : NULL));
-    }
+    g_autofree char *root = root_folder();
+    const char *path = place.file ? place.file : ".";
+    path += g_str_has_prefix(path, root) ? strlen(root) : 0;
+    json_t *location =
+        json_pack("{s{s{so ss*} s{si}}}", "physicalLocation", "artifactLocation", "uri", uri_of(path),
+                  "uriBaseId", *path == '/' ? NULL : SOURCE_ROOT, "region", "startLine", MAX(place.line, 1));
     if (place.function) {
         json_object_set_new(location, "logicalLocations",
                             json_pack("[{so ss}]", "name", any_text(place.function), "kind", "function"));
@@ -123,24 +122,32 @@ static json_t *sarif_message(const char *text)
     return json_pack("{so}", "text", any_text(escaped->str));
 }
 
+/* A finding without a line, such as a deadlock, is shown at the first note that has one. A note without a
+ * line goes into the message. */
 static json_t *sarif_result(const struct result_entry *entry)
 {
     const struct finding *finding = &entry->finding;
+    struct place place = finding->place;
+    g_autoptr(GString) text = g_string_new(finding->message);
     json_t *related = json_array();
     for (int i = 0; i < finding->note_count; i++) {
-        json_t *location = sarif_location(finding->notes[i].place);
-        json_object_update_new(
-            location, json_pack("{si so}", "id", i, "message", sarif_message(finding->notes[i].text)));
+        const struct note *note = &finding->notes[i];
+        if (!note->place.file) {
+            g_string_append_printf(text, "\nnote: %s", note->text);
+            continue;
+        }
+        place = place.file ? place : note->place;
+        json_t *location = sarif_location(note->place);
+        json_object_update_new(location, json_pack("{si so}", "id", i, "message", sarif_message(note->text)));
         json_array_append_new(related, location);
     }
-    g_autofree char *text =
-        g_strconcat(finding->message, *finding->help ? "\nhelp: " : NULL, finding->help, NULL);
-    return json_pack(
-        "{ss si ss so so so so}", "ruleId", kind_rows[finding->kind].name, "ruleIndex", finding->kind,
-        "level", severity_name(finding->severity), "message", sarif_message(text), "locations",
-        finding->place.file || finding->place.function ? json_pack("[o]", sarif_location(finding->place))
-                                                       : json_array(),
-        "relatedLocations", related, "properties", ranks_and_cores(entry));
+    if (*finding->help) {
+        g_string_append_printf(text, "\nhelp: %s", finding->help);
+    }
+    return json_pack("{ss si ss so s[o] so so}", "ruleId", kind_rows[finding->kind].name, "ruleIndex",
+                     finding->kind, "level", severity_name(finding->severity), "message",
+                     sarif_message(text->str), "locations", sarif_location(place), "relatedLocations",
+                     related, "properties", ranks_and_cores(entry));
 }
 
 void write_sarif(const struct check_results *results, FILE *stream)

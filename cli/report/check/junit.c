@@ -40,12 +40,20 @@ static void write_details(const struct finding *finding, FILE *stream)
     }
 }
 
+/* CI follows a test by its name, so the name must not say where the sources were checked out. */
+static char *case_name(const struct finding *finding)
+{
+    if (!finding->place.file) {
+        return g_strdup(finding->message);
+    }
+    const char *path = short_path(finding->place.file);
+    return g_strdup_printf("%s:%u", *path == '/' ? strrchr(path, '/') + 1 : path, finding->place.line);
+}
+
 static void write_case(const struct finding *finding, FILE *stream)
 {
     const char *kind = kind_rows[finding->kind].name;
-    const struct place *place = &finding->place;
-    g_autofree char *name =
-        place->file ? g_strdup_printf("%s:%u", place->file, place->line) : g_strdup(finding->message);
+    g_autofree char *name = case_name(finding);
     fprintf(stream, "    <testcase classname=\"swemu.%s\"", kind);
     write_attribute("name", name, stream);
     if (finding->severity == SEVERITY_WARNING) {

@@ -118,7 +118,7 @@ static const char *save_report(const struct check_results *results, const char *
 static bool write_report(const struct check_results *results)
 {
     const char *path = option_text(OPTION_OUTPUT);
-    if (path && !results->programs && output_keep_earlier(path)) {
+    if (path && !results->programs && !results->gaps->len && output_keep_earlier(path)) {
         return true;
     }
     const char *reason = path ? save_report(results, path) : print_report(results);
@@ -141,5 +141,6 @@ int check_conclude(const char *results_dir, int command_status)
         }
     }
     g_ptr_array_unref(results.entries);
+    g_ptr_array_unref(results.gaps);
     return command_status ? command_status : status;
 }

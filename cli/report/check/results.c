@@ -76,6 +76,35 @@ static void add_record(const struct record *record, void *context)
     results->unfinished += !finished;
 }
 
+static void add_gap(const struct record *record, void *context)
+{
+    GPtrArray *gaps = context;
+    const char *gap = record_get_text(json_array_get(record->lines, 0), "gap");
+    if (*gap && !g_ptr_array_find(gaps, gap, NULL)) {
+        g_ptr_array_add(gaps, (char *)gap);
+    }
+}
+
+static int compare_texts(const void *one, const void *other)
+{
+    return strcmp(*(char *const *)one, *(char *const *)other);
+}
+
+char *results_gaps(const struct check_results *results)
+{
+    GString *text = g_string_new(NULL);
+    for (unsigned i = 0; i < results->gaps->len; i++) {
+        g_string_append_printf(text, "%s%s", i ? "; " : "", (const char *)results->gaps->pdata[i]);
+    }
+    if (!results->programs && !text->len) {
+        g_string_append(text, "no program was checked");
+    } else if (results->unfinished && !results->errors) { /* a fault cuts the other ranks short anyway */
+        g_string_append_printf(text, "%s%u of %u processes were cut short", text->len ? "; " : "",
+                               results->unfinished, results->programs);
+    }
+    return g_string_free(text, text->len == 0);
+}
+
 static int compare_numbers(long one, long other)
 {
     return (one > other) - (one < other);
@@ -132,7 +161,10 @@ static void absorb(struct result_entry *entry, const struct result_entry *other)
         g_array_append_val(entry->ranks, rank);
     }
     uint64_t cores = entry->finding.cores | other->finding.cores;
-    if (other->finding.severity > entry->finding.severity) {
+    bool is_fuller = rank == first_rank(entry) && other->finding.severity == entry->finding.severity &&
+                     strcmp(other->finding.message, entry->finding.message) == 0 &&
+                     other->finding.note_count >= entry->finding.note_count;
+    if (other->finding.severity > entry->finding.severity || is_fuller) {
         entry->finding = other->finding;
     }
     entry->finding.cores = cores;
@@ -155,19 +187,32 @@ static void merge(struct check_results *results)
     }
 }
 
-/* A core that reads a broadcast too early may find nothing there yet, which is no second bug. */
+/* A core that reads another's transfer too early may find nothing there yet, which is no second bug. */
 static void drop_consequences(GPtrArray *entries)
 {
     struct place race = {0};
     for (unsigned i = entries->len; i-- > 0;) {
         const struct finding *finding = &((struct result_entry *)entries->pdata[i])->finding;
-        if (finding->kind == KIND_BROADCAST_RACE) {
+        if (finding->kind == KIND_BROADCAST_RACE || finding->kind == KIND_RACE) {
             race = finding->place;
         } else if ((finding->kind == KIND_LDM_UNWRITTEN || finding->kind == KIND_LDM_UNWRITTEN_PUT) &&
                    race.file && finding->place.file == race.file && finding->place.line == race.line) {
             g_ptr_array_remove_index(entries, i);
         }
     }
+}
+
+/* A fault ends its program, so the other findings came before it, and may have caused it. A rank that has
+ * stopped can in turn leave the others waiting. */
+static int lateness(const struct result_entry *entry)
+{
+    enum kind kind = entry->finding.kind;
+    return (entry->finding.severity == SEVERITY_FAULT) + (kind == KIND_DEADLOCK || kind == KIND_TIMEOUT);
+}
+
+static int compare_lateness(const void *one, const void *other)
+{
+    return lateness(*(struct result_entry *const *)one) - lateness(*(struct result_entry *const *)other);
 }
 
 static void add_unchecked(struct check_results *results, const char *message)
@@ -189,7 +234,7 @@ static void note_unchecked(struct check_results *results, const char *results_di
             "the OpenACC regions of %s ran on the master, and were neither checked nor timed", name);
         add_unchecked(results, message);
     }
-    if (!results->programs && !sources->len) {
+    if (!results->programs && !sources->len && !results->gaps->len) {
         add_unchecked(results,
                       "nothing was checked: the command ran no program that swemu's compilers had linked");
     }
@@ -199,8 +244,10 @@ bool results_read(struct check_results *results, const char *results_dir)
 {
     results->chip = &sw26010;
     results->entries = g_ptr_array_new_with_free_func(free_entry);
+    results->gaps = g_ptr_array_new();
     g_autoptr(GError) error = NULL;
-    if (!records_read(results_dir, CHECK_RECORD, add_record, results, &error)) {
+    if (!records_read(results_dir, CHECK_RECORD, add_record, results, &error) ||
+        !records_read(results_dir, GAP_RECORD, add_gap, results->gaps, &error)) {
         say("error: the findings are lost: %s", error->message);
         return false;
     }
@@ -211,6 +258,8 @@ bool results_read(struct check_results *results, const char *results_dir)
     }
     merge(results);
     drop_consequences(results->entries);
+    g_ptr_array_sort(results->entries, compare_lateness); /* a stable sort */
+    g_ptr_array_sort(results->gaps, compare_texts);
     note_unchecked(results, results_dir);
     return true;
 }

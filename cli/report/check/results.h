@@ -15,6 +15,7 @@ struct result_entry {
 
 struct check_results {
     GPtrArray *entries;
+    GPtrArray *gaps; /* what the checker has had to leave out, in words */
     unsigned programs;
     unsigned unfinished;     /* programs that ended without their last checks */
     bool has_foreign_record; /* a program was linked by another version of swemu */
@@ -28,6 +29,9 @@ struct check_results {
 
 /* Returns false after saying what could not be read. The counts of findings are left to the caller. */
 bool results_read(struct check_results *results, const char *results_dir);
+
+/* Why the counts may be too low, or NULL if the whole command was checked. The caller frees it. */
+char *results_gaps(const struct check_results *results);
 
 /* KIND_COUNT if there is none of that name. */
 enum kind kind_named(const char *name);

@@ -7,12 +7,13 @@ void write_summary(const struct check_results *results, FILE *stream)
     if (results->suppressed) {
         g_string_append_printf(more, ", %u suppressed", results->suppressed);
     }
-    if (results->unfinished && !results->errors) {
-        g_string_append_printf(more, ", but %u of %u processes were cut short", results->unfinished,
-                               results->programs);
-    }
+    g_autofree char *gaps = results_gaps(results);
     fputs(results->chip->features & CHIP_HAS_RMA ? LEFT_OUT_NOTE : "", stream);
-    fprintf(stream, SUMMARY_FORMAT, results->errors, results->errors == 1 ? "" : "s", results->warnings,
+    fputs("swemu check: ", stream);
+    if (gaps) {
+        fprintf(stream, SUMMARY_INCOMPLETE, gaps);
+    }
+    fprintf(stream, SUMMARY_COUNTS, results->errors, results->errors == 1 ? "" : "s", results->warnings,
             results->warnings == 1 ? "" : "s", more->str, results->peak_ldm_bytes, results->chip->ldm_bytes);
 }
 

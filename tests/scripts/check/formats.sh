@@ -35,7 +35,7 @@ assert error["file"].endswith("\u4e2d/slave.c") and error["function"] == "read_e
 assert error["ranks"] == [0] and error["cores"] == list(range(64)) and error["notes"][0]["line"] == 11
 assert (warning["kind"], warning["severity"]) == ("same-value-store", "warning")
 assert report["summary"] == {"errors": 1, "warnings": 1, "suppressed": 0, "peak_ldm_bytes": 80, "processes": 1,
-                             "processes_cut_short": 0, "command_status": 0}
+                             "processes_cut_short": 0, "command_status": 0, "incomplete": None}
 assert load("clean.json")["findings"] == [] and len(load("piped.json")["findings"]) == 1
 
 suite = xml.parse("found.junit").find("testsuite")
