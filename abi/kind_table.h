@@ -48,12 +48,12 @@ KIND(DMA_REPLY_CLEARED, "dma-reply-cleared", ERROR, NULL,
 KIND(DMA_NEVER_WAITED, "dma-never-waited", ERROR, NULL,
      "Each transfer must be waited for before its kernel ends, and while its buffer and reply word exist.")
 KIND(DMA_WAIT_NOT_VOLATILE, "dma-wait-not-volatile", ERROR, NULL,
-     "A reply word that a bare loop waits on must be volatile, or the optimiser reads it once. At -O0 this warns.")
+     "A reply word or flag that a bare loop waits on must be volatile, or the optimiser reads it once.")
 KIND(REPLY_RESET, "reply-reset", ERROR, NULL,
      "A reply word that another core raises is cleared before a barrier, and then left alone until the wait.")
 KIND(REPLY_UNSET, "reply-unset", ERROR, NULL,
      "A reply word that another core raises must be given a value first.")
-KIND(DESCRIPTOR_UNSET, "descriptor-unset", ERROR, NULL,
+KIND(DESCRIPTOR_UNSET, "descriptor-unset", WARNING, NULL,
      "A descriptor on the stack holds what was there before, so each field that the transfer reads must be set.")
 KIND(DMA_OUT_OF_BOUNDS, "dma-out-of-bounds", ERROR, NULL,
      "Each side of a transfer must stay inside one variable or one allocated block.")
@@ -67,6 +67,8 @@ KIND(LDM_UNWRITTEN, "ldm-unwritten", ERROR, NULL,
      "LDM must be written before it is computed with. The zeros of a static array, and a vector tail, only warn.")
 KIND(LDM_UNWRITTEN_PUT, "ldm-unwritten-put", WARNING, NULL,
      "A put should send only bytes that have been written, though padding does no harm.")
+KIND(OUT_OF_BOUNDS, "out-of-bounds", ERROR, NULL,
+     "A slave's load or store must stay inside the global variable that it names. A load only warns.")
 KIND(DEAD_LOCAL, "dead-local", ERROR, NULL,
      "A local must not be used after its function has returned. A kernel's argument must last until the join.")
 KIND(USE_AFTER_FREE, "use-after-free", ERROR, NULL,
@@ -75,6 +77,8 @@ KIND(MASTER_LDM_ACCESS, "master-ldm-access", ERROR, NULL,
      "An LDM address has a meaning only on a slave, so the master must not follow it.")
 KIND(VECTOR_UNALIGNED, "vector-unaligned", ERROR, "Unaligned exception",
      "On a slave, simd_load, simd_store and vector pointers need an address that is a multiple of the size.")
+KIND(SCALAR_UNALIGNED, "scalar-unaligned", ERROR, "Unaligned exception",
+     "On a slave, the address of a scalar must be a multiple of its size.")
 KIND(RACE, "race", ERROR, NULL,
      "If one core writes main memory that another uses, a barrier, message, lock or flag must order the two.")
 KIND(MASTER_RACE, "master-race", ERROR, NULL,

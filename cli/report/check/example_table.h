@@ -164,6 +164,10 @@ EXAMPLE(LDM_UNWRITTEN_PUT, IN_KERNEL,
     "- athread_put(PE_MODE, tile, b[id], sizeof tile, &reply, 0, 0);\n"
     "+ athread_put(PE_MODE, tile, b[id], 1024, &reply, 0, 0);\n"
     "  while (reply != 1);\n")
+EXAMPLE(OUT_OF_BOUNDS, IN_KERNEL,
+    "  static long counts[64];\n"
+    "- counts[id + 1] = 1;\n"
+    "+ counts[id] = 1;\n")
 EXAMPLE(DEAD_LOCAL, IN_MASTER,
     "- start_copy(); /* passes its own local array to athread_spawn, and returns */\n"
     "+ double row[256] = {0};\n"
@@ -188,6 +192,12 @@ EXAMPLE(VECTOR_UNALIGNED, IN_KERNEL,
     "- simd_load(right, tile + 1);\n"
     "+ simd_loadu(right, tile + 1);\n"
     "  simd_store(right, tile + 8);\n")
+EXAMPLE(SCALAR_UNALIGNED, IN_KERNEL,
+    "  char *bytes = memset(tile, 0, sizeof tile);\n"
+    "  double x;\n"
+    "- x = *(double *)(bytes + 4);\n"
+    "+ memcpy(&x, bytes + 4, sizeof x);\n"
+    "  b[id][0] = x;\n")
 EXAMPLE(RACE, IN_KERNEL,
     "+ int i;\n"
     "- total += a[id][0];\n"
