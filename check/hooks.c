@@ -76,12 +76,8 @@ static unsigned access_ldm(struct checked_core *self, struct checked_access *acc
         }
         marks = marks_in(access->address, access->bytes);
     }
-    struct reply_word *word =
-        marks & MARK_REPLY && !access->writes ? pending_reply_word(&self->transfers, access->address) : NULL;
-    if (word) {
-        completion_see_reply(&self->transfers, word, enough, access->site);
-    } else if (marks & (MARK_PENDING | MARK_REPLY)) {
-        hazard_check_ldm(&self->transfers, access, marks);
+    if (marks & (MARK_PENDING | MARK_REPLY)) {
+        hazard_access_ldm(&self->transfers, access, marks, enough);
     }
     if (marks & MARK_REMOTE) {
         remote_check(&self->transfers, access);
@@ -279,9 +275,6 @@ static void poll_ldm(struct checked_core *self, struct checked_access *access, i
     }
     if (access_ldm(self, access, enough) & MARK_SHARED) {
         history_acquire(self->thread.history, &self->thread.clock, access->address);
-    }
-    if (transfers->senders) {
-        peers_acquire(transfers);
     }
     if (transfers->unrecorded_gets) {
         completion_see_flag(&self->transfers, access->address, waits);

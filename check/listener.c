@@ -1,14 +1,15 @@
 /* The checker's listener: it sets up each part's state, and passes the engine's events on to the parts.
  * Spawns, joins, barriers and signals only order threads, and are handled here. */
+#include "check/base/cause.h"
 #include "check/base/coverage.h"
 #include "check/base/findings.h"
 #include "check/base/storage.h"
 #include "check/state.h"
+#include "check/transfer/arrival.h"
 #include "check/transfer/completion.h"
-#include "check/transfer/footprint.h"
 #include "check/transfer/hazard.h"
 #include "check/transfer/issue.h"
-#include "check/transfer/peers.h"
+#include "check/transfer/overread.h"
 #include "engine/events.h"
 #include "engine/group.h"
 #include "engine/host/lock.h"
@@ -20,6 +21,7 @@
 static struct checked_group *groups[CHIP_MOST_GROUPS];
 static atomic_bool faulted;
 static bool overflowed; /* the fault is one that a leak may explain */
+static bool deadlocked;
 static pid_t owner;
 
 /* Runs at exit. Cores run only while the master waits, so a master that never does would end with nothing
@@ -34,6 +36,25 @@ static void let_kernel_run(void)
     }
 }
 
+/* A race between a core's get and another core's write may be on bytes that the first never uses. */
+static void on_conflict(struct access_history *history, const struct shared_access *access,
+                        const struct shadow_state *earlier, const char *address, bool same_value)
+{
+    bool gets_now = (access->flags & (ACCESS_DMA | ACCESS_WRITES)) == ACCESS_DMA;
+    bool got_earlier = (earlier->flags & (ACCESS_DMA | ACCESS_WRITES)) == ACCESS_DMA;
+    int reader = gets_now ? access->timestamp.thread : earlier->thread;
+    int writer = gets_now ? earlier->thread : access->timestamp.thread;
+    struct overread_race race = {.get_site = gets_now ? access->site : earlier->site,
+                                 .address = address,
+                                 .write_site = gets_now ? earlier->site : access->site,
+                                 .writer = writer % THREADS,
+                                 .is_put = access->flags & earlier->flags & ACCESS_DMA};
+    if (!(gets_now || got_earlier) || reader == writer || race.writer == THREAD_MASTER ||
+        !overread_defers(groups[reader / THREADS]->transfers[reader % THREADS], race)) {
+        race_report(history, access, earlier, address, same_value);
+    }
+}
+
 static void start(void)
 {
     owner = getpid();
@@ -45,6 +66,7 @@ static void start(void)
 static bool fault(const struct finding *finding)
 {
     overflowed = finding->kind == KIND_LDM_OVERFLOW;
+    deadlocked = finding->kind == KIND_DEADLOCK;
     faulted = true;
     return findings_add_fault(finding);
 }
@@ -64,8 +86,13 @@ static void finish(void)
             if (faulted ? overflowed : !checked->state.running) {
                 objects_check_leaks(&checked->cores[i].objects);
             }
+            if (deadlocked) {
+                arrival_report_lost(checked->transfers[i]);
+            }
+            overread_finish(checked->transfers[i]);
         }
     }
+    causes_finish();
     findings_finish();
 }
 
@@ -74,7 +101,7 @@ static void group_created(struct group *group)
     struct checked_group *checked = storage_reserve(sizeof *checked);
     struct group_state *state = checked->log.state = &checked->state;
     state->group = group;
-    state->history.conflict = race_report;
+    state->history.conflict = on_conflict;
     history_start(&state->history);
     clock_start(&state->master, THREAD_MASTER);
     for (int i = 0; i < CHIP_CORES; i++) {
@@ -147,6 +174,8 @@ static void join(struct group *group, uint64_t cores, site_t site)
         history_clear(&checked->state.history);
         for (int i = 0; i < CHIP_CORES; i++) {
             remote_clear(checked->transfers[i]);
+            arrival_forget(checked->transfers[i], group->cores[i]->slot, slots.stride_bytes);
+            overread_finish(checked->transfers[i]);
         }
     }
     master_watch(&checked->state);
@@ -179,6 +208,7 @@ static void object_destroyed(struct core *core, const struct ldm_object *object,
     if (object->bytes && self->remote.count) {
         remote_object_destroyed(&self->transfers, object);
     }
+    arrival_forget(&self->transfers, object->address, object->bytes);
     objects_destroyed(&self->objects, object, site);
 }
 
@@ -196,10 +226,7 @@ static void on_issue(struct core *core, struct transfer *transfer)
 
 static void on_move(struct core *core, struct transfer *transfer)
 {
-    footprint_record_put(transfers_of(core), transfer);
-    if (transfer->peers) {
-        peers_deliver(transfers_of(core), transfer);
-    }
+    completion_moving(transfers_of(core), transfer);
 }
 
 static void on_reply(struct core *core, struct transfer *transfer, enum reply_cause cause)
@@ -215,13 +242,7 @@ static void on_fence(struct core *core, site_t site)
 
 static void waited(struct core *core, const volatile void *word, int64_t wanted, site_t site)
 {
-    struct reply_word *reply = pending_reply_word(transfers_of(core), word);
-    if (reply) {
-        completion_see_reply(transfers_of(core), reply, wanted, site);
-    }
-    if (word != &hidden_replies.blocking) {
-        peers_acquire(transfers_of(core));
-    }
+    hazard_see_reply(transfers_of(core), word, wanted, site);
 }
 
 static void barrier_arrived(struct core *core, site_t site)

@@ -93,9 +93,9 @@ struct words wording_access(const struct checked_access *access, const struct ld
 
 void wording_note_issue(struct finding *finding, const struct transfer *transfer)
 {
-    finding_note(finding, findings_place(transfer->site), "the transfer (%d bytes %s %s) was issued here",
-                 transfer->bytes, transfer_is_get(transfer) ? "from" : "to",
-                 wording_object(transfer->memory).text);
+    finding_note(finding, findings_place(transfer->site), "the %s (%d bytes %s %s) was issued here",
+                 transfer_is_rma(transfer) ? "RMA request" : "transfer", transfer->bytes,
+                 transfer_is_get(transfer) ? "from" : "to", wording_object(transfer->memory).text);
 }
 
 void wording_note_object(struct finding *finding, const struct ldm_object *object)

@@ -2,7 +2,13 @@
 
 #include "check/base/coverage.h"
 #include "check/base/storage.h"
+#include "check/transfer/arrival.h"
 #include "check/transfer/footprint.h"
+#include "check/transfer/overread.h"
+
+enum {
+    FLAGS_SEARCHED = 64, /* a flag is looked for among this many of the last gets */
+};
 
 static struct pending_transfer *free_transfers;
 
@@ -17,6 +23,7 @@ static void unref(struct pending_transfer *pending)
 {
     if (--pending->references == 0) {
         vector_clock_unref(pending->issued.vector);
+        request_unref(pending->request);
         pending->next = free_transfers;
         free_transfers = pending;
     }
@@ -44,13 +51,13 @@ static void finish(struct transfer_state *state, struct pending_transfer *pendin
     remote_finish(state, pending, pending->finished);
 }
 
-static void finish_early(struct transfer_state *state, struct pending_transfer *pending)
+static void finish_next(struct transfer_state *state, struct reply_word *word)
 {
-    if (!pending->finished) {
-        finish(state, pending);
-        if (!pending->put && !pending->polls) {
-            footprint_record_get(state, pending);
-        }
+    struct pending_transfer *pending = word->unfinished;
+    word->unfinished = pending->next;
+    finish(state, pending);
+    if (pending_is_get(pending) && !pending->polls) {
+        footprint_record_get(state, pending);
     }
 }
 
@@ -58,43 +65,42 @@ void completion_publish(struct transfer_state *state)
 {
     state->unpublished = false;
     completion_record_gets(state);
-    for (int i = 0; i < state->word_count; i++) {
-        struct pending_transfer *pending = state->words[i].first;
-        for (int n = state->words[i].retired; n < state->words[i].presumed; n++, pending = pending->next) {
-            finish_early(state, pending);
+    for (int i = 0; state->presumes && i < state->word_count; i++) {
+        struct reply_word *word = &state->words[i];
+        while (word->unfinished && word->unfinished->position < word->presumed) {
+            finish_next(state, word);
         }
+    }
+    state->presumes = false;
+}
+
+static void release_buffer(struct transfer_state *state, struct pending_transfer *pending)
+{
+    pending_unmark(state, pending);
+    /* A peer that has seen a request may answer before its issuer has waited. */
+    state->remote->first_accesses[tag_at(pending->transfer.ldm)] = (struct local_access){
+        pending->transfer.ldm, pending->ldm_bytes, pending->transfer.site,
+        pending_needs_no_wait(pending) ? pending->issued.epoch : pending->finished, pending_is_get(pending)};
+    if (pending_is_get(pending) && !pending->polls) {
+        overread_watch(state, pending);
     }
 }
 
-static void unmark_ldm(struct transfer_state *state, const struct pending_transfer *gone)
+/* Takes the word's oldest request out of the list. */
+static void retire(struct transfer_state *state, struct reply_word *word)
 {
-    marks_change(gone->transfer.ldm, gone->ldm_bytes, 0, MARK_PENDING);
-    for (int i = 0; state->overlapping && i < state->word_count; i++) {
-        for (struct pending_transfer *pending = state->words[i].first; pending; pending = pending->next) {
-            if (pending->own_ldm && ranges_overlap(pending->transfer.ldm, pending->ldm_bytes,
-                                                   gone->transfer.ldm, gone->ldm_bytes)) {
-                marks_change(pending->transfer.ldm, pending->ldm_bytes, MARK_PENDING, 0);
-                if (pending->transfer.ldm == gone->transfer.ldm && pending->ldm_bytes >= gone->ldm_bytes) {
-                    return;
-                }
-            }
-        }
-    }
-}
-
-static void retire(struct transfer_state *state, struct pending_transfer *pending)
-{
-    bool unrecorded_gets = !pending->finished && !pending->put;
+    struct pending_transfer *pending = word->first;
+    bool unrecorded_gets = !pending->finished && pending_is_get(pending);
     pending->retired = true;
     if (!pending->finished) {
         finish(state, pending);
+        word->unfinished = pending->next;
     }
     if (pending->own_ldm) {
-        unmark_ldm(state, pending);
-        state->remote->first_accesses[tag_at(pending->transfer.ldm)] =
-            (struct local_access){pending->transfer.ldm, pending->ldm_bytes, pending->transfer.site,
-                                  pending->finished, !pending->put};
+        release_buffer(state, pending);
     }
+    word->first = pending->next;
+    word->counts[pending_is_get(pending)] -= !transfer_is_rma(&pending->transfer);
     if (pending->put) {
         if (state->thread->history->is_lossy && pending->transfer.bytes <= FLAG_BYTES) {
             footprint_share_put(state, pending);
@@ -116,14 +122,25 @@ static void retire(struct transfer_state *state, struct pending_transfer *pendin
 void completion_retire(struct transfer_state *state, struct reply_word *word, int count)
 {
     for (; word->first && word->retired < count; word->retired++) {
-        struct pending_transfer *pending = word->first;
-        word->first = pending->next;
-        retire(state, pending);
+        retire(state, word);
     }
     if (!word->first) {
-        marks_change((const char *)word->address, WORD_BYTES, 0, MARK_REPLY);
+        if (!arrival_is_expected(state, word->address)) {
+            marks_change((const char *)word->address, WORD_BYTES, 0, MARK_REPLY);
+        }
         *word = state->words[--state->word_count];
+        pending_place_word(state, word);
     }
+}
+
+struct reply_word *completion_retire_answered(struct transfer_state *state, const volatile void *address)
+{
+    struct reply_word *word = pending_reply_word(state, address);
+    while (word && pending_is_answered(word->first, state->thread->clock.now)) {
+        completion_retire(state, word, word->retired + 1);
+        word = pending_reply_word(state, address);
+    }
+    return word;
 }
 
 void completion_retire_replied(struct transfer_state *state)
@@ -139,6 +156,7 @@ void completion_retire_replied(struct transfer_state *state)
 /* What was issued before a fence is over once anything that was issued after it is. */
 static void retire_before(struct transfer_state *state, uint64_t fence)
 {
+    state->retired_fence = fence;
     for (int i = state->word_count; i-- > 0;) {
         struct reply_word *word = &state->words[i];
         int count = word->retired;
@@ -150,33 +168,47 @@ static void retire_before(struct transfer_state *state, uint64_t fence)
     }
 }
 
-void completion_see_reply(struct transfer_state *state, struct reply_word *word, int64_t enough, site_t site)
+void completion_see_reply(struct transfer_state *state, struct reply_word *word, int64_t surplus, site_t site)
 {
     word->wait_site = site;
     word->wait_value = *word->address;
-    int64_t surplus = enough >= 0 && word->wait_value > enough ? word->wait_value - enough : 0;
     int64_t promised = word->replies - surplus;
     if (promised < word->requests) {
         if (promised > word->presumed) {
             word->presumed = (int)promised;
-            state->unpublished = true;
+            state->unpublished = state->presumes = true;
         }
         return;
     }
     uint64_t fence = word->last->fence;
     completion_retire(state, word, word->requests);
-    if (fence) {
+    if (fence > state->retired_fence) {
         retire_before(state, fence);
     }
 }
 
 void completion_see_flag(struct transfer_state *state, const char *address, bool waits)
 {
-    for (struct pending_transfer *pending = state->unrecorded_gets; pending; pending = pending->next) {
+    struct pending_transfer *pending = state->unrecorded_gets;
+    for (int n = 0; pending && n < FLAGS_SEARCHED; n++, pending = pending->next) {
         if (!pending->polls && (waits || pending->transfer.bytes <= FLAG_BYTES) &&
             ranges_overlap(pending->transfer.ldm, pending->ldm_bytes, address, 1)) {
             footprint_take_for_poll(state, pending);
         }
+    }
+}
+
+void completion_moving(struct transfer_state *state, struct transfer *transfer)
+{
+    struct pending_transfer *pending = transfer->listener_data;
+    if (!pending) {
+        return;
+    }
+    pending->transfer.moved = true;
+    footprint_record_put(state, transfer);
+    if (pending->request) {
+        footprint_record_broadcast(state, pending);
+        arrival_raise(state, pending->request);
     }
 }
 
@@ -201,8 +233,8 @@ void completion_fence(struct transfer_state *state)
 {
     state->fence = clock_new_serial();
     for (int i = 0; i < state->word_count; i++) {
-        for (struct pending_transfer *pending = state->words[i].first; pending; pending = pending->next) {
-            finish_early(state, pending);
+        while (state->words[i].unfinished) {
+            finish_next(state, &state->words[i]);
         }
     }
 }

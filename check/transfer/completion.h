@@ -11,8 +11,17 @@ struct pending_transfer *completion_allocate(void);
 void completion_replied(struct transfer_state *state, struct transfer *transfer, enum reply_cause cause);
 void completion_fence(struct transfer_state *state);
 
-/* The core has loaded a reply word that has requests. `enough` is as for swemu_check_poll. */
-void completion_see_reply(struct transfer_state *state, struct reply_word *word, int64_t enough, site_t site);
+/* The core has loaded a reply word that has requests. It would have been content with `surplus` fewer
+ * replies. */
+void completion_see_reply(struct transfer_state *state, struct reply_word *word, int64_t surplus,
+                          site_t site);
+
+/* The data of a transfer is about to move. */
+void completion_moving(struct transfer_state *state, struct transfer *transfer);
+
+/* Retires the oldest requests on a reply word while peers have answered them. Returns the word, or NULL if it
+ * has no requests left. */
+struct reply_word *completion_retire_answered(struct transfer_state *state, const volatile void *address);
 
 /* Retires the word's oldest requests, until `count` have been retired since the word last had none. It may
  * remove the word from the list. */

@@ -1,5 +1,7 @@
 #include "check/transfer/footprint.h"
 
+#include "check/transfer/completion.h"
+
 struct footprint_visit {
     struct transfer_state *state;
     struct pending_transfer *pending;
@@ -66,20 +68,45 @@ static void visit_get(struct footprint_visit *visit,
     transfer_visit(visit->state->core, &transfer, visit_piece, visit);
 }
 
-void footprint_record_get(struct transfer_state *state, struct pending_transfer *pending)
+static void record_get(struct transfer_state *state, struct pending_transfer *pending, int32_t epoch)
 {
+    if (pending->recorded) {
+        return;
+    }
+    pending->recorded = true;
     struct vector_clock *vector = pending->issued.vector;
     struct footprint_visit visit = {state, pending,
                                     .access = {.site = pending->transfer.site,
-                                               .timestamp = {vector, pending->finished, state->core->number},
+                                               .timestamp = {vector, epoch, pending->issued.thread},
                                                .flags = ACCESS_DMA,
                                                .serial = vector->serial}};
     visit_get(&visit, record_piece);
 }
 
+void footprint_record_get(struct transfer_state *state, struct pending_transfer *pending)
+{
+    record_get(state, pending, pending->finished);
+}
+
+void footprint_record_broadcast(struct transfer_state *state, struct pending_transfer *pending)
+{
+    if (!pending->polls) {
+        record_get(state, pending, pending->issued.epoch);
+    }
+}
+
 void footprint_take_for_poll(struct transfer_state *state, struct pending_transfer *pending)
 {
     pending->polls = true;
+    /* Stores to LDM are not recorded, so a flag that comes by RMA stands for all that its core has done. */
+    if (transfer_is_rma(&pending->transfer)) {
+        struct transfer_state *peer = state->peers[__builtin_ctzll(pending->transfer.peers)];
+        if (peer != state) {
+            completion_before_release(peer, false);
+            clock_order(&peer->thread->clock, &state->thread->clock);
+        }
+        return;
+    }
     master_catch_up(state->master);
     visit_get(&(struct footprint_visit){.state = state, .pending = pending}, acquire_piece);
 }

@@ -12,6 +12,10 @@ void footprint_record_put(struct transfer_state *state, struct transfer *transfe
 void footprint_record_get(struct transfer_state *state, struct pending_transfer *pending);
 void footprint_take_for_poll(struct transfer_state *state, struct pending_transfer *pending);
 
+/* A receiver that has seen its reply may change the source at once, so a broadcast with peers is recorded
+ * when its data moves, as a get that ended when it was issued. */
+void footprint_record_broadcast(struct transfer_state *state, struct pending_transfer *pending);
+
 /* See history_share_put. */
 void footprint_share_put(struct transfer_state *state, struct pending_transfer *pending);
 

@@ -1,27 +1,38 @@
 #include "check/transfer/hazard.h"
 
+#include "check/base/cause.h"
 #include "check/base/coverage.h"
 #include "check/base/findings.h"
 #include "check/base/wording.h"
+#include "check/transfer/arrival.h"
 #include "check/transfer/completion.h"
 
 enum {
-    COMPARED_IN_MEMORY = 32, /* how many of a reply word's transfers each new one is compared with */
+    COMPARED_IN_MEMORY = 32, /* how many reply words, and transfers on each, a new one is compared with */
 };
 
-static int position_of(const struct reply_word *word, const struct pending_transfer *pending)
+static const char *engine_of(const struct pending_transfer *pending)
 {
-    int position = word->retired;
-    for (const struct pending_transfer *at = word->first; at != pending; at = at->next) {
-        position++;
-    }
-    return position;
+    return transfer_is_rma(&pending->transfer) ? "RMA" : "DMA";
+}
+
+/* One missing wait shows as several kinds. */
+static struct finding *open_unwaited(const struct transfer_state *state,
+                                     const struct pending_transfer *pending, enum kind kind,
+                                     enum severity severity, site_t site)
+{
+    return cause_open((struct cause){KIND_DMA_NOT_WAITED, pending->transfer.site, pending->transfer.ldm},
+                      kind, severity, site, state->core->number);
 }
 
 /* Says which wait fell short, and what to wait for. */
 static void explain_wait(const struct transfer_state *state, const struct reply_word *word,
                          const struct pending_transfer *pending, struct finding *finding)
 {
+    if (transfer_hides_reply(&pending->transfer)) {
+        finding_help(finding, "give the request a reply word, and wait on it");
+        return;
+    }
     struct words name = wording_address((const char *)word->address);
     if (word->wait_site) {
         finding_note(finding, findings_place(word->wait_site),
@@ -32,8 +43,16 @@ static void explain_wait(const struct transfer_state *state, const struct reply_
                      "this waits on %s, but the transfer replies to %s",
                      wording_address(state->idle_word).text, name.text);
     }
-    finding_help(finding, "wait until %s reaches %u", name.text,
-                 *word->address + word->requests - word->replies);
+    /* No count is right for a word that has been overwritten, or that other cores raise as well. */
+    int32_t count = (int32_t)(*word->address + word->requests - word->replies);
+    if (word->store_site) {
+        finding_help(finding, "wait for the transfer's reply in %s, before that word is overwritten",
+                     name.text);
+    } else if (count <= 0 || arrival_is_expected(state, word->address)) {
+        finding_help(finding, "wait for the transfer's reply in %s", name.text);
+    } else {
+        finding_help(finding, "wait until %s reaches %d", name.text, count);
+    }
 }
 
 static void report_order(const struct transfer_state *state, const struct reply_word *word,
@@ -55,14 +74,14 @@ static void report_order(const struct transfer_state *state, const struct reply_
 static struct finding *open_hazard(struct transfer_state *state, struct reply_word *word,
                                    const struct pending_transfer *pending, site_t site, bool by_transfer)
 {
-    if (position_of(word, pending) < word->presumed) {
+    if (pending->position < word->presumed) {
         report_order(state, word, pending, site);
         completion_retire(state, word, word->presumed);
         return NULL;
     }
     word->reported = true;
-    struct finding *finding =
-        findings_open(by_transfer ? KIND_DMA_OVERLAP : KIND_DMA_NOT_WAITED, site, state->core->number);
+    struct finding *finding = open_unwaited(
+        state, pending, by_transfer ? KIND_DMA_OVERLAP : KIND_DMA_NOT_WAITED, SEVERITY_ERROR, site);
     if (finding) {
         wording_note_issue(finding, &pending->transfer);
         explain_wait(state, word, pending, finding);
@@ -70,15 +89,12 @@ static struct finding *open_hazard(struct transfer_state *state, struct reply_wo
     return finding;
 }
 
-static void check_reply_store(struct transfer_state *state, struct reply_word *word,
-                              const struct checked_access *access)
+/* After a finding about the missing wait itself, this would be its consequence. */
+static void report_reply_store(struct transfer_state *state, struct reply_word *word)
 {
-    if (!access->writes ||
-        !ranges_overlap((const char *)word->address, WORD_BYTES, access->address, access->bytes)) {
-        return;
-    }
+    struct finding *finding =
+        word->reported ? NULL : findings_open(KIND_DMA_REPLY_CLEARED, word->store_site, state->core->number);
     word->reported = true;
-    struct finding *finding = findings_open(KIND_DMA_REPLY_CLEARED, access->site, state->core->number);
     if (finding) {
         wording_note_issue(finding, &word->last->transfer);
         finding_help(finding,
@@ -89,37 +105,114 @@ static void check_reply_store(struct transfer_state *state, struct reply_word *w
     }
 }
 
-static const struct pending_transfer *conflict_in_ldm(const struct transfer_state *state,
-                                                      const struct reply_word *word,
-                                                      const struct checked_access *access)
+/* If the requests need no wait, the store matters only once the core does wait. */
+static void check_reply_store(struct transfer_state *state, const char *address, site_t site)
 {
-    for (const struct pending_transfer *pending = word->first; pending; pending = pending->next) {
-        if (pending->own_ldm && (access->writes || !pending->put) &&
-            !(access->transfer && pending->serial < state->fence) &&
-            ranges_overlap(pending->transfer.ldm, pending->ldm_bytes, access->address, access->bytes)) {
-            return pending;
+    arrival_check_store(state, address, site);
+    struct reply_word *word = completion_retire_answered(state, address);
+    if (word) {
+        word->store_site = word->store_site ? word->store_site : site;
+        if (!pending_needs_no_wait(word->last)) {
+            report_reply_store(state, word);
         }
     }
-    return NULL;
 }
 
-void hazard_check_ldm(struct transfer_state *state, const struct checked_access *access, unsigned marks)
+void hazard_see_reply(struct transfer_state *state, const volatile void *address, int64_t enough, site_t site)
 {
-    for (int i = state->word_count; i-- > 0;) {
-        struct reply_word *word = &state->words[i];
-        if (marks & MARK_REPLY) {
-            check_reply_store(state, word, access);
+    if (!(*marks_at(address) & MARK_REPLY)) {
+        return;
+    }
+    int64_t value = *(const volatile uint32_t *)address;
+    int64_t surplus =
+        arrival_see_count(state, address, enough >= 0 && value > enough ? value - enough : 0, site);
+    struct reply_word *word = pending_reply_word(state, address);
+    if (word && word->store_site) {
+        report_reply_store(state, word);
+    }
+    if (word) {
+        completion_see_reply(state, word, surplus, site);
+    }
+}
+
+/* A loop that waits for the data itself is deliberate. Once it has seen the data, the get is over. */
+static void check_poll(struct transfer_state *state, struct reply_word *word,
+                       const struct pending_transfer *pending, const struct checked_access *access)
+{
+    struct finding *finding =
+        open_unwaited(state, pending, KIND_DMA_NOT_WAITED, SEVERITY_WARNING, access->site);
+    if (finding) {
+        wording_note_issue(finding, &pending->transfer);
+        finding_help(finding,
+                     "the bytes of a transfer may arrive in any order: only its reply word says that "
+                     "all of them have");
+        findings_report(finding, "this loop polls %s, and not the reply word of the %s that fills it",
+                        wording_object(access->address).text, engine_of(pending));
+    }
+    word->reported = true;
+    if (pending->transfer.moved) {
+        completion_retire(state, word, pending->position + 1);
+    }
+}
+
+/* Leaves out the RMA requests that a peer has answered. */
+static struct pending_transfer *conflict_in_ldm(struct transfer_state *state,
+                                                const struct checked_access *access)
+{
+    for (;;) {
+        struct pending_transfer *pending = pending_conflict(
+            state, access->address, access->bytes, access->writes, access->transfer ? state->fence : 0);
+        if (!pending || !pending_is_answered(pending, state->thread->clock.now)) {
+            return pending;
         }
-        const struct pending_transfer *pending =
-            marks & MARK_PENDING ? conflict_in_ldm(state, word, access) : NULL;
-        struct finding *finding =
-            pending ? open_hazard(state, word, pending, access->site, access->transfer) : NULL;
-        if (finding && access->transfer) {
-            findings_report(finding, "%s while an earlier %s is in flight on the same bytes",
-                            wording_access(access, NULL).text, pending->put ? "put" : "get");
-        } else if (finding) {
-            findings_report(finding, "%s before its DMA has finished", wording_access(access, NULL).text);
+        pending_unmark(state, pending);
+    }
+}
+
+static void check_buffer(struct transfer_state *state, const struct checked_access *access)
+{
+    struct pending_transfer *pending = conflict_in_ldm(state, access);
+    struct reply_word *word = NULL;
+    for (; pending; pending = conflict_in_ldm(state, access)) {
+        word = pending_reply_word(state, pending->transfer.reply);
+        if (pending->position >= word->presumed) {
+            break;
         }
+        open_hazard(state, word, pending, access->site, access->transfer);
+    }
+    if (!pending) {
+        return;
+    }
+    if (access->flags & SWEMU_ACCESS_WAIT && !access->writes) {
+        check_poll(state, word, pending, access);
+        return;
+    }
+    struct finding *finding = open_hazard(state, word, pending, access->site, access->transfer);
+    if (finding && access->transfer) {
+        findings_report(finding, "%s while an earlier %s%s is in flight on the same bytes",
+                        wording_access(access, NULL).text, transfer_is_rma(&pending->transfer) ? "RMA " : "",
+                        pending_is_get(pending) ? "get" : "put");
+    } else if (finding) {
+        findings_report(finding, "%s before its %s has finished", wording_access(access, NULL).text,
+                        engine_of(pending));
+    }
+}
+
+void hazard_access_ldm(struct transfer_state *state, const struct checked_access *access, unsigned marks,
+                       int64_t enough)
+{
+    const char *word = access->address - (uintptr_t)access->address % WORD_BYTES;
+    if (marks & MARK_REPLY && !access->writes && !access->transfer) {
+        hazard_see_reply(state, word, enough, access->site);
+    }
+    for (; marks & MARK_REPLY && access->writes && word < access->address + access->bytes;
+         word += WORD_BYTES) {
+        if (*marks_at(word) & MARK_REPLY) {
+            check_reply_store(state, word, access->site);
+        }
+    }
+    if (marks & MARK_PENDING) {
+        check_buffer(state, access);
     }
 }
 
@@ -169,12 +262,13 @@ static const char *common_byte(struct strided_range one, struct strided_range ot
 static void check_range(struct transfer_state *state, struct strided_range range, bool writes,
                         bool by_transfer, site_t site)
 {
-    for (int i = state->word_count; i-- > 0;) {
+    int oldest = state->word_count > COMPARED_IN_MEMORY ? state->word_count - COMPARED_IN_MEMORY : 0;
+    for (int i = state->word_count; i-- > oldest;) {
         struct reply_word *word = &state->words[i];
-        const struct pending_transfer *pending = word->first;
+        const struct pending_transfer *pending = word->counts[writes] ? word->first : NULL;
         const char *common = NULL;
         for (int n = 0; pending && n < COMPARED_IN_MEMORY; n++, pending = pending->next) {
-            if (writes != (pending->put != 0) && pending->low < range.high && range.low < pending->high &&
+            if (writes == pending_is_get(pending) && pending->low < range.high && range.low < pending->high &&
                 !(by_transfer && pending->serial < state->fence) &&
                 (common = common_byte(range, range_of(pending)))) {
                 break;
@@ -256,16 +350,18 @@ static void report_never_waited(struct transfer_state *state, struct reply_word 
                                 const struct ldm_object *object)
 {
     const struct transfer *transfer = &pending->transfer;
-    struct finding *finding = word->reported || runs_unchecked_code(state->core)
-                                  ? NULL
-                                  : findings_open(KIND_DMA_NEVER_WAITED, transfer->site, state->core->number);
+    struct finding *finding =
+        word->reported || runs_unchecked_code(state->core) || pending_needs_no_wait(pending)
+            ? NULL
+            : open_unwaited(state, pending, KIND_DMA_NEVER_WAITED, SEVERITY_ERROR, transfer->site);
     if (finding) {
         if (object) {
             finding_note(finding, findings_place(site), "%s is %s here", wording_ldm_object(object).text,
                          object->region == LDM_HEAP ? "freed" : "gone");
         }
         explain_wait(state, word, pending, finding);
-        findings_report(finding, "the %s of %d bytes %s %s is never waited for", pending->put ? "put" : "get",
+        findings_report(finding, "the %s%s of %d bytes %s %s is never waited for",
+                        transfer_is_rma(transfer) ? "RMA " : "", pending->put ? "put" : "get",
                         transfer->bytes, pending->put ? "to" : "from", wording_object(transfer->memory).text);
     }
     completion_retire(state, word, word->requests);
@@ -277,16 +373,20 @@ void hazard_object_destroyed(struct transfer_state *state, const struct ldm_obje
         return;
     }
     struct checked_access all = {.address = object->address, .bytes = object->bytes, .writes = true};
+    for (const struct pending_transfer *pending; (pending = conflict_in_ldm(state, &all));) {
+        struct reply_word *word = pending_reply_word(state, pending->transfer.reply);
+        if (pending->position < word->presumed) {
+            open_hazard(state, word, pending, site, false);
+        } else if (pending_needs_no_wait(pending)) {
+            completion_retire(state, word, pending->position + 1);
+        } else {
+            report_never_waited(state, word, pending, site, object);
+        }
+    }
     for (int i = state->word_count; i-- > 0;) {
         struct reply_word *word = &state->words[i];
-        const struct pending_transfer *pending = conflict_in_ldm(state, word, &all);
-        if (pending && position_of(word, pending) < word->presumed) {
-            report_order(state, word, pending, site);
-            completion_retire(state, word, word->presumed);
-            pending = conflict_in_ldm(state, word, &all);
-        }
-        if (pending || ranges_overlap((const char *)word->address, WORD_BYTES, all.address, all.bytes)) {
-            report_never_waited(state, word, pending ? pending : word->last, site, object);
+        if (ranges_overlap((const char *)word->address, WORD_BYTES, all.address, all.bytes)) {
+            report_never_waited(state, word, word->last, site, object);
         }
     }
 }

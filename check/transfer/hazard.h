@@ -5,8 +5,13 @@
 
 #include "check/transfer/pending.h"
 
-/* For an access to LDM with these marks. */
-void hazard_check_ldm(struct transfer_state *state, const struct checked_access *access, unsigned marks);
+/* For an access to LDM with these marks. `enough` is as for swemu_check_poll. */
+void hazard_access_ldm(struct transfer_state *state, const struct checked_access *access, unsigned marks,
+                       int64_t enough);
+
+/* The core has loaded a word that may be a reply word. */
+void hazard_see_reply(struct transfer_state *state, const volatile void *address, int64_t enough,
+                      site_t site);
 
 /* For a store to main memory. */
 void hazard_check_store(struct transfer_state *state, const struct checked_access *access);

@@ -1,12 +1,12 @@
 #include "check/transfer/issue.h"
 
 #include "check/base/storage.h"
+#include "check/transfer/arrival.h"
 #include "check/transfer/completion.h"
 #include "check/transfer/footprint.h"
 #include "check/transfer/hazard.h"
 
 enum {
-    REQUESTS_KEPT = 4096, /* on one reply word: a loop that never waits must not fill the memory */
     FLAGS_IN_A_ROUND = 8, /* the most flags that one polling loop is taken to read */
 };
 
@@ -15,7 +15,8 @@ enum {
 static bool repeats_get(struct transfer_state *state, const struct transfer *transfer)
 {
     struct pending_transfer *same = state->unrecorded_gets;
-    while (same && (same->transfer.site != transfer->site || same->transfer.memory != transfer->memory)) {
+    while (same && (same->transfer.site != transfer->site || same->transfer.memory != transfer->memory ||
+                    same->transfer.peers != transfer->peers)) {
         same = same->next;
     }
     if (!same || transfer->bytes > FLAG_BYTES) {
@@ -68,7 +69,7 @@ static unsigned check_in_ldm(struct transfer_state *state, struct checked_access
     bool inside = objects_check_bounds(state->objects, &access);
     unsigned marks = marks_in(access.address, access.bytes);
     if (inside && marks & (MARK_PENDING | MARK_REPLY)) {
-        hazard_check_ldm(state, &access, marks);
+        hazard_access_ldm(state, &access, marks, INT64_MAX);
     }
     if (inside && marks & MARK_REMOTE) {
         remote_check(state, &access);
@@ -84,20 +85,19 @@ static void begin_in_ldm(struct transfer_state *state, struct pending_transfer *
 {
     struct checked_access access = local_end(&pending->transfer, origin);
     if (!pending->own_ldm) {
-        if (in_slots(access.address)) {
+        if (in_slots(access.address) && access.bytes) {
             objects_check_bounds(state->objects, &access);
         }
         return;
     }
     unsigned marks = check_in_ldm(state, access);
     state->objects->fetched[tag_at(access.address)] |= access.writes;
-    state->overlapping = marks & MARK_PENDING || (state->overlapping && state->word_count);
-    marks_change(access.address, access.bytes, MARK_PENDING, access.writes ? MARK_UNWRITTEN : 0);
+    pending_mark(state, pending, marks & MARK_PENDING);
 }
 
 static void add_to_reply_word(struct transfer_state *state, struct pending_transfer *pending)
 {
-    struct reply_word *word = pending_reply_word(state, pending->transfer.reply);
+    struct reply_word *word = completion_retire_answered(state, pending->transfer.reply);
     if (word) {
         word->last->next = pending;
     } else {
@@ -106,8 +106,12 @@ static void add_to_reply_word(struct transfer_state *state, struct pending_trans
         *word = (struct reply_word){
             .address = pending->transfer.reply, .first = pending, .first_serial = pending->serial};
         marks_change((const char *)word->address, WORD_BYTES, MARK_REPLY, 0);
+        pending_place_word(state, word);
     }
     word->last = pending;
+    word->unfinished = word->unfinished ? word->unfinished : pending;
+    word->counts[pending_is_get(pending)] += !transfer_is_rma(&pending->transfer);
+    pending->position = word->requests;
     if (++word->requests - word->retired > REQUESTS_KEPT) {
         completion_retire(state, word, word->retired + 1);
     }
@@ -127,23 +131,22 @@ static void check_far_end(struct transfer_state *state, const struct transfer *t
     }
 }
 
-/* Returns whether the RMA request becomes pending. A put does not: programs often learn that it is over from
- * a peer's answer, and never look at their own reply word. */
-static bool begin_rma(struct transfer_state *state, const struct transfer *transfer,
-                      const struct pointer_origin *origin)
+/* The peers come after the request's issue once they have seen it, so it is a release. */
+static void begin_request(struct transfer_state *state, struct pending_transfer *pending)
 {
-    if (!transfer->bytes) {
-        return false;
+    if (transfer_is_rma(&pending->transfer) && pending->transfer.bytes) {
+        check_far_end(state, &pending->transfer);
     }
-    check_far_end(state, transfer);
-    if (transfer_is_get(transfer) && transfer->reply != &hidden_replies.ignored) {
-        return true;
-    }
-    check_in_ldm(state, local_end(transfer, origin));
-    if (transfer_is_get(transfer)) {
-        marks_set_written(transfer->ldm, transfer->bytes, true);
-    }
-    return false;
+    pending->request = request_create(&pending->transfer, pending->issued);
+    arrival_expect(state, pending->request);
+}
+
+/* The cores where remote.c keeps the transfer. A sender that is its own receiver changes nothing if the two
+ * buffers are one. */
+static uint64_t remote_cores(const struct core *core, const struct transfer *transfer, uint64_t cores)
+{
+    bool reaches_self = transfer_is_rma(transfer) && transfer->memory != transfer->ldm;
+    return !transfer->bytes ? 0 : reaches_self ? cores : cores & ~core_bit(core->number);
 }
 
 void issue_transfer(struct transfer_state *state, struct transfer *transfer)
@@ -152,42 +155,45 @@ void issue_transfer(struct transfer_state *state, struct transfer *transfer)
     struct pointer_origin ldm_origin = take_origin(state, transfer->ldm);
     struct pointer_origin memory_origin = take_origin(state, transfer->memory);
     bool is_rma = transfer_is_rma(transfer);
-    if (is_rma && !begin_rma(state, transfer, &ldm_origin)) {
-        return;
-    }
     bool get = transfer_is_get(transfer);
-    bool repeats = get && !is_rma && repeats_get(state, transfer);
-    if (!get) {
+    bool repeats = get && repeats_get(state, transfer);
+    if (!get || transfer->peers) {
         completion_before_release(state, false);
     } else if (!may_be_round(state, transfer)) {
         completion_record_gets(state);
     }
 
     struct pending_transfer *pending = completion_allocate();
-    uint64_t cores = is_rma ? core_bit(core->number) : transfer_cores(core, transfer);
+    uint64_t cores = transfer_cores(core, transfer);
     clock_epoch(&state->thread->clock);
     *pending = (struct pending_transfer){
         .transfer = *transfer,
         .ldm_bytes = transfer_ldm_bytes(transfer),
-        .other_cores = transfer->peers ? 0 : cores & ~core_bit(core->number),
+        .other_cores = remote_cores(core, transfer, cores),
         .issued = state->thread->clock.now,
         .serial = clock_new_serial(),
         .fence = state->fence,
         .references = 2,
-        .own_ldm = cores & core_bit(core->number) && in_slots(transfer->ldm), /* and not shared LDM */
+        .own_ldm = (is_rma || cores & core_bit(core->number)) && transfer->bytes &&
+                   in_slots(transfer->ldm), /* and not shared LDM */
         .polls = repeats || (get && ldm_origin.flags & SWEMU_ACCESS_WAIT),
     };
     vector_clock_ref(pending->issued.vector);
     transfer->listener_data = pending;
-    pending->repeats = pending->other_cores && remote_find_repeat(state, pending);
+    if (transfer->peers) {
+        begin_request(state, pending);
+    }
+    pending->repeats = pending->other_cores && !is_rma && remote_find_repeat(state, pending);
     begin_in_ldm(state, pending, &ldm_origin);
     objects_check_reply(state->objects, (const char *)transfer->reply, transfer->site);
     if (!is_rma) {
         footprint_find_span(core, pending);
         hazard_check_memory(state, pending, &memory_origin);
     }
-    remote_issue(state, pending);
-    if (!get) {
+    if (!is_rma || !pending->polls) {
+        remote_issue(state, pending);
+    }
+    if (!get && !is_rma) {
         /* Any put may turn out to be a flag, so its state keeps the vector for a poll to acquire. */
         struct timestamp issued = pending->issued;
         if (state->thread->history->is_lossy && transfer->bytes > FLAG_BYTES) {
@@ -197,4 +203,5 @@ void issue_transfer(struct transfer_state *state, struct transfer *transfer)
         state->thread->clock.epoch_ended = !state->thread->history->is_lossy;
     }
     add_to_reply_word(state, pending);
+    state->thread->clock.epoch_ended |= transfer->peers != 0;
 }

@@ -6,12 +6,6 @@
 
 #include "check/transfer/pending.h"
 
-/* The data of a transfer that has peers is about to move. */
-void peers_deliver(struct transfer_state *issuer, const struct transfer *transfer);
-
-/* The core has read a reply word or a flag, and so comes after the transfers that have reached it. */
-void peers_acquire(struct transfer_state *state);
-
 /* The core has polled a word of LDM that any core may have stored to through a pointer. */
 void peers_see_flag(struct transfer_state *state, const char *address);
 

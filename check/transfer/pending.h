@@ -6,17 +6,21 @@
 
 #include "check/race/master.h"
 #include "check/shadow/object.h"
+#include "check/transfer/request.h"
 #include "engine/events.h"
 
 enum {
-    FLAG_BYTES = 256, /* a longer transfer is taken for data, unless a loop plainly waits on it */
+    FLAG_BYTES = 256,      /* a longer transfer is taken for data, unless a loop plainly waits on it */
+    REQUESTS_KEPT = 4096,  /* on one reply word: a loop that never waits must not fill the memory */
+    PENDING_SEARCHED = 16, /* more transfers or reply words than this are found through an index */
 };
 
 struct pending_transfer {
     struct transfer transfer;
-    size_t ldm_bytes;     /* in each core that it reaches */
-    uint64_t other_cores; /* of a collective transfer */
-    const char *low;      /* the span of its main-memory side */
+    size_t ldm_bytes;             /* in each core that it reaches */
+    uint64_t other_cores;         /* of a collective transfer; for RMA, those at the far end */
+    struct peer_request *request; /* if it has peers */
+    const char *low;              /* the span of its main-memory side */
     const char *high;
     struct timestamp issued;
     int32_t finished; /* the epoch in which its effects count as done, or 0 */
@@ -24,9 +28,11 @@ struct pending_transfer {
     uint64_t fence; /* it starts after the core's transfers with a lower serial than this */
     uint32_t put;   /* its state in the history */
     int references; /* one for the engine until the reply, and one for the checker */
-    bool own_ldm;
-    bool polls;   /* a get that polls a flag, and so acquires instead of racing */
-    bool repeats; /* as in struct remote_access */
+    int position;   /* among the requests on its reply word */
+    bool own_ldm;   /* it holds bytes of its own core's LDM, which are marked */
+    bool recorded;  /* a get that is in the history already */
+    bool polls;     /* a get that polls a flag, and so acquires instead of racing */
+    bool repeats;   /* as in struct remote_access */
     bool retired;
     struct pending_transfer *next;
 };
@@ -36,13 +42,16 @@ struct reply_word {
     const volatile uint32_t *address;
     struct pending_transfer *first;
     struct pending_transfer *last;
+    struct pending_transfer *unfinished; /* the first that no fence or presumption has ended */
     uint64_t first_serial;
+    int counts[2]; /* of the puts, and the gets, in the list that reach main memory */
     int requests;
     int replies;
     int retired;  /* requests that have left the list */
     int presumed; /* requests that are over if they finish in order */
     bool reported;
-    site_t wait_site; /* of the last load of it */
+    site_t store_site; /* of the first store that overwrote it meanwhile */
+    site_t wait_site;  /* of the last load of it */
     uint32_t wait_value;
 };
 
@@ -64,16 +73,25 @@ struct transfer_state {
 
     int word_count;
     bool unpublished; /* a transfer has ended that the history does not hold yet */
+    bool presumes;    /* some word has requests that are newly presumed to be over */
     bool overlapping; /* two of the transfers have overlapped in LDM */
     struct reply_word *words;
     size_t word_capacity;
     struct pending_transfer *unrecorded_gets; /* retired, but may yet turn out to be polls */
     uint64_t fence;
+    uint64_t retired_fence; /* all transfers before it have been retired */
+    int buffer_count;       /* of transfers with own_ldm */
+    bool is_indexed;        /* the cells hold those */
+    struct pending_cell *cells;
+    struct overreads *overreads;
     struct pointer_origin origins[2];
 
-    /* For peers.c: the last release of each core in `senders`, and the flag that this core last polled. */
-    uint64_t senders;
-    struct timestamp arrivals[CHIP_CORES];
+    /* For arrival.c. */
+    struct remote_word *remote_words;
+    size_t remote_word_count;
+    size_t remote_word_capacity;
+
+    /* For peers.c: the flag that this core last polled. */
     const char *flag;
     uint64_t flag_value;
 
@@ -83,15 +101,34 @@ struct transfer_state {
     uint64_t idle_serial;
 };
 
-static inline struct reply_word *pending_reply_word(const struct transfer_state *state,
-                                                    const volatile void *address)
+static inline bool pending_is_get(const struct pending_transfer *pending)
 {
-    for (int i = 0; *marks_at(address) & MARK_REPLY && i < state->word_count; i++) {
-        if (state->words[i].address == address) {
-            return &state->words[i];
-        }
-    }
-    return NULL;
+    return transfer_is_get(&pending->transfer);
 }
+
+/* Programs often learn that an RMA put is over from a peer's answer, and never look at its own reply. */
+static inline bool pending_needs_no_wait(const struct pending_transfer *pending)
+{
+    return transfer_is_rma(&pending->transfer) &&
+           (!pending_is_get(pending) || transfer_hides_reply(&pending->transfer));
+}
+
+static inline bool pending_is_answered(const struct pending_transfer *pending, struct timestamp point)
+{
+    return pending_needs_no_wait(pending) && request_is_witnessed(pending->request, point);
+}
+
+struct reply_word *pending_reply_word(struct transfer_state *state, const volatile void *address);
+
+/* Call it when a reply word has been added to the list, or moved in it. */
+void pending_place_word(struct transfer_state *state, const struct reply_word *word);
+
+/* A transfer with own_ldm takes its bytes, before it joins the list; and gives them up, while it is in it. */
+void pending_mark(struct transfer_state *state, struct pending_transfer *pending, bool overlaps);
+void pending_unmark(struct transfer_state *state, struct pending_transfer *gone);
+
+/* A transfer from `fence` on that conflicts with an access to the core's LDM, or NULL. */
+struct pending_transfer *pending_conflict(struct transfer_state *state, const char *address, size_t bytes,
+                                          bool writes, uint64_t fence);
 
 #endif

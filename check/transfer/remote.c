@@ -1,8 +1,10 @@
 #include "check/transfer/remote.h"
 
+#include "check/base/cause.h"
 #include "check/base/coverage.h"
 #include "check/base/findings.h"
 #include "check/base/wording.h"
+#include "check/transfer/overread.h"
 #include "engine/host/image.h"
 
 #include <string.h>
@@ -15,7 +17,25 @@ enum {
 
 static const char *mode_name(const struct transfer *transfer)
 {
-    return transfer->mode == MODE_BCAST || transfer->mode == MODE_BROW ? "broadcast" : "collective transfer";
+    if (transfer_is_rma(transfer)) {
+        return transfer_is_get(transfer)                 ? "RMA get"
+               : transfer->peers & (transfer->peers - 1) ? "RMA broadcast"
+                                                         : "RMA put";
+    }
+    return transfer->mode == MODE_BCAST || transfer->mode == MODE_BROW || transfer->mode == MODE_PEERS
+               ? "broadcast"
+               : "collective transfer";
+}
+
+static bool has_one_peer(const struct remote_access *remote)
+{
+    return remote->request && __builtin_popcountll(remote->request->transfer.peers) == 1;
+}
+
+static bool is_over(const struct remote_access *remote, struct timestamp point)
+{
+    return remote->request ? request_is_over(remote->request, point)
+                           : remote->epoch <= point.vector->epochs[remote->issuer];
 }
 
 static bool overlaps(const struct remote_access *remote, const char *address, size_t bytes)
@@ -37,26 +57,68 @@ static void forget(struct remote_accesses *remotes, int index, bool covered)
 {
     struct remote_access remote = remotes->list[index];
     memmove(&remotes->list[index], &remotes->list[index + 1], (--remotes->count - index) * sizeof remote);
+    request_unref(remote.request);
     if (remote.locals_left && !covered) {
         unmark(remotes, remote.address, remote.bytes);
     }
 }
 
-static struct finding *open_race(const struct transfer_state *state, site_t site)
+/* If it brought a flag, a later poll could no longer learn from it. So its core is taken to have seen it. */
+static void make_room(struct transfer_state *owner, int index, bool covered)
 {
-    return findings_open_as(KIND_BROADCAST_RACE,
-                            runs_unchecked_code(state->core) ? SEVERITY_WARNING : SEVERITY_ERROR, NULL, site,
-                            state->core->number);
+    const struct remote_access *remote = &owner->remote->list[index];
+    if (remote->request && remote->writes && remote->bytes <= FLAG_BYTES) {
+        request_witness(remote->request, &owner->thread->clock);
+    }
+    forget(owner->remote, index, covered);
+}
+
+static struct finding *open_race(const struct transfer_state *state, const struct remote_access *remote,
+                                 site_t site, bool may_be_flag)
+{
+    enum kind kind = has_one_peer(remote) ? KIND_RACE : KIND_BROADCAST_RACE;
+    return cause_open((struct cause){kind, remote->site, remote->address}, kind,
+                      may_be_flag || runs_unchecked_code(state->core) ? SEVERITY_WARNING : SEVERITY_ERROR,
+                      site, state->core->number);
+}
+
+static bool is_one_value(const struct remote_access *remote)
+{
+    return remote->request && remote->bytes <= sizeof(uint64_t);
+}
+
+static void explain_request(const struct transfer_state *owner, const struct remote_access *remote,
+                            struct finding *finding)
+{
+    const struct transfer *transfer = &remote->request->transfer;
+    finding_note(finding, findings_place(remote->site), "core %d issues the %s (%zu bytes) here",
+                 remote->issuer % THREADS, mode_name(transfer), remote->bytes);
+    if (!transfer->remote_reply) {
+        finding_help(finding, "the request has no remote reply word: keep it and its wait between two "
+                              "barriers, and this access outside them");
+        return;
+    }
+    const struct core *issuer = owner->peers[remote->issuer % THREADS]->core;
+    finding_help(finding,
+                 "to come after the request, wait for its remote reply in %s; to come before it, meet the "
+                 "other core at a barrier, or answer it, before it issues the request",
+                 wording_address(core_translate(issuer, transfer->remote_reply, owner->core)).text);
 }
 
 /* The text is the same whichever of the two came first in this run. */
 static void report_local(const struct transfer_state *owner, const struct local_access *local,
                          const struct remote_access *remote)
 {
-    struct finding *finding = open_race(owner, local->site);
-    if (finding) {
+    struct finding *finding = open_race(owner, remote, local->site, !remote->writes && is_one_value(remote));
+    if (finding && remote->request) {
+        explain_request(owner, remote, finding);
+        findings_report(finding, "%s %s races with a%s %s %s it", local->writes ? "write to" : "read of",
+                        wording_object(local->address).text,
+                        transfer_is_rma(&remote->request->transfer) ? "n" : "",
+                        mode_name(&remote->request->transfer), remote->writes ? "into" : "from");
+    } else if (finding) {
         finding_note(finding, findings_place(remote->site), "core %d issues the transfer here",
-                     remote->issuer);
+                     remote->issuer % THREADS);
         finding_help(finding,
                      "only the issuer's reply word changes: keep the transfer and its wait between two "
                      "barriers, and this access outside them");
@@ -70,7 +132,8 @@ static void check_local(const struct transfer_state *owner, const struct pending
                         const struct remote_access *remote, const struct local_access *local)
 {
     if (overlaps(remote, local->address, local->bytes) && (local->writes || remote->writes) &&
-        !remote->repeats && local->epoch > pending->issued.vector->epochs[owner->core->number]) {
+        !remote->repeats && owner->thread->clock.now.thread != remote->issuer &&
+        local->epoch > pending->issued.vector->epochs[owner->thread->clock.now.thread]) {
         report_local(owner, local, remote);
     }
 }
@@ -79,71 +142,76 @@ static void check_other_transfer(const struct transfer_state *issuer, const stru
                                  const struct remote_access *remote, const struct remote_access *conflicting)
 {
     if (conflicting->issuer == remote->issuer || !(remote->writes || conflicting->writes) ||
-        remote->repeats || conflicting->epoch <= pending->issued.vector->epochs[conflicting->issuer]) {
+        remote->repeats || is_over(conflicting, pending->issued)) {
         return;
     }
-    struct finding *finding = open_race(issuer, remote->site);
+    struct finding *finding =
+        open_race(issuer, remote, remote->site, is_one_value(remote) && is_one_value(conflicting));
     if (finding) {
         finding_note(finding, findings_place(conflicting->site), "core %d issues the other here",
-                     conflicting->issuer);
-        finding_help(finding, "let one core issue it, or put a barrier between the two");
+                     conflicting->issuer % THREADS);
+        finding_help(finding, "%s, or put a barrier between the two",
+                     has_one_peer(remote) ? "give each core bytes of its own" : "let one core issue it");
         findings_report(finding, "%s %s %s races with another core's", mode_name(&pending->transfer),
-                        remote->writes ? "into" : "from", wording_object(pending->transfer.ldm).text);
+                        remote->writes ? "into" : "from", wording_object(remote->address).text);
     }
 }
 
-static bool find_pending_access(const struct transfer_state *state, const char *address, size_t bytes,
-                                struct local_access *local)
+static void check_owners_transfers(struct transfer_state *owner, const struct pending_transfer *pending,
+                                   const struct remote_access *remote)
 {
-    for (int i = 0; i < state->word_count; i++) {
-        for (const struct pending_transfer *pending = state->words[i].first; pending;
-             pending = pending->next) {
-            /* The core's own collective transfers are compared as remote accesses. */
-            if (!pending->other_cores &&
-                ranges_overlap(pending->transfer.ldm, pending->ldm_bytes, address, bytes)) {
-                *local = (struct local_access){pending->transfer.ldm, pending->ldm_bytes,
-                                               pending->transfer.site, EPOCH_NEVER, !pending->put};
-                return true;
-            }
-        }
+    const struct pending_transfer *own =
+        owner->buffer_count && marks_in(remote->address, remote->bytes) & MARK_PENDING
+            ? pending_conflict(owner, remote->address, remote->bytes, remote->writes, 0)
+            : NULL;
+    /* The core's own collective transfers are compared as remote accesses. */
+    if (!own || (own->other_cores && !transfer_is_rma(&own->transfer)) ||
+        pending_is_answered(own, pending->issued)) {
+        return;
     }
-    return false;
+    check_local(owner, pending, remote,
+                &(struct local_access){own->transfer.ldm, own->ldm_bytes, own->transfer.site,
+                                       own->finished ? own->finished : EPOCH_NEVER, pending_is_get(own)});
 }
 
 static void add_remote(struct transfer_state *issuer, const struct pending_transfer *pending,
                        struct transfer_state *owner)
 {
     struct remote_accesses *remotes = owner->remote;
+    bool is_rma = transfer_is_rma(&pending->transfer);
     struct remote_access remote = {
-        .address = core_translate(issuer->core, pending->transfer.ldm, owner->core),
+        .address = core_translate(issuer->core, is_rma ? pending->transfer.memory : pending->transfer.ldm,
+                                  owner->core),
         .bytes = pending->ldm_bytes,
         .memory = pending->transfer.memory,
         .repeats = pending->repeats,
         .site = pending->transfer.site,
         .serial = pending->serial,
-        .issuer = issuer->core->number,
+        .request = request_ref(pending->request),
+        .issuer = pending->issued.thread,
         .epoch = EPOCH_NEVER,
-        .writes = transfer_is_get(&pending->transfer),
+        .writes = pending_is_get(pending) != is_rma,
         .locals_left = LOCALS_NOTED,
     };
     check_local(owner, pending, &remote, &remotes->first_accesses[tag_at(remote.address)]);
-    struct local_access own_transfer;
-    if (find_pending_access(owner, remote.address, remote.bytes, &own_transfer)) {
-        check_local(owner, pending, &remote, &own_transfer);
-    }
+    check_owners_transfers(owner, pending, &remote);
     for (int i = remotes->count; i-- > 0;) {
         const struct remote_access *old = &remotes->list[i];
         if (overlaps(old, remote.address, remote.bytes)) {
             check_local(owner, pending, &remote, &old->local);
             check_other_transfer(issuer, pending, &remote, old);
-            if (old->address >= remote.address &&
-                old->address + old->bytes <= remote.address + remote.bytes) {
+            if (old->address < remote.address || old->address + old->bytes > remote.address + remote.bytes) {
+                continue;
+            }
+            if (old->issuer == remote.issuer && (remote.writes || !old->writes)) {
                 forget(remotes, i, true);
+            } else if (remote.writes) {
+                make_room(owner, i, true);
             }
         }
     }
     if (remotes->count == REMOTES_KEPT) {
-        forget(remotes, 0, false);
+        make_room(owner, 0, false);
     }
     remotes->list[remotes->count++] = remote;
     marks_change(remote.address, remote.bytes, MARK_REMOTE, remote.writes ? MARK_UNWRITTEN : 0);
@@ -156,8 +224,7 @@ bool remote_find_repeat(struct transfer_state *issuer, const struct pending_tran
     for (int i = 0; i < issuer->remote->count && transfer_is_get(transfer); i++) {
         struct remote_access *remote = &issuer->remote->list[i];
         if (remote->site == transfer->site && remote->memory == transfer->memory &&
-            remote->address == transfer->ldm &&
-            remote->epoch > pending->issued.vector->epochs[remote->issuer]) {
+            remote->address == transfer->ldm && !is_over(remote, pending->issued)) {
             repeats = remote->repeats = true;
         }
     }
@@ -180,6 +247,10 @@ void remote_issue(struct transfer_state *issuer, const struct pending_transfer *
 
 void remote_finish(struct transfer_state *issuer, const struct pending_transfer *pending, int32_t epoch)
 {
+    if (pending->request) {
+        pending->request->finished = epoch;
+        return;
+    }
     for (uint64_t cores = pending->other_cores; cores;) {
         struct remote_accesses *remotes = issuer->peers[cores_take(&cores)]->remote;
         for (int i = remotes->count; i-- > 0;) {
@@ -191,24 +262,73 @@ void remote_finish(struct transfer_state *issuer, const struct pending_transfer 
     }
 }
 
+/* A core that sees a flag from another is taken to have all the data that the other sent it before. */
+static void see_flag(struct transfer_state *state, const struct remote_access *flag)
+{
+    for (const struct remote_access *remote = state->remote->list; remote <= flag; remote++) {
+        if (remote->issuer == flag->issuer) {
+            request_witness(remote->request, &state->thread->clock);
+        }
+    }
+}
+
+/* The local reply of a put says only that its source is free. The data is there by the next barrier in
+ * practice, but nothing promises it. */
+static void check_remote_reply(const struct transfer_state *state, const struct remote_access *remote,
+                               const struct checked_access *access)
+{
+    if (!has_one_peer(remote) || !remote->writes || !remote->request->transfer.remote_reply ||
+        remote->issuer == state->thread->clock.now.thread) {
+        return;
+    }
+    for (const struct remote_access *later = remote; later < state->remote->list + state->remote->count;
+         later++) {
+        if (later->issuer == remote->issuer &&
+            request_is_witnessed(later->request, state->thread->clock.now)) {
+            return;
+        }
+    }
+    struct finding *finding =
+        cause_open((struct cause){KIND_DMA_NOT_WAITED, remote->site, remote->address}, KIND_DMA_NOT_WAITED,
+                   SEVERITY_WARNING, access->site, state->core->number);
+    if (finding) {
+        explain_request(state, remote, finding);
+        findings_report(finding,
+                        "%s before the remote reply of the RMA put into it; the sender's wait says only that "
+                        "the data has left",
+                        wording_access(access, NULL).text);
+    }
+}
+
 void remote_check(struct transfer_state *state, const struct checked_access *access)
 {
     struct remote_accesses *remotes = state->remote;
     struct local_access local = {access->address, access->bytes, access->site,
                                  clock_epoch(&state->thread->clock), access->writes};
     bool covered = false;
+    bool waits = access->flags & SWEMU_ACCESS_WAIT;
+    bool may_poll = this_chip->features & CHIP_HAS_RMA && !access->writes &&
+                    (waits || access->flags & SWEMU_ACCESS_VOLATILE);
+    overread_note_access(state, access);
     for (int i = 0; i < remotes->count; i++) {
         struct remote_access *remote = &remotes->list[i];
         if (!remote->locals_left || !overlaps(remote, access->address, access->bytes)) {
             continue;
         }
         covered = true;
-        if (remote->epoch > state->thread->clock.now.vector->epochs[remote->issuer]) {
+        if (may_poll && (waits || remote->bytes <= FLAG_BYTES)) {
+            if (remote->writes) {
+                see_flag(state, remote);
+            }
+            continue;
+        }
+        if (!is_over(remote, state->thread->clock.now)) {
             if (remote->repeats ? access->writes && !access->transfer : remote->writes || access->writes) {
                 report_local(state, &local, remote);
             }
             continue;
         }
+        check_remote_reply(state, remote, access);
         remote->local = local;
         remote->locals_left = access->writes ? 0 : remote->locals_left - 1;
         if (!remote->locals_left) {
@@ -217,7 +337,9 @@ void remote_check(struct transfer_state *state, const struct checked_access *acc
         }
     }
     if (!covered) {
-        local_access_extend(&remotes->first_accesses[tag_at(access->address)], local);
+        if (!may_poll) {
+            local_access_extend(&remotes->first_accesses[tag_at(access->address)], local);
+        }
         marks_change(access->address, access->bytes, 0, MARK_REMOTE);
     }
 }
@@ -288,6 +410,7 @@ void remote_clear(struct transfer_state *state)
     while (remotes->count) {
         const struct remote_access *remote = &remotes->list[--remotes->count];
         marks_change(remote->address, remote->bytes, 0, MARK_REMOTE);
+        request_unref(remote->request);
     }
     remotes->disarmed = false;
     remotes->rearmings = 0;

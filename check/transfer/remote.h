@@ -1,14 +1,15 @@
-/* Finds races between a collective transfer, such as a broadcast, and the receivers' own accesses. Each
- * receiver keeps a remote_access, whose bytes stay marked until the receiver is ordered after the transfer.
- * From then on only its first few accesses in each epoch are noted, to compare with the next transfer to
- * those bytes. Then the marks come off until its next release, so the other accesses skip the hook. */
+/* Finds races between a transfer that reaches other cores, such as a broadcast or RMA, and the receivers' own
+ * accesses. Each receiver keeps a remote_access, whose bytes stay marked until the receiver is ordered after
+ * the transfer. From then on only its first few accesses in each epoch are noted, to compare with the next
+ * transfer to those bytes. Then the marks come off until its next release, so the other accesses skip the
+ * hook. */
 #ifndef SWEMU_CHECK_TRANSFER_REMOTE_H
 #define SWEMU_CHECK_TRANSFER_REMOTE_H
 
 #include "check/transfer/pending.h"
 
 enum {
-    REMOTES_KEPT = 32,
+    REMOTES_KEPT = 80,
     WATCH_PLACES = 1021,
 };
 
@@ -27,6 +28,7 @@ struct remote_access {
     const char *memory;
     site_t site;
     uint64_t serial;
+    struct peer_request *request; /* on the SW26010-Pro, which then knows when it is over */
     int issuer;
     int32_t epoch; /* in which the issuer saw the reply */
     bool writes;

@@ -1,0 +1,21 @@
+/* Gives one finding to all the accesses that conflict with one transfer in the source. The first access is
+ * shown, and the rest are counted. */
+#ifndef SWEMU_CHECK_BASE_CAUSE_H
+#define SWEMU_CHECK_BASE_CAUSE_H
+
+#include "check/base/findings.h"
+
+struct cause {
+    enum kind family;   /* kinds that one mistake brings about together share one of their number */
+    site_t site;        /* of the transfer */
+    const char *buffer; /* in LDM; it tells apart the transfers that one function issues for its callers */
+};
+
+/* As findings_open_as, but it also returns NULL if the cause has a finding of that severity already. */
+struct finding *cause_open(struct cause cause, enum kind kind, enum severity severity, site_t site,
+                           int thread);
+
+/* Adds the counts to the findings, once, before they are printed. */
+void causes_finish(void);
+
+#endif
