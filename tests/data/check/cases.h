@@ -44,8 +44,14 @@ struct entry {
     void function(struct job *job)
 
 #ifdef __SWEMU_SLAVE__
+#ifdef __SWEMU_PRO__
+#include <crts.h>
+#define BARRIER() CRTS_ssync_array()
+#else
 #include <dma.h>
 #include <ldm_malloc.h>
+#define BARRIER() athread_syn(ARRAY_SCOPE, 0xffff)
+#endif
 #include <simd.h>
 #include <slave.h>
 
@@ -54,7 +60,6 @@ struct entry {
 #define GET(from, to, bytes, reply) athread_get(PE_MODE, from, to, bytes, reply, 0, 0, 0)
 #define PUT(from, to, bytes, reply) athread_put(PE_MODE, from, to, bytes, reply, 0, 0)
 #define WAIT(reply, count) while ((reply) != (count))
-#define BARRIER() athread_syn(ARRAY_SCOPE, 0xffff)
 #define FETCH(from, to, bytes)       \
     do {                             \
         volatile int done = 0;       \

@@ -1,6 +1,7 @@
 """cases.py FILE [CASE...]: checks the faulty and the mended build of each case in FILE. See cases.h.
 
-CASE_FLAGS holds more flags for the compiler."""
+CASE_FLAGS holds more flags for the compiler. With CASE_CHIP=sw26010pro it builds for that chip, and with
+CASE_LANGUAGE=c++ too, the slave side as C++."""
 import json
 import os
 import re
@@ -10,17 +11,22 @@ from collections import defaultdict
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
+IS_PRO = os.environ.get("CASE_CHIP") == "sw26010pro"
 
 
 def build(source, program, *flags):
-    flags = ["-std=gnu99", "-msimd", "-w", "-I", HERE, *os.environ.get("CASE_FLAGS", "").split(), *flags]
+    flags = ["-msimd", "-w", "-I", HERE, *os.environ.get("CASE_FLAGS", "").split(), *flags]
+    compiler, option = ("swgcc", "-m") if IS_PRO else ("sw5cc", "-")
+    commands = {"host": [compiler, "-std=gnu99"], "slave": [compiler, "-std=gnu99"]}
+    if os.environ.get("CASE_LANGUAGE") == "c++":
+        commands["slave"] = ["swg++", "-x", "c++"]
     if not Path("main.o").exists():
-        subprocess.run(["sw5cc", "-host", *flags, "-c", HERE / "main.c"], check=True)
+        subprocess.run([*commands["host"], f"{option}host", *flags, "-c", HERE / "main.c"], check=True)
     objects = ["main.o"]
     for side in ["slave", "host"] if "MASTER(" in source.read_text() else ["slave"]:
         objects.append(f"{side}.o")
-        subprocess.run(["sw5cc", f"-{side}", *flags, "-c", source, "-o", objects[-1]], check=True)
-    subprocess.run(["sw5cc", "-hybrid", *objects, "-o", program], check=True)
+        subprocess.run([*commands[side], f"{option}{side}", *flags, "-c", source, "-o", objects[-1]], check=True)
+    subprocess.run([commands["slave"][0], f"{option}hybrid", *objects, "-o", program], check=True)
 
 
 def check(program, case, *options):

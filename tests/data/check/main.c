@@ -24,7 +24,11 @@ int main(int argc, char **argv)
     }
     for (struct entry *at = __start_kernels; at < __stop_kernels; at++) {
         for (int spawn = 0; spawn < 2 && strcmp(at->name, argv[1]) == 0; spawn++) {
+#ifdef __SWEMU_PRO__
+            __real_athread_spawn(at->run, &job, 1);
+#else
             __real_athread_spawn(at->run, &job);
+#endif
             athread_join();
             if (spawn == 1) {
                 return 0;

@@ -209,6 +209,69 @@ KERNEL(cleared_after_request)
     WAIT(reply, 1);
 }
 
+KERNEL(one_cause_on_many_lines)
+{
+    get_reply = put_reply = 0;
+    GET(a[ID], in, ROW, &get_reply); // note
+    if (MENDED) WAIT(get_reply, 1);
+    out[0] = in[0] + 1; // error dma-not-waited in[0]
+    out[1] = in[1] + 1; // note
+    PUT(in, b[ID], ROW, &put_reply);
+    get_reply = 0;
+    WAIT(put_reply, 1);
+}
+
+KERNEL(destination_polled)
+{
+    volatile double *last = &in[N - 1];
+    *last = -1;
+    get_reply = 0;
+    GET(a[ID], in, ROW, &get_reply); // note
+    if (MENDED) WAIT(get_reply, 1);
+    while (*last < 0); // warning dma-not-waited polls in
+    b[ID][0] = in[0] + 1;
+    get_reply = 0;
+}
+
+/* Enough transfers for the index: they share a source, and each get has a reply word of its own. */
+KERNEL(many_in_flight)
+{
+    volatile int replies[N] = {0};
+    out[0] = put_reply = 0;
+    EACH(i, N) {
+        PUT(out, &b[ID][i], 8, &put_reply); // note
+        GET(&a[ID][i], &in[i], 8, &replies[i]); // note
+    }
+    EACH(i, N - !MENDED) WAIT(replies[i], 1);
+    EACH(i, N) out[1] = in[i] + 1; // error dma-not-waited in[255]
+    if (MENDED) WAIT(put_reply, N);
+    out[0] = 1; // error dma-not-waited out[0]
+    WAIT(put_reply, N);
+    out[0] = 2;
+}
+
+/* Each tile runs on into the next core's elements. Only the second kernel uses those. */
+static void update_part(int used, const double *tile)
+{
+    double sum = 0;
+    EACH(i, used) sum += tile[i];
+    EACH(i, 6) out[i] = sum;
+    if (MENDED) BARRIER();
+    STORE(out, b[0] + 6 * ID, 48); // note
+}
+
+KERNEL(get_rounded_up)
+{
+    FETCH(b[0] + 6 * ID, in, 64); // warning race not seen to use
+    update_part(6, in);
+}
+
+KERNEL(get_rounded_up_and_used)
+{
+    FETCH(b[0] + 6 * ID, in, 64); // error race b
+    update_part(7, in);
+}
+
 KERNEL(last_put_never_waited)
 {
     EACH(i, N) out[i] = i;

@@ -1,0 +1,165 @@
+/* For the SW26010-Pro, as C or C++. */
+#include "cases.h"
+
+#ifdef __SWEMU_SLAVE__
+enum { TILE = 16, BYTES = TILE * sizeof(double) };
+
+__thread_local double source[TILE], inbox[TILE];
+__thread_local crts_rply_t sent, arrived, answered;
+
+#define RIGHT ((ID + 1) % CORES)
+#define LEFT ((ID + CORES - 1) % CORES)
+#define AWAIT(word, count) CRTS_rma_wait_value(&(word), count)
+#define PREPARE()                          \
+    do {                                   \
+        sent = arrived = answered = 0;     \
+        EACH(i, TILE) source[i] = ID + i;  \
+        EACH(i, TILE) inbox[i] = 0;        \
+        BARRIER();                         \
+    } while (0)
+
+KERNEL(read_before_remote_reply)
+{
+    PREPARE();
+    CRTS_rma_iput(source, &sent, BYTES, RIGHT, inbox, &arrived); // note
+    AWAIT(sent, 1);
+    if (MENDED) AWAIT(arrived, 1);
+    b[ID][0] = inbox[3] + 1; // error race read of inbox races with an RMA put
+    b[ID][1] = inbox[4] + 1; // note
+}
+
+KERNEL(only_the_sender_waits)
+{
+    PREPARE();
+    CRTS_rma_put(source, BYTES, RIGHT, inbox, &arrived); // note
+    BARRIER();
+    if (MENDED) AWAIT(arrived, 1);
+    b[ID][0] = inbox[3] + 1; // warning dma-not-waited inbox[3] before the remote reply
+}
+
+KERNEL(count_too_low)
+{
+    PREPARE();
+    CRTS_rma_iput(source, &sent, BYTES / 2, RIGHT, inbox, &arrived);
+    CRTS_rma_iput(source, &sent, BYTES / 2, RIGHT, inbox + TILE / 2, &arrived); // note
+    while (arrived < 1 + MENDED);
+    b[ID][0] = inbox[TILE - 1] + 1; // error race inbox
+    AWAIT(sent, 2);
+}
+
+KERNEL(source_overwritten)
+{
+    PREPARE();
+    CRTS_rma_iput(source, &sent, BYTES, RIGHT, inbox, &arrived); // note
+    if (MENDED) AWAIT(sent, 1);
+    source[2] = 0; // error dma-not-waited source[2] before its RMA
+    AWAIT(arrived, 1);
+}
+
+KERNEL(put_into_a_buffer_in_use)
+{
+    double sum = 0;
+    PREPARE();
+    EACH(step, 3) {
+        CRTS_rma_put(source, BYTES, RIGHT, inbox, &arrived); // note
+        AWAIT(arrived, step + 1);
+        EACH(i, TILE) sum += inbox[i]; // error race inbox
+        if (MENDED) BARRIER();
+    }
+    b[ID][0] = sum;
+}
+
+KERNEL(source_of_a_get_overwritten)
+{
+    PREPARE();
+    CRTS_rma_get(inbox, BYTES, RIGHT, source, &arrived); // note
+    if (MENDED) AWAIT(arrived, 1);
+    source[0] = inbox[0] + 1; // error race write to source races with an RMA get
+}
+
+KERNEL(reply_cleared_too_late)
+{
+    PREPARE();
+    arrived = 0; // error reply-reset arrived
+    if (MENDED) BARRIER();
+    CRTS_rma_put(source, BYTES, RIGHT, inbox, &arrived); // note
+    AWAIT(arrived, 1);
+}
+
+KERNEL(reply_never_set)
+{
+    crts_rply_t *word = (crts_rply_t *)ldm_malloc(8); // note
+    if (MENDED) *word = 0;
+    PREPARE();
+    CRTS_rma_put(source, BYTES, RIGHT, inbox, word); // note
+    AWAIT(*word, 1); // error reply-unset never been given a value
+    BARRIER();
+    ldm_free((void *)word, 8);
+}
+
+KERNEL(dma_broadcast_not_waited)
+{
+    PREPARE();
+    if (ID == 9) CRTS_dma_ibcast(inbox, a, BYTES, &arrived); // note
+    if (MENDED || ID == 9) AWAIT(arrived, 1);
+    b[ID][0] = inbox[1] + 1; // error broadcast-race inbox
+}
+
+KERNEL(dma_mistakes)
+{
+    PREPARE();
+    CRTS_dma_iget(inbox, a[ID], BYTES, &arrived); // note
+    if (MENDED) AWAIT(arrived, 1);
+    b[ID][0] = inbox[1] + 1; // error dma-not-waited inbox[1] before its DMA
+    AWAIT(arrived, 1);
+    CRTS_dma_put(b[ID], source + !MENDED, BYTES); // error dma-out-of-bounds source
+    CRTS_dma_iget(source, a[ID], BYTES, &answered); // note
+    if (!MENDED) answered = 0; // error dma-reply-cleared answered
+    AWAIT(answered, 1);
+    CRTS_dma_iput(b[ID], inbox, BYTES, &sent); // error dma-never-waited to b
+    if (MENDED) AWAIT(sent, 1);
+}
+
+/* No sender looks at its own reply word: the answer says that the source is free. */
+KERNEL(ordered_by_answers)
+{
+    PREPARE();
+    EACH(step, 20) {
+        CRTS_rma_iput(source, &sent, BYTES, RIGHT, inbox, &arrived);
+        AWAIT(arrived, step + 1);
+        b[ID][step] = inbox[1] + 1;
+        CRTS_rma_iput(source, &sent, 0, LEFT, inbox, &answered);
+        AWAIT(answered, step + 1);
+        source[1] = step;
+    }
+}
+
+KERNEL(receivers_of_a_broadcast_never_look)
+{
+    PREPARE();
+    EACH(root, 8) {
+        arrived = 0;
+        if (ID % 8 == root) CRTS_rma_row_bcast(inbox, source, BYTES, &arrived);
+        BARRIER();
+        b[ID][root] = inbox[0] + 1;
+        BARRIER();
+    }
+}
+
+KERNEL(flags_sent_and_fetched)
+{
+    static __thread_local volatile int ready, done;
+    int seen, one = 1;
+    ready = done = 0;
+    PREPARE();
+    CRTS_rma_put(source, BYTES, RIGHT, inbox, &arrived);
+    CRTS_rma_put(&one, sizeof one, RIGHT, &ready, &arrived);
+    while (!ready);
+    b[ID][0] = inbox[0] + 1;
+    done = 1;
+    do CRTS_rma_get(&seen, sizeof seen, RIGHT, &done, &answered);
+    while (!seen);
+    CRTS_rma_put(source, BYTES, RIGHT, inbox, &sent);
+    BARRIER();
+}
+#endif
