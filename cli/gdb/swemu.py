@@ -1,4 +1,4 @@
-"""What `swemu debug` adds to gdb: a stop at the first fault, and commands for the slave cores."""
+"""What `swemu debug` adds to gdb: a stop at each finding and at the first fault, and commands for the slave cores."""
 
 import os
 import re
@@ -158,6 +158,32 @@ class FaultStop(gdb.Breakpoint):
         self.silent = True
 
 
+class FindingStop(gdb.Breakpoint):
+    def __init__(self) -> None:
+        super().__init__("swemu_debug_finding", internal=True)
+        self.silent = True
+
+
+def switch_to_master() -> None:
+    min(gdb.selected_inferior().threads(), key=lambda thread: thread.num).switch()
+
+
+def switch_to_finding() -> None:
+    """One core may notice what another did, or what the master did."""
+    culprits = int(gdb.parse_and_eval("*(unsigned long long *)&swemu_debug_finding_cores"))
+    noticed_by = selected_core()
+    if not culprits:
+        if noticed_by:
+            switch_to_master()
+    elif not noticed_by or not culprits >> int(noticed_by[2]) & 1:
+        switch_to_core(int(noticed_by[1]) if noticed_by else 0, (culprits & -culprits).bit_length() - 1)
+
+
+def announce_stop(reason: str) -> None:
+    print(f"\nStopped at a {reason}, in {gdb.selected_thread().name if selected_core() else 'the master'}.")
+    select_user_frame()
+
+
 def switch_to_culprit() -> None:
     """A deadlock or a timeout is reported by the watchdog, whose own thread is of no interest."""
     culprits = int(gdb.parse_and_eval("*(unsigned long long *)&swemu_debug_culprits"))
@@ -167,7 +193,7 @@ def switch_to_culprit() -> None:
     if guilty:
         switch_to_core(*min(guilty))
     else:
-        min(gdb.selected_inferior().threads(), key=lambda thread: thread.num).switch()
+        switch_to_master()
 
 
 def on_stop(event: object) -> None:
@@ -175,8 +201,10 @@ def on_stop(event: object) -> None:
         Session.has_faulted = True
         if user_frame() is None and not selected_core():
             switch_to_culprit()
-        print(f"\nStopped at a fault, in {gdb.selected_thread().name if selected_core() else 'the master'}.")
-        select_user_frame()
+        announce_stop("fault")
+    elif any(isinstance(hit, FindingStop) for hit in getattr(event, "breakpoints", ())):
+        switch_to_finding()
+        announce_stop("finding")
     elif getattr(event, "stop_signal", None) in FATAL_SIGNALS:
         Session.has_faulted = True
         if user_frame() not in (None, gdb.newest_frame()):
@@ -213,6 +241,9 @@ def run_script() -> None:
 
 
 def start() -> None:
+    folder = os.path.dirname(__file__)
+    for part in ("step.py", "watch.py"):
+        gdb.execute("source " + os.path.join(folder, part))
     for command in (Prefix, Core, Cores, Transfers):
         command()
     gdb.events.stop.connect(on_stop)
@@ -225,6 +256,8 @@ def start() -> None:
     try:
         gdb.parse_and_eval("&swemu_debug_fault")
         FaultStop()
+        if os.environ.get("SWEMU_DEBUG_CHECK") == "1":
+            FindingStop()
     except gdb.error:
         print("swemu: this program has no symbols of the runtime, so gdb will not stop at its faults.")
     if not os.environ.get("SWEMU_GDB_SCRIPT"):

@@ -18,6 +18,10 @@ for format in text json junit sarif; do
     swemu check --format "$format" --output "clean.$format" ./program nothing
 done
 cmp found.text "$stderr"
+swemu check --timeout 1 --format sarif --output stuck.sarif ./program endless || true
+swemu check --format sarif --output nothing.sarif true
+mkdir elsewhere
+(cd elsewhere && swemu check --format junit --output ../outside.junit ../program error) || true
 swemu check --format json sh -c './program warning >/dev/null' >piped.json
 
 python3 - <<'END'
@@ -42,6 +46,8 @@ suite = xml.parse("found.junit").find("testsuite")
 assert (suite.get("tests"), suite.get("failures")) == ("3", "1") and len(suite) == 3
 failure, = suite.iter("failure")
 assert failure.get("type") == "dma-not-waited" and "]]> <x>" in failure.text
+assert suite[0].get("name").startswith('a "b"') and suite[0].get("name").endswith("/slave.c:12")
+assert xml.parse("outside.junit").find("testsuite")[0].get("name") == "slave.c:12"
 suite = xml.parse("clean.junit").find("testsuite")
 assert (suite.get("tests"), suite.get("failures")) == ("1", "0") and len(suite) == 1
 
@@ -55,7 +61,22 @@ assert uri == urllib.parse.quote(urllib.parse.unquote_to_bytes(uri)) and not uri
 assert os.path.isfile(urllib.parse.unquote_to_bytes(uri)) and place["region"]["startLine"] == 12
 assert result["relatedLocations"][0]["physicalLocation"]["region"]["startLine"] == 11
 assert load("clean.sarif")["runs"][0]["results"] == []
+
+# GitHub wants a file and a line in every location, even if the finding has none.
+for name, wanted in ("stuck.sarif", ("master.c", "slave.c")), ("nothing.sarif", "."):
+    result = load(name)["runs"][0]["results"][-1]
+    for location in [result["locations"][0]] + result["relatedLocations"]:
+        place = location["physicalLocation"]
+        assert place["artifactLocation"]["uri"].endswith(wanted) and place["region"]["startLine"] > 0, place
 END
+
+# A GBK line is quoted in UTF-8, and a long one is cut between two characters.
+for padding in "" " "; do
+    sed "12s|\$| /*$padding $(printf '从核%.0s' {1..40}) */|" "$SWEMU_TESTS/data/check/job/slave.c" |
+        iconv -f UTF-8 -t GBK >"$folder/slave.c"
+    run swemu check ./program error
+    grep -Eq '^ +12 \|.* 从核(从|核)*$' "$stderr" || fail "the GBK comment is not legible"
+done
 
 # A bad option is refused before the command runs.
 for options in "--format yaml" "--output missing/report" "--output ."; do
