@@ -21,6 +21,7 @@ extern _Thread_local struct swemu_meter swemu_meter;
 /* What each increment of one counter costs on one source line. */
 struct swemu_cost {
     const char *file;
+    const char *variable; /* of its loads and stores; NULL if that is not known */
     uint32_t line;
     uint32_t counter;
     uint32_t ticks;
@@ -29,6 +30,8 @@ struct swemu_cost {
     uint32_t loads;
     uint32_t stores;
     uint32_t bytes; /* of those loads and stores */
+    uint32_t divisions;
+    uint32_t divide_ticks; /* their part of the ticks */
 };
 
 /* A function's table of costs. */

@@ -30,8 +30,10 @@ enum state {
     X(CONTROLLER, "controller", true)      /* the memory controller's time for its transfers, */ \
     X(ALIGNED, "controller_aligned", true) /* if every block began on a line, */                 \
     X(BULK, "controller_bulk", true)       /* and if they moved only whole lines */              \
+    X(DIVIDE, "divide", true)              /* the part of COMPUTE for divisions */               \
     X(FLOPS, "flops", false)                                                                     \
     X(SCALAR_FLOPS, "scalar_flops", false)                                                       \
+    X(DIVISIONS, "divisions", false)                                                             \
     X(LOADS, "direct_loads", false)                                                              \
     X(STORES, "direct_stores", false)                                                            \
     X(DIRECT_BYTES, "direct_bytes", false)                                                       \
@@ -39,6 +41,8 @@ enum state {
     X(PUTS, "dma_puts", false)                                                                   \
     X(GET_BYTES, "dma_get_bytes", false)                                                         \
     X(PUT_BYTES, "dma_put_bytes", false)                                                         \
+    X(REFETCHED, "dma_refetched_bytes", false) /* see profile/memory/refetch.h */                \
+    X(OWN_REFETCHED, "dma_own_refetched_bytes", false)                                           \
     X(BLOCKS, "dma_blocks", false)                                                               \
     X(MESSAGES, "messages", false)                                                               \
     X(BARRIERS, "barriers", false)                                                               \

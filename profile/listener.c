@@ -84,6 +84,9 @@ static void transfer_issued(struct core *core, struct transfer *transfer)
     uint64_t *counts = stats_site(clock->kernel, transfer->site);
     counts[writes ? COUNT_PUTS : COUNT_GETS]++;
     counts[writes ? COUNT_PUT_BYTES : COUNT_GET_BYTES] += transfer->bytes;
+    enum refetch refetch = refetch_note(&clock->group->fetches, transfer, core->number);
+    counts[COUNT_REFETCHED] += refetch != REFETCH_NONE ? transfer->bytes : 0;
+    counts[COUNT_OWN_REFETCHED] += refetch == REFETCH_OWN ? transfer->bytes : 0;
     counts[COUNT_BLOCKS] += service.blocks;
     counts[COUNT_CONTROLLER] += service.ticks;
     counts[COUNT_ALIGNED] += MIN(service.aligned_ticks, service.ticks);
@@ -223,6 +226,7 @@ static void barrier_arrived(struct core *core, site_t site)
 static void barrier_met(struct group *engine_group, uint64_t cores)
 {
     struct group_clock *group = engine_group->listener_data;
+    refetch_barrier(&group->fetches);
     ticks_t latest = 0;
     for (uint64_t rest = cores; rest;) {
         ticks_t now = group->nows[cores_take(&rest)];

@@ -24,10 +24,14 @@ static void put_place(struct record_writer *out, struct place place)
     record_put_number(out, "line", place.line);
 }
 
-static void put_line(struct record_writer *out, struct place place, const uint64_t counts[COUNT_KINDS])
+static void put_line(struct record_writer *out, struct place place, const char *variable,
+                     const uint64_t counts[COUNT_KINDS])
 {
     record_open(out, NULL, '{');
     put_place(out, place);
+    if (variable) {
+        record_put_text(out, "variable", variable);
+    }
     put_numbers(out, "counts", counts, COUNT_KINDS);
     record_close(out, '}');
 }
@@ -52,7 +56,7 @@ static void put_lines(struct record_writer *out, const struct kernel_stats *kern
     record_open(out, "lines", '[');
     for (size_t i = 0; i < kernel->site_capacity; i++) {
         if (kernel->sites[i].site) {
-            put_line(out, site_place(kernel->sites[i].site), kernel->sites[i].of);
+            put_line(out, site_place(kernel->sites[i].site), NULL, kernel->sites[i].of);
         }
     }
     /* The lines share the stalls at the controller in proportion to their latencies. */
@@ -67,6 +71,8 @@ static void put_lines(struct record_writer *out, const struct kernel_stats *kern
                 [COUNT_COMPUTE] = runs * row->ticks,
                 [COUNT_DIRECT] =
                     (ticks_t)((double)(runs * memory_latency(row->loads, row->stores)) * slowdown),
+                [COUNT_DIVIDE] = runs * row->divide_ticks,
+                [COUNT_DIVISIONS] = runs * row->divisions,
                 [COUNT_FLOPS] = runs * row->flops,
                 [COUNT_SCALAR_FLOPS] = runs * row->scalar_flops,
                 [COUNT_LOADS] = runs * row->loads,
@@ -74,7 +80,7 @@ static void put_lines(struct record_writer *out, const struct kernel_stats *kern
                 [COUNT_DIRECT_BYTES] = runs * row->bytes,
             };
             if (runs) {
-                put_line(out, (struct place){.file = row->file, .line = row->line}, counts);
+                put_line(out, (struct place){.file = row->file, .line = row->line}, row->variable, counts);
             }
         }
     }

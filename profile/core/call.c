@@ -83,6 +83,7 @@ void call_spawn(struct group *engine_group, uint64_t cores, void *function, bool
         counter.group_at_spawn = group->now;
     }
     struct kernel_call *call = stats_allocate(sizeof *call);
+    refetch_forget(&group->fetches);
     call->next = group->calls;
     group->calls = call;
     call->kernel = stats_kernel(function, site);

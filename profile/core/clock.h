@@ -7,6 +7,7 @@
 
 #include "profile/core/stats.h"
 #include "profile/memory/controller.h"
+#include "profile/memory/refetch.h"
 
 enum {
     FUTURE_REPLIES = 16,
@@ -56,6 +57,7 @@ struct group_clock {
     ticks_t now;      /* the master's, without its own work */
     ticks_t progress; /* how far the cores had come when they last had nothing to do but wait */
     struct controller controller;
+    struct fetch_history fetches;
     uint64_t asleep;  /* the spinning cores whose word has not changed */
     bool chooses;     /* false if the host schedules the cores, as under a sanitizer */
     uint64_t yielded; /* the cores that wait to be the earliest */

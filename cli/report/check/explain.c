@@ -12,13 +12,8 @@ enum context {
     IN_MASTER,
     IN_SHELL,
     IN_TUNED_KERNEL,
-    IN_TUNED_PRO_KERNEL,
     IN_TUNED_MASTER,
 };
-
-#define TUNED_VARIABLES                   \
-    "In them, id is the core's number;\n" \
-    "double a[64][4096] is in main memory; double tile[1024], sum and volatile int reply = 0 are in LDM."
 
 static const char *const context_texts[] = {
     [IN_KERNEL] =
@@ -28,8 +23,9 @@ static const char *const context_texts[] = {
                       "double tile[256] and volatile int reply = 0 are in LDM.",
     [IN_MASTER] = "The examples are the master's code. The kernel `fill` writes double b[64][256].",
     [IN_SHELL] = "The examples are commands.",
-    [IN_TUNED_KERNEL] = "The examples are kernels for the SW26010. " TUNED_VARIABLES,
-    [IN_TUNED_PRO_KERNEL] = "The examples are kernels for the SW26010-Pro. " TUNED_VARIABLES,
+    [IN_TUNED_KERNEL] =
+        "The examples are kernels for the SW26010. In them, id is the core's number;\n"
+        "double a[64][4096] is in main memory; double tile[1024], sum and volatile int reply = 0 are in LDM.",
     [IN_TUNED_MASTER] =
         "The examples are the master's code. The kernel `advance` runs as many steps as it is told.",
 };

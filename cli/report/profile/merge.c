@@ -17,6 +17,8 @@ struct merger {
     GHashTable *lines; /* from "kernel line path" */
     unsigned timelines;
     int rank;
+    ticks_t rank_in_kernels;  /* that rank's time in all kernels so far */
+    struct rank_time slowest; /* by that time */
 };
 
 static void add_numbers(uint64_t *sums, const json_t *array, size_t count)
@@ -106,9 +108,9 @@ static void merge_line(struct merger *merger, struct kernel_summary *kernel, con
     const json_t *counts = json_object_get(record, "counts");
     add_numbers(line->of, counts, COUNT_KINDS);
     add_numbers(kernel->counts, counts, COUNT_KINDS);
-    g_auto(GStrv) names = g_strsplit(record_get_text(record, "variable"), ", ", -1);
-    for (char **name = names; *name; name++) {
-        merge_variable(line->variables, text_valid(*name),
+    const char *variable = record_get_text(record, "variable");
+    if (*variable) {
+        merge_variable(line->variables, text_valid(variable),
                        record_number(counts, COUNT_LOADS) + record_number(counts, COUNT_STORES));
     }
 }
@@ -153,6 +155,10 @@ static void merge_kernel(struct merger *merger, const char *program, const json_
     add_numbers(kernel->totals, totals, TOTAL_KINDS);
     summary->call_count += record_number(totals, TOTAL_CALLS);
     summary->time += record_number(totals, TOTAL_TIME);
+    merger->rank_in_kernels += record_number(totals, TOTAL_TIME);
+    if (merger->rank_in_kernels > merger->slowest.time) {
+        merger->slowest = (struct rank_time){merger->rank, merger->rank_in_kernels};
+    }
     merge_rank_time(kernel, merger->rank, record_number(totals, TOTAL_TIME));
     kernel->uncosted |= record_get_number(record, "uncosted") != 0;
     kernel->shortest = MIN(kernel->shortest, record_get_number(record, "shortest"));
@@ -204,6 +210,7 @@ static void merge_record(const struct record *record, void *context)
     } else {
         summary->chip = chip;
         summary->processes++;
+        merger->rank_in_kernels = merger->rank == record->rank ? merger->rank_in_kernels : 0;
         merger->rank = record->rank;
         RECORD_EACH (line, record->lines) {
             const json_t *rank_time = json_object_get(line, "rank_time");
@@ -271,6 +278,15 @@ struct summary *summary_read(const char *results_dir)
                                   "There is no data cache, and an RMA request counts as a message with "
                                   "a simple price.",
                                   summary->chip->title));
+    }
+    if (summary->kernels->len && !summary->programs->len) {
+        const char *who = merger.rank ? text_format("The slowest rank, %d, spends", merger.slowest.rank)
+                                      : "The program spends";
+        g_ptr_array_add(
+            summary->notes,
+            (gpointer)text_format(
+                "%s about %s in kernels on the %s. The master's own code and MPI are not modelled.", who,
+                text_time(summary->chip, (double)merger.slowest.time), summary->chip->title));
     }
     g_ptr_array_sort(summary->kernels, compare_kernels);
     for (unsigned i = 0; i < summary->kernels->len; i++) {

@@ -86,6 +86,11 @@ LLVMValueRef fused_product(LLVMValueRef sum);
 /* Fills in all but the op's inputs and output. Returns false if the machine needs no instruction for it. */
 bool cost_classify(const struct chip_costs *costs, LLVMValueRef instruction, struct machine_op *op);
 
+/* variable.c. variable_names maps a module's values to the local variables that hold them, and
+ * variable_of gives an interned name or NULL. */
+GHashTable *variable_names(LLVMModuleRef module);
+const char *variable_of(GHashTable *names, LLVMValueRef address);
+
 /* pipeline.c. `ready` is the scoreboard: the cycle at which each result can be used. It is updated. */
 void pipeline_place(const struct cost_plan *plan, struct superblock *superblock, unsigned *ready);
 

@@ -25,7 +25,8 @@ struct cost_writer {
     LLVMValueRef meter;
     unsigned alias_kind;
     LLVMValueRef program_tag, meter_tag, counter_tag;
-    GHashTable *files; /* from a path to its constant */
+    GHashTable *strings; /* from a path or a name to its constant */
+    GHashTable *names;   /* from variable_names */
 
     /* Of the current function. */
     LLVMValueRef function;
@@ -130,6 +131,8 @@ static void add_row(struct cost_writer *writer, struct swemu_cost row)
             old->loads += row.loads;
             old->stores += row.stores;
             old->bytes += row.bytes;
+            old->divisions += row.divisions;
+            old->divide_ticks += row.divide_ticks;
             return;
         }
     }
@@ -169,6 +172,7 @@ static void count_direct(struct cost_writer *writer, LLVMValueRef instruction, L
     add_to(writer, writer->meter, store ? METER_FIELD(stores) : METER_FIELD(loads), count);
     struct swemu_cost row = row_for(writer, instruction);
     row.counter = new_counter(writer, count);
+    row.variable = variable_of(writer->names, address);
     row.loads = !store;
     row.stores = store;
     row.bytes = bytes;
@@ -240,6 +244,17 @@ static unsigned flops_of(const struct chip_costs *costs, const struct machine_op
     return flops * LLVMGetVectorSize(LLVMTypeOf(op->instruction)) / table_lanes;
 }
 
+/* Square roots do not count, since no multiplication replaces them. Assembly does not tell the two apart. */
+static bool is_division(const struct machine_op *op)
+{
+    LLVMOpcode opcode = LLVMGetInstructionOpcode(op->instruction);
+    if (opcode == LLVMSDiv || opcode == LLVMUDiv || opcode == LLVMSRem || opcode == LLVMURem) {
+        return op->stall_cycles > 0; /* one by a constant is a multiplication already */
+    }
+    return (op->operation == OPERATION_FLOAT_DIVIDE || op->operation == OPERATION_VECTOR_DIVIDE) &&
+           (opcode == LLVMFDiv || strcmp(ir_callee_name(op->instruction), INSTRUCTION_MARK) == 0);
+}
+
 static void write_ops(struct cost_writer *writer, const struct superblock *superblock)
 {
     if (!superblock->ops->len) {
@@ -254,7 +269,10 @@ static void write_ops(struct cost_writer *writer, const struct superblock *super
         struct swemu_cost row = row_for(writer, op->instruction);
         row.counter = counter;
         row.ticks = op->ticks;
-        row.flops = g_hash_table_add(counted, op->instruction) ? flops_of(writer->costs, op) : 0;
+        bool is_first_copy = g_hash_table_add(counted, op->instruction);
+        row.divisions = is_first_copy && is_division(op);
+        row.divide_ticks = is_division(op) ? op->ticks : 0;
+        row.flops = is_first_copy ? flops_of(writer->costs, op) : 0;
         row.scalar_flops =
             row.flops <= writer->costs->operations[OPERATION_FLOAT_FUSED].flops ? row.flops : 0;
         add_row(writer, row);
@@ -288,22 +306,27 @@ static void write_superblock(struct cost_writer *writer, const struct cost_plan 
     }
 }
 
+/* `text` is interned, or NULL. */
+static LLVMValueRef shared_string(struct cost_writer *writer, const char *text)
+{
+    if (!g_hash_table_contains(writer->strings, text)) {
+        g_hash_table_insert(writer->strings, (gpointer)text, ir_string(writer->module, text));
+    }
+    return g_hash_table_lookup(writer->strings, text);
+}
+
 /* The function's struct swemu_costs. */
 static LLVMValueRef write_table(struct cost_writer *writer)
 {
     g_autoptr(GPtrArray) rows = g_ptr_array_new();
     for (unsigned i = 0; i < writer->rows->len; i++) {
         const struct swemu_cost *row = &g_array_index(writer->rows, struct swemu_cost, i);
-        LLVMValueRef file = g_hash_table_lookup(writer->files, row->file);
-        if (!file) {
-            file = ir_string(writer->module, row->file);
-            g_hash_table_insert(writer->files, (gpointer)row->file, file);
-        }
-        uint32_t numbers[] = {row->line,         row->counter, row->ticks,  row->flops,
-                              row->scalar_flops, row->loads,   row->stores, row->bytes};
-        LLVMValueRef fields[1 + G_N_ELEMENTS(numbers)] = {file};
+        uint32_t numbers[] = {row->line,  row->counter, row->ticks, row->flops,     row->scalar_flops,
+                              row->loads, row->stores,  row->bytes, row->divisions, row->divide_ticks};
+        LLVMValueRef fields[2 + G_N_ELEMENTS(numbers)] = {shared_string(writer, row->file),
+                                                          shared_string(writer, row->variable)};
         for (size_t field = 0; field < G_N_ELEMENTS(numbers); field++) {
-            fields[1 + field] = ir_int32(writer->context, numbers[field]);
+            fields[2 + field] = ir_int32(writer->context, numbers[field]);
         }
         g_ptr_array_add(rows, LLVMConstStructInContext(writer->context, fields, G_N_ELEMENTS(fields), false));
     }
@@ -379,7 +402,8 @@ void observe_costs(const struct unit *unit, LLVMModuleRef module)
         .program_tag = new_alias_tag(context, "program"),
         .meter_tag = new_alias_tag(context, "meter"),
         .counter_tag = new_alias_tag(context, "counter"),
-        .files = g_hash_table_new(g_str_hash, g_str_equal),
+        .names = variable_names(module),
+        .strings = g_hash_table_new(NULL, NULL),
         .rows = g_array_new(FALSE, FALSE, sizeof(struct swemu_cost)),
         .awaited = g_hash_table_new(NULL, NULL),
     };
@@ -395,7 +419,8 @@ void observe_costs(const struct unit *unit, LLVMModuleRef module)
     }
     ir_erase_calls(module, INSTRUCTION_MARK);
     LLVMDisposeBuilder(writer.builder);
-    g_hash_table_unref(writer.files);
+    g_hash_table_unref(writer.strings);
+    g_hash_table_unref(writer.names);
     g_hash_table_unref(writer.awaited);
     g_array_unref(writer.rows);
 }

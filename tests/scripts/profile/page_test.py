@@ -3,7 +3,6 @@
 import re
 import subprocess
 import sys
-from pathlib import Path
 
 from browser import Browser, launch
 
@@ -48,6 +47,11 @@ def test_users_text_stays_text(browser: Browser) -> None:
 
 def test_views(browser: Browser) -> None:
     browser.open("first.html")
+    expect_text(browser, "#programs", "Elapsed time 14 ms rank 1, the slowest of 2", r"Imbalance of ranks 1\.25",
+                "guesses 50%", "master 21% kernels 14% MPI 64%", "rank 0 13 ms 2 ms 1 ms 10 ms")
+    browser.evaluate("one('#programs canvas').focus()")
+    browser.press("Down", "Right", "Right")
+    expect_text(browser, "#tip", "^rank 1 at 2 ms: kernels, 2 ms, smooth$")
     expect_text(browser, "#figures", r"Imbalance of ranks 1\.3")
     expect_text(browser, "#kernel-ranks", r"rank 0 [\d.]+ .s rank 1 [\d.]+ .s")
     expect_text(browser, "#mesh-hint", "averaged over 2 calls on 2 ranks")
@@ -170,10 +174,10 @@ def test_print(browser: Browser) -> None:
     text = subprocess.check_output(["pdftotext", "report.pdf", "-"], text=True)
     assert "omega" in text.split("Cost by line")[1] and "Taller rows" not in text, text
 
-    # On the first sheet, compute is in the bars, and gld/gst, of which there is none, only in the key.
-    subprocess.check_call(["pdftoppm", "-r", "50", "-singlefile", "report.pdf", "sheet"])
-    sheet = Path("sheet.ppm").read_bytes()
-    assert bytes.fromhex("2a9d78") * 60 in sheet and bytes.fromhex("d1495b") * 2 in sheet
+    # Compute's colour runs along the bar of a source line, and that of gld/gst, which takes no time, is in a key.
+    sheets = subprocess.check_output(["pdftoppm", "-r", "50", "report.pdf"]).split(b"P6\n")
+    assert bytes.fromhex("2a9d78") * 15 in sheets[-1]
+    assert any(bytes.fromhex("d1495b") * 2 in sheet for sheet in sheets)
 
 
 with launch(sys.argv[1]) as running:

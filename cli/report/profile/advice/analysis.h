@@ -18,7 +18,7 @@ struct advice {
 struct analysis {
     const struct chip_costs *costs;
     const struct kernel_summary *kernel;
-    bool is_pro; /* it has CRTS, RMA and a data cache */
+    bool is_pro; /* it has CRTS, RMA and wider vectors */
     struct figures figures;
     double running;      /* the time without spawn and join */
     double above_memory; /* the part of it in which the memory controller is idle */

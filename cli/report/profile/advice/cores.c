@@ -24,6 +24,25 @@ struct advice advise_on_scalar_code(const struct analysis *analysis)
                       analysis->above_memory);
 }
 
+/* A multiplication takes the place of each division. */
+static double division_saving(const struct analysis *analysis, const uint64_t *of)
+{
+    return ((double)of[COUNT_DIVIDE] - (double)of[COUNT_DIVISIONS] * TICKS_PER_CYCLE) /
+           analysis->figures.cores;
+}
+
+struct advice advise_on_division(const struct analysis *analysis)
+{
+    struct costly_lines costly = find_costly_lines(analysis, division_saving);
+    const char *problem = text_format(
+        "%s take %.0f%% of the compute time", text_amount(costly.of[COUNT_DIVISIONS], "division"),
+        100 * (double)costly.of[COUNT_DIVIDE] / (double)MAX(analysis->kernel->counts[COUNT_COMPUTE], 1));
+    return advice_for(
+        &costly, problem,
+        "divide once and multiply by the reciprocal; for integers, divide by a constant or keep a counter",
+        analysis->above_memory);
+}
+
 /* The time for which a line of vector code leaves the floating-point pipeline empty. */
 static double stall_saving(const struct analysis *analysis, const uint64_t *of)
 {
@@ -32,7 +51,7 @@ static double stall_saving(const struct analysis *analysis, const uint64_t *of)
     }
     double busy =
         (double)of[COUNT_FLOPS] / analysis->costs->operations[OPERATION_VECTOR].flops * TICKS_PER_CYCLE;
-    return ((double)of[COUNT_COMPUTE] - 2 * busy) / analysis->figures.cores;
+    return ((double)of[COUNT_COMPUTE] - (double)of[COUNT_DIVIDE] - 2 * busy) / analysis->figures.cores;
 }
 
 struct advice advise_on_stalls(const struct analysis *analysis)

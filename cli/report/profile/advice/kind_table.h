@@ -27,6 +27,13 @@ ADVICE(alignment, "alignment",
     "+     athread_put(PE_MODE, tile, &a[id][128 * i], 1024, &reply, 0, 0);\n"
     "      while (reply != i + 1);\n"
     "  }\n")
+ADVICE(refetch, "refetch",
+    "The same data is fetched again and again in one call, by one core or by several.", IN_TUNED_KERNEL,
+    "- athread_get(PE_MODE, a[0], tile, sizeof tile, &reply, 0, 0, 0);\n"
+    "- while (reply != 1);\n"
+    "+ if (id == 0) athread_get(BCAST_MODE, a[0], tile, sizeof tile, &reply, 0xff, 0, 0);\n"
+    "+ while (id == 0 && reply != 1);\n"
+    "+ athread_syn(ARRAY_SCOPE, 0xffff);\n")
 ADVICE(overlap, "overlap",
     "The cores wait for transfers, although main memory has time to spare and they have work that could fill "
     "the wait.", IN_TUNED_KERNEL,
@@ -42,6 +49,12 @@ ADVICE(scalar_code, "scalar",
     "+     doublev4 *v = (doublev4 *)tile;\n"
     "+     for (int i = 0; i < 256; i++) v[i] = v[i] * v[i] + 0.1;\n"
     "  }\n")
+ADVICE(division, "division",
+    "A division takes tens of cycles, and the next one must wait for it. A multiplication can "
+    "start in every cycle.", IN_TUNED_KERNEL,
+    "- for (int i = 0; i < 1024; i++) tile[i] /= id + 3;\n"
+    "+ double inverse = 1.0 / (id + 3);\n"
+    "+ for (int i = 0; i < 1024; i++) tile[i] *= inverse;\n")
 ADVICE(stalls, "stalls",
     "A vector operation gives its result after several cycles. A chain in which each needs the last leaves the "
     "pipeline empty meanwhile.", IN_TUNED_KERNEL,

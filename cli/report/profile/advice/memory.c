@@ -64,15 +64,13 @@ static const char *accesses_text(const struct costly_lines *costly)
 
 struct advice advise_on_direct_access(const struct analysis *analysis)
 {
+    /* Behind a data cache, plain accesses are normal, and the model does not know which of them miss. */
     if (analysis->kernel->chip->features & CHIP_HAS_DATA_CACHE) {
         return (struct advice){0};
     }
     struct costly_lines costly = find_costly_lines(analysis, direct_saving);
     const char *remedy =
-        analysis->is_pro
-            ? "move the data through LDM with CRTS_dma_get and CRTS_dma_put, or cache it with bsub "
-              "-cache_size"
-            : "move the data through LDM with athread_get and athread_put, and copy globals into locals";
+        "move the data through LDM with athread_get and athread_put, and copy globals into locals";
     return advice_for(&costly, text_format("%s go straight to main memory (gld/gst)", accesses_text(&costly)),
                       remedy, analysis->above_memory);
 }
@@ -120,6 +118,26 @@ struct advice advise_on_alignment(const struct analysis *analysis)
         &costly, problem,
         text_format("align the arrays and their rows to %zu bytes", analysis->costs->line_bytes),
         analysis->above_work);
+}
+
+static double refetch_saving(const struct analysis *analysis, const uint64_t *of)
+{
+    double share = (double)of[COUNT_REFETCHED] / (double)MAX(transfer_bytes(of), 1);
+    return controller_saving(analysis, share * (double)of[COUNT_CONTROLLER]);
+}
+
+struct advice advise_on_refetch(const struct analysis *analysis)
+{
+    struct costly_lines costly = find_costly_lines(analysis, refetch_saving);
+    bool is_own = 2 * costly.of[COUNT_OWN_REFETCHED] > costly.of[COUNT_REFETCHED];
+    const char *problem = text_format(
+        "%s of %s are fetched again, mostly by %s", text_count(costly.of[COUNT_REFETCHED]),
+        text_amount(costly.of[COUNT_GET_BYTES], "byte"), is_own ? "the same core" : "other cores");
+    const char *remedy = is_own ? "keep the data in LDM: fetch it before the loop, or use larger tiles"
+                         : analysis->is_pro
+                             ? "fetch it once, and share it with CRTS_dma_bcast_coll or by RMA"
+                             : "fetch it once, and share it with BCAST_MODE or by register communication";
+    return advice_for(&costly, problem, remedy, analysis->above_work);
 }
 
 static double dma_wait(const struct analysis *analysis, const uint64_t *of)

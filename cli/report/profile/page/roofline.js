@@ -28,7 +28,7 @@ function logAxis(values, start, end) {
 
 /** @param {Object} x @param {Object} y */
 function drawAxes(x, y) {
-  const labelEvery = Math.ceil(44 / (x.at(10) - x.at(1)));
+  const labelEvery = Math.ceil(66 / (x.at(10) - x.at(1)));
   x.marks.forEach((mark, index) => {
     addShape("line", { class: "grid", x1: x.at(mark), x2: x.at(mark), y1: PLOT.top, y2: PLOT.bottom });
     if (index % labelEvery === 0) {
