@@ -2,10 +2,10 @@
 
 import base64
 import contextlib
+import ctypes
 import json
 import os
 import re
-import signal
 import subprocess
 import time
 from pathlib import Path
@@ -22,6 +22,7 @@ CHROMIUM_FLAGS = ["--headless", "--no-sandbox", "--disable-gpu", "--disable-dev-
                   "--host-resolver-rules=MAP * ~NOTFOUND"]
 FIREFOX_PREFERENCES = 'user_pref("network.dns.disabled", true);\n'
 
+PR_SET_CHILD_SUBREAPER = 36
 PORT_LINE = re.compile(r"(?:listening on ws://.*:|successfully on port )(\d+)\D")
 
 Point = tuple[float, float]
@@ -126,6 +127,8 @@ def launch(name: str) -> Iterator[Browser]:
     else:
         command = ["chromedriver", "--port=0"]
         capabilities = {"goog:chromeOptions": {"args": [*CHROMIUM_FLAGS, f"--user-data-dir={home}"]}}
+    # A browser's helpers outlive it, and write files meanwhile. We adopt them, and wait for them.
+    ctypes.CDLL(None).prctl(PR_SET_CHILD_SUBREAPER, 1)
     log = home / "log"
     with log.open("w") as output:
         process = subprocess.Popen(command, stdout=output, stderr=output,
@@ -140,5 +143,7 @@ def launch(name: str) -> Iterator[Browser]:
         finally:
             browser.send("browser.close")
     finally:
-        process.send_signal(signal.SIGTERM)
-        process.wait()
+        process.terminate()
+        with contextlib.suppress(ChildProcessError):
+            while True:
+                os.wait()

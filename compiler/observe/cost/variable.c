@@ -15,7 +15,7 @@ enum {
 static const char *name_in(LLVMContextRef context, LLVMMetadataRef variable)
 {
     LLVMValueRef node = LLVMMetadataAsValue(context, variable);
-    g_autofree LLVMValueRef *operands = g_new0(LLVMValueRef, LLVMGetMDNodeNumOperands(node));
+    LLVMValueRef *operands = g_newa(LLVMValueRef, LLVMGetMDNodeNumOperands(node));
     LLVMGetMDNodeOperands(node, operands);
     unsigned bytes = 0;
     const char *text = operands[NAME_OPERAND] ? LLVMGetMDString(operands[NAME_OPERAND], &bytes) : NULL;

@@ -1,5 +1,5 @@
 """Gives each process's record a known line "rank_time", in place of its own, so that a test knows what the
-reports must say. Rank r waits 1 + r ms for `smooth`, and in MPI until 12 ms; rank 1 ends 1 ms after the others."""
+reports must say. Rank r waits 1 + r ms for `smooth`, and in MPI until 12 ms. Rank 1 ends 1 ms late."""
 
 import glob
 import json

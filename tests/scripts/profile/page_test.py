@@ -47,8 +47,9 @@ def test_users_text_stays_text(browser: Browser) -> None:
 
 def test_views(browser: Browser) -> None:
     browser.open("first.html")
-    expect_text(browser, "#programs", "Elapsed time 14 ms rank 1, the slowest of 2", r"Imbalance of ranks 1\.25",
-                "guesses 50%", "master 21% kernels 14% MPI 64%", "rank 0 13 ms 2 ms 1 ms 10 ms")
+    expect_text(browser, "#programs", "on the SW26010 14 ms rank 1, the slowest of 2",
+                r"Imbalance of ranks 1\.25", "guesses 50%", "master 21% kernels 14% MPI 64%",
+                "rank 0 13 ms 2 ms 1 ms 10 ms")
     browser.evaluate("one('#programs canvas').focus()")
     browser.press("Down", "Right", "Right")
     expect_text(browser, "#tip", "^rank 1 at 2 ms: kernels, 2 ms, smooth$")
@@ -174,7 +175,7 @@ def test_print(browser: Browser) -> None:
     text = subprocess.check_output(["pdftotext", "report.pdf", "-"], text=True)
     assert "omega" in text.split("Cost by line")[1] and "Taller rows" not in text, text
 
-    # Compute's colour runs along the bar of a source line, and that of gld/gst, which takes no time, is in a key.
+    # Compute's colour fills a source line's bar. That of gld/gst, which takes no time, is only in keys.
     sheets = subprocess.check_output(["pdftoppm", "-r", "50", "report.pdf"]).split(b"P6\n")
     assert bytes.fromhex("2a9d78") * 15 in sheets[-1]
     assert any(bytes.fromhex("d1495b") * 2 in sheet for sheet in sheets)

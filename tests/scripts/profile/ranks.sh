@@ -17,11 +17,11 @@ expect_stderr "50% of that time rests on guessed constants; 10% is scaled from t
 expect_stderr "imbalance 1.25; rank 1 is the busiest"
 expect_stderr "0   13.0 ms   2.00 ms   1.00 ms   10.0 ms  |mmKKK......................mmm  |"
 expect_json two.json '1.25 < smooth["estimates"]["rank_imbalance"] < 4 / 3 and tick["estimates"]["rank_imbalance"] == 1' \
-    '[(p["name"], p["cycles"], p["slowest_rank"], p["imbalance"]) for p in all_of["programs"]]
-     == [("program", 14 * 1450000, 1, 1.25)]' \
+    '[(p["name"], p["cycles"], p["slowest_rank"], p["imbalance"]) for p in all_of["programs"]] == [
+        ("program", 14 * 1450000, 1, 1.25)]' \
     'all_of["programs"][0]["ranks"][1]["track"][1] == [1450000, 3 * 1450000, "kernels", "smooth"]'
-expect_json two.trace '[round(event["dur"]) for event in all_of["traceEvents"] if event["name"] == "join smooth"]
-     == [1000, 2000]'
+expect_json two.trace '[round(event["dur"]) for event in all_of["traceEvents"] if event["name"] == "join smooth"
+    ] == [1000, 2000]'
 
 # A program's runs add up, and different programs stay apart.
 cp program other

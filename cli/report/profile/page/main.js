@@ -55,7 +55,7 @@ function setPrinting(isPrinting) {
 const isEmpty = !report.kernels.length && !report.programs.length;
 byId("headline").textContent = isEmpty
   ? "Nothing to report: no kernel was spawned, or the program was killed."
-  : [`A prediction for the ${report.chip.name}.`, ...report.notes].join(" ");
+  : report.notes.join(" ");
 byId("layout").hidden = !report.kernels.length;
 report.programs.forEach(drawProgram);
 if (report.kernels.length) {

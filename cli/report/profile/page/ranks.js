@@ -20,7 +20,7 @@ function programFigures(program, slowest) {
   const which = length > 1 ? `rank ${slowest.rank}, the slowest of ${countText(length)}` : "one rank";
   const hostTimed = slowest.host_timed_cycles ? `; ${percentText(slowest.host_timed_cycles, slowest.cycles)} is scaled from the host` : "";
   return element("div", "figures",
-    figure("Elapsed time", timeText(slowest.cycles), which + (slowest.runs > 1 ? `, in ${slowest.runs} runs` : "")),
+    figure(`Elapsed time on the ${report.chip.name}`, timeText(slowest.cycles), which + (slowest.runs > 1 ? `, in ${slowest.runs} runs` : "")),
     program.before ? figure("Before", timeText(program.before.cycles), changeView(program.before.cycles, slowest.cycles)) : "",
     length > 1 ? figure("Imbalance of ranks", program.imbalance.toFixed(2), "busiest over average, without MPI") : "",
     figure("Rests on guesses", percentText(slowest.guessed_cycles, slowest.cycles), `of the time${hostTimed}`));
