@@ -33,11 +33,19 @@ enum swemu_access_flags {
     SWEMU_ACCESS_EXACT = 4,    /* the base is a variable, not a pointer of unknown origin */
     SWEMU_ACCESS_ELEMENT = 8,  /* the base is an array of what is accessed */
     SWEMU_ACCESS_COPY = 16,    /* a load that nothing is computed from, or the store of a loaded value */
-    SWEMU_ACCESS_ALIGNED = 32, /* a vector, whose address must be a multiple of its size */
+    SWEMU_ACCESS_ALIGNED = 32, /* its address must be a multiple of its size */
     SWEMU_ACCESS_WAIT = 64,    /* the value ends a loop that only another thread can end */
     SWEMU_ACCESS_BARE = 128,   /* ...and nothing makes an optimiser load it more than once */
     SWEMU_ACCESS_TAG = 0xff00, /* what tag the base had when the program took it; 255 if none */
     SWEMU_ACCESS_UNOPTIMISED = 0x10000, /* a bare wait, in a file that the machine would not optimise */
+    SWEMU_ACCESS_SPIN = 0x20000,        /* a bare wait, in a loop that counts nothing either */
+    SWEMU_ACCESS_GLOBAL = 0x40000,      /* the base is a variable in main memory */
+};
+
+enum swemu_freeing {
+    SWEMU_FREED_AT_ONCE,
+    SWEMU_FREED_BY_FREE,
+    SWEMU_FREED_BY_DELETE,
 };
 
 #pragma GCC visibility push(default)
@@ -50,12 +58,20 @@ extern _Thread_local uintptr_t swemu_check_watch;
 
 /* `base` is the pointer that the address was derived from, or NULL. These come before the access. `value`
  * is what is stored. For a vector it is a digest of the 64-bit lanes, ((l0 * F + l1) * F + l2) * F + l3; and
- * with SWEMU_ACCESS_COPY, the address that the bytes come from. */
-void swemu_check_load(const char *address, const char *base, size_t bytes, unsigned flags);
-void swemu_check_store(const char *address, const char *base, size_t bytes, unsigned flags, uint64_t value);
-void swemu_check_fill(const char *address, const char *base, size_t bytes, unsigned flags, int value);
-void swemu_check_copy(const char *address, const char *base, size_t bytes, unsigned flags, const char *source,
-                      const char *source_base);
+ * with SWEMU_ACCESS_COPY, the address that the bytes come from.
+ *
+ * `expression` is NULL, or names the access: "p->r" as it stands, or a variable and the steps from its start,
+ * as in "cells[16].r+8;". There [16] is a subscript of elements of 16 bytes, and +8; a member's offset.
+ *
+ * They return 0, except after an overrun. A slave's load or store then adds the result to its address, and
+ * its fill or copy moves nothing. */
+ptrdiff_t swemu_check_load(const char *address, const char *base, size_t bytes, unsigned flags,
+                           const char *expression);
+ptrdiff_t swemu_check_store(const char *address, const char *base, size_t bytes, unsigned flags,
+                            uint64_t value, const char *expression);
+ptrdiff_t swemu_check_fill(const char *address, const char *base, size_t bytes, unsigned flags, int value);
+ptrdiff_t swemu_check_copy(const char *address, const char *base, size_t bytes, unsigned flags,
+                           const char *source, const char *source_base);
 
 /* Comes after a load that may be polling a flag or a reply word. `enough` is the least value that would
  * end the wait, or INT64_MAX if that is not known. */
@@ -64,6 +80,19 @@ void swemu_check_poll(const char *address, const char *base, size_t bytes, unsig
 /* The program computes with a local that has no address and has never been set. */
 struct swemu_variable;
 void swemu_check_unset(const struct swemu_variable *variable);
+
+/* A local descriptor is issued, and one of its fields has never been set. */
+void swemu_check_unset_field(const struct swemu_variable *descriptor, const char *field);
+
+void swemu_check_exit(int status);
+
+/* The master's locals whose addresses escape. The first two return the mark that ends all later ones. */
+size_t swemu_check_local_begins(const char *address, size_t bytes, const struct swemu_variable *variable);
+size_t swemu_check_locals_mark(void);
+void swemu_check_locals_end(size_t mark);
+
+/* The master is about to spawn, or with 0 to join. */
+void swemu_check_spawns(size_t begins);
 
 /* A derived pointer is stored, passed or returned. */
 void swemu_check_escape(const char *pointer, const char *base);
@@ -76,7 +105,9 @@ void swemu_check_origin(const char *address, const char *base, size_t unused, un
 void swemu_check_call(const void *function, const char *argument);
 
 void swemu_check_allocated(const char *block, size_t bytes);
-void swemu_check_freed(const char *block);
+
+/* Returns 1 if the checker keeps the block, and will call `release` on it later. */
+size_t swemu_check_freed(const char *block, enum swemu_freeing how, void (*release)(void *));
 
 #pragma GCC visibility pop
 

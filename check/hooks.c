@@ -2,16 +2,34 @@
 
 #include "check/base/coverage.h"
 #include "check/base/findings.h"
+#include "check/base/quarantine.h"
 #include "check/base/wording.h"
+#include "check/main_memory.h"
+#include "check/misuse.h"
+#include "check/shadow/detour.h"
 #include "check/state.h"
 #include "check/transfer/completion.h"
 #include "check/transfer/hazard.h"
 #include "check/transfer/peers.h"
+#include "engine/host/image.h"
 
 /* A core yields after a count of hooks, and not on a timer, so that runs repeat exactly. */
 enum {
     HOOKS_BETWEEN_YIELDS = 1 << 20,
 };
+
+/* Of the running core's latest access, for its hook to return. */
+static ptrdiff_t detour;
+
+static ptrdiff_t take_detour(void)
+{
+    if (!this_core) {
+        return 0;
+    }
+    ptrdiff_t taken = detour;
+    detour = 0;
+    return taken;
+}
 
 static void log_master(struct master_entry entry)
 {
@@ -72,6 +90,7 @@ static unsigned access_ldm(struct checked_core *self, struct checked_access *acc
     unsigned marks = inside ? marks_in(access->address, access->bytes) : 0;
     if (!inside || (marks && ((uintptr_t)access->address | access->bytes) % WORD_BYTES)) {
         if (!objects_check_bounds(&self->objects, access) || access->bytes > slots.stride_bytes) {
+            detour = detour_for(access);
             return 0;
         }
         marks = marks_in(access->address, access->bytes);
@@ -101,9 +120,13 @@ static bool means_ldm(const struct checked_access *access)
 __attribute__((noinline)) static void access_any(struct checked_access access)
 {
     if (!access.bytes) {
+        take_detour();
         return;
     }
     if (!this_core) {
+        if (in_slots(access.address)) {
+            misuse_check_master(&access);
+        }
         log_master((struct master_entry){access.address, access.bytes, access.site,
                                          access.writes ? MASTER_WRITES : MASTER_READS, access.flags});
         return;
@@ -118,6 +141,7 @@ __attribute__((noinline)) static void access_any(struct checked_access access)
     if (++self->hooks % HOOKS_BETWEEN_YIELDS == 0 || access.flags & SWEMU_ACCESS_ATOMIC || takes_flag) {
         core_yield();
     }
+    detour = 0;
     if (access.flags & SWEMU_ACCESS_ALIGNED && (uintptr_t)access.address % access.bytes) {
         objects_check_alignment(&self->objects, &access);
     }
@@ -126,6 +150,11 @@ __attribute__((noinline)) static void access_any(struct checked_access access)
         if (access.writes && access.bytes <= this_chip->ldm_bytes) {
             marks_set_written(access.address, access.bytes, true);
         }
+        return;
+    }
+    if (!ldm && !main_memory_is_safe(access.address, access.bytes, access.site) &&
+        !main_memory_check(&access)) {
+        detour = detour_for(&access);
         return;
     }
     unsigned marks = ldm ? access_ldm(self, &access, INT64_MAX) : 0;
@@ -144,7 +173,7 @@ static struct checked_access load_at(const char *address, const char *base, size
 static struct checked_access store_at(const char *address, const char *base, size_t bytes, unsigned flags,
                                       site_t site, struct stored_content content)
 {
-    return (struct checked_access){address, base, bytes, flags, true, false, site, content};
+    return (struct checked_access){address, base, bytes, flags, true, false, site, content, NULL};
 }
 
 static inline bool is_ordinary(const char *address, size_t bytes, unsigned flags)
@@ -154,17 +183,31 @@ static inline bool is_ordinary(const char *address, size_t bytes, unsigned flags
            bytes - 1 < this_chip->vector_bytes;
 }
 
-void swemu_check_load(const char *address, const char *base, size_t bytes, unsigned flags)
+/* Each hook that may check bounds does this, with its own frame's address. */
+static inline void note_stack_pointer(const char *frame)
+{
+    if (this_core) {
+        checked_core(this_core)->objects.stack_pointer = frame;
+    }
+}
+
+ptrdiff_t swemu_check_load(const char *address, const char *base, size_t bytes, unsigned flags,
+                           const char *expression)
 {
     site_t site = CALLER_SITE();
-    if (is_ordinary(address, bytes, flags) && !in_slots(address)) {
+    if (is_ordinary(address, bytes, flags) && !in_slots(address) &&
+        main_memory_is_safe(address, bytes, site)) {
         struct checked_core *self = checked_core(this_core);
         if (history_record_quickly(self->thread.history, &self->thread.clock, site, 0, (uintptr_t)address,
                                    bytes)) {
-            return;
+            return 0;
         }
     }
-    access_any(load_at(address, base, bytes, flags, site));
+    note_stack_pointer(__builtin_frame_address(0));
+    struct checked_access load = load_at(address, base, bytes, flags, site);
+    load.expression = expression;
+    access_any(load);
+    return take_detour();
 }
 
 /* The fast path for the first store to each word of an LDM object, which only clears MARK_UNWRITTEN. */
@@ -199,40 +242,53 @@ static void copy(struct checked_access store, const char *source)
     }
 }
 
-void swemu_check_store(const char *address, const char *base, size_t bytes, unsigned flags, uint64_t value)
+ptrdiff_t swemu_check_store(const char *address, const char *base, size_t bytes, unsigned flags,
+                            uint64_t value, const char *expression)
 {
     site_t site = CALLER_SITE();
     const char *source = flags & SWEMU_ACCESS_COPY ? (const char *)value : NULL;
     if (is_ordinary(address, bytes, flags) && !(in_slots(source) && *marks_at(source) & MARK_UNWRITTEN)) {
         struct checked_core *self = checked_core(this_core);
-        if (in_slots(address) ? write_first(self, address, tag_in_flags(flags), bytes, site)
-                              : !self->transfers.word_count && !self->transfers.unpublished &&
-                                    address != self->thread.lock &&
-                                    history_record_quickly(self->thread.history, &self->thread.clock, site,
-                                                           ACCESS_WRITES, (uintptr_t)address, bytes)) {
-            return;
+        if (in_slots(address)
+                ? write_first(self, address, tag_in_flags(flags), bytes, site)
+                : !self->transfers.word_count && !self->transfers.unpublished &&
+                      address != self->thread.lock && main_memory_is_safe(address, bytes, site) &&
+                      history_record_quickly(self->thread.history, &self->thread.clock, site, ACCESS_WRITES,
+                                             (uintptr_t)address, bytes)) {
+            return 0;
         }
     }
-    copy(store_at(address, base, bytes, flags, site,
-                  (struct stored_content){source ? CONTENT_COPY : CONTENT_DIGEST, value}),
-         source);
+    note_stack_pointer(__builtin_frame_address(0));
+    struct checked_access store =
+        store_at(address, base, bytes, flags, site,
+                 (struct stored_content){source ? CONTENT_COPY : CONTENT_DIGEST, value});
+    store.expression = expression;
+    copy(store, source);
+    return take_detour();
 }
 
-void swemu_check_fill(const char *address, const char *base, size_t bytes, unsigned flags, int value)
+ptrdiff_t swemu_check_fill(const char *address, const char *base, size_t bytes, unsigned flags, int value)
 {
+    note_stack_pointer(__builtin_frame_address(0));
     access_any(store_at(address, base, bytes, flags, CALLER_SITE(),
                         (struct stored_content){CONTENT_FILL, (uint8_t)value}));
+    return take_detour();
 }
 
-void swemu_check_copy(const char *address, const char *base, size_t bytes, unsigned flags, const char *source,
-                      const char *source_base)
+ptrdiff_t swemu_check_copy(const char *address, const char *base, size_t bytes, unsigned flags,
+                           const char *source, const char *source_base)
 {
     site_t site = CALLER_SITE();
+    note_stack_pointer(__builtin_frame_address(0));
     access_any(load_at(source, source_base, bytes,
                        SWEMU_ACCESS_COPY | tag_at(source_base) << SWEMU_ACCESS_TAG_SHIFT, site));
+    if (take_detour()) {
+        return 1;
+    }
     copy(
         store_at(address, base, bytes, flags, site, (struct stored_content){CONTENT_COPY, (uintptr_t)source}),
         source);
+    return take_detour();
 }
 
 static void report_bare_wait(const struct checked_access *access)
@@ -284,7 +340,17 @@ static void poll_ldm(struct checked_core *self, struct checked_access *access, i
 void swemu_check_poll(const char *address, const char *base, size_t bytes, unsigned flags, int64_t enough)
 {
     site_t site = CALLER_SITE();
+    if (flags & SWEMU_ACCESS_SPIN && !in_slots(address)) {
+        misuse_report_spin(address, site);
+    }
+    note_stack_pointer(__builtin_frame_address(0));
     if (!this_core) {
+        if (in_slots(address)) {
+            misuse_check_master(&(struct checked_access){.address = address,
+                                                         .bytes = bytes,
+                                                         .flags = flags & SWEMU_ACCESS_BARE ? 0 : flags,
+                                                         .site = site});
+        }
         log_master((struct master_entry){address, bytes, site, MASTER_POLLS, flags});
         return;
     }
@@ -321,6 +387,11 @@ void swemu_check_escape(const char *pointer, const char *base)
 void swemu_check_origin(const char *address, const char *base, size_t unused, unsigned flags)
 {
     (void)unused;
+    note_stack_pointer(__builtin_frame_address(0));
+    if (this_core && !in_slots(address) && !main_memory_is_safe(address, 1, CALLER_SITE())) {
+        main_memory_check(&(struct checked_access){
+            .address = address, .bytes = 1, .transfer = true, .site = CALLER_SITE()});
+    }
     if (this_core) {
         checked_core(this_core)->transfers.origins[in_slots(address)] =
             (struct pointer_origin){address, base, flags};
@@ -358,10 +429,25 @@ void swemu_check_allocated(const char *block, size_t bytes)
     }
 }
 
-void swemu_check_freed(const char *block)
+size_t swemu_check_freed(const char *block, enum swemu_freeing how, void (*release)(void *))
 {
-    size_t bytes = block ? block_remove(block) : 0;
-    if (bytes && !this_core) {
-        log_master((struct master_entry){block, bytes, CALLER_SITE(), MASTER_WRITES, 0});
+    if (!block) {
+        return 0;
     }
+    struct memory_block freed = block_remove(block);
+    if (!freed.bytes) {
+        quarantine_release(block);
+        return 0;
+    }
+    freed.ended_at = CALLER_SITE();
+    const struct checked_group *checked = this_core ? NULL : checked_group(this_group);
+    if (checked && checked->state.running) {
+        freed.beside_spawn = checked->state.spawns;
+        log_master((struct master_entry){block, freed.bytes, freed.ended_at, MASTER_WRITES, 0});
+    }
+    /* The program's own operator delete must run when the program calls it. The library's ignores the size.
+     */
+    bool may_wait =
+        how == SWEMU_FREED_BY_FREE || (how == SWEMU_FREED_BY_DELETE && !image_holds((const void *)release));
+    return may_wait && quarantine_add(&freed, release);
 }

@@ -139,10 +139,10 @@ void *ldm_address_on(const struct core *core, const volatile void *pointer, bool
         pointer = swemu_ldm_start + (uintptr_t)pointer;
     }
     char *address = owner ? core_translate(owner, pointer, core) : core_local(core, pointer);
-    if (is_kept && core_owning(address) == core && ldm_region_of(core, address) == LDM_STATIC) {
+    if (core_owning(address) == core && ldm_region_of(core, address) == LDM_STATIC) {
         struct ldm_object *object = (struct ldm_object *)ldm_object_at(core, address);
         if (object) {
-            __atomic_store_n(&object->is_exposed, true, __ATOMIC_RELAXED);
+            __atomic_store_n(is_kept ? &object->is_exposed : &object->is_reached, true, __ATOMIC_RELAXED);
         }
     }
     return address;

@@ -88,7 +88,7 @@ size_t swemu_frame_add(void *address, size_t bytes, const struct swemu_variable 
         return mark;
     }
     struct ldm_object *local = &locals->objects[locals->count];
-    *local = (struct ldm_object){address, bytes, LDM_STACK, variable, CALLER_SITE(), false};
+    *local = (struct ldm_object){address, bytes, LDM_STACK, variable, CALLER_SITE(), false, false};
     size_t charge = charged_bytes(local);
     if (charge > swemu_scratchpad.frame_limit - swemu_scratchpad.frame_bytes) {
         refuse(local);

@@ -19,6 +19,7 @@ struct ldm_object {
     const struct swemu_variable *variable; /* NULL for a heap block */
     site_t site;                           /* where it was allocated; NULL for a static */
     bool is_exposed;                       /* the master has taken its IO_addr */
+    bool is_reached;                       /* by h2ldm */
 };
 
 struct ldm_usage {

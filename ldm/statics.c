@@ -31,7 +31,7 @@ static void list(struct ldm_object object)
 
 void swemu_ldm_declare(void *address, size_t bytes, const struct swemu_variable *variable)
 {
-    struct ldm_object object = {address, bytes, LDM_STATIC, variable, NULL, false};
+    struct ldm_object object = {address, bytes, LDM_STATIC, variable, NULL, false, false};
     if (bytes == 0 || scratchpad.statics.count + 2 * (overlays.count + 1) > LDM_TABLE_OBJECTS) {
         return;
     }
@@ -91,7 +91,8 @@ static size_t list_overlay(const char *overlay)
         }
     }
     if (!overlay) {
-        list((struct ldm_object){start, (size_t)(end - start), LDM_STATIC, &all_overlays, NULL, false});
+        list(
+            (struct ldm_object){start, (size_t)(end - start), LDM_STATIC, &all_overlays, NULL, false, false});
     }
     overlays.listed = overlay;
     return first;

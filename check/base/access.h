@@ -34,6 +34,7 @@ struct checked_access {
     bool transfer;
     site_t site;
     struct stored_content content;
+    const char *expression; /* as for swemu_check_load */
 };
 
 /* The tag of the base's LDM object, as it was when the program took the pointer. */

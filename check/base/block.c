@@ -1,5 +1,6 @@
 #include "check/base/block.h"
 
+#include "check/base/master_stack.h"
 #include "check/base/storage.h"
 
 #include <pthread.h>
@@ -13,7 +14,7 @@
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static void *tree;
-static atomic_uint generation;
+atomic_uint block_generation;
 
 /* Blocks that overlap count as equal. */
 static int compare(const void *left, const void *right)
@@ -35,7 +36,7 @@ static void remove_overlapping(const char *address, size_t bytes)
     for (struct memory_block *block; (block = find(address, bytes));) {
         tdelete(block, &tree, compare);
         free(block);
-        atomic_fetch_add_explicit(&generation, 1, memory_order_relaxed);
+        block_note_change();
     }
 }
 
@@ -56,7 +57,8 @@ __attribute__((no_sanitize("address"))) static size_t header_of(const char *addr
 void block_add(const char *address, size_t bytes, site_t site)
 {
     struct memory_block *block = storage_zeroed(sizeof *block);
-    *block = (struct memory_block){address, bytes, NULL, site, header_of(address, true)};
+    *block = (struct memory_block){
+        .address = address, .bytes = bytes, .site = site, .header = header_of(address, true)};
     pthread_mutex_lock(&lock);
     remove_overlapping(address, bytes);
     if (!tsearch(block, &tree, compare)) {
@@ -65,14 +67,31 @@ void block_add(const char *address, size_t bytes, site_t site)
     pthread_mutex_unlock(&lock);
 }
 
-size_t block_remove(const char *address)
+struct memory_block block_remove(const char *address)
 {
     pthread_mutex_lock(&lock);
     const struct memory_block *block = find(address, 1);
-    size_t bytes = block && block->address == address && block_is_current(block) ? block->bytes : 0;
+    struct memory_block removed =
+        block && block->address == address && block_is_current(block) ? *block : (struct memory_block){0};
     remove_overlapping(address, 1);
     pthread_mutex_unlock(&lock);
-    return bytes;
+    return removed;
+}
+
+const struct memory_block *block_search(const struct memory_block *blocks, size_t count, const char *address,
+                                        struct address_range *gap)
+{
+    for (const struct memory_block *block = blocks; block < blocks + count; block++) {
+        if (block_holds(block, address)) {
+            return block;
+        }
+        if (block->address > address && block->address < gap->end) {
+            gap->end = block->address;
+        } else if (block->bytes && block->address < address && block->address + block->bytes > gap->start) {
+            gap->start = block->address + block->bytes;
+        }
+    }
+    return NULL;
 }
 
 bool block_at(const char *address, struct memory_block *block)
@@ -88,30 +107,37 @@ bool block_at(const char *address, struct memory_block *block)
         *block = (struct memory_block){.address = symbol.address, .bytes = symbol.bytes, .name = symbol.name};
         return true;
     }
-    return found;
+    return found || master_stack_live_at(address, block);
 }
 
 bool block_is_current(const struct memory_block *block)
 {
-    return block->name || header_of(block->address, false) == block->header;
+    return block->name || block->variable || header_of(block->address, false) == block->header;
 }
 
 const struct memory_block *block_cached_at(struct block_cache *cache, const char *address)
 {
-    unsigned now = atomic_load_explicit(&generation, memory_order_relaxed);
+    unsigned now = atomic_load_explicit(&block_generation, memory_order_relaxed);
     if (cache->generation != now) {
         cache->generation = now;
         cache->count = 0;
     }
     for (unsigned i = 0; i < BLOCKS_CACHED && i < cache->count; i++) {
-        if ((uintptr_t)address - (uintptr_t)cache->blocks[i].address < cache->blocks[i].bytes) {
+        if (block_holds(&cache->blocks[i], address)) {
             return &cache->blocks[i];
         }
     }
-    struct memory_block *block = &cache->blocks[cache->count % BLOCKS_CACHED];
-    if (!block_at(address, block)) {
+    struct memory_block found;
+    if (!block_at(address, &found)) {
         return NULL;
     }
+    /* The master's locals come and go without a new generation, so they are not kept. */
+    if (found.variable) {
+        cache->local = found;
+        return &cache->local;
+    }
+    struct memory_block *block = &cache->blocks[cache->count % BLOCKS_CACHED];
+    *block = found;
     cache->count++;
     return block;
 }

@@ -1,9 +1,13 @@
-/* Finds the object of main memory that holds an address: a variable, from the symbol table, or a heap
- * block that instrumented code has allocated, from a search tree. Any thread may call these. */
+/* Finds the object of main memory that holds an address: a variable, from the symbol table; a heap
+ * block that instrumented code has allocated, from a search tree; or a local of the master. Any thread may
+ * call these. */
 #ifndef SWEMU_CHECK_BASE_BLOCK_H
 #define SWEMU_CHECK_BASE_BLOCK_H
 
 #include "engine/host/site.h"
+
+#include <stdatomic.h>
+#include <stdint.h>
 
 enum {
     BLOCKS_CACHED = 8,
@@ -12,15 +16,41 @@ enum {
 struct memory_block {
     const char *address;
     size_t bytes;
-    const char *name; /* of a variable; NULL for a heap block */
-    site_t site;      /* where a heap block was allocated */
-    size_t header;    /* the allocator's word before it, for block_is_current */
+    const char *name;                      /* of a variable; NULL for a heap block */
+    site_t site;                           /* where a heap block was allocated */
+    size_t header;                         /* the allocator's word before it, for block_is_current */
+    const struct swemu_variable *variable; /* of a local of the master */
+    site_t ended_at;                       /* where it was freed, or its function returned */
+    unsigned beside_spawn;                 /* the spawn that was running when the master freed it, or 0 */
 };
+
+struct address_range {
+    const char *start;
+    const char *end;
+};
+
+/* Changes whenever an object of main memory ends, so that what was looked up before may be wrong. */
+extern atomic_uint block_generation;
+
+static inline void block_note_change(void)
+{
+    atomic_fetch_add_explicit(&block_generation, 1, memory_order_relaxed);
+}
+
+static inline bool block_holds(const struct memory_block *block, const char *address)
+{
+    return (uintptr_t)address - (uintptr_t)block->address < block->bytes;
+}
+
+/* Returns the one of the blocks that holds the address. Otherwise it narrows `gap`, which holds the address,
+ * until that overlaps none of them. */
+const struct memory_block *block_search(const struct memory_block *blocks, size_t count, const char *address,
+                                        struct address_range *gap);
 
 void block_add(const char *address, size_t bytes, site_t site);
 
-/* Returns the bytes that the block had, or 0. */
-size_t block_remove(const char *address);
+/* Returns the block, which has 0 bytes if none was known to start there. */
+struct memory_block block_remove(const char *address);
 
 bool block_at(const char *address, struct memory_block *block);
 
@@ -31,6 +61,7 @@ bool block_is_current(const struct memory_block *block);
 /* The blocks that one core has looked up last. Removing any block empties every cache. */
 struct block_cache {
     struct memory_block blocks[BLOCKS_CACHED];
+    struct memory_block local;
     unsigned count;
     unsigned generation;
 };

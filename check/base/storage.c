@@ -1,5 +1,7 @@
 #include "check/base/storage.h"
 
+#include "check/base/gaps.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
@@ -8,6 +10,7 @@
 static void *required(void *memory, size_t bytes)
 {
     if (!memory || memory == MAP_FAILED) {
+        gaps_note(GAP_NO_MEMORY);
         fflush(NULL);
         fprintf(stderr, "swemu: error: the checker cannot get %zu more bytes of memory (is ulimit -v set?)\n",
                 bytes);

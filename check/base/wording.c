@@ -1,5 +1,6 @@
 #include "check/base/wording.h"
 
+#include "check/base/element.h"
 #include "check/base/findings.h"
 
 #include <stdarg.h>
@@ -35,6 +36,9 @@ struct words wording_ldm_object(const struct ldm_object *object)
 
 struct words wording_block(const struct memory_block *block)
 {
+    if (block->variable) {
+        return say("%s", block->variable->name);
+    }
     char name[ADDRESS_NAME_BYTES];
     return block->name ? say("%s", address_name(NULL, block->address, name))
                        : allocation("the block allocated", block->site);
@@ -84,6 +88,10 @@ struct words wording_access(const struct checked_access *access, const struct ld
     const char *verb = access->writes ? "write to" : "read of";
     if (access->transfer) {
         verb = access->writes ? "get into" : "put from";
+    }
+    char element[ELEMENT_NAME_BYTES];
+    if (element_name(access, name.text, offset, element)) {
+        return say("%s %s", verb, element);
     }
     if (access->flags & SWEMU_ACCESS_ELEMENT && offset % (ptrdiff_t)access->bytes == 0) {
         return say("%s %s[%td]", verb, name.text, offset / (ptrdiff_t)access->bytes);

@@ -4,6 +4,7 @@
 #include "check/base/findings.h"
 #include "check/base/storage.h"
 #include "check/base/wording.h"
+#include "engine/slot.h"
 
 #define ZEROED_HELP "swemu starts this local at zero, but the machine does not: give it a value"
 
@@ -74,6 +75,11 @@ void objects_destroyed(struct objects *objects, const struct ldm_object *object,
 {
     if (!object->bytes) {
         return;
+    }
+    /* The frames of assembly count as initialised. They change in size, and keep their pointers. */
+    if (object->region == LDM_STACK && !(object->variable->flags & SWEMU_VARIABLE_INITIALISED)) {
+        objects->ended[(object->variable->line + object->bytes) % ENDED_KEPT] =
+            (struct ended_local){*object, site, ++objects->ended_count, tag_at(object->address)};
     }
     objects->live[tag_at(object->address)] -= objects->live[tag_at(object->address)] > 0;
     marks_set_tag(object->address, object->bytes, TAG_NONE);
@@ -146,13 +152,49 @@ static bool report_if_freed(const struct objects *objects, const struct checked_
     return false;
 }
 
+/* The latest local that lay at the address and had the tag, or any tag for TAG_NONE. */
+static const struct ended_local *ended_at(const struct objects *objects, const char *address, uint8_t tag)
+{
+    const struct ended_local *latest = NULL;
+    for (const struct ended_local *local = objects->ended; local < objects->ended + ENDED_KEPT; local++) {
+        if ((size_t)(address - local->object.address) < local->object.bytes &&
+            (tag == TAG_NONE || tag == local->tag) && (!latest || local->serial > latest->serial)) {
+            latest = local;
+        }
+    }
+    return latest;
+}
+
+static bool report_if_ended(const struct objects *objects, const struct checked_access *access, uint8_t tag)
+{
+    const struct ended_local *local =
+        access->flags & SWEMU_ACCESS_EXACT ? NULL : ended_at(objects, access->address, tag);
+    const struct ldm_object *heir = local ? ldm_object_at(objects->core, access->address) : NULL;
+    /* Above the stack pointer lies much that is no object, such as arguments and Fortran's arrays. */
+    const char *frames = objects->stack_pointer;
+    bool may_be_live = !heir && access->address >= frames && access->address < slot_stack_top(objects->core);
+    if (!local || may_be_live ||
+        (heir && heir->variable && heir->variable->line == local->object.variable->line)) {
+        return false;
+    }
+    struct finding *finding = findings_open(KIND_DEAD_LOCAL, access->site, objects->core->number);
+    if (finding) {
+        wording_note_object(finding, &local->object);
+        finding_note(finding, findings_place(local->site), "it ended here");
+        finding_help(finding, "let the caller declare it, or make it __thread_local");
+        findings_report(finding, "%s after its function has returned",
+                        wording_access(access, &local->object).text);
+    }
+    return true;
+}
+
 bool objects_check_bounds(struct objects *objects, const struct checked_access *access)
 {
     const struct core *core = objects->core;
     /* Another block may have taken the place of the one that the pointer was for. */
     uint8_t tag = tag_in_flags(access->flags);
     if (tag != TAG_NONE && tag != tag_at(access->base) && access->base &&
-        report_if_freed(objects, access, tag)) {
+        (report_if_freed(objects, access, tag) || report_if_ended(objects, access, tag))) {
         return false;
     }
     const struct ldm_object *meant =
@@ -167,6 +209,9 @@ bool objects_check_bounds(struct objects *objects, const struct checked_access *
     }
     if (meant && holds(meant, access)) {
         return true;
+    }
+    if (!meant && report_if_ended(objects, access, TAG_NONE)) {
+        return false;
     }
     enum ldm_region region = ldm_region_of(core, access->address);
     if (!meant && region != LDM_HEAP) {
@@ -318,9 +363,16 @@ void objects_check_alignment(struct objects *objects, const struct checked_acces
     } else {
         excess %= HOST_MALLOC_ALIGNMENT;
     }
-    struct finding *finding =
-        excess ? findings_open(KIND_VECTOR_UNALIGNED, access->site, objects->core->number) : NULL;
-    if (finding) {
+    bool is_scalar = access->bytes <= sizeof(double);
+    struct finding *finding = excess
+                                  ? findings_open(is_scalar ? KIND_SCALAR_UNALIGNED : KIND_VECTOR_UNALIGNED,
+                                                  access->site, objects->core->number)
+                                  : NULL;
+    if (finding && is_scalar) {
+        finding_help(finding, "copy it with memcpy, or move it to a multiple of %zu bytes", access->bytes);
+        findings_report(finding, "%s is not aligned to %zu bytes", wording_access(access, NULL).text,
+                        access->bytes);
+    } else if (finding) {
         finding_help(finding, "use simd_loadu or simd_storeu, or pad the rows to a multiple of %zu bytes",
                      access->bytes);
         findings_report(finding, "vector %s is not aligned to %zu bytes", wording_access(access, NULL).text,

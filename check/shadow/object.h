@@ -10,6 +10,7 @@
 
 enum {
     FREED_KEPT = 16,
+    ENDED_KEPT = 31,
 };
 
 struct allocation {
@@ -18,6 +19,13 @@ struct allocation {
     unsigned spawn;
     uint8_t tag;
     site_t freed_at;
+};
+
+struct ended_local {
+    struct ldm_object object;
+    site_t site; /* of its function's return */
+    uint64_t serial;
+    uint8_t tag;
 };
 
 struct objects {
@@ -36,6 +44,10 @@ struct objects {
     size_t allocation_capacity;
     struct allocation freed[FREED_KEPT];
     unsigned freed_count;
+
+    struct ended_local ended[ENDED_KEPT]; /* by line, so that a hot function pushes out few others */
+    uint64_t ended_count;
+    const char *stack_pointer; /* on the host's stack, at the latest slow hook */
 };
 
 void objects_created(struct objects *objects, const struct ldm_object *object, unsigned spawn);
@@ -56,7 +68,7 @@ void objects_report_unset(const struct objects *objects, const struct swemu_vari
 /* After a store of bytes that come from LDM which is not all written. */
 void objects_copy_unwritten(struct objects *objects, const struct checked_access *store, const char *source);
 
-/* For a vector whose address is not a multiple of its size. */
+/* For a vector or a scalar whose address is not a multiple of its size. */
 void objects_check_alignment(struct objects *objects, const struct checked_access *access);
 
 void objects_check_leaks(struct objects *objects);

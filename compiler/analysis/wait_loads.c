@@ -202,6 +202,19 @@ static bool may_clobber_memory(const struct loop *loop)
     return false;
 }
 
+/* Whether lowering has found that the loop changes nothing. */
+static bool has_spin(const struct loop *loop)
+{
+    for (unsigned i = 0; i < loop->blocks->len; i++) {
+        IR_EACH_INSTRUCTION (at, loop->blocks->pdata[i]) {
+            if (g_str_equal(ir_callee_name(at), "swemu_spin")) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
 static void mark_test(const struct loop_facts *facts, LLVMValueRef test, bool stays, bool whole)
 {
     struct condition_slice slice = condition_slice_new(facts, false);
@@ -213,7 +226,9 @@ static void mark_test(const struct loop_facts *facts, LLVMValueRef test, bool st
         }
         bool is_bare = loop_computes(facts->loop, load) && ir_is_marked(load, BARE_WAIT_MARK) &&
                        !may_clobber_memory(facts->loop);
-        ir_mark_with(load, WAIT_MARK, SWEMU_ACCESS_WAIT | (is_bare ? SWEMU_ACCESS_BARE : 0));
+        bool spins = is_bare && has_spin(facts->loop);
+        ir_mark_with(load, WAIT_MARK,
+                     SWEMU_ACCESS_WAIT | (is_bare ? SWEMU_ACCESS_BARE : 0) | (spins ? SWEMU_ACCESS_SPIN : 0));
         if (whole) {
             mark_bound(facts, test, stays, load);
         }

@@ -176,7 +176,7 @@ LLVMModuleRef bodies_copy(LLVMModuleRef module)
         redirect_uses(alias, ".unused");
         LLVMSetLinkage(alias, LLVMPrivateLinkage);
     }
-    /* A table of labels is a shared variable, so a function that has one can have only one body. */
+    /* A table of labels is a shared variable, so a function that still has one can have only one body. */
     for (LLVMValueRef function = LLVMGetFirstFunction(copy), next; function; function = next) {
         next = LLVMGetNextFunction(function);
         if (ir_takes_label_addresses(function) ||

@@ -14,6 +14,7 @@
 #include "compiler/lower/cxx/iterators.h"
 #include "compiler/lower/cxx/linkage.h"
 #include "compiler/lower/cxx/template_vectors.h"
+#include "compiler/lower/labels.h"
 #include "compiler/lower/memory/addresses.h"
 #include "compiler/lower/memory/alignment.h"
 #include "compiler/lower/memory/pointer_casts.h"
@@ -25,6 +26,7 @@
 #include "compiler/lower/stack/escape_marks.h"
 #include "compiler/lower/stack/frames.h"
 #include "compiler/lower/stack/ldm_stack.h"
+#include "compiler/lower/stack/master_locals.h"
 #include "compiler/lower/stack/unset.h"
 #include "compiler/lower/symbols.h"
 #include "compiler/lower/target.h"
@@ -136,6 +138,7 @@ static LLVMModuleRef read_input(const struct unit *unit, LLVMContextRef context,
     LLVMDisposeMemoryBuffer(buffer);
     if (!failed) {
         observe_restore_alignment(unit->chip, module);
+        labels_number(module);
     }
     if (!failed && ((unit->language == LANGUAGE_CXX && !template_vectors_verify(unit, module)) ||
                     !isa_lower_inline(unit, module))) {
@@ -307,6 +310,8 @@ static void make_checked(const struct lowering *lowering, LLVMModuleRef checked)
     if (lowering->unit->side == SIDE_SLAVE) {
         frames_add_fixed(checked, lowering->locals, lowering->frames, FRAME_ALL);
         target_run_passes(NULL, checked, "function(mem2reg)");
+    } else {
+        master_locals_announce(checked, lowering->locals);
     }
     observe_accesses(lowering->unit, checked);
     if (lowering->unit->side == SIDE_SLAVE) {

@@ -5,11 +5,16 @@
 
 #include "compiler/unit.h"
 
+#include <glib.h>
 #include <llvm-c/Types.h>
 
 /* On clang's own output. Where clang knows that `*(doublev4 *)&row[1]` is misaligned, it claims no more than
  * is true; this restores what the program promised, for observe_accesses to check. */
 void observe_restore_alignment(const struct chip *chip, LLVMModuleRef module);
+
+/* On clang's own output too, while each access still shows its variable. `declarations` maps the function's
+ * allocas to their variables in the debug information. */
+void observe_name_accesses(LLVMValueRef function, GHashTable *declarations);
 
 /* Adds the calls of abi/check_hooks.h, on either side. Scalars are in registers by now, and no optimisation
  * has yet had the chance to delete a faulty access. */

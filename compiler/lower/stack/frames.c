@@ -251,12 +251,9 @@ static bool keeps_return_address(LLVMValueRef function)
 
 static uint64_t least_frame_bytes(LLVMValueRef function)
 {
-    static const char key[] = "byval";
     uint64_t bytes = keeps_return_address(function) ? LEAST_FRAME_BYTES : 0;
     for (unsigned i = 0; i < LLVMCountParams(function); i++) {
-        LLVMAttributeRef copy =
-            LLVMGetEnumAttributeAtIndex(function, i + 1, LLVMGetEnumAttributeKindForName(key, strlen(key)));
-        uint64_t whole = copy ? ir_bytes(LLVMGetGlobalParent(function), LLVMGetTypeAttributeValue(copy)) : 0;
+        uint64_t whole = locals_copied_bytes(function, i);
         bytes += whole > REGISTER_ARGUMENT_BYTES ? whole - REGISTER_ARGUMENT_BYTES : 0;
     }
     return bytes;

@@ -3,6 +3,7 @@
 #include "chip/chip.h"
 #include "compiler/ir/marks.h"
 #include "compiler/lower/memory/alignment.h"
+#include "compiler/observe/observe.h"
 
 #include <llvm-c/DebugInfo.h>
 #include <llvm/Config/llvm-config.h>
@@ -30,6 +31,14 @@ LLVMMetadataRef locals_outer_scope(LLVMContextRef context, LLVMMetadataRef scope
         return NULL;
     }
     return LLVMValueAsMetadata(second_operand(context, scope));
+}
+
+uint64_t locals_copied_bytes(LLVMValueRef function, unsigned parameter)
+{
+    static const char key[] = "byval";
+    LLVMAttributeRef copy = LLVMGetEnumAttributeAtIndex(function, parameter + 1,
+                                                        LLVMGetEnumAttributeKindForName(key, strlen(key)));
+    return copy ? ir_bytes(LLVMGetGlobalParent(function), LLVMGetTypeAttributeValue(copy)) : 0;
 }
 
 struct local *locals_find(const GPtrArray *locals, LLVMValueRef alloca)
@@ -193,6 +202,9 @@ static void describe_function(const struct unit *unit, LLVMValueRef function, GP
                               LLVMBuilderRef builder)
 {
     g_autoptr(GHashTable) declarations = find_declarations(function);
+    if (unit->side == SIDE_SLAVE) {
+        observe_name_accesses(function, declarations);
+    }
     LLVMPositionBuilderBefore(builder, ir_after_locals(function));
     LLVMSetCurrentDebugLocation2(builder, NULL);
     g_autoptr(GPtrArray) instructions = ir_instructions(function);

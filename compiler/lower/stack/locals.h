@@ -37,6 +37,9 @@ struct local *locals_find(const GPtrArray *locals, LLVMValueRef alloca);
 /* The same for any instruction, and NULL unless it is a local of a fixed size. */
 struct local *locals_find_fixed(const GPtrArray *locals, LLVMValueRef instruction);
 
+/* The size of a struct that a function takes by value, or 0 for any other parameter. */
+uint64_t locals_copied_bytes(LLVMValueRef function, unsigned parameter);
+
 /* A scalar or vector that the source names, and only loads and stores. */
 struct plain_scalar {
     const struct local *local;

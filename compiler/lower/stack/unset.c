@@ -2,6 +2,7 @@
 
 #include "abi/hooks.h"
 #include "compiler/ir/marks.h"
+#include "compiler/lower/stack/descriptors.h"
 
 static bool is_stored_in(LLVMValueRef value, LLVMValueRef alloca)
 {
@@ -49,6 +50,7 @@ static void add_flag(LLVMBuilderRef builder, struct plain_scalar scalar)
 void unset_add_marks(LLVMModuleRef module, const GPtrArray *locals)
 {
     locals_visit_plain_scalars(module, locals, add_flag);
+    descriptors_add_marks(module, locals);
 }
 
 static GPtrArray *find_marks(LLVMModuleRef module)
@@ -79,7 +81,9 @@ void unset_test_marks(LLVMModuleRef module, const GPtrArray *locals)
     g_autoptr(GPtrArray) marks = find_marks(module);
     for (unsigned i = 0; i < marks->len; i++) {
         LLVMValueRef mark = marks->pdata[i];
-        const struct local *local = locals->pdata[LLVMConstIntGetZExtValue(LLVMGetOperand(mark, 1))];
+        uint64_t number = LLVMConstIntGetZExtValue(LLVMGetOperand(mark, 1));
+        const struct local *local = locals->pdata[(uint32_t)number];
+        const char *field = descriptors_field_of_mark(number);
         ir_after_locals(ir_function_of(mark));
         ir_position_before(builder, mark);
         LLVMMetadataRef location = LLVMGetCurrentDebugLocation2(builder);
@@ -87,7 +91,12 @@ void unset_test_marks(LLVMModuleRef module, const GPtrArray *locals)
         LLVMSetCurrentDebugLocation2(builder, location);
         LLVMValueRef record =
             ir_variable_record(module, local->name, local->place, NULL, SWEMU_VARIABLE_ZEROED);
-        ir_call_hook(builder, "swemu_check_unset", "vp", &record);
+        if (field) {
+            ir_call_hook(builder, "swemu_check_unset_field", "vpp",
+                         (LLVMValueRef[]){record, ir_string(module, field)});
+        } else {
+            ir_call_hook(builder, "swemu_check_unset", "vp", &record);
+        }
     }
     ir_erase_calls(module, UNSET_MARK);
 }

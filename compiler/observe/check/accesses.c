@@ -39,6 +39,45 @@ static bool is_simd_type(const struct chip *chip, LLVMTargetDataRef layout, LLVM
     return bytes == (uint64_t)chip->vector_bytes || 2 * bytes == (uint64_t)chip->vector_bytes;
 }
 
+/* The bytes of a scalar that a slave can load only from a multiple of them, or 0. */
+static uint64_t scalar_bytes(LLVMTargetDataRef layout, LLVMTypeRef type)
+{
+    uint64_t bytes = LLVMStoreSizeOfType(layout, type);
+    bool is_scalar = !ir_is_aggregate(type) && LLVMGetTypeKind(type) != LLVMVectorTypeKind;
+    return is_scalar && (bytes == 2 || bytes == 4 || bytes == 8) ? bytes : 0;
+}
+
+static LLVMTypeRef innermost_element(LLVMTypeRef type)
+{
+    while (LLVMGetTypeKind(type) == LLVMArrayTypeKind) {
+        type = LLVMGetElementType(type);
+    }
+    return type;
+}
+
+/* Whether it is a variable of this type, or an array of it, that only subscripts lead into. */
+static bool is_surely_aligned(LLVMValueRef pointer, LLVMTypeRef type)
+{
+    while (effective_opcode(pointer) == LLVMGetElementPtr &&
+           innermost_element(LLVMGetGEPSourceElementType(pointer)) == type) {
+        pointer = LLVMGetOperand(pointer, 0);
+    }
+    pointer = ir_strip_thread_local(pointer);
+    return LLVMIsAGlobalVariable(pointer) || LLVMIsAAllocaInst(pointer);
+}
+
+/* As in `*(double *)&bytes[4]`. A member of a packed struct claims as little, but is no mistake. */
+static bool casts_element(LLVMTargetDataRef layout, LLVMValueRef pointer, LLVMTypeRef type)
+{
+    if (effective_opcode(pointer) != LLVMGetElementPtr) {
+        return false;
+    }
+    LLVMTypeRef array = LLVMGetGEPSourceElementType(pointer);
+    LLVMTypeRef element = innermost_element(array);
+    return element != array && !ir_is_aggregate(element) &&
+           LLVMStoreSizeOfType(layout, element) < LLVMStoreSizeOfType(layout, type);
+}
+
 /* simd_loadu and its kin claim an alignment of 1. */
 static void restore_alignment(const struct chip *chip, LLVMTargetDataRef layout, LLVMValueRef instruction)
 {
@@ -47,7 +86,8 @@ static void restore_alignment(const struct chip *chip, LLVMTargetDataRef layout,
     }
     LLVMTypeRef type =
         LLVMTypeOf(LLVMIsALoadInst(instruction) ? instruction : LLVMGetOperand(instruction, 0));
-    if (is_simd_type(chip, layout, type) && LLVMGetAlignment(instruction) > 1) {
+    if ((is_simd_type(chip, layout, type) && LLVMGetAlignment(instruction) > 1) ||
+        (scalar_bytes(layout, type) && casts_element(layout, ir_address_of(instruction), type))) {
         LLVMSetAlignment(instruction, LLVMStoreSizeOfType(layout, type));
     }
 }
@@ -79,8 +119,10 @@ static struct hook_call describe(const struct observer *observer, LLVMValueRef i
     if (LLVMGetVolatile(instruction)) {
         access.flags |= SWEMU_ACCESS_VOLATILE;
     }
-    if (observer->unit->side == SIDE_SLAVE && is_simd_type(observer->unit->chip, observer->layout, type) &&
-        LLVMGetAlignment(instruction) >= bytes) {
+    access.may_detour = bytes <= observer->unit->chip->vector_bytes;
+    if (observer->unit->side == SIDE_SLAVE && LLVMGetAlignment(instruction) >= bytes &&
+        (is_simd_type(observer->unit->chip, observer->layout, type) ||
+         (scalar_bytes(observer->layout, type) && !is_surely_aligned(pointer, type)))) {
         access.flags |= SWEMU_ACCESS_ALIGNED;
     }
     return access;
@@ -91,6 +133,7 @@ static void observe_poll(struct observer *observer, LLVMValueRef instruction, st
     access.hook = "swemu_check_poll";
     access.always = true;
     access.after = true;
+    access.may_detour = false;
     access.flags |= ir_marked_number(instruction, WAIT_MARK);
     if (access.flags & SWEMU_ACCESS_BARE && observer->unit->optimisation == 0) {
         access.flags |= SWEMU_ACCESS_UNOPTIMISED;
@@ -271,6 +314,7 @@ void observe_accesses(const struct unit *unit, LLVMModuleRef module)
         .i64 = LLVMInt64TypeInContext(context),
         .origins = g_hash_table_new_full(NULL, NULL, NULL, g_free),
         .locals = g_hash_table_new(NULL, NULL),
+        .expressions = g_hash_table_new(NULL, NULL),
     };
     list_names(unit, module);
     IR_EACH_FUNCTION (function, module) {
@@ -281,5 +325,6 @@ void observe_accesses(const struct unit *unit, LLVMModuleRef module)
     }
     g_hash_table_unref(observer.origins);
     g_hash_table_unref(observer.locals);
+    g_hash_table_unref(observer.expressions);
     LLVMDisposeBuilder(observer.builder);
 }

@@ -18,6 +18,7 @@ struct observer {
     LLVMBuilderRef builder;
     LLVMTypeRef i8;
     LLVMTypeRef i64;
+    GHashTable *expressions; /* text -> the constant that holds it */
 
     /* Of the function that is being instrumented. */
     LLVMValueRef function;
@@ -40,6 +41,11 @@ struct base_pointer origin_of(struct observer *observer, LLVMValueRef root);
 /* Builds the origin's pattern at the builder's position. */
 LLVMValueRef origin_pattern(struct observer *observer, struct base_pointer origin);
 
+/* ---- expressions.c: how the source names an access ---- */
+
+/* The address of the text as an integer, or 0. */
+LLVMValueRef expression_of(struct observer *observer, LLVMValueRef access, LLVMValueRef root);
+
 /* ---- emit.c: calls of hooks ---- */
 
 struct hook_call {
@@ -50,12 +56,14 @@ struct hook_call {
     LLVMValueRef value;  /* or NULL */
     LLVMValueRef source; /* of a copy, or NULL */
     bool always;         /* a slave calls the hook without a test */
+    bool may_detour;     /* the instruction follows what the hook returns */
     bool after;          /* the call follows the instruction */
 };
 
 void emit_position(struct observer *observer, LLVMValueRef instruction, bool after);
 LLVMValueRef emit_integer(struct observer *observer, LLVMValueRef value); /* as for swemu_check_store */
-void emit_call(struct observer *observer, const char *hook, const LLVMValueRef *arguments, unsigned count);
+LLVMValueRef emit_call(struct observer *observer, const char *hook, const LLVMValueRef *arguments,
+                       unsigned count);
 LLVMValueRef emit_pattern(struct observer *observer, LLVMValueRef base);
 void emit_prologue(struct observer *observer);
 void emit_access(struct observer *observer, LLVMValueRef instruction, struct hook_call access);

@@ -17,6 +17,10 @@ enum effect {
     EFFECT_ALLOCATE,
     EFFECT_ALLOCATE_INTO, /* the first argument receives the block, if the result is 0 */
     EFFECT_FOREIGN,       /* as a library's function, on its first argument */
+    EFFECT_FREE,
+    EFFECT_EXIT,
+    EFFECT_SPAWN,
+    EFFECT_JOIN,
     EFFECT_NONE,
 };
 
@@ -63,8 +67,18 @@ static const struct known_call known_calls[] = {
     {"_Zn?mSt11align_val_t*", EFFECT_ALLOCATE, 1, 1, false},
     {"_Zn?mRKSt9nothrow_t", EFFECT_ALLOCATE, 1, 1, false},
     {"__cxa_allocate_exception", EFFECT_ALLOCATE, 1, 1, false},
-    {"free", EFFECT_NONE, 1, 0, true},
+    {"free", EFFECT_FREE, 1, 0, true},
+    {"_Zd?Pv", EFFECT_FREE, 1, 0, true},
+    {"_Zd?Pvm", EFFECT_FREE, 2, 0, true},
     {"_Zd?Pv*", EFFECT_NONE, 1, 0, true},
+    {"exit", EFFECT_EXIT, 1, 0, false},
+    {"_exit", EFFECT_EXIT, 1, 0, false},
+    {"_Exit", EFFECT_EXIT, 1, 0, false},
+    {"quick_exit", EFFECT_EXIT, 1, 0, false},
+    {"__real_athread_spawn*", EFFECT_SPAWN, 0, 0, false},
+    {"__real_athread_create", EFFECT_SPAWN, 0, 0, false},
+    {"swemu_spawn_*", EFFECT_SPAWN, 0, 0, false},
+    {"athread_join*", EFFECT_JOIN, 0, 0, false},
     {"llvm.*", EFFECT_NONE, 0, 0, false},
     {"swemu.*", EFFECT_NONE, 0, 0, false},
 };
@@ -146,6 +160,28 @@ static void observe_receipt(struct observer *observer, LLVMValueRef call, unsign
                            .always = true});
 }
 
+/* The hook may keep the block for a while, and the call then gets a null pointer. */
+static void observe_free(struct observer *observer, LLVMValueRef call, bool may_wait)
+{
+    LLVMBuilderRef builder = observer->builder;
+    LLVMValueRef block = LLVMGetOperand(call, 0);
+    may_wait &= LLVMIsDeclaration(ir_callee(call));
+    emit_position(observer, call, false);
+    LLVMValueRef arguments[] = {emit_integer(observer, block),
+                                LLVMConstInt(observer->i64,
+                                             !may_wait                        ? SWEMU_FREED_AT_ONCE
+                                             : ir_callee_name(call)[0] == 'f' ? SWEMU_FREED_BY_FREE
+                                                                              : SWEMU_FREED_BY_DELETE,
+                                             false),
+                                may_wait ? emit_integer(observer, LLVMGetCalledValue(call))
+                                         : LLVMConstNull(observer->i64)};
+    LLVMValueRef kept = emit_call(observer, "swemu_check_freed", arguments, G_N_ELEMENTS(arguments));
+    LLVMSetOperand(call, 0,
+                   LLVMBuildSelect(builder, LLVMBuildIsNull(builder, kept, ""), block,
+                                   LLVMConstNull(LLVMTypeOf(block)), ""));
+    ir_remove_attribute(call, 1, "nonnull");
+}
+
 static void observe_known(struct observer *observer, LLVMValueRef call, const struct known_call *known)
 {
     LLVMValueRef arguments[3] = {NULL};
@@ -153,19 +189,20 @@ static void observe_known(struct observer *observer, LLVMValueRef call, const st
         arguments[i] = LLVMGetOperand(call, i);
     }
     if (known->frees) {
-        emit_position(observer, call, false);
-        emit_call(observer, "swemu_check_freed", (LLVMValueRef[]){emit_integer(observer, arguments[0])}, 1);
+        observe_free(observer, call, known->effect == EFFECT_FREE);
     }
     struct hook_call access = {.pointer = arguments[0], .bytes = arguments[2], .always = true};
     switch (known->effect) {
     case EFFECT_COPY:
         access.hook = "swemu_check_copy";
         access.source = arguments[1];
+        access.may_detour = !g_str_has_prefix(ir_callee_name(call), "llvm.memcpy.inline");
         emit_access(observer, call, access);
         break;
     case EFFECT_FILL:
         access.hook = "swemu_check_fill";
         access.value = arguments[1];
+        access.may_detour = !g_str_has_prefix(ir_callee_name(call), "llvm.memset.inline");
         emit_access(observer, call, access);
         break;
     case EFFECT_COMPARE:
@@ -198,6 +235,17 @@ static void observe_known(struct observer *observer, LLVMValueRef call, const st
         emit_call(observer, "swemu_check_call",
                   (LLVMValueRef[]){LLVMConstNull(observer->i64), emit_integer(observer, arguments[0])}, 2);
         break;
+    case EFFECT_EXIT:
+        emit_position(observer, call, false);
+        emit_call(observer, "swemu_check_exit", (LLVMValueRef[]){emit_integer(observer, arguments[0])}, 1);
+        break;
+    case EFFECT_SPAWN:
+    case EFFECT_JOIN:
+        emit_position(observer, call, false);
+        emit_call(observer, "swemu_check_spawns",
+                  (LLVMValueRef[]){ir_int64(observer->context, known->effect == EFFECT_SPAWN)}, 1);
+        break;
+    case EFFECT_FREE:
     case EFFECT_NONE:
         break;
     }

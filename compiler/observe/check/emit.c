@@ -3,6 +3,8 @@
 
 #include "compiler/ir/marks.h"
 
+#include <string.h>
+
 static LLVMValueRef constant(const struct observer *observer, uint64_t value)
 {
     return LLVMConstInt(observer->i64, value, false);
@@ -47,11 +49,11 @@ LLVMValueRef emit_integer(struct observer *observer, LLVMValueRef value)
     return LLVMBuildIntCast2(builder, value, observer->i64, true, "");
 }
 
-void emit_call(struct observer *observer, const char *hook, const LLVMValueRef *arguments, unsigned count)
+LLVMValueRef emit_call(struct observer *observer, const char *hook, const LLVMValueRef *arguments,
+                       unsigned count)
 {
     g_autofree char *signature = g_strnfill(count + 1, 'l');
-    signature[0] = 'v';
-    ir_call_hook(observer->builder, hook, signature, arguments);
+    return ir_call_hook(observer->builder, hook, signature, arguments);
 }
 
 static LLVMValueRef load_variable(struct observer *observer, const char *name, LLVMTypeRef type,
@@ -94,7 +96,7 @@ void emit_prologue(struct observer *observer)
 }
 
 static LLVMValueRef emit_test(struct observer *observer, LLVMValueRef address, LLVMValueRef pattern,
-                              unsigned words, bool aligned)
+                              unsigned words, uint64_t alignment)
 {
     LLVMBuilderRef builder = observer->builder;
     if (observer->unit->side == SIDE_MASTER) {
@@ -104,8 +106,8 @@ static LLVMValueRef emit_test(struct observer *observer, LLVMValueRef address, L
     LLVMTypeRef type = LLVMIntTypeInContext(observer->context, 8 * words);
     LLVMValueRef tags = load_shadow(observer, observer->shadow, address, type);
     LLVMValueRef wrong = LLVMBuildXor(builder, tags, LLVMBuildTruncOrBitCast(builder, pattern, type, ""), "");
-    if (aligned) {
-        LLVMValueRef mask = constant(observer, (words << SWEMU_SHADOW_WORD_SHIFT) - 1);
+    if (alignment > 1) {
+        LLVMValueRef mask = constant(observer, alignment - 1);
         LLVMValueRef excess =
             LLVMBuildTruncOrBitCast(builder, LLVMBuildAnd(builder, address, mask, ""), type, "");
         wrong = LLVMBuildOr(builder, wrong, excess, "");
@@ -131,6 +133,39 @@ static unsigned words_to_test(const struct observer *observer, const struct hook
     return words == 1 || words == 2 || words == 4 || words == 8 ? (unsigned)words : 0;
 }
 
+/* Whether the symbol table has the variable's bounds. The linker's own symbols, such as `end` and those that
+ * begin with an underscore, only stand for addresses. */
+static bool is_bounded_global(LLVMValueRef root)
+{
+    static const char *const marks[] = {"end", "etext", "edata", NULL};
+    const char *name = ir_name(root);
+    const char *section = LLVMIsAGlobalVariable(root) ? LLVMGetSection(root) : NULL;
+    return LLVMIsAGlobalVariable(root) && !LLVMIsThreadLocal(root) && !(section && *section) &&
+           !(LLVMIsDeclaration(root) && (g_strv_contains(marks, name) || (name[0] == '_' && name[1] != 'Z')));
+}
+
+/* Makes a slave's instruction follow what its hook has returned; see abi/check_hooks.h. */
+static void apply_detour(struct observer *observer, LLVMValueRef instruction, LLVMValueRef detour)
+{
+    LLVMBuilderRef builder = observer->builder;
+    LLVMBasicBlockRef rare = LLVMGetInstructionParent(detour);
+    LLVMBasicBlockRef block = LLVMGetInstructionParent(instruction);
+    if (rare != block) {
+        LLVMPositionBuilderBefore(builder, LLVMGetFirstInstruction(block));
+        LLVMValueRef merged = LLVMBuildPhi(builder, observer->i64, "");
+        LLVMAddIncoming(merged, (LLVMValueRef[]){detour, constant(observer, 0)},
+                        (LLVMBasicBlockRef[]){rare, LLVMGetPreviousBasicBlock(rare)}, 2);
+        detour = merged;
+    }
+    emit_position(observer, instruction, false);
+    unsigned index = ir_is_call(instruction) ? 2 : LLVMIsAStoreInst(instruction) ? 1 : 0;
+    LLVMValueRef operand = LLVMGetOperand(instruction, index);
+    LLVMSetOperand(instruction, index,
+                   ir_is_call(instruction) ? LLVMBuildSelect(builder, LLVMBuildIsNull(builder, detour, ""),
+                                                             operand, LLVMConstNull(LLVMTypeOf(operand)), "")
+                                           : LLVMBuildGEP2(builder, observer->i8, operand, &detour, 1, ""));
+}
+
 void emit_access(struct observer *observer, LLVMValueRef instruction, struct hook_call access)
 {
     LLVMValueRef root = pointer_root(access.pointer);
@@ -139,6 +174,9 @@ void emit_access(struct observer *observer, LLVMValueRef instruction, struct hoo
     if (LLVMIsAGlobalVariable(root) || LLVMIsAAllocaInst(root)) {
         access.flags |= SWEMU_ACCESS_EXACT;
     }
+    if (observer->unit->side == SIDE_SLAVE && is_bounded_global(root)) {
+        access.flags |= SWEMU_ACCESS_GLOBAL;
+    }
     LLVMValueRef next = access.after ? LLVMGetNextInstruction(instruction) : instruction;
     emit_position(observer, instruction, access.after);
     LLVMValueRef address = emit_integer(observer, access.pointer);
@@ -146,8 +184,8 @@ void emit_access(struct observer *observer, LLVMValueRef instruction, struct hoo
     unsigned words = words_to_test(observer, &access, root);
     if (words) {
         LLVMMetadataRef location = LLVMGetCurrentDebugLocation2(observer->builder);
-        ir_if_rarely(observer->builder,
-                     emit_test(observer, address, pattern, words, access.flags & SWEMU_ACCESS_ALIGNED), next);
+        uint64_t alignment = access.flags & SWEMU_ACCESS_ALIGNED ? LLVMConstIntGetZExtValue(access.bytes) : 1;
+        ir_if_rarely(observer->builder, emit_test(observer, address, pattern, words, alignment), next);
         LLVMSetCurrentDebugLocation2(observer->builder, location);
     }
     LLVMValueRef tag = LLVMBuildAnd(observer->builder, pattern, constant(observer, SWEMU_ACCESS_TAG), "");
@@ -164,5 +202,11 @@ void emit_access(struct observer *observer, LLVMValueRef instruction, struct hoo
     } else if (access.value) {
         arguments[count++] = emit_integer(observer, access.value);
     }
-    emit_call(observer, access.hook, arguments, count);
+    if (strcmp(access.hook, "swemu_check_load") == 0 || strcmp(access.hook, "swemu_check_store") == 0) {
+        arguments[count++] = expression_of(observer, instruction, root);
+    }
+    LLVMValueRef detour = emit_call(observer, access.hook, arguments, count);
+    if (access.may_detour && observer->unit->side == SIDE_SLAVE) {
+        apply_detour(observer, instruction, detour);
+    }
 }

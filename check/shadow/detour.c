@@ -1,0 +1,45 @@
+#include "check/shadow/detour.h"
+
+#include "check/shadow/marks.h"
+#include "engine/host/image.h"
+#include "ldm/scratchpad.h"
+
+enum {
+    ENTRIES = 4093, /* a prime, so that every stride spreads */
+    ENTRY_BYTES = 64,
+};
+
+static const char *addresses[ENTRIES];
+static _Alignas(ENTRY_BYTES) char entries[ENTRIES][ENTRY_BYTES];
+
+static bool is_in_ldm(const struct checked_access *access)
+{
+    const struct ldm_range *range = ldm_range_holding(&scratchpad, access->address);
+    return range && access->bytes <= (size_t)(range->end - access->address);
+}
+
+/* The program may well work with what it keeps between two objects, and send it on by DMA. */
+static bool is_unused_ldm(const struct checked_access *access)
+{
+    bool unused = is_in_ldm(access) && !ldm_range_holds(&scratchpad.host_stack, access->address);
+    for (size_t i = 0; unused && i < words_in(access->address, access->bytes); i++) {
+        unused = tag_at(access->address + i * WORD_BYTES) >= TAG_PRIVATE;
+    }
+    return unused;
+}
+
+ptrdiff_t detour_for(const struct checked_access *access)
+{
+    static _Alignas(ENTRY_BYTES) const char zeros[ENTRY_BYTES];
+    size_t index = (uintptr_t)access->address % ENTRIES;
+    if (is_unused_ldm(access)) {
+        return 0;
+    }
+    if (access->writes) {
+        addresses[index] = access->address;
+    }
+    if (addresses[index] == access->address) {
+        return (intptr_t)entries[index] - (intptr_t)access->address;
+    }
+    return is_in_ldm(access) || image_holds(access->address) ? 0 : (intptr_t)zeros - (intptr_t)access->address;
+}
