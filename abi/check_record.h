@@ -15,7 +15,6 @@
 #define GAP_RECORD "incomplete"
 
 #define SUMMARY_COUNTS "%u error%s, %u warning%s%s; peak LDM use %zu of %zu bytes\n"
-#define SUMMARY_FORMAT "swemu check: " SUMMARY_COUNTS
 
 /* Precedes the counts, with the reason. */
 #define SUMMARY_INCOMPLETE "incomplete (%s): "

@@ -4,6 +4,8 @@
 #include "abi/options.h"
 #include "abi/record.h"
 #include "check/base/access.h"
+#include "check/base/debugger.h"
+#include "check/base/gaps.h"
 #include "check/base/storage.h"
 
 #include <errno.h>
@@ -211,6 +213,7 @@ void findings_report(struct finding *finding, const char *format, ...)
     if (record.file) {
         put_finding(finding);
     }
+    debugger_show(finding);
 }
 
 bool findings_add_fault(const struct finding *fault)
@@ -218,7 +221,7 @@ bool findings_add_fault(const struct finding *fault)
     if (record.file) {
         put_finding(fault);
     }
-    return record.file != NULL;
+    return record.file != NULL && !debugger_is_attached();
 }
 
 void findings_note_ldm_use(size_t bytes)
@@ -240,8 +243,11 @@ static void print_findings(void)
         errors += all_findings[i]->finding.severity != SEVERITY_WARNING;
     }
     unsigned warnings = finding_count - errors;
-    fputs(this_chip->features & CHIP_HAS_RMA ? LEFT_OUT_NOTE : "", stderr);
-    fprintf(stderr, SUMMARY_FORMAT, errors, errors == 1 ? "" : "s", warnings, warnings == 1 ? "" : "s", "",
+    fputs("swemu check: ", stderr);
+    if (gaps_text()) {
+        fprintf(stderr, SUMMARY_INCOMPLETE, gaps_text());
+    }
+    fprintf(stderr, SUMMARY_COUNTS, errors, errors == 1 ? "" : "s", warnings, warnings == 1 ? "" : "s", "",
             peak_ldm_bytes, this_chip->ldm_bytes);
 }
 

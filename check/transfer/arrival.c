@@ -2,12 +2,17 @@
 
 #include "check/base/coverage.h"
 #include "check/base/findings.h"
+#include "check/base/gaps.h"
 #include "check/base/storage.h"
 #include "check/base/wording.h"
 #include "check/transfer/remote.h"
 
 #include <stdlib.h>
 #include <string.h>
+
+enum {
+    ENDED_ARRIVALS_KEPT = 256,
+};
 
 struct remote_word {
     const char *address;
@@ -102,6 +107,19 @@ static void see_first(struct transfer_state *state, struct remote_word *word)
     drop_first(word);
 }
 
+/* A word that nobody reads must not fill the memory. */
+static void make_room(struct transfer_state *state, struct remote_word *word)
+{
+    size_t count = word->end - word->first;
+    if (count >= ENDED_ARRIVALS_KEPT &&
+        request_is_over(word->arrivals[word->first], state->thread->clock.now)) {
+        see_first(state, word);
+    } else if (count == REQUESTS_KEPT) {
+        gaps_note(GAP_TRANSFERS_FULL);
+        see_first(state, word);
+    }
+}
+
 void arrival_raise(struct transfer_state *issuer, struct peer_request *request)
 {
     for (uint64_t cores = cores_raised(request); cores;) {
@@ -111,10 +129,7 @@ void arrival_raise(struct transfer_state *issuer, struct peer_request *request)
             word->store_epoch > request->issued.vector->epochs[peer->thread->clock.now.thread]) {
             note_race(word, request);
         }
-        /* A word that nobody reads must not fill the memory. */
-        if (word->end - word->first == REQUESTS_KEPT) {
-            see_first(peer, word);
-        }
+        make_room(peer, word);
         word->arrivals =
             storage_grow(word->arrivals, &word->capacity, word->end, sizeof(struct peer_request *));
         word->arrivals[word->end++] = request_ref(request);
@@ -154,7 +169,8 @@ static void check_written(const struct transfer_state *state, const struct remot
         wording_note_object(finding, object);
         finding_help(finding, "on the machine it holds whatever was there: set it to 0, and then meet the "
                               "other cores at a barrier");
-        findings_report(finding, "reply word %s, which another core raises, has never been given a value",
+        findings_report(finding,
+                        "%s is a reply word that another core raises, but has never been given a value",
                         wording_address(word->address).text);
     }
 }

@@ -1,5 +1,6 @@
 #include "check/transfer/issue.h"
 
+#include "check/base/gaps.h"
 #include "check/base/storage.h"
 #include "check/transfer/arrival.h"
 #include "check/transfer/completion.h"
@@ -113,6 +114,7 @@ static void add_to_reply_word(struct transfer_state *state, struct pending_trans
     word->counts[pending_is_get(pending)] += !transfer_is_rma(&pending->transfer);
     pending->position = word->requests;
     if (++word->requests - word->retired > REQUESTS_KEPT) {
+        gaps_note(GAP_TRANSFERS_FULL);
         completion_retire(state, word, word->retired + 1);
     }
 }

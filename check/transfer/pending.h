@@ -11,7 +11,7 @@
 
 enum {
     FLAG_BYTES = 256,      /* a longer transfer is taken for data, unless a loop plainly waits on it */
-    REQUESTS_KEPT = 4096,  /* on one reply word: a loop that never waits must not fill the memory */
+    REQUESTS_KEPT = 65536, /* on one reply word: a loop that never waits must not fill the memory */
     PENDING_SEARCHED = 16, /* more transfers or reply words than this are found through an index */
 };
 

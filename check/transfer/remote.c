@@ -3,6 +3,7 @@
 #include "check/base/cause.h"
 #include "check/base/coverage.h"
 #include "check/base/findings.h"
+#include "check/base/gaps.h"
 #include "check/base/wording.h"
 #include "check/transfer/overread.h"
 #include "engine/host/image.h"
@@ -64,13 +65,26 @@ static void forget(struct remote_accesses *remotes, int index, bool covered)
 }
 
 /* If it brought a flag, a later poll could no longer learn from it. So its core is taken to have seen it. */
-static void make_room(struct transfer_state *owner, int index, bool covered)
+static void replace(struct transfer_state *owner, int index, bool covered)
 {
     const struct remote_access *remote = &owner->remote->list[index];
     if (remote->request && remote->writes && remote->bytes <= FLAG_BYTES) {
         request_witness(remote->request, &owner->thread->clock);
     }
     forget(owner->remote, index, covered);
+}
+
+static void make_room(struct transfer_state *owner)
+{
+    struct remote_accesses *remotes = owner->remote;
+    int ended_kept = ENDED_REMOTES_KEPT + (this_chip->features & CHIP_HAS_RMA ? CHIP_CORES : 0);
+    while (remotes->count >= ended_kept && is_over(&remotes->list[0], owner->thread->clock.now)) {
+        forget(remotes, 0, false);
+    }
+    if (remotes->count == REMOTES_KEPT) {
+        gaps_note(GAP_TRANSFERS_FULL);
+        replace(owner, 0, false);
+    }
 }
 
 static struct finding *open_race(const struct transfer_state *state, const struct remote_access *remote,
@@ -206,13 +220,11 @@ static void add_remote(struct transfer_state *issuer, const struct pending_trans
             if (old->issuer == remote.issuer && (remote.writes || !old->writes)) {
                 forget(remotes, i, true);
             } else if (remote.writes) {
-                make_room(owner, i, true);
+                replace(owner, i, true);
             }
         }
     }
-    if (remotes->count == REMOTES_KEPT) {
-        make_room(owner, 0, false);
-    }
+    make_room(owner);
     remotes->list[remotes->count++] = remote;
     marks_change(remote.address, remote.bytes, MARK_REMOTE, remote.writes ? MARK_UNWRITTEN : 0);
 }

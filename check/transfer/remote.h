@@ -9,7 +9,8 @@
 #include "check/transfer/pending.h"
 
 enum {
-    REMOTES_KEPT = 80,
+    REMOTES_KEPT = 256,
+    ENDED_REMOTES_KEPT = 32, /* and with RMA, one more for each core */
     WATCH_PLACES = 1021,
 };
 
