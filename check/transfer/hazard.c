@@ -345,15 +345,20 @@ void hazard_check_memory(struct transfer_state *state, const struct pending_tran
     check_range(state, range_of(pending), !transfer_is_get(&pending->transfer), true, pending->transfer.site);
 }
 
+/* An RMA put may outlast its kernel, but should not outlast its source. */
 static void report_never_waited(struct transfer_state *state, struct reply_word *word,
                                 const struct pending_transfer *pending, site_t site,
                                 const struct ldm_object *object)
 {
     const struct transfer *transfer = &pending->transfer;
+    bool needs_no_wait = pending_needs_no_wait(pending);
+    bool loses_buffer = object && pending->own_ldm &&
+                        ranges_overlap(transfer->ldm, pending->ldm_bytes, object->address, object->bytes);
     struct finding *finding =
-        word->reported || runs_unchecked_code(state->core) || pending_needs_no_wait(pending)
+        word->reported || runs_unchecked_code(state->core) || (needs_no_wait && !loses_buffer)
             ? NULL
-            : open_unwaited(state, pending, KIND_DMA_NEVER_WAITED, SEVERITY_ERROR, transfer->site);
+            : open_unwaited(state, pending, KIND_DMA_NEVER_WAITED,
+                            needs_no_wait ? SEVERITY_WARNING : SEVERITY_ERROR, transfer->site);
     if (finding) {
         if (object) {
             finding_note(finding, findings_place(site), "%s is %s here", wording_ldm_object(object).text,
@@ -361,8 +366,9 @@ static void report_never_waited(struct transfer_state *state, struct reply_word 
         }
         explain_wait(state, word, pending, finding);
         findings_report(finding, "the %s%s of %d bytes %s %s is never waited for",
-                        transfer_is_rma(transfer) ? "RMA " : "", pending->put ? "put" : "get",
-                        transfer->bytes, pending->put ? "to" : "from", wording_object(transfer->memory).text);
+                        transfer_is_rma(transfer) ? "RMA " : "", pending_is_get(pending) ? "get" : "put",
+                        transfer->bytes, pending_is_get(pending) ? "from" : "to",
+                        wording_object(transfer->memory).text);
     }
     completion_retire(state, word, word->requests);
 }
@@ -377,8 +383,6 @@ void hazard_object_destroyed(struct transfer_state *state, const struct ldm_obje
         struct reply_word *word = pending_reply_word(state, pending->transfer.reply);
         if (pending->position < word->presumed) {
             open_hazard(state, word, pending, site, false);
-        } else if (pending_needs_no_wait(pending)) {
-            completion_retire(state, word, pending->position + 1);
         } else {
             report_never_waited(state, word, pending, site, object);
         }

@@ -56,6 +56,20 @@ KERNEL(source_overwritten)
     AWAIT(arrived, 1);
 }
 
+static void send_pair(void)
+{
+    double pair[2] = {1, 2};
+    CRTS_rma_iput(pair, &sent, sizeof pair, RIGHT, inbox, &arrived); // warning dma-never-waited RMA put
+    if (MENDED) AWAIT(sent, 1);
+}
+
+KERNEL(source_gone)
+{
+    PREPARE();
+    send_pair();
+    AWAIT(arrived, 1);
+}
+
 KERNEL(put_into_a_buffer_in_use)
 {
     double sum = 0;
@@ -84,6 +98,18 @@ KERNEL(reply_cleared_too_late)
     if (MENDED) BARRIER();
     CRTS_rma_put(source, BYTES, RIGHT, inbox, &arrived); // note
     AWAIT(arrived, 1);
+}
+
+/* The store comes after the reply in this run, so the wait cannot end. */
+KERNEL(reply_lost)
+{
+    PREPARE();
+    if (ID == 0) CRTS_rma_put(source, BYTES, 1, inbox, &arrived); // note
+    if (ID == 1) {
+        EACH(i, 3) CRTS_rma_get(source, BYTES, 2, source, &answered);
+        if (!MENDED) arrived = 0; // error reply-reset arrived
+        AWAIT(arrived, 1); // error deadlock arrived
+    }
 }
 
 KERNEL(reply_never_set)
