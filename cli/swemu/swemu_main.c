@@ -29,7 +29,7 @@ static const struct verb {
      "Run COMMAND, and estimate where the machine would spend its cycles."},
     {"debug", "[COMMAND...]", UINT_MAX, VERB_DEBUG, verb_debug,
      "Run COMMAND, with one rank of each job under gdb."},
-    {"explain", "[KIND]", 1, 0, verb_explain, "Explain a kind of finding, or list them all."},
+    {"explain", "[KIND]", 1, 0, verb_explain, "Explain a kind of finding or of advice, or list them all."},
     {"new", "DIR", 1, 0, verb_new, "Write a small project that builds both here and on the machine."},
     {"env", "", 0, VERB_RUN, verb_env, "Print the exports that put the Sunway commands on PATH, for eval."},
     {"doctor", "", 0, 0, verb_doctor, "Say what is installed, what is missing, and how to install it."},

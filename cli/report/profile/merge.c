@@ -2,7 +2,7 @@
 
 #include "cli/report/openacc.h"
 #include "cli/report/profile/fields.h"
-#include "cli/report/profile/ranks.h"
+#include "cli/report/profile/figures.h"
 #include "cli/report/profile/text.h"
 
 #include <string.h>
@@ -184,15 +184,6 @@ static void merge_kernel(struct merger *merger, const char *program, const json_
     merge_timeline(merger, kernel, record);
 }
 
-static size_t count_kernels(const struct record *record)
-{
-    size_t count = 0;
-    RECORD_EACH (line, record->lines) {
-        count += !json_object_get(line, "rank_time");
-    }
-    return count;
-}
-
 static void merge_record(const struct record *record, void *context)
 {
     struct merger *merger = context;
@@ -204,7 +195,7 @@ static void merge_record(const struct record *record, void *context)
         text_error("%s was built by another version of swemu: rebuild it to profile it", program);
         summary->unreadable++;
     } else if (!first || record->is_truncated ||
-               count_kernels(record) != record_get_number(first, "kernel_count")) {
+               json_array_size(record->lines) != record_get_number(first, "kernel_count")) {
         text_error("a process left an incomplete profile: was it killed, or is the disk full?");
         summary->unreadable++;
     } else {
@@ -213,12 +204,7 @@ static void merge_record(const struct record *record, void *context)
         merger->rank_in_kernels = merger->rank == record->rank ? merger->rank_in_kernels : 0;
         merger->rank = record->rank;
         RECORD_EACH (line, record->lines) {
-            const json_t *rank_time = json_object_get(line, "rank_time");
-            if (rank_time) {
-                programs_add(summary->programs, program, record->rank, rank_time);
-            } else {
-                merge_kernel(merger, program, line);
-            }
+            merge_kernel(merger, program, line);
         }
     }
 }
@@ -260,7 +246,6 @@ struct summary *summary_read(const char *results_dir)
 {
     struct summary *summary = g_new0(struct summary, 1);
     summary->chip = &sw26010; /* for a run without records */
-    summary->programs = programs_new();
     summary->kernels = g_ptr_array_new_with_free_func(free_kernel);
     summary->calls = g_array_new(FALSE, FALSE, sizeof(struct call_summary));
     summary->notes = openacc_notes(results_dir);
@@ -279,7 +264,7 @@ struct summary *summary_read(const char *results_dir)
                                   "a simple price.",
                                   summary->chip->title));
     }
-    if (summary->kernels->len && !summary->programs->len) {
+    if (summary->kernels->len) {
         const char *who = merger.rank ? text_format("The slowest rank, %d, spends", merger.slowest.rank)
                                       : "The program spends";
         g_ptr_array_add(
@@ -297,7 +282,6 @@ struct summary *summary_read(const char *results_dir)
 
 void summary_free(struct summary *summary)
 {
-    g_ptr_array_unref(summary->programs);
     json_decref(summary->comparison);
     g_ptr_array_unref(summary->kernels);
     g_array_unref(summary->calls);

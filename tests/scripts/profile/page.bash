@@ -14,8 +14,7 @@ test_page() {
 
     # Tuning makes `smooth` cheaper than `tick`.
     build_program "$SWEMU_TESTS/data/profile/uneven"
-    run swemu profile --html first.html --json first.json \
-        sh -c "bsub -I -b -n 2 ./program 4000 && python3 $SWEMU_TESTS/data/profile/set_rank_times.py"
+    run swemu profile --html first.html --json first.json bsub -I -b -n 2 ./program 4000
     expect_status 0
     run swemu profile --html tuned.html --compare first.json bsub -I -b -n 2 ./program 200
     expect_status 0

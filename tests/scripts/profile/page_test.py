@@ -47,12 +47,6 @@ def test_users_text_stays_text(browser: Browser) -> None:
 
 def test_views(browser: Browser) -> None:
     browser.open("first.html")
-    expect_text(browser, "#programs", "on the SW26010 14 ms rank 1, the slowest of 2",
-                r"Imbalance of ranks 1\.25", "guesses 50%", "master 21% kernels 14% MPI 64%",
-                "rank 0 13 ms 2 ms 1 ms 10 ms")
-    browser.evaluate("one('#programs canvas').focus()")
-    browser.press("Down", "Right", "Right")
-    expect_text(browser, "#tip", "^rank 1 at 2 ms: kernels, 2 ms, smooth$")
     expect_text(browser, "#figures", r"Imbalance of ranks 1\.3")
     expect_text(browser, "#kernel-ranks", r"rank 0 [\d.]+ .s rank 1 [\d.]+ .s")
     expect_text(browser, "#mesh-hint", "averaged over 2 calls on 2 ranks")
