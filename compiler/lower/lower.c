@@ -398,6 +398,9 @@ static GBytes *lower_module(struct lowering *lowering)
         target_add_note(lowering->plain, TARGET_NOTE_SECTION, unit->target_note,
                         strlen(unit->target_note) + 1);
     }
+    if (unit->side == SIDE_MASTER) {
+        symbols_give_sections(lowering->plain);
+    }
     return verify(unit, lowering->plain) ? target_emit(unit, lowering->machine, lowering->plain) : NULL;
 }
 

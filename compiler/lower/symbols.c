@@ -3,6 +3,7 @@
 #include "compiler/diagnostic.h"
 #include "compiler/ir/ir.h"
 
+#include <llvm-c/Comdat.h>
 #include <llvm-c/DebugInfo.h>
 #include <string.h>
 
@@ -166,4 +167,15 @@ bool symbols_add_prefix(const struct unit *unit, LLVMModuleRef module)
     }
     prefix_late_calls(module);
     return good;
+}
+
+void symbols_give_sections(LLVMModuleRef module)
+{
+    IR_EACH_FUNCTION (function, module) {
+        const char *section = LLVMGetSection(function);
+        if (!LLVMIsDeclaration(function) && !LLVMGetComdat(function) && !(section && *section)) {
+            g_autofree char *own = g_strconcat(".text.", ir_name(function), NULL);
+            LLVMSetSection(function, own);
+        }
+    }
 }

@@ -17,4 +17,7 @@ void symbols_merge_inlines(LLVMModuleRef module);
 /* Adds slave_ to the names of functions. It comes last, or the optimiser would not recognise libm. */
 bool symbols_add_prefix(const struct unit *unit, LLVMModuleRef module);
 
+/* As -ffunction-sections does, so that the linker can tell which functions a program uses. */
+void symbols_give_sections(LLVMModuleRef module);
+
 #endif

@@ -62,7 +62,7 @@ static GPtrArray *base_command(const struct source *source)
     words_add(command, is_cxx ? "g++" : "gcc", g_str_equal(standard, "-std=gnu89") ? "-std=gnu99" : standard,
               NULL);
     words_add(command, "-w", "-fpermissive", "-fno-strict-aliasing", "-fwrapv", "-fno-math-errno",
-              "-fsigned-char", NULL);
+              "-fsigned-char", "-ffunction-sections", NULL);
     if (is_cxx) {
         /* Only with these does g++ return from a function that ends without its `return`. */
         words_add(command, "-fsanitize=unreachable", "-fsanitize-undefined-trap-on-error", NULL);

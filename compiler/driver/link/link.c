@@ -9,6 +9,7 @@
 #include "compiler/driver/link/link_errors.h"
 #include "compiler/driver/link/partial_link.h"
 #include "compiler/driver/link/support.h"
+#include "compiler/driver/link/unreached.h"
 #include "compiler/driver/scratch.h"
 #include "compiler/driver/words.h"
 #include "compiler/lower/memory/budget.h"
@@ -155,6 +156,11 @@ static bool rename_ldm_externs(const struct link_symbols *symbols, GPtrArray *co
 static bool run_linker(const struct link_symbols *symbols, GPtrArray *command, bool prints_messages)
 {
     g_auto(Outcome) outcome = process_run(command, NULL);
+    if (!outcome.succeeded && symbols->chip == &sw26010pro && !words_contain(command, "-r") &&
+        unreached_define(command)) {
+        outcome_clear(&outcome);
+        outcome = process_run(command, NULL);
+    }
     if (prints_messages || !outcome.succeeded) {
         fputs(outcome.output->str, stdout);
         scratch_hide_paths(outcome.errors);
