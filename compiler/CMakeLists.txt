@@ -24,7 +24,8 @@ set(SWEMU_LLVM_VERSION ${llvm_version} CACHE INTERNAL "The version of that LLVM"
 pkg_check_modules(LIBELF REQUIRED IMPORTED_TARGET libelf)
 
 file(GLOB_RECURSE phases CONFIGURE_DEPENDS front/*.c ir/*.c analysis/*.c lower/*.c isa/*.c observe/*.c)
-add_library(compiler_phases STATIC diagnostic.c ${phases})
+file(GLOB fortran CONFIGURE_DEPENDS fortran/*.c)
+add_library(compiler_phases STATIC diagnostic.c ${phases} ${fortran})
 target_include_directories(compiler_phases SYSTEM PUBLIC ${llvm_includedir})
 target_compile_definitions(compiler_phases PUBLIC SWEMU_CLANG="${SWEMU_CLANG}")
 target_link_libraries(compiler_phases
@@ -32,4 +33,5 @@ target_link_libraries(compiler_phases
     PUBLIC chips text PkgConfig::GLIB PkgConfig::LIBELF ${llvm_libdir}/libclang.so ${llvm_library} m)
 
 add_subdirectory(driver)
+add_subdirectory(fortran)
 add_subdirectory(cmake)

@@ -1,64 +1,160 @@
 #include "compiler/driver/compile/fortran_text.h"
 
+#include "compiler/driver/open_mpi.h"
 #include "compiler/driver/words.h"
+#include "compiler/fortran/file.h"
 #include "text/file.h"
+
+#include <string.h>
 
 #define REGEX_FLAGS (G_REGEX_RAW | G_REGEX_CASELESS | G_REGEX_MULTILINE)
 
-static void add_flag_values(const GPtrArray *flags, const char *flag, GPtrArray *values)
-{
-    for (guint i = 0; i + 1 < flags->len; i++) {
-        if (g_str_equal(flags->pdata[i], flag)) {
-            words_add(values, flags->pdata[i + 1], NULL);
-        }
-    }
-}
-
-/* In gfortran's order. */
-static GPtrArray *search_folders(const struct source *source)
+GPtrArray *fortran_text_folders(const struct source *source, GPtrArray *command)
 {
     GPtrArray *folders = words_new();
     g_ptr_array_add(folders, g_path_get_dirname(source->file));
-    add_flag_values(source->request->preprocessor_flags, "-I", folders);
-    add_flag_values(source->request->fortran_flags, "-J", folders);
+    for (const char *const *word = words_vector(command); *word; word++) {
+        words_add(folders, mpi_include_folder(word), NULL);
+    }
+    for (const char *const *word = words_vector(command); *word; word++) {
+        words_add(folders, g_str_equal(*word, "-J") ? word[1] : NULL, NULL);
+    }
     return folders;
 }
 
-static void add_file(const char *name, const GPtrArray *folders, GString *text)
+struct expansion {
+    const GPtrArray *folders;
+    GArray *places;
+    GString *text;
+    GRegex *include;
+    GRegex *marker;
+    GPtrArray *open_files;
+};
+
+static void expand(struct expansion *expansion, const char *path, const char *text);
+
+static bool include(struct expansion *expansion, const char *name)
 {
-    for (guint i = 0; i < folders->len; i++) {
-        g_autofree char *path =
-            g_path_is_absolute(name) ? g_strdup(name) : g_build_filename(folders->pdata[i], name, NULL);
+    for (guint i = 0; i < expansion->folders->len; i++) {
+        const char *folder = expansion->folders->pdata[i];
+        g_autofree char *path = g_path_is_absolute(name) || g_str_equal(folder, ".")
+                                    ? g_strdup(name)
+                                    : g_build_filename(folder, name, NULL);
+        if (words_contain(expansion->open_files, path)) {
+            return false;
+        }
         g_autofree char *contents =
             g_file_test(path, G_FILE_TEST_IS_REGULAR) ? text_read(path, TEXT_TO_PARSE).start : NULL;
         if (contents) {
-            g_string_append_printf(text, "\n%s", contents);
+            expand(expansion, path, contents);
+            return true;
+        }
+    }
+    return false;
+}
+
+static void expand_line(struct expansion *expansion, const char *line, struct fortran_place *place)
+{
+    g_autoptr(GMatchInfo) match = NULL;
+    if (g_regex_match(line[0] == '#' ? expansion->marker : expansion->include, line, 0, &match)) {
+        g_autofree char *number = g_match_info_fetch(match, 1);
+        g_autofree char *name = g_match_info_fetch(match, 2);
+        if (line[0] == '#') {
+            g_autofree char *path = g_strcompress(name);
+            *place = (struct fortran_place){g_intern_string(path), g_ascii_strtoull(number, NULL, 10) - 1};
+        } else if (include(expansion, name)) {
             return;
         }
     }
+    if (line[0] != '#') {
+        g_string_append_printf(expansion->text, "%s\n", line);
+    }
+    if (line[0] != '#' && expansion->places) {
+        g_array_append_val(expansion->places, *place);
+    }
+}
+
+static void expand(struct expansion *expansion, const char *path, const char *text)
+{
+    words_add(expansion->open_files, path, NULL);
+    g_auto(GStrv) lines = g_strsplit(text, "\n", 0);
+    struct fortran_place place = {g_intern_string(path), 1};
+    for (char **line = lines; *line; line++, place.line++) {
+        expand_line(expansion, *line, &place);
+    }
+    g_ptr_array_remove_index(expansion->open_files, expansion->open_files->len - 1);
+}
+
+GString *fortran_text_expand(const char *path, const char *text, const GPtrArray *folders, GArray *places)
+{
+    g_autoptr(GRegex) include = g_regex_new("^[ \\t]*include[ \\t]*(['\"])(.+?)\\1", REGEX_FLAGS, 0, NULL);
+    g_autoptr(GRegex) marker = g_regex_new("^#\\s*(?:line\\s+)?(\\d+)\\s+\"(.*)\"", REGEX_FLAGS, 0, NULL);
+    g_autoptr(GPtrArray) open_files = words_new();
+    struct expansion expansion = {folders, places, g_string_new(NULL), include, marker, open_files};
+    expand(&expansion, path, text);
+    return expansion.text;
 }
 
 void fortran_text_add_includes(const struct source *source, GString *text)
 {
-    g_autoptr(GRegex) regex =
-        g_regex_new("^[ \\t]*include[ \\t]*(['\"])([^\\r\\n]+?)\\1", REGEX_FLAGS, 0, NULL);
-    g_autoptr(GPtrArray) folders = search_folders(source);
-    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    /* The search runs on into the text that it appends. */
-    for (int at = 0;;) {
-        g_autoptr(GMatchInfo) match = NULL;
-        if (!g_regex_match_full(regex, text->str, (gssize)text->len, at, 0, &match, NULL)) {
-            return;
-        }
-        g_match_info_fetch_pos(match, 0, NULL, &at);
-        g_autofree char *name = g_match_info_fetch(match, 2);
-        if (g_hash_table_add(seen, g_strdup(name))) {
-            add_file(name, folders, text);
-        }
-    }
+    g_autoptr(GPtrArray) flags = words_new();
+    words_add_list(flags, source->request->preprocessor_flags);
+    words_add_list(flags, source->request->fortran_flags);
+    g_autoptr(GPtrArray) folders = fortran_text_folders(source, flags);
+    g_autoptr(GRegex) others = g_regex_new("^(?![ \\t]*include).*\\n?", REGEX_FLAGS, 0, NULL);
+    g_autofree char *lines = g_regex_replace_literal(others, text->str, -1, 0, "", 0, NULL);
+    g_autoptr(GString) included = fortran_text_expand(source->file, lines, folders, NULL);
+    g_string_append_printf(text, "\n%s", included->str);
 }
 
 bool fortran_text_matches(const GString *text, const char *pattern)
 {
     return g_regex_match_simple(pattern, text->str, REGEX_FLAGS, 0);
+}
+
+GPtrArray *fortran_text_used_modules(const char *text)
+{
+    GPtrArray *names = words_new();
+    g_autoptr(GRegex) regex =
+        g_regex_new("(?:^|;)[ \\t]*use\\b(?:[ \\t]*,[ \\t]*\\w+)?[ \\t:]*(\\w+)", REGEX_FLAGS, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    for (g_regex_match(regex, text, 0, &match); g_match_info_matches(match); g_match_info_next(match, NULL)) {
+        g_autofree char *module = g_match_info_fetch(match, 1);
+        g_autofree char *name = g_ascii_strdown(module, -1);
+        if (!words_contain(names, name)) {
+            words_add(names, name, NULL);
+        }
+    }
+    return names;
+}
+
+/* The attribute in a declaration, or a statement of its own. The second group is the rest of the statement, with
+ * its continuation lines in either form. */
+#define VOLATILE                                                                               \
+    "(?:^[ \\t]*|;[ \\t]*|,[ \\t]*(?=\\w+[ \\t]*(?:::|,[^'\"!\\n]*::)))(volatile)\\b(?![ \\t]*[=(%])" \
+    "(?=((?:[^\\n&]|&.*\\n|\\n(?:     [^ 0\\n]|\\t[1-9]))*+))"
+
+void fortran_text_replace_volatile(GString *text, GHashTable *names)
+{
+    g_autoptr(GRegex) regex = g_regex_new(VOLATILE, REGEX_FLAGS, 0, NULL);
+    g_autofree char *original = g_strdup(text->str);
+    g_autoptr(GMatchInfo) match = NULL;
+    for (g_regex_match(regex, original, 0, &match); g_match_info_matches(match); g_match_info_next(match, NULL)) {
+        int start = 0;
+        g_match_info_fetch_pos(match, 1, &start, NULL);
+        int before = start;
+        while (before > 0 && !strchr("\n'\"", original[before - 1])) {
+            before--;
+        }
+        if (before > 0 && original[before - 1] != '\n') {
+            continue; /* it may be in a string */
+        }
+        g_string_overwrite(text, start, "target  ");
+        g_autofree char *statement = g_match_info_fetch(match, 2);
+        g_autofree char *lower = g_ascii_strdown(statement, -1);
+        g_auto(GStrv) words = g_regex_split_simple("[^\\w$]+", lower, G_REGEX_RAW, 0);
+        for (char **word = words; *word; word++) {
+            g_hash_table_add(names, g_strdup(*word));
+        }
+    }
 }

@@ -1,6 +1,7 @@
 #include "compiler/driver/compile/mpi_fortran.h"
 
 #include "compiler/diagnostic.h"
+#include "compiler/driver/compile/fortran_text.h"
 #include "compiler/driver/open_mpi.h"
 #include "compiler/driver/scratch.h"
 #include "compiler/driver/words.h"
@@ -101,13 +102,9 @@ static void copy_if_needed(const char *folder, const char *name)
 
 static void add_used_modules(const char *text, GPtrArray *names)
 {
-    g_autoptr(GRegex) regex = g_regex_new("(?:^|;)[ \\t]*use\\b(?:[ \\t]*,[ \\t]*\\w+)?[ \\t:]*(\\w+)",
-                                          G_REGEX_RAW | G_REGEX_CASELESS | G_REGEX_MULTILINE, 0, NULL);
-    g_autoptr(GMatchInfo) match = NULL;
-    for (g_regex_match(regex, text, 0, &match); g_match_info_matches(match); g_match_info_next(match, NULL)) {
-        g_autofree char *module = g_match_info_fetch(match, 1);
-        g_autofree char *lower = g_ascii_strdown(module, -1);
-        g_autofree char *name = g_strconcat(lower, ".mod", NULL);
+    g_autoptr(GPtrArray) modules = fortran_text_used_modules(text);
+    for (guint i = 0; i < modules->len; i++) {
+        g_autofree char *name = g_strconcat(modules->pdata[i], ".mod", NULL);
         if (!words_contain(names, name)) {
             words_add(names, name, NULL);
         }

@@ -1,0 +1,36 @@
+/* What lowered Fortran calls for output and for `stop`. The runtime passes each on to gfortran's library, so a
+ * slave's text has the master's formats and buffers. */
+#ifndef SWEMU_ABI_FORTRAN_H
+#define SWEMU_ABI_FORTRAN_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/* The types have gfortran's numbers. */
+enum swemu_fortran_type {
+    SWEMU_FORTRAN_ADVANCE, /* not an item, but the word after advance= */
+    SWEMU_FORTRAN_INTEGER = 1,
+    SWEMU_FORTRAN_LOGICAL = 2,
+    SWEMU_FORTRAN_REAL = 3,
+    SWEMU_FORTRAN_COMPLEX = 4,
+    SWEMU_FORTRAN_CHARACTER = 6,
+};
+
+struct swemu_fortran_output;
+
+#pragma GCC visibility push(default)
+
+/* One `write` statement. Without a format it is list-directed. */
+struct swemu_fortran_output *swemu_fortran_begin_output(int unit, const char *format, size_t bytes);
+void swemu_fortran_add_item(struct swemu_fortran_output *output, enum swemu_fortran_type type, const void *item,
+                            size_t bytes);
+void swemu_fortran_end_output(struct swemu_fortran_output *output);
+
+void swemu_fortran_flush(int unit);
+
+/* With neither a code nor a text it is a bare `stop` or `error stop`. */
+void swemu_fortran_stop(int code, const char *text, size_t bytes, bool is_error, bool is_quiet);
+
+#pragma GCC visibility pop
+
+#endif
