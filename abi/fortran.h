@@ -1,5 +1,5 @@
-/* What lowered Fortran calls for output and for `stop`. The runtime passes each on to gfortran's library, so a
- * slave's text has the master's formats and buffers. */
+/* What lowered Fortran calls for output and for `stop`. The runtime passes each on to gfortran's library, so
+ * a slave's text has the master's formats and buffers. */
 #ifndef SWEMU_ABI_FORTRAN_H
 #define SWEMU_ABI_FORTRAN_H
 
@@ -22,8 +22,8 @@ struct swemu_fortran_output;
 
 /* One `write` statement. Without a format it is list-directed. */
 struct swemu_fortran_output *swemu_fortran_begin_output(int unit, const char *format, size_t bytes);
-void swemu_fortran_add_item(struct swemu_fortran_output *output, enum swemu_fortran_type type, const void *item,
-                            size_t bytes);
+void swemu_fortran_add_item(struct swemu_fortran_output *output, enum swemu_fortran_type type,
+                            const void *item, size_t bytes);
 void swemu_fortran_end_output(struct swemu_fortran_output *output);
 
 void swemu_fortran_flush(int unit);

@@ -1,5 +1,5 @@
-/* Output and `stop` for lowered Fortran. A statement's items are gathered first, since a core may wait while it
- * computes one, and gfortran's library holds a lock from a statement's start to its end. */
+/* Output and `stop` for lowered Fortran. A statement's items are gathered first, since a core may wait while
+ * it computes one, and gfortran's library holds a lock from a statement's start to its end. */
 #include "abi/fortran.h"
 
 #include <stdint.h>
@@ -26,8 +26,8 @@ enum {
     HAS_ADVANCE = 1 << 13,
 };
 
-/* Weak, since C programs are not linked with the library. gfortran's object for the same source, which is part of
- * the slave's, refers to what is needed. */
+/* Weak, since C programs are not linked with the library. gfortran's object for the same source, which is
+ * part of the slave's, refers to what is needed. */
 #define LIBRARY(name) __asm__("_gfortran_" name) __attribute__((weak))
 void begin_write(struct statement *statement) LIBRARY("st_write");
 void end_write(struct statement *statement) LIBRARY("st_write_done");
@@ -78,8 +78,8 @@ struct swemu_fortran_output *swemu_fortran_begin_output(int unit, const char *fo
     return output;
 }
 
-void swemu_fortran_add_item(struct swemu_fortran_output *output, enum swemu_fortran_type type, const void *item,
-                            size_t bytes)
+void swemu_fortran_add_item(struct swemu_fortran_output *output, enum swemu_fortran_type type,
+                            const void *item, size_t bytes)
 {
     struct item *copy = allocate(sizeof *copy + bytes);
     copy->type = type;

@@ -6,7 +6,7 @@ foreach(chip sw26010 sw26010pro)
     set(bitcode ${SWEMU_BUILD_HOME}/fortran_${chip}.bc)
     add_custom_command(OUTPUT ${bitcode}
         COMMAND ${SWEMU_CLANG} -std=gnu11 -O2 -fno-vectorize -fno-slp-vectorize -fno-unroll-loops -fwrapv
-            -fno-strict-aliasing -fno-math-errno -ffp-contract=off -fno-stack-protector -Wall -D__SWEMU_SLAVE__
+            -fno-strict-aliasing -fno-math-errno -ffp-contract=off -fno-stack-protector -Wall -D__SWEMU__ -D__SWEMU_SLAVE__
             -I${PROJECT_SOURCE_DIR} -isystem${PROJECT_SOURCE_DIR}/athread/${chip} -isystem${PROJECT_SOURCE_DIR}/athread
             -include swemu_prelude.h ${common} -MD -MF ${chip}.d -MT ${bitcode}
             -emit-llvm -c ${CMAKE_CURRENT_SOURCE_DIR}/support/${chip}.c -o ${bitcode}

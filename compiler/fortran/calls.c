@@ -29,8 +29,8 @@ static LLVMValueRef build_conversion(LLVMBuilderRef builder, const char *directi
     LLVMContextRef context = LLVMGetModuleContext(module);
     g_autofree char *whole = g_strconcat("swemu_inline_", direction, NULL);
     g_autofree char *dimension = g_strconcat(whole, "_dimension", NULL);
-    LLVMTypeRef room =
-        LLVMArrayType(LLVMInt64TypeInContext(context), GFORTRAN_DESCRIPTOR_BYTES(shape.rank) / sizeof(int64_t));
+    LLVMTypeRef room = LLVMArrayType(LLVMInt64TypeInContext(context),
+                                     GFORTRAN_DESCRIPTOR_BYTES(shape.rank) / sizeof(int64_t));
     LLVMValueRef to = ir_local(LLVMGetBasicBlockParent(LLVMGetInsertBlock(builder)), room, "");
     LLVMValueRef is_optional = ir_int32(context, shape.is_optional);
     LLVMValueRef converted =
@@ -90,9 +90,9 @@ static void redirect(LLVMBuilderRef builder, LLVMValueRef call, LLVMValueRef tar
 {
     unsigned count = LLVMCountParams(target);
     LLVMTypeRef result = LLVMGetReturnType(LLVMGlobalGetValueType(target));
-    bool fits = LLVMGetNumArgOperands(call) >= count &&
-                (!LLVMGetFirstUse(call) || LLVMTypeOf(call) == result ||
-                 (is_integer(result) && is_integer(LLVMTypeOf(call))));
+    bool fits =
+        LLVMGetNumArgOperands(call) >= count && (!LLVMGetFirstUse(call) || LLVMTypeOf(call) == result ||
+                                                 (is_integer(result) && is_integer(LLVMTypeOf(call))));
     LLVMValueRef *arguments = g_newa(LLVMValueRef, count + 1);
     ir_position_before(builder, call);
     for (unsigned i = 0; fits && i < count; i++) {

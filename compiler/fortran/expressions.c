@@ -25,8 +25,8 @@ static bool may_fault(LLVMValueRef instruction)
 {
     LLVMOpcode opcode = LLVMGetInstructionOpcode(instruction);
     if (opcode == LLVMLoad) {
-        return !LLVMIsAAllocaInst(ir_address_of(instruction)) && !LLVMIsAConstant(ir_address_of(instruction)) &&
-               !is_temporary(ir_address_of(instruction));
+        return !LLVMIsAAllocaInst(ir_address_of(instruction)) &&
+               !LLVMIsAConstant(ir_address_of(instruction)) && !is_temporary(ir_address_of(instruction));
     }
     return (opcode == LLVMSDiv || opcode == LLVMSRem) && !LLVMIsAConstant(LLVMGetOperand(instruction, 1));
 }
@@ -78,9 +78,10 @@ static void short_circuit(LLVMBuilderRef builder, LLVMValueRef operation)
     }
     ir_position_before(builder, operation);
     LLVMValueRef result = LLVMBuildPhi(builder, LLVMTypeOf(operation), "");
-    LLVMAddIncoming(result,
-                    (LLVMValueRef[]){LLVMConstInt(LLVMTypeOf(operation), !is_and, false), LLVMGetOperand(operation, 1)},
-                    (LLVMBasicBlockRef[]){left, right}, 2);
+    LLVMAddIncoming(
+        result,
+        (LLVMValueRef[]){LLVMConstInt(LLVMTypeOf(operation), !is_and, false), LLVMGetOperand(operation, 1)},
+        (LLVMBasicBlockRef[]){left, right}, 2);
     LLVMPositionBuilderAtEnd(builder, right);
     LLVMBuildBr(builder, join);
     LLVMPositionBuilderAtEnd(builder, left);
@@ -107,7 +108,8 @@ void expressions_short_circuit(LLVMValueRef function)
 static bool is_product_for(LLVMValueRef value, LLVMValueRef sum)
 {
     return LLVMIsAInstruction(value) && LLVMGetInstructionOpcode(value) == LLVMFMul &&
-           !LLVMGetNextUse(LLVMGetFirstUse(value)) && LLVMGetInstructionParent(value) == LLVMGetInstructionParent(sum);
+           !LLVMGetNextUse(LLVMGetFirstUse(value)) &&
+           LLVMGetInstructionParent(value) == LLVMGetInstructionParent(sum);
 }
 
 static void fuse(LLVMBuilderRef builder, LLVMValueRef sum)
@@ -118,7 +120,8 @@ static void fuse(LLVMBuilderRef builder, LLVMValueRef sum)
         return;
     }
     ir_position_before(builder, sum);
-    LLVMValueRef operands[] = {LLVMGetOperand(product, 0), LLVMGetOperand(product, 1), LLVMGetOperand(sum, !side)};
+    LLVMValueRef operands[] = {LLVMGetOperand(product, 0), LLVMGetOperand(product, 1),
+                               LLVMGetOperand(sum, !side)};
     if (LLVMGetInstructionOpcode(sum) == LLVMFSub) {
         LLVMValueRef *subtracted = &operands[side ? 0 : 2];
         *subtracted = LLVMBuildFNeg(builder, *subtracted, "");

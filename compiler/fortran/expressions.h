@@ -4,8 +4,8 @@
 
 #include "compiler/ir/ir.h"
 
-/* flang evaluates both sides of .and. and .or., as the standard allows. Programs rely on other compilers, which
- * do not: `present(x) .and. x > 0`, or `i <= n .and. a(i) > 0`. Temporaries must have been marked. */
+/* flang evaluates both sides of .and. and .or., as the standard allows. Programs rely on other compilers,
+ * which do not: `present(x) .and. x > 0`, or `i <= n .and. a(i) > 0`. Temporaries must have been marked. */
 void expressions_short_circuit(LLVMValueRef function);
 
 /* Makes a*b+c one operation. */

@@ -47,7 +47,8 @@ char *fortran_symbol_name(const char *flang_name)
     if (g_strv_length(parts) < 4) {
         return g_strdup(flang_name);
     }
-    return parts[1][0] ? g_strdup_printf("__%s_MOD_%s", parts[1], parts[3]) : g_strconcat(parts[3], "_", NULL);
+    return parts[1][0] ? g_strdup_printf("__%s_MOD_%s", parts[1], parts[3])
+                       : g_strconcat(parts[3], "_", NULL);
 }
 
 const char *fortran_source_name(const char *flang_name)

@@ -1,12 +1,17 @@
-/* A Fortran slave file on its way from flang to lowering. gfortran compiles the masters and any slave file that
- * cannot go this way, so the code must meet other files exactly as gfortran's would. A step that cannot be sure
- * of that declines the file, and the driver gives it to gfortran. */
+/* A Fortran slave file on its way from flang to lowering. gfortran compiles the masters and any slave file
+ * that cannot go this way, so the code must meet other files exactly as gfortran's would. A step that cannot
+ * be sure of that declines the file, and the driver gives it to gfortran. */
 #ifndef SWEMU_COMPILER_FORTRAN_FILE_H
 #define SWEMU_COMPILER_FORTRAN_FILE_H
 
 #include "compiler/unit.h"
 
 #include <glib.h>
+
+/* Calls that the edits of FIR add for the pass over LLVM's IR. Each takes an address; the second returns it.
+ */
+#define VARIABLE_MARKER "swemu_fortran_variable" /* of a local that the source declares */
+#define VOLATILE_MARKER "swemu_fortran_volatile"
 
 struct fortran_place {
     const char *file; /* interned */

@@ -38,7 +38,8 @@ static char *with_source_locations(struct fortran_file *file, const char *text, 
 {
     g_autoptr(GRegex) regex = g_regex_new("\"([^\"\\n]*+)\":(\\d+):", G_REGEX_RAW, 0, NULL);
     file_index(file, g_intern_string(file->unit->path));
-    return g_regex_replace_eval(regex, text, -1, 0, 0, relocate, &(struct relocation){file, input_name}, NULL);
+    return g_regex_replace_eval(regex, text, -1, 0, 0, relocate, &(struct relocation){file, input_name},
+                                NULL);
 }
 
 /* A procedure that gfortran's object does not name is private to the file, or belongs to flang's runtime. */
@@ -56,8 +57,8 @@ static bool check_convention(struct fortran_file *file, const char *head, struct
         problem = "an assumed-shape argument and bind(c)";
     }
     if (problem) {
-        return fortran_decline(file, place, "%s has %s, and may be used in other files", fortran_source_name(name),
-                               problem);
+        return fortran_decline(file, place, "%s has %s, and may be used in other files",
+                               fortran_source_name(name), problem);
     }
     if (shapes->len) {
         g_hash_table_insert(file->parameters, g_steal_pointer(&symbol), g_steal_pointer(&shapes));
@@ -97,7 +98,8 @@ static bool edit_item(struct fortran_file *file, char **lines, unsigned count, G
     return true;
 }
 
-/* The lines of a function or a variable: those that are indented further, its labels, and its closing brace. */
+/* The lines of a function or a variable: those that are indented further, its labels, and its closing brace.
+ */
 static unsigned item_length(char **lines)
 {
     unsigned count = 1;

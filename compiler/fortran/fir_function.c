@@ -1,6 +1,5 @@
 #include "compiler/fortran/fir_function.h"
 
-#include "compiler/fortran/fir.h"
 #include "compiler/fortran/fir_types.h"
 
 #include <stdio.h>
@@ -110,7 +109,8 @@ static bool matches(const struct operation *operation, const char *pattern)
 /* flang declares variables that a procedure never uses, and these must not decline the file. */
 static bool only_names_a_variable(const struct operation *operation)
 {
-    return is(operation, "fir.address_of") || is(operation, "fir.declare") || is(operation, "omp.threadprivate");
+    return is(operation, "fir.address_of") || is(operation, "fir.declare") ||
+           is(operation, "omp.threadprivate");
 }
 
 static void mark_live(struct operation *operation)
@@ -222,7 +222,8 @@ static const char *problem_of(const struct operation *operation)
 }
 
 /* Appends a line in which $ stands for a prefix of new names that is the operation's alone. */
-static void G_GNUC_PRINTF(3, 4) emit(GString *output, const struct operation *operation, const char *format, ...)
+static void G_GNUC_PRINTF(3, 4)
+    emit(GString *output, const struct operation *operation, const char *format, ...)
 {
     g_autoptr(GString) own = g_string_new(format);
     g_autofree char *prefix = g_strconcat("%%swemu", operation->result + 1, ".", NULL);
@@ -255,7 +256,8 @@ static void emit_import(const struct operation *load, GString *output)
         }
         emit(output, load, "$zero = arith.constant 0 : index");
         emit(output, load, "$shape = fir.shape %s : (%s) -> !fir.shape<%d>", extents->str, types->str, rank);
-        emit(output, load, "$empty = fir.embox $null($shape) : (%s, !fir.shape<%d>) -> %s", address, rank, box);
+        emit(output, load, "$empty = fir.embox $null($shape) : (%s, !fir.shape<%d>) -> %s", address, rank,
+             box);
     } else {
         emit(output, load, "$empty = fir.embox $null : (%s) -> %s", address, box);
     }
@@ -286,8 +288,7 @@ static char *variable_name(const struct operation *operation)
 static bool is_volatile(const struct fortran_file *file, const struct operation *operation)
 {
     g_autofree char *name = is(operation, "fir.declare") ? variable_name(operation) : g_strdup("");
-    return g_hash_table_contains(file->volatiles, name) &&
-           matches(operation, "var_attrs<[^>]*target");
+    return g_hash_table_contains(file->volatiles, name) && matches(operation, "var_attrs<[^>]*target");
 }
 
 static bool emit_volatile(struct fortran_file *file, const struct operation *declaration, GString *output)
@@ -297,8 +298,8 @@ static bool emit_volatile(struct fortran_file *file, const struct operation *dec
         return fortran_decline(file, fir_place_of(file, declaration->line),
                                "it has a volatile array of assumed or deferred shape");
     }
-    emit(output, declaration, "$plain = fir.declare%.*s", (int)(strlen(declaration->rest) - strlen(declaration->location)),
-         declaration->rest);
+    emit(output, declaration, "$plain = fir.declare%.*s",
+         (int)(strlen(declaration->rest) - strlen(declaration->location)), declaration->rest);
     emit(output, declaration, "$in = fir.convert $plain : (%s) -> " ADDRESS, type);
     emit(output, declaration, "$out = fir.call @" VOLATILE_MARKER "($in) : (" ADDRESS ") -> " ADDRESS);
     emit(output, declaration, "%s = fir.convert $out : (" ADDRESS ") -> %s", declaration->result, type);

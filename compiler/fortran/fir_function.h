@@ -1,5 +1,5 @@
-/* Checks and edits the body of one function in FIR. Descriptors in variables of modules and in components have
- * gfortran's layout: each load of one becomes a conversion, and any other use declines the file. */
+/* Checks and edits the body of one function in FIR. Descriptors in variables of modules and in components
+ * have gfortran's layout: each load of one becomes a conversion, and any other use declines the file. */
 #ifndef SWEMU_COMPILER_FORTRAN_FIR_FUNCTION_H
 #define SWEMU_COMPILER_FORTRAN_FIR_FUNCTION_H
 

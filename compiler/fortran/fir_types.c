@@ -145,8 +145,9 @@ static const char *compare_parameter(const char *type, unsigned position, GArray
 
 const char *fir_compare_conventions(const char *signature, GArray *shapes)
 {
-    static const char *const results[] = {"()",           "!fir.boxchar<1>", "!fir.complex<4>", "!fir.complex<8>",
-                                          "complex<f32>", "complex<f64>",    "index",           NULL};
+    static const char *const results[] = {
+        "()",           "!fir.boxchar<1>", "!fir.complex<4>", "!fir.complex<8>",
+        "complex<f32>", "complex<f64>",    "index",           NULL};
     const char *end = NULL;
     g_auto(GStrv) parameters = fir_split_list(signature, &end);
     for (unsigned i = 0; parameters[i]; i++) {

@@ -26,8 +26,8 @@ char *fir_resize_components(const char *text);
 bool fir_has_resized_component(const char *text);
 
 /* Compares the two compilers' conventions for a procedure, whose bracketed parameters and result begin at
- * `signature`. Returns what cannot be passed between them, or NULL. Assumed-shape arrays can be converted, and
- * are added to `shapes`, a GArray of struct shape_parameter. */
+ * `signature`. Returns what cannot be passed between them, or NULL. Assumed-shape arrays can be converted,
+ * and are added to `shapes`, a GArray of struct shape_parameter. */
 const char *fir_compare_conventions(const char *signature, GArray *shapes);
 
 #endif

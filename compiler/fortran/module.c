@@ -41,7 +41,8 @@ static LLVMModuleRef parse(struct fortran_file *file, LLVMContextRef context, co
     g_autoptr(GRegex) regex =
         g_regex_new("!DIFile\\(filename: \"([^\"]*)\", directory: \"[^\"]*\"", G_REGEX_RAW, 0, NULL);
     g_autofree char *named = g_regex_replace_eval(regex, text, -1, 0, 0, name_source, file, NULL);
-    LLVMMemoryBufferRef buffer = LLVMCreateMemoryBufferWithMemoryRangeCopy(named, strlen(named), "flang's IR");
+    LLVMMemoryBufferRef buffer =
+        LLVMCreateMemoryBufferWithMemoryRangeCopy(named, strlen(named), "flang's IR");
     LLVMModuleRef module = NULL;
     char *message = NULL;
     if (LLVMParseIRInContext(context, buffer, &module, &message)) {
@@ -56,8 +57,8 @@ static LLVMModuleRef parse(struct fortran_file *file, LLVMContextRef context, co
 
 static bool link_support(struct fortran_file *file, LLVMModuleRef module, GBytes *bitcode)
 {
-    LLVMMemoryBufferRef buffer = LLVMCreateMemoryBufferWithMemoryRangeCopy(g_bytes_get_data(bitcode, NULL),
-                                                                           g_bytes_get_size(bitcode), "support");
+    LLVMMemoryBufferRef buffer = LLVMCreateMemoryBufferWithMemoryRangeCopy(
+        g_bytes_get_data(bitcode, NULL), g_bytes_get_size(bitcode), "support");
     LLVMModuleRef support = NULL;
     bool failed = LLVMParseBitcodeInContext2(LLVMGetModuleContext(module), buffer, &support);
     LLVMDisposeMemoryBuffer(buffer);

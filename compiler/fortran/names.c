@@ -47,7 +47,8 @@ static void adopt_function(const struct fortran_file *file, LLVMValueRef functio
     }
 }
 
-/* gfortran rounds the size of a common block up to its alignment. A descriptor's size differs by this much. */
+/* gfortran rounds the size of a common block up to its alignment. A descriptor's size differs by this much.
+ */
 static bool sizes_agree(LLVMValueRef global, const struct gfortran_symbol *symbol)
 {
     enum {
@@ -72,12 +73,17 @@ static bool adopt_variable(struct fortran_file *file, LLVMValueRef global)
 {
     g_autofree char *name = fortran_symbol_name(ir_name(global));
     const struct gfortran_symbol *symbol = g_hash_table_lookup(file->symbols, name);
-    bool is_per_core = symbol ? symbol->is_per_thread : g_hash_table_contains(file->per_core, ir_name(global));
+    bool is_per_core =
+        symbol ? symbol->is_per_thread : g_hash_table_contains(file->per_core, ir_name(global));
     if (symbol && !sizes_agree(global, symbol)) {
         return fortran_decline(file, first_use(global), "flang and gfortran lay %s out differently", name);
     }
+    bool is_in_ldm = is_per_core && symbol && g_str_has_prefix(name, "local_");
     if (is_per_core) {
-        LLVMSetSection(global, symbol && g_str_has_prefix(name, "local_") ? IN_LDM : PRIVATE);
+        LLVMSetSection(global, is_in_ldm ? IN_LDM : PRIVATE);
+    }
+    if (is_in_ldm && !LLVMIsDeclaration(global) && !LLVMIsNull(LLVMGetInitializer(global))) {
+        return true; /* the link puts the other blocks in LDM, but cannot give them values */
     }
     if (symbol || LLVMGetLinkage(global) == LLVMCommonLinkage) {
         LLVMSetInitializer(global, NULL);
@@ -143,7 +149,8 @@ static bool is_in_library(const char *name)
 static bool check_function(struct fortran_file *file, LLVMValueRef function)
 {
     const char *name = ir_name(function);
-    if (!LLVMIsDeclaration(function) || !LLVMGetFirstUse(function) || g_hash_table_contains(file->symbols, name)) {
+    if (!LLVMIsDeclaration(function) || !LLVMGetFirstUse(function) ||
+        g_hash_table_contains(file->symbols, name)) {
         return true;
     }
     if (g_str_has_suffix(name, ".trampoline")) {
@@ -172,9 +179,10 @@ bool names_check_undefined(struct fortran_file *file, LLVMModuleRef module)
     IR_EACH_GLOBAL (global, module) {
         if (LLVMIsDeclaration(global) && LLVMGetFirstUse(global) &&
             !g_hash_table_contains(file->symbols, ir_name(global))) {
-            good = fortran_decline(file, first_use(global),
-                                   "it uses %s, which is private or saved and has a pointer or allocatable in it",
-                                   fortran_source_name(ir_name(global)));
+            good = fortran_decline(
+                file, first_use(global),
+                "it uses %s, which is private or saved and has a pointer or allocatable in it",
+                fortran_source_name(ir_name(global)));
         }
     }
     return good;

@@ -1,6 +1,6 @@
 #include "compiler/fortran/variables.h"
 
-#include "compiler/fortran/fir.h"
+#include "compiler/fortran/file.h"
 #include "compiler/ir/marks.h"
 
 #include <string.h>

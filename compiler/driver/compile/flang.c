@@ -54,8 +54,8 @@ static const struct {
     {"-f*tree-*", NULL},
 };
 
-/* What the two compilers implement differently, in ways that flang's IR does not show. They are looked for in the
- * source and in the modules that it uses. A row declines the file if both of its patterns match. */
+/* What the two compilers implement differently, in ways that flang's IR does not show. They are looked for in
+ * the source and in the modules that it uses. A row declines the file if both of its patterns match. */
 static const struct {
     const char *pattern;
     const char *second_pattern;
@@ -88,7 +88,8 @@ bool flang_is_installed(struct fortran_file *file)
 {
     g_autofree char *path = flang_path();
     return g_file_test(path, G_FILE_TEST_IS_EXECUTABLE) ||
-           fortran_decline(file, nowhere, "%s is missing; install the package flang-%d", path, LLVM_VERSION_MAJOR);
+           fortran_decline(file, nowhere, "%s is missing; install the package flang-%d", path,
+                           LLVM_VERSION_MAJOR);
 }
 
 /* flang looks for modules in its working folder first, where it must not find gfortran's. */
@@ -121,7 +122,8 @@ static bool add_flags(struct fortran_file *file, const GPtrArray *flags, GPtrArr
 /* `module` is NULL for the source itself. */
 static bool decline_for_error(struct fortran_file *file, const char *module, GString *errors)
 {
-    g_autoptr(GRegex) regex = g_regex_new(INPUT_NAME "\"?:(\\d+):\\d+\\)?: (?:error: )?(.*)", G_REGEX_RAW, 0, NULL);
+    g_autoptr(GRegex) regex =
+        g_regex_new(INPUT_NAME "\"?:(\\d+):\\d+\\)?: (?:error: )?(.*)", G_REGEX_RAW, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
     scratch_hide_paths(errors);
     bool has_line = g_regex_match(regex, errors->str, 0, &match);
@@ -165,13 +167,15 @@ static bool compile_module(struct modules *modules, const char *name)
     struct fortran_source source = fortran_modules_load(name, modules->folders);
     if (!source.text) {
         return fortran_decline(modules->file, nowhere,
-                               "flang needs the source of the module %s; compile that with this swemu first", name);
+                               "flang needs the source of the module %s; compile that with this swemu first",
+                               name);
     }
     g_autoptr(GPtrArray) command = new_command();
     words_add(command, "-fsyntax-only", NULL);
-    g_autoptr(GString) output = compile_used_modules(modules, &source) && add_flags(modules->file, source.flags, command)
-                                    ? run(modules->file, name, command, INPUT_NAME, source.text)
-                                    : NULL;
+    g_autoptr(GString) output =
+        compile_used_modules(modules, &source) && add_flags(modules->file, source.flags, command)
+            ? run(modules->file, name, command, INPUT_NAME, source.text)
+            : NULL;
     fortran_source_clear(&source);
     return output != NULL;
 }
@@ -191,7 +195,8 @@ static bool compile_used_modules(struct modules *modules, struct fortran_source 
     return true;
 }
 
-static bool prepare_modules(struct fortran_file *file, struct fortran_source *source, const GPtrArray *folders)
+static bool prepare_modules(struct fortran_file *file, struct fortran_source *source,
+                            const GPtrArray *folders)
 {
     g_autoptr(GPtrArray) seen = words_new();
     g_autoptr(GString) all_text = g_string_new(NULL);
@@ -223,8 +228,8 @@ static void remove_module_files(void)
 static GString *emit_fir(struct fortran_file *file, struct fortran_source *source, const GPtrArray *folders)
 {
     g_autoptr(GPtrArray) command = new_command();
-    words_add(command, "-emit-fir", "-O2", "-mmlir", "--mlir-print-debuginfo", "-mmlir", "--mlir-print-local-scope",
-              "-o", "-", NULL);
+    words_add(command, "-emit-fir", "-O2", "-mmlir", "--mlir-print-debuginfo", "-mmlir",
+              "--mlir-print-local-scope", "-o", "-", NULL);
     remove_module_files();
     g_autoptr(GString) fir = add_flags(file, source->flags, command) && prepare_modules(file, source, folders)
                                  ? run(file, NULL, command, INPUT_NAME, source->text)

@@ -124,8 +124,8 @@ static void add_edit(const struct object_symbol *symbol, void *edits)
 
 static bool is_preprocessed(const GPtrArray *command, const char *file)
 {
-    return words_contain(command, "-cpp") ||
-           (!words_contain(command, "-nocpp") && g_regex_match_simple("\\.(F\\w*|fpp)$", file, G_REGEX_RAW, 0));
+    return words_contain(command, "-cpp") || (!words_contain(command, "-nocpp") &&
+                                              g_regex_match_simple("\\.(F\\w*|fpp)$", file, G_REGEX_RAW, 0));
 }
 
 /* The source has compiled as it is, so its errors and its make rule name no temporary file. If its OpenACC
@@ -183,8 +183,8 @@ static bool run_gfortran(struct compilation *compilation, const char *last_flag)
         words_add(command, "-cpp", NULL);
     }
     compilation->file = file_overrides_gnu_source(source->file, "-I", command);
-    words_add(command, compilation->file, only_text ? "-E" : "-c", only_text ? NULL : "-o", compilation->object,
-              last_flag, NULL);
+    words_add(command, compilation->file, only_text ? "-E" : "-c", only_text ? NULL : "-o",
+              compilation->object, last_flag, NULL);
     outcome_clear(&compilation->outcome);
     compilation->outcome = process_run(command, NULL);
     fputs(compilation->outcome.errors->str, stderr);
@@ -215,7 +215,8 @@ static struct fortran_source compiled_source(const struct compilation *compilati
     }
     struct fortran_source compiled = {
         fortran_text_expand(source->unit.path, contents ? contents : "", folders, places), words_new()};
-    bool is_fixed = g_regex_match_simple("\\.(f|for|ftn|fpp)$", source->file, G_REGEX_RAW | G_REGEX_CASELESS, 0);
+    bool is_fixed =
+        g_regex_match_simple("\\.(f|for|ftn|fpp)$", source->file, G_REGEX_RAW | G_REGEX_CASELESS, 0);
     words_add(compiled.flags, is_fixed ? "-ffixed-form" : "-ffree-form",
               words_contain(compilation->command, "-fopenmp") ? "-fopenmp" : NULL, NULL);
     for (const char *const *flag = words_vector(source->request->fortran_flags); *flag; flag++) {
@@ -253,8 +254,8 @@ static GBytes *finish_with_gfortran(const struct compilation *compilation)
 
 static void note_symbol(const struct object_symbol *symbol, void *symbols)
 {
-    struct gfortran_symbol noted = {symbol->state != SYMBOL_UNDEFINED, symbol->is_function, symbol->is_per_thread,
-                                    symbol->bytes};
+    struct gfortran_symbol noted = {symbol->state != SYMBOL_UNDEFINED, symbol->is_function,
+                                    symbol->is_per_thread, symbol->bytes};
     g_hash_table_insert(symbols, g_strdup(symbol->name), g_memdup2(&noted, sizeof noted));
 }
 
@@ -267,7 +268,8 @@ static void add_weakening_edit(const struct object_symbol *symbol, void *edits)
     }
 }
 
-/* The variables come from gfortran's object, and so have its layout. The lowered procedures replace its own. */
+/* The variables come from gfortran's object, and so have its layout. The lowered procedures replace its own.
+ */
 static GBytes *merge(const struct compilation *compilation, GBytes *lowered)
 {
     g_autoptr(GPtrArray) edit = words_new();
@@ -286,7 +288,8 @@ static GBytes *merge(const struct compilation *compilation, GBytes *lowered)
 
 static GBytes *run_flang(const struct compilation *compilation, struct fortran_file *file)
 {
-    object_read(compilation->object, &(struct object_reader){.symbol = note_symbol, .context = file->symbols});
+    object_read(compilation->object,
+                &(struct object_reader){.symbol = note_symbol, .context = file->symbols});
     g_autoptr(GPtrArray) folders = fortran_text_folders(compilation->source, compilation->command);
     struct fortran_source compiled = compiled_source(compilation, folders, file->places);
     GBytes *bitcode = flang_compile(file, &compiled, folders);
@@ -313,11 +316,11 @@ static GBytes *compile_slave(struct compilation *compilation, struct fortran_fil
         return NULL;
     }
     if (!source->request->quiet) {
-        diagnose_note(file->reason_place.line ? file->reason_place.file : source->unit.path,
-                      file->reason_place.line,
-                      "compiled with gfortran, so its transfers finish at once, and swemu check and profile will "
-                      "not see its accesses: %s",
-                      file->reason);
+        diagnose_note(
+            file->reason_place.line ? file->reason_place.file : source->unit.path, file->reason_place.line,
+            "compiled with gfortran, so its transfers finish at once, and swemu check and profile will "
+            "not see its accesses: %s",
+            file->reason);
     }
     return finish_with_gfortran(compilation);
 }

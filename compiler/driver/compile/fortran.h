@@ -1,5 +1,5 @@
-/* Fortran. gfortran compiles every file. A slave's procedures are then replaced by lowered ones from flang; where
- * that cannot be done, gfortran's get their slave_ prefix afterwards. */
+/* Fortran. gfortran compiles every file. A slave's procedures are then replaced by lowered ones from flang;
+ * where that cannot be done, gfortran's get their slave_ prefix afterwards. */
 #ifndef SWEMU_COMPILER_DRIVER_COMPILE_FORTRAN_H
 #define SWEMU_COMPILER_DRIVER_COMPILE_FORTRAN_H
 

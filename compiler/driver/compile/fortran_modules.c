@@ -35,7 +35,8 @@ GPtrArray *fortran_modules_defined(const GString *text)
     GPtrArray *names = words_new();
     g_autoptr(GRegex) regex = new_regex(MODULE_START);
     g_autoptr(GMatchInfo) match = NULL;
-    for (g_regex_match(regex, text->str, 0, &match); g_match_info_matches(match); g_match_info_next(match, NULL)) {
+    for (g_regex_match(regex, text->str, 0, &match); g_match_info_matches(match);
+         g_match_info_next(match, NULL)) {
         g_ptr_array_add(names, module_name(match));
     }
     return names;
@@ -99,7 +100,8 @@ static struct fortran_source load_from(const char *folder, const char *name, con
     struct fortran_source source = {0};
     g_autofree char *path = g_build_filename(folder, SAVED_FOLDER, name, NULL);
     g_autofree char *contents = NULL;
-    g_auto(GStrv) parts = g_file_get_contents(path, &contents, NULL, NULL) ? g_strsplit(contents, "\n", 3) : NULL;
+    g_auto(GStrv) parts =
+        g_file_get_contents(path, &contents, NULL, NULL) ? g_strsplit(contents, "\n", 3) : NULL;
     if (parts && g_strv_length(parts) == 3 && g_str_equal(parts[0], checksum)) {
         source = (struct fortran_source){g_string_new(parts[2]), words_new()};
         words_add_split(source.flags, parts[1], " ");

@@ -128,9 +128,9 @@ GPtrArray *fortran_text_used_modules(const char *text)
     return names;
 }
 
-/* The attribute in a declaration, or a statement of its own. The second group is the rest of the statement, with
- * its continuation lines in either form. */
-#define VOLATILE                                                                               \
+/* The attribute in a declaration, or a statement of its own. The second group is the rest of the statement,
+ * with its continuation lines in either form. */
+#define VOLATILE                                                                                      \
     "(?:^[ \\t]*|;[ \\t]*|,[ \\t]*(?=\\w+[ \\t]*(?:::|,[^'\"!\\n]*::)))(volatile)\\b(?![ \\t]*[=(%])" \
     "(?=((?:[^\\n&]|&.*\\n|\\n(?:     [^ 0\\n]|\\t[1-9]))*+))"
 
@@ -139,7 +139,8 @@ void fortran_text_replace_volatile(GString *text, GHashTable *names)
     g_autoptr(GRegex) regex = g_regex_new(VOLATILE, REGEX_FLAGS, 0, NULL);
     g_autofree char *original = g_strdup(text->str);
     g_autoptr(GMatchInfo) match = NULL;
-    for (g_regex_match(regex, original, 0, &match); g_match_info_matches(match); g_match_info_next(match, NULL)) {
+    for (g_regex_match(regex, original, 0, &match); g_match_info_matches(match);
+         g_match_info_next(match, NULL)) {
         int start = 0;
         g_match_info_fetch_pos(match, 1, &start, NULL);
         int before = start;

@@ -83,12 +83,14 @@ static inline void copy_through_buffer(const array_t *to, const array_t *from)
     char *next = buffer;
     size_t bytes = from->element_bytes;
     struct row row;
-    EACH_ELEMENT (from, row, r, i) {
+    EACH_ELEMENT(from, row, r, i)
+    {
         __builtin_memcpy(next, element_of(row, i), bytes);
         next += bytes;
     }
     next = buffer;
-    EACH_ELEMENT (to, row, r, i) {
+    EACH_ELEMENT(to, row, r, i)
+    {
         copy_element(element_of(row, i), to->element_bytes, next, bytes);
         next += from->rank ? bytes : 0;
     }
@@ -124,7 +126,8 @@ void RUNTIME(ShallowCopyDirect)(const array_t *to, const array_t *from)
     copy(to, from);
 }
 
-/* An array constructor with arrays among its values. flang has allocated the result if it knows the length. */
+/* An array constructor with arrays among its values. flang has allocated the result if it knows the length.
+ */
 struct constructor {
     array_t *result;
     ptrdiff_t count;
@@ -154,7 +157,8 @@ static inline void push(struct constructor *constructor, const char *value, size
             result->base = __builtin_realloc(result->base, 2 * size_of(result) + 1);
         }
     }
-    copy_element(result->base + constructor->count++ * result->element_bytes, result->element_bytes, value, bytes);
+    copy_element(result->base + constructor->count++ * result->element_bytes, result->element_bytes, value,
+                 bytes);
 }
 
 void RUNTIME(PushArrayConstructorSimpleScalar)(struct constructor *constructor, const char *value)
@@ -165,7 +169,8 @@ void RUNTIME(PushArrayConstructorSimpleScalar)(struct constructor *constructor, 
 void RUNTIME(PushArrayConstructorValue)(struct constructor *constructor, const array_t *values)
 {
     struct row row;
-    EACH_ELEMENT (values, row, r, i) {
+    EACH_ELEMENT(values, row, r, i)
+    {
         push(constructor, element_of(row, i), values->element_bytes);
     }
 }

@@ -57,8 +57,8 @@ struct gfortran_descriptor {
 };
 
 #define DIMENSION_BYTES (3 * sizeof(ptrdiff_t))
-#define FLANG_DESCRIPTOR_BYTES(rank) (sizeof(struct flang_descriptor) + (rank) * DIMENSION_BYTES)
+#define FLANG_DESCRIPTOR_BYTES(rank) (sizeof(struct flang_descriptor) + (rank)*DIMENSION_BYTES)
 #define GFORTRAN_DESCRIPTOR_BYTES(rank) \
-    ((rank) ? sizeof(struct gfortran_descriptor) + (rank) * DIMENSION_BYTES : sizeof(void *))
+    ((rank) ? sizeof(struct gfortran_descriptor) + (rank)*DIMENSION_BYTES : sizeof(void *))
 
 #endif

@@ -1,5 +1,5 @@
-/* Converts descriptors between the two compilers. The pass makes one call for each dimension, so that no loop is
- * left and the descriptor can live in registers. */
+/* Converts descriptors between the two compilers. The pass makes one call for each dimension, so that no loop
+ * is left and the descriptor can live in registers. */
 #include "compiler/fortran/support/support.h"
 
 typedef struct gfortran_descriptor foreign_t;
@@ -26,7 +26,8 @@ void swemu_inline_import_dimension(array_t *to, const foreign_t *from, int i, in
 /* The rest are for assumed-shape arguments. An optional one that is absent is a null pointer, or in gfortran
  * may have a null base. */
 
-array_t *swemu_inline_receive(array_t *to, const foreign_t *from, int rank, int type, int bytes, int is_optional)
+array_t *swemu_inline_receive(array_t *to, const foreign_t *from, int rank, int type, int bytes,
+                              int is_optional)
 {
     if (is_optional && (!from || !from->base)) {
         return NULL;
@@ -54,7 +55,8 @@ void swemu_inline_receive_dimension(array_t *to, const foreign_t *from, int i, i
     to->dimensions[i].stride_bytes = (i == 0 && stride == 0 ? 1 : stride) * (ptrdiff_t)to->element_bytes;
 }
 
-foreign_t *swemu_inline_send(foreign_t *to, const array_t *from, int rank, int type, int bytes, int is_optional)
+foreign_t *swemu_inline_send(foreign_t *to, const array_t *from, int rank, int type, int bytes,
+                             int is_optional)
 {
     if (is_optional && !from) {
         return NULL;

@@ -1,4 +1,5 @@
-/* `print`, `write` to a unit, `flush` and `stop`. gfortran's library does the work, as it does for the master. */
+/* `print`, `write` to a unit, `flush` and `stop`. gfortran's library does the work, as it does for the
+ * master. */
 #include "compiler/fortran/support/support.h"
 
 typedef struct swemu_fortran_output output_t;
@@ -8,11 +9,13 @@ output_t *RUNTIME(ioBeginExternalListOutput)(int unit, const char *file, int lin
     return swemu_fortran_begin_output(unit, NULL, 0);
 }
 
-output_t *RUNTIME(ioBeginExternalFormattedOutput)(const char *format, size_t bytes, const array_t *array, int unit)
+output_t *RUNTIME(ioBeginExternalFormattedOutput)(const char *format, size_t bytes, const array_t *array,
+                                                  int unit)
 {
     /* A format may be an array of strings. */
     return swemu_fortran_begin_output(unit, array ? array->base : format,
-                                      array ? row_count(array) * row_length(array) * array->element_bytes : bytes);
+                                      array ? row_count(array) * row_length(array) * array->element_bytes
+                                            : bytes);
 }
 
 bool RUNTIME(ioSetAdvance)(output_t *output, const char *word, size_t bytes)
@@ -21,11 +24,11 @@ bool RUNTIME(ioSetAdvance)(output_t *output, const char *word, size_t bytes)
     return true;
 }
 
-#define SCALAR(name, type, class)                                      \
-    bool RUNTIME(ioOutput##name)(output_t * output, type value)        \
-    {                                                                  \
-        swemu_fortran_add_item(output, class, &value, sizeof value);   \
-        return true;                                                   \
+#define SCALAR(name, type, class)                                    \
+    bool RUNTIME(ioOutput##name)(output_t * output, type value)      \
+    {                                                                \
+        swemu_fortran_add_item(output, class, &value, sizeof value); \
+        return true;                                                 \
     }
 
 SCALAR(Integer8, int8_t, SWEMU_FORTRAN_INTEGER)
@@ -36,12 +39,12 @@ SCALAR(Real32, float, SWEMU_FORTRAN_REAL)
 SCALAR(Real64, double, SWEMU_FORTRAN_REAL)
 SCALAR(Logical, bool, SWEMU_FORTRAN_LOGICAL)
 
-#define COMPLEX(name, type)                                                                \
-    bool RUNTIME(ioOutput##name)(output_t * output, type real, type imaginary)             \
-    {                                                                                      \
-        type parts[] = {real, imaginary};                                                  \
-        swemu_fortran_add_item(output, SWEMU_FORTRAN_COMPLEX, parts, sizeof parts);        \
-        return true;                                                                       \
+#define COMPLEX(name, type)                                                         \
+    bool RUNTIME(ioOutput##name)(output_t * output, type real, type imaginary)      \
+    {                                                                               \
+        type parts[] = {real, imaginary};                                           \
+        swemu_fortran_add_item(output, SWEMU_FORTRAN_COMPLEX, parts, sizeof parts); \
+        return true;                                                                \
     }
 
 COMPLEX(Complex32, float)
@@ -58,7 +61,8 @@ bool RUNTIME(ioOutputDescriptor)(output_t *output, const array_t *array)
 {
     char copy[array->element_bytes + 1];
     struct row row;
-    EACH_ELEMENT (array, row, r, i) {
+    EACH_ELEMENT(array, row, r, i)
+    {
         __builtin_memcpy(copy, element_of(row, i), array->element_bytes);
         swemu_fortran_add_item(output, gfortran_type(array->type), copy, array->element_bytes);
     }

@@ -1,15 +1,15 @@
-/* The SW26010-Pro's transfers, in both spellings. They become the C calls, which the compiler's phases know and
- * which are asynchronous. */
+/* The SW26010-Pro's transfers, in both spellings. They become the C calls, which the compiler's phases know
+ * and which are asynchronous. */
 #include <swemu_crts_transfer.h>
 
-#define BINDING(name, parameters, ...)                 \
-    int swemu_binding_crts_##name##_ parameters        \
-    {                                                  \
-        return CRTS_##name(__VA_ARGS__);               \
-    }                                                  \
-    int swemu_binding_athread_##name##_ parameters     \
-    {                                                  \
-        return CRTS_##name(__VA_ARGS__);               \
+#define BINDING(name, parameters, ...)             \
+    int swemu_binding_crts_##name##_ parameters    \
+    {                                              \
+        return CRTS_##name(__VA_ARGS__);           \
+    }                                              \
+    int swemu_binding_athread_##name##_ parameters \
+    {                                              \
+        return CRTS_##name(__VA_ARGS__);           \
     }
 
 typedef const int *number_t;

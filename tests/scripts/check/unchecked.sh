@@ -34,7 +34,7 @@ echo 'void slave_fill(double *tile) { for (int i = 0; i < 8; i++) tile[i] = i; }
 printf 'subroutine fortran\nend subroutine\n' >fortran.f90
 sw5cc -host -c master.c
 sw5cc -slave -c slave.c
-sw5f90 -slave -c fortran.f90
+SWEMU_FLANG=none sw5f90 -slave -c fortran.f90
 gcc -g -c helper.c
 sw5cc -hybrid master.o slave.o fortran.o helper.o -o program
 
