@@ -2,7 +2,7 @@
 # A wait that cannot end is reported whatever it looks like, and slow work is not.
 . "$SWEMU_TESTS/data/faults/lib.sh"
 
-build_faulty waits
+SWEMU_FLANG=none build_faulty waits # its Fortran stands for code without wait points
 
 for kernel in counts_in_ldm counts_in_array counts_in_volatile; do
     expect_fault $kernel deadlock "reply to be 2; it is 0"
