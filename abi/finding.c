@@ -33,12 +33,32 @@ void finding_note(struct finding *finding, struct place place, const char *forma
     va_end(arguments);
 }
 
+static void reword_for_fortran(char help[FINDING_TEXT_BYTES])
+{
+    static const char *const phrases[][2] = {
+#define PHRASE(c, fortran) {c, fortran},
+#include "abi/fortran_help_table.h"
+#undef PHRASE
+    };
+    for (size_t i = 0; i < sizeof phrases / sizeof *phrases; i++) {
+        const char *found = strstr(help, phrases[i][0]);
+        char text[FINDING_TEXT_BYTES];
+        if (found && snprintf(text, sizeof text, "%.*s%s%s", (int)(found - help), help, phrases[i][1],
+                              found + strlen(phrases[i][0])) > 0) {
+            memcpy(help, text, sizeof text);
+        }
+    }
+}
+
 void finding_help(struct finding *finding, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(finding->help, sizeof finding->help, format, arguments);
     va_end(arguments);
+    if (place_is_fortran(finding->place)) {
+        reword_for_fortran(finding->help);
+    }
 }
 
 const char *cores_text(uint64_t cores, char text[RANGES_BYTES])

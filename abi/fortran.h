@@ -1,5 +1,5 @@
-/* What lowered Fortran calls for output and for `stop`. The runtime passes each on to gfortran's library, so
- * a slave's text has the master's formats and buffers. */
+/* What Fortran code calls in the runtime. A lowered slave's output and `stop` are passed on to gfortran's
+ * library, so a slave's text has the master's formats and buffers. */
 #ifndef SWEMU_ABI_FORTRAN_H
 #define SWEMU_ABI_FORTRAN_H
 
@@ -24,12 +24,22 @@ struct swemu_fortran_output;
 struct swemu_fortran_output *swemu_fortran_begin_output(int unit, const char *format, size_t bytes);
 void swemu_fortran_add_item(struct swemu_fortran_output *output, enum swemu_fortran_type type,
                             const void *item, size_t bytes);
+void swemu_fortran_add_items(struct swemu_fortran_output *output, enum swemu_fortran_type type,
+                             const char *first, size_t bytes, ptrdiff_t stride_bytes, ptrdiff_t count);
 void swemu_fortran_end_output(struct swemu_fortran_output *output);
 
 void swemu_fortran_flush(int unit);
 
 /* With neither a code nor a text it is a bare `stop` or `error stop`. */
 void swemu_fortran_stop(int code, const char *text, size_t bytes, bool is_error, bool is_quiet);
+
+/* A master's allocator. */
+void *swemu_fortran_malloc(size_t bytes);
+void *swemu_fortran_realloc(void *old, size_t bytes);
+void swemu_fortran_free(void *block);
+
+/* Tells check of a block from those, or with no bytes of its end. */
+void swemu_check_fortran_block(void *block, size_t bytes, const void *site);
 
 #pragma GCC visibility pop
 

@@ -19,7 +19,8 @@ add_cli_program(swemu bin ${swemu_sources})
 add_cli_program(bsub ${SWEMU_HOME}/bin bsub/bsub_main.c)
 add_cli_program(bkill ${SWEMU_HOME}/bin bsub/bkill_main.c)
 add_cli_program(rank ${SWEMU_HOME}/libexec bsub/rank_main.c)
-target_compile_definitions(swemu PRIVATE SWEMU_CLANG="${SWEMU_CLANG}" SWEMU_LLVM_MAJOR="${llvm_major}"
+target_compile_definitions(swemu PRIVATE SWEMU_CLANG="${SWEMU_CLANG}" SWEMU_FLANG="${SWEMU_FLANG}"
+    SWEMU_LLVM_MAJOR="${llvm_major}"
     SWEMU_LEAST_GLIB="${SWEMU_LEAST_GLIB}" SWEMU_LEAST_GFORTRAN="${SWEMU_LEAST_GFORTRAN}")
 
 foreach(tool check profile)

@@ -20,6 +20,11 @@ foreach(file ${llvm_libdir}/libclang.so ${llvm_includedir}/clang-c/Index.h ${llv
     endif()
 endforeach()
 set(SWEMU_CLANG ${llvm_bindir}/clang CACHE INTERNAL "The clang whose bitcode our LLVM reads")
+# It may be installed later. Before release 20 it had another name.
+if(llvm_version VERSION_LESS 20)
+    set(flang_suffix -new)
+endif()
+set(SWEMU_FLANG ${llvm_bindir}/flang${flang_suffix} CACHE INTERNAL "The flang whose IR our LLVM reads")
 set(SWEMU_LLVM_VERSION ${llvm_version} CACHE INTERNAL "The version of that LLVM")
 pkg_check_modules(LIBELF REQUIRED IMPORTED_TARGET libelf)
 
@@ -27,7 +32,7 @@ file(GLOB_RECURSE phases CONFIGURE_DEPENDS front/*.c ir/*.c analysis/*.c lower/*
 file(GLOB fortran CONFIGURE_DEPENDS fortran/*.c)
 add_library(compiler_phases STATIC diagnostic.c ${phases} ${fortran})
 target_include_directories(compiler_phases SYSTEM PUBLIC ${llvm_includedir})
-target_compile_definitions(compiler_phases PUBLIC SWEMU_CLANG="${SWEMU_CLANG}")
+target_compile_definitions(compiler_phases PUBLIC SWEMU_CLANG="${SWEMU_CLANG}" SWEMU_FLANG="${SWEMU_FLANG}")
 target_link_libraries(compiler_phases
     PRIVATE strict
     PUBLIC chips text PkgConfig::GLIB PkgConfig::LIBELF ${llvm_libdir}/libclang.so ${llvm_library} m)

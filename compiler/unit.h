@@ -21,6 +21,7 @@ enum language {
     LANGUAGE_C,
     LANGUAGE_CXX,
     LANGUAGE_ASSEMBLY,
+    LANGUAGE_FORTRAN,
 };
 
 struct unit {

@@ -94,6 +94,14 @@ void swemu_fortran_add_item(struct swemu_fortran_output *output, enum swemu_fort
     }
 }
 
+void swemu_fortran_add_items(struct swemu_fortran_output *output, enum swemu_fortran_type type,
+                             const char *first, size_t bytes, ptrdiff_t stride_bytes, ptrdiff_t count)
+{
+    for (ptrdiff_t i = 0; i < count; i++) {
+        swemu_fortran_add_item(output, type, first + i * stride_bytes, bytes);
+    }
+}
+
 static void write_item(struct statement *statement, struct item *item)
 {
     switch (item->type) {

@@ -21,8 +21,10 @@ void kernel(struct job *job)
     memset(sums, 0, sizeof sums);
     for (int step = 0; step < 8; step++) {
         reply = 0;
-        athread_get(PE_MODE, &a[row + step * SIDE], left, sizeof left, (void *)&reply, 0, GAP, sizeof left[0]);
-        athread_get(PE_MODE, &b[step * SIDE * WIDTH + column], right, sizeof right, (void *)&reply, 0, GAP, sizeof right[0]);
+        athread_get(PE_MODE, &a[row + step * SIDE], left, sizeof left, (void *)&reply, 0, GAP,
+                    sizeof left[0]);
+        athread_get(PE_MODE, &b[step * SIDE * WIDTH + column], right, sizeof right, (void *)&reply, 0, GAP,
+                    sizeof right[0]);
         while (reply != 2) {
         }
         for (int i = 0; i < SIDE; i++) {

@@ -19,7 +19,8 @@ void kernel(struct job *job)
     for (long tile = tiles * id / 64; tile < tiles * (id + 1) / 64; tile++) {
         long corner = tile / ACROSS * SIDE * WIDTH + tile % ACROSS * SIDE;
         reply = 0;
-        athread_get(PE_MODE, a + corner, in, sizeof in, (void *)&reply, 0, 8 * (WIDTH - SIDE - 2), sizeof in[0]);
+        athread_get(PE_MODE, a + corner, in, sizeof in, (void *)&reply, 0, 8 * (WIDTH - SIDE - 2),
+                    sizeof in[0]);
         while (reply != 1) {
         }
         for (int y = 1; y <= SIDE; y++) {
@@ -27,7 +28,8 @@ void kernel(struct job *job)
                 out[y - 1][x - 1] = in[y - 1][x] + in[y + 1][x] + in[y][x - 1] + in[y][x + 1] - 4 * in[y][x];
             }
         }
-        athread_put(PE_MODE, out, c + corner + WIDTH + 1, sizeof out, (void *)&reply, 8 * (WIDTH - SIDE), sizeof out[0]);
+        athread_put(PE_MODE, out, c + corner + WIDTH + 1, sizeof out, (void *)&reply, 8 * (WIDTH - SIDE),
+                    sizeof out[0]);
         while (reply != 2) {
         }
     }

@@ -111,8 +111,9 @@ void coverage_check_master(site_t spawn)
         return;
     }
     last = spawn;
-    struct finding *finding =
-        findings_site_is_checked(spawn) ? NULL : findings_open(KIND_UNCHECKED, spawn, THREAD_MASTER);
+    struct finding *finding = findings_site_is_checked(spawn) || place_is_fortran(findings_place(spawn))
+                                  ? NULL
+                                  : findings_open(KIND_UNCHECKED, spawn, THREAD_MASTER);
     if (!finding) {
         return;
     }

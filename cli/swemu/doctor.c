@@ -29,6 +29,8 @@ static const struct need {
     {"g++", "g++ --version", NULL, "g++", "C++ masters need it", true, NULL},
     {"gfortran", "gfortran -dumpfullversion -dumpversion", NULL, "gfortran", "compiles Fortran", true,
      SWEMU_LEAST_GFORTRAN},
+    {"flang", "'" SWEMU_FLANG "' --version", NULL, "flang-" SWEMU_LLVM_MAJOR,
+     "lets check and profile see inside Fortran kernels", true, NULL},
     {"cmocka", "gcc -print-file-name=libcmocka.so", "/libcmocka.so", "libcmocka-dev",
      "the kernel test of swemu new needs it", true, NULL},
     {"gdb", "gdb -nx -batch -ex 'python print(\"gdb\", gdb.VERSION, \"with Python\")'", "Python", "gdb",
@@ -46,7 +48,9 @@ static const char *const own_files[] = {"bin/sw5cc",
                                         "gdb/swemu.py",
                                         "bin/swgcc",
                                         "include/sw26010pro/crts.h",
-                                        "libathread_pro.a"};
+                                        "libathread_pro.a",
+                                        "fortran_sw26010.bc",
+                                        "fortran_sw26010pro.bc"};
 
 /* The first line that the probe prints, or NULL if the need is not met. */
 static char *probe(const struct need *need)

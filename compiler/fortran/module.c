@@ -128,6 +128,7 @@ static bool prepare(struct fortran_file *file, LLVMModuleRef module, GBytes *sup
     target_run_passes(NULL, module, "always-inline,function(dce),globaldce");
     IR_EACH_FUNCTION (function, module) {
         if (!LLVMIsDeclaration(function)) {
+            variables_fold_ranks(function);
             variables_apply_markers(function);
             expressions_short_circuit(function);
         }
@@ -138,7 +139,7 @@ static bool prepare(struct fortran_file *file, LLVMModuleRef module, GBytes *sup
             set_attributes(file->unit, function);
         }
     }
-    target_run_passes(NULL, module, "function(dce),globaldce");
+    target_run_passes(NULL, module, "function(sccp,dce),globaldce");
     char *message = NULL;
     if (LLVMVerifyModule(module, LLVMReturnStatusAction, &message)) {
         fortran_decline(file, (struct fortran_place){0}, "a bug in swemu made invalid code of it: %.*s",

@@ -1,6 +1,7 @@
 #include "compiler/fortran/variables.h"
 
 #include "compiler/fortran/file.h"
+#include "compiler/fortran/support/descriptor.h"
 #include "compiler/ir/marks.h"
 
 #include <string.h>
@@ -29,6 +30,44 @@ void variables_separate_descriptors(LLVMModuleRef module)
                 set_alias_type(instruction, "descriptor");
                 ir_mark(instruction, CLEARING_MARK);
             }
+        }
+    }
+}
+
+/* flang's type for a descriptor has seven members, and then the dimensions if there are any. Returns -1 for
+ * any other type. */
+static int rank_of(LLVMTypeRef type)
+{
+    enum {
+        HEAD_MEMBERS = 7,
+        ANY_RANK = 15,
+    };
+    if (LLVMGetTypeKind(type) != LLVMStructTypeKind || !LLVMIsLiteralStruct(type) ||
+        LLVMCountStructElementTypes(type) < HEAD_MEMBERS) {
+        return -1;
+    }
+    if (LLVMCountStructElementTypes(type) == HEAD_MEMBERS) {
+        return 0;
+    }
+    LLVMTypeRef next = LLVMStructGetTypeAtIndex(type, HEAD_MEMBERS);
+    return LLVMGetTypeKind(next) == LLVMArrayTypeKind && LLVMGetArrayLength(next) != ANY_RANK
+               ? (int)LLVMGetArrayLength(next)
+               : -1;
+}
+
+void variables_fold_ranks(LLVMValueRef function)
+{
+    LLVMContextRef context = ir_context_of(function);
+    IR_EACH_INSTRUCTION_OF (load, function) {
+        LLVMValueRef field = LLVMIsALoadInst(load) ? LLVMIsAGetElementPtrInst(ir_address_of(load)) : NULL;
+        bool reads_rank =
+            field && LLVMTypeOf(load) == LLVMInt8TypeInContext(context) &&
+            LLVMGetGEPSourceElementType(field) == LLVMTypeOf(load) &&
+            LLVMGetOperand(field, 1) == ir_int64(context, offsetof(struct flang_descriptor, rank)) &&
+            LLVMIsAAllocaInst(LLVMGetOperand(field, 0));
+        int rank = reads_rank ? rank_of(LLVMGetAllocatedType(LLVMGetOperand(field, 0))) : -1;
+        if (rank >= 0) {
+            LLVMReplaceAllUsesWith(load, LLVMConstInt(LLVMTypeOf(load), rank, false));
         }
     }
 }
@@ -80,9 +119,6 @@ void variables_apply_markers(LLVMValueRef function)
         move_to_entry(builder, alloca);
         if (!g_hash_table_contains(declared, alloca)) {
             ir_mark(alloca, TEMPORARY_MARK);
-        }
-        if (ir_is_marked(alloca, TEMPORARY_MARK) && !ir_is_fixed_local(alloca)) {
-            ir_mark(alloca, "swemu.frame");
         }
         /* flang counts one object in 64 bits, which lowering would take for an array. */
         if (LLVMGetOperand(alloca, 0) == ir_int64(ir_context_of(alloca), 1)) {

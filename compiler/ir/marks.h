@@ -3,7 +3,8 @@
 #ifndef SWEMU_COMPILER_IR_MARKS_H
 #define SWEMU_COMPILER_IR_MARKS_H
 
-/* On a store that starts a local at zero, and is not the program's own. */
+/* On an access that is not the program's own: a store that starts a local at zero, or a load from a Fortran
+ * array's descriptor. */
 #define CLEARING_MARK "swemu.clearing"
 
 /* On a load that the source does not make volatile, and that lowering did because a loop waits on it. */

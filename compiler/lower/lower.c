@@ -251,7 +251,8 @@ static bool prepare(struct lowering *lowering)
     target_run_passes(NULL, module, "function(mem2reg)");
     calls_prepare(unit, module);
     if (unit->side == SIDE_SLAVE && !inlines_early(unit)) {
-        pointer_casts_hide(module, unit->language != LANGUAGE_ASSEMBLY);
+        /* Fortran's loc() gives a host address, since a file that is not lowered may follow it. */
+        pointer_casts_hide(module, unit->language != LANGUAGE_ASSEMBLY && unit->language != LANGUAGE_FORTRAN);
     }
     if (unit->side == SIDE_SLAVE) {
         escape_marks_find_escapes(module, lowering->locals);

@@ -6,6 +6,8 @@
 #include "compiler/ir/marks.h"
 #include "compiler/lower/sides.h"
 
+#include <string.h>
+
 static LLVMValueRef poll_helper(LLVMModuleRef module)
 {
     LLVMValueRef helper = LLVMGetNamedFunction(module, POLL_HELPER);
@@ -238,11 +240,17 @@ static void insert_plans(LLVMBuilderRef builder, LLVMValueRef function, const GP
     }
 }
 
-static void make_bare_loads_volatile(LLVMValueRef function)
+/* In Fortran that is no mistake of the program's: its reply words are plain integers. */
+static void make_bare_loads_volatile(const struct unit *unit, LLVMValueRef function)
 {
     IR_EACH_INSTRUCTION_OF (instruction, function) {
         if (LLVMIsALoadInst(instruction) && ir_is_marked(instruction, BARE_WAIT_MARK)) {
             LLVMSetVolatile(instruction, true);
+            if (unit->language == LANGUAGE_FORTRAN) {
+                unsigned kind =
+                    LLVMGetMDKindIDInContext(ir_context_of(function), BARE_WAIT_MARK, strlen(BARE_WAIT_MARK));
+                LLVMSetMetadata(instruction, kind, NULL);
+            }
         }
     }
 }
@@ -267,7 +275,7 @@ void wait_points_insert(const struct unit *unit, LLVMModuleRef module)
             g_clear_pointer(&plans[i].wait.state, g_ptr_array_unref);
         }
         g_free(plans);
-        make_bare_loads_volatile(function);
+        make_bare_loads_volatile(unit, function);
     }
     sides_keep_apart(unit, module);
 }

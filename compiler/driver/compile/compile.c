@@ -309,7 +309,9 @@ GBytes *compile_source(const struct request *request, const struct input *input,
             {
                 .path = input->text,
                 .side = side,
-                .language = is_assembly ? LANGUAGE_ASSEMBLY : c_language,
+                .language = is_assembly                    ? LANGUAGE_ASSEMBLY
+                            : input->kind == INPUT_FORTRAN ? LANGUAGE_FORTRAN
+                                                           : c_language,
                 .optimisation = request->optimisation,
                 .cpu = request->target.cpu,
             },

@@ -75,13 +75,11 @@ static const struct {
      "both sizeof or transfer, and a type with a pointer or allocatable component"},
 };
 
-/* Before release 20 the command had another name. The caller frees it. */
+/* The caller frees it. */
 static char *flang_path(void)
 {
-    g_autofree char *folder = g_path_get_dirname(SWEMU_CLANG);
     const char *chosen = g_getenv("SWEMU_FLANG");
-    return chosen ? g_canonicalize_filename(chosen, NULL)
-                  : g_build_filename(folder, LLVM_VERSION_MAJOR < 20 ? "flang-new" : "flang", NULL);
+    return g_canonicalize_filename(chosen ? chosen : SWEMU_FLANG, NULL);
 }
 
 bool flang_is_installed(struct fortran_file *file)

@@ -241,14 +241,23 @@ static void save_modules(const struct compilation *compilation)
     fortran_source_clear(&compiled);
 }
 
+/* Through these, check learns the bounds of allocatable arrays. */
+static void add_master_edit(const struct object_symbol *symbol, void *edits)
+{
+    static const char *const allocator[] = {"malloc", "realloc", "free", NULL};
+    if (symbol->state == SYMBOL_UNDEFINED && g_strv_contains(allocator, symbol->name)) {
+        words_add_printf(edits, "--redefine-sym=%s=swemu_fortran_%s", symbol->name, symbol->name);
+    }
+}
+
 static GBytes *finish_with_gfortran(const struct compilation *compilation)
 {
     const struct source *source = compilation->source;
     g_autoptr(GPtrArray) edits = words_new();
-    if (source->unit.side == SIDE_SLAVE) {
-        object_read(compilation->object,
-                    &(struct object_reader){.symbol = add_edit, .wants_uses = true, .context = edits});
-    }
+    bool is_slave = source->unit.side == SIDE_SLAVE;
+    object_read(compilation->object, &(struct object_reader){.symbol = is_slave ? add_edit : add_master_edit,
+                                                             .wants_uses = is_slave,
+                                                             .context = edits});
     return gnu_finish(source, compilation->object, edits);
 }
 

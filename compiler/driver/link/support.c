@@ -176,7 +176,9 @@ static void add_stubs(const struct link_symbols *symbols, const GPtrArray *wrapp
     }
 }
 
-/* gfortran leaves a threadprivate block as a common symbol, which this definition in LDM overrides. */
+/* gfortran leaves a threadprivate block as a common symbol, which this definition in LDM overrides. The
+ * symbol is an alias, since lowering would make the variable itself weak, and a common symbol beats a weak
+ * one. */
 static bool add_ldm_commons(const struct request *request, const struct link_symbols *symbols,
                             GPtrArray *command)
 {
@@ -186,8 +188,13 @@ static bool add_ldm_commons(const struct request *request, const struct link_sym
         if (name->state == SYMBOL_COMMON && name->is_per_thread && g_str_has_prefix(name->text, "local_")) {
             g_autofree char *owner = g_strescape(name->definer, NULL);
             g_string_append_printf(text, "#line 1 \"%s\"\n", owner);
-            g_string_append_printf(text, "__thread_local char %s[%zu] __attribute__((aligned(32)));\n",
-                                   name->text, name->bytes);
+            g_autofree char *block =
+                g_strndup(name->text, strlen(name->text) - g_str_has_suffix(name->text, "_"));
+            g_string_append_printf(
+                text,
+                "static __thread_local char %1$s[%2$zu] __attribute__((aligned(32))); "
+                "extern char symbol_%1$s[%2$zu] __asm__(\"%3$s\") __attribute__((alias(\"%1$s\")));\n",
+                block, name->bytes, name->text);
         }
     }
     return !text->len || generated_compile(request, INPUT_C, SIDE_SLAVE, text->str, command);

@@ -56,15 +56,12 @@ bool RUNTIME(ioOutputAscii)(output_t *output, const char *text, size_t bytes)
     return true;
 }
 
-/* The copy lets check see the read. */
 bool RUNTIME(ioOutputDescriptor)(output_t *output, const array_t *array)
 {
-    char copy[array->element_bytes + 1];
-    struct row row;
-    EACH_ELEMENT(array, row, r, i)
-    {
-        __builtin_memcpy(copy, element_of(row, i), array->element_bytes);
-        swemu_fortran_add_item(output, gfortran_type(array->type), copy, array->element_bytes);
+    for (ptrdiff_t r = 0; r < row_count(array); r++) {
+        struct row row = row_of(array, r);
+        swemu_fortran_add_items(output, gfortran_type(array->type), row.start, array->element_bytes,
+                                row.stride_bytes, row_length(array));
     }
     return true;
 }

@@ -130,8 +130,8 @@ static bool needs_host_addresses(LLVMValueRef call)
     const char *name = ir_callee_name(call);
     return LLVMIsAInlineAsm(LLVMGetCalledValue(call)) || g_str_has_prefix(name, "llvm.") ||
            (ir_callee(call) && LLVMIsDeclaration(ir_callee(call)) &&
-            (runtime_call_named(name) || g_str_has_suffix(name, "_") || dlsym(library, name) ||
-             cxx_library_has(name)));
+            (runtime_call_named(name) || g_str_has_suffix(name, "_") || strstr(name, "_MOD_") ||
+             dlsym(library, name) || cxx_library_has(name)));
 }
 
 /* Whether printf or one of its family prints this argument as a number, by a format that is a constant. */

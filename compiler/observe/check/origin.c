@@ -91,7 +91,8 @@ struct base_pointer origin_of(struct observer *observer, LLVMValueRef root)
     if (declaration) {
         return origin_of_local(observer, root, declaration);
     }
-    emit_position(observer, LLVMIsAInstruction(root) ? root : observer->shadow, true);
+    emit_position(observer, LLVMIsAInstruction(root) && !ir_is_fixed_local(root) ? root : observer->shadow,
+                  true);
     LLVMValueRef address = emit_integer(observer, root);
     origin.pattern = emit_pattern(observer, address);
     if (!is_computed_integer(root)) {

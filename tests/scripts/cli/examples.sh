@@ -2,7 +2,7 @@
 # Every example builds and agrees with its serial result, plainly and under the checker.
 . "$SWEMU_TESTS/harness/lib.sh"
 
-for example in first pro cpp allshare allshare-rank0; do
+for example in first pro cpp fortran allshare allshare-rank0; do
     cp -R "$SWEMU_SOURCE/examples/$example" .
     run swemu run make -C $example clean run
     expect_status 0

@@ -20,7 +20,9 @@ subroutine correct
   call start(id, reply)
   call athread_syn(2, 65535)
   if (id == 0) call athread_get(1, heap, shared, 32, reply, 255, 0, 0)
-  call wait_for(reply, 1)
+  if (id == 0) call wait_for(reply, 1)
+  call athread_syn(2, 65535)
+  reply = 1
   call athread_get(0, field(1, id), tile, 1024, reply, 0, 0, 0)
   call athread_wait(reply, 2)
   tile = tile * shared(4)
