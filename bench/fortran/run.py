@@ -14,7 +14,8 @@ REPEATS = 5
 
 
 def build(shop: Workshop, compiler: str, source: str) -> Path:
-    master, slave, program = (shop.folder / f"twin-{name}" for name in ("master.o", "slave.o", source + ".out"))
+    program = shop.folder / f"twin-{source}.out"
+    master, slave = program.with_suffix(".master.o"), program.with_suffix(".slave.o")
     output_of("sw5cc", "-host", "-std=gnu11", "-c", BENCH / "master.c", "-o", master)
     messages = subprocess.run([compiler, "-slave", "-c", BENCH / "fortran" / source, "-o", slave],
                               capture_output=True, text=True, check=False).stderr
