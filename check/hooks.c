@@ -52,7 +52,7 @@ static void access_shared(struct checked_core *self, struct checked_access *acce
         }
         if (access->flags & SWEMU_ACCESS_ATOMIC) {
             race_note_atomic(&self->thread, access->address);
-            master_catch_up(self->transfers.master);
+            master_catch_up_on(access->address, access->bytes);
             race_update(self->thread.history, &self->thread.clock, access);
             return;
         }
@@ -138,7 +138,7 @@ __attribute__((noinline)) static void access_any(struct checked_access access)
     if (takes_flag) {
         self->flag = NULL;
     }
-    if (++self->hooks % HOOKS_BETWEEN_YIELDS == 0 || access.flags & SWEMU_ACCESS_ATOMIC || takes_flag) {
+    if (++self->hooks % HOOKS_BETWEEN_YIELDS == 0 || (access.flags & SWEMU_ACCESS_ATOMIC && race_yields_at(&self->thread, access.site)) || takes_flag) {
         core_yield();
     }
     detour = 0;
@@ -150,7 +150,7 @@ __attribute__((noinline)) static void access_any(struct checked_access access)
         if (access.writes && access.bytes <= this_chip->ldm_bytes) {
             marks_set_written(access.address, access.bytes, true);
         }
-        return;
+        peers_reach(access.address, access.bytes);
     }
     if (!ldm && !main_memory_is_safe(access.address, access.bytes, access.site) &&
         !main_memory_check(&access)) {
@@ -319,7 +319,7 @@ static void poll_ldm(struct checked_core *self, struct checked_access *access, i
             report_bare_wait(access);
         }
     } else {
-        master_catch_up(self->transfers.master);
+        master_catch_up_on(access->address, access->bytes);
         if (waits && this_chip->features & CHIP_HAS_RMA) {
             peers_see_flag(transfers, access->address);
         }
@@ -361,8 +361,8 @@ void swemu_check_poll(const char *address, const char *base, size_t bytes, unsig
     } else if (peers_own(address)) {
         peers_see_flag(&self->transfers, address);
     } else {
-        master_catch_up(self->transfers.master);
-        history_acquire(self->thread.history, &self->thread.clock, address);
+        master_catch_up_on(address, bytes);
+        race_poll(&self->thread, &access);
         self->flag = flags & SWEMU_ACCESS_WAIT ? address : self->flag;
     }
     if (++self->hooks % HOOKS_BETWEEN_YIELDS == 0) {
@@ -425,7 +425,7 @@ void swemu_check_allocated(const char *block, size_t bytes)
     if (this_core) {
         history_forget(checked_core(this_core)->thread.history, block, bytes);
     } else {
-        log_master((struct master_entry){block, bytes, NULL, MASTER_ALLOCATES, 0});
+        master_allocated(this_group ? &checked_group(this_group)->log : NULL, block, bytes);
     }
 }
 

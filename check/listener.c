@@ -1,9 +1,11 @@
-/* The checker's listener: it sets up each part's state, and passes the engine's events on to the parts.
- * Spawns, joins, barriers and signals only order threads, and are handled here. */
+/* The checker's listener: it sets up each part's state, and passes the engine's events on to the parts. */
 #include "check/base/cause.h"
 #include "check/base/coverage.h"
 #include "check/base/findings.h"
 #include "check/base/storage.h"
+#include "check/race/cache.h"
+#include "check/race/order.h"
+#include "check/race/report.h"
 #include "check/state.h"
 #include "check/transfer/arrival.h"
 #include "check/transfer/completion.h"
@@ -60,6 +62,9 @@ static void start(void)
     owner = getpid();
     marks_start();
     findings_start();
+    race_history.conflict = on_conflict;
+    history_start(&race_history);
+    cache_start();
     atexit(let_kernel_run);
 }
 
@@ -80,8 +85,8 @@ static void finish(void)
         }
         for (int i = 0; checked && i < CHIP_CORES; i++) {
             if (!faulted && !checked->state.running) {
-                message_check_unread(&checked->inboxes[SWEMU_ROW][i], SWEMU_ROW, i);
-                message_check_unread(&checked->inboxes[SWEMU_COLUMN][i], SWEMU_COLUMN, i);
+                message_check_unread(&checked->inboxes[SWEMU_ROW][i], SWEMU_ROW, checked->state.group->cores[i]);
+                message_check_unread(&checked->inboxes[SWEMU_COLUMN][i], SWEMU_COLUMN, checked->state.group->cores[i]);
             }
             if (faulted ? overflowed : !checked->state.running) {
                 objects_check_leaks(&checked->cores[i].objects);
@@ -92,6 +97,9 @@ static void finish(void)
             overread_finish(checked->transfers[i]);
         }
     }
+    if (!faulted) {
+        race_report_volatiles();
+    }
     causes_finish();
     findings_finish();
 }
@@ -99,15 +107,15 @@ static void finish(void)
 static void group_created(struct group *group)
 {
     struct checked_group *checked = storage_reserve(sizeof *checked);
-    struct group_state *state = checked->log.state = &checked->state;
+    struct group_state *state = race_groups[group->number] = &checked->state;
     state->group = group;
-    state->history.conflict = on_conflict;
-    history_start(&state->history);
-    clock_start(&state->master, THREAD_MASTER);
+    state->leader = state;
+    master_log_start(&checked->log, state);
+    clock_start(&state->master, thread_in(group, THREAD_MASTER));
     for (int i = 0; i < CHIP_CORES; i++) {
         struct checked_core *self = group->cores[i]->listener_data = &checked->cores[i];
-        self->thread.history = &state->history;
-        clock_start(&self->thread.clock, i);
+        self->thread.history = &race_history;
+        clock_start(&self->thread.clock, thread_in(group, i));
         self->objects.core = group->cores[i];
         self->transfers = (struct transfer_state){.core = group->cores[i],
                                                   .thread = &self->thread,
@@ -127,33 +135,11 @@ static struct transfer_state *transfers_of(const struct core *core)
     return &checked_core(core)->transfers;
 }
 
-/* Idle cores have acquired nothing that the master has not, so a barrier with the master orders no more than
- * a spawn or a join does. */
-static void synchronise(struct checked_group *checked, uint64_t cores, bool with_master)
-{
-    struct thread_clock *clocks[THREADS];
-    int count = 0;
-    if (with_master) {
-        master_catch_up(&checked->log);
-        clocks[count++] = &checked->state.master;
-    }
-    while (cores) {
-        clocks[count++] = checked->state.clocks[cores_take(&cores)];
-    }
-    if (count) {
-        clock_barrier(clocks, count);
-    }
-}
-
 static void spawn(struct group *group, uint64_t cores, void *kernel, bool resident, site_t site)
 {
     (void)resident;
     struct checked_group *checked = checked_group(group);
-    synchronise(checked, cores, true);
-    checked->state.running |= cores;
-    checked->state.spawns++;
-    checked->state.spawn_site = site;
-    checked->log.has_waited = false;
+    order_spawn(&checked->log, cores, site);
     coverage_check_master(site);
     bool unchecked = coverage_check(kernel, site, THREAD_MASTER) != COVERAGE_CHECKED;
     while (cores) {
@@ -161,24 +147,20 @@ static void spawn(struct group *group, uint64_t cores, void *kernel, bool reside
         coverage_set_unchecked(core, unchecked);
         checked_core(core)->thread.lock = NULL;
     }
-    master_watch(&checked->state);
 }
 
 static void join(struct group *group, uint64_t cores, site_t site)
 {
     (void)site;
     struct checked_group *checked = checked_group(group);
-    synchronise(checked, cores, true);
-    checked->state.running &= ~cores;
+    order_join(&checked->log, cores);
     if (!checked->state.running) {
-        history_clear(&checked->state.history);
         for (int i = 0; i < CHIP_CORES; i++) {
             remote_clear(checked->transfers[i]);
             arrival_forget(checked->transfers[i], group->cores[i]->slot, slots.stride_bytes);
             overread_finish(checked->transfers[i]);
         }
     }
-    master_watch(&checked->state);
 }
 
 static void kernel_begin(struct core *core)
@@ -252,11 +234,6 @@ static void barrier_arrived(struct core *core, site_t site)
     completion_before_release(transfers_of(core), true);
 }
 
-static void barrier_met(struct group *group, uint64_t cores)
-{
-    synchronise(checked_group(group), cores, false);
-}
-
 static void on_put(struct core *core, enum swemu_direction direction, uint64_t receivers, site_t site)
 {
     completion_before_release(transfers_of(core), false);
@@ -274,22 +251,26 @@ static void on_get(struct core *core, enum swemu_direction direction, site_t sit
 static void atomic(struct core *core, volatile void *word, int bytes, site_t site)
 {
     struct checked_group *checked = checked_group(core ? core->group : this_group);
-    if (!checked || !checked->state.running) {
+    if (!checked || !race_is_running()) {
         return;
     }
     struct thread_clock *clock = core ? &checked_core(core)->thread.clock : &checked->state.master;
     if (core) {
-        core_yield(); /* or one core would take every task of a pool, and no race between tasks would show */
+        if (race_yields_at(&checked_core(core)->thread, site)) {
+            core_yield();
+        }
         completion_before_release(transfers_of(core), false);
         race_note_atomic(&checked_core(core)->thread, word);
+    } else {
+        master_catch_up(&checked->log);
     }
-    master_catch_up(&checked->log);
+    master_catch_up_on((const char *)word, bytes);
     struct checked_access access = {.address = (const char *)word,
                                     .bytes = bytes,
                                     .flags = SWEMU_ACCESS_ATOMIC,
                                     .writes = true,
                                     .site = site};
-    race_update(&checked->state.history, clock, &access);
+    race_update(&race_history, clock, &access);
 }
 
 static void signal_sent(struct core *core, site_t site)
@@ -300,16 +281,13 @@ static void signal_sent(struct core *core, site_t site)
 
 static void signal_handled(struct core *sender, bool finished)
 {
-    struct checked_group *checked = checked_group(sender->group);
-    master_catch_up(&checked->log);
-    struct thread_clock *master = &checked->state.master;
-    struct thread_clock *slave = &checked_core(sender)->thread.clock;
-    clock_order(finished ? master : slave, finished ? slave : master);
+    order_signal(&checked_group(sender->group)->log, sender, finished);
 }
 
 static const struct listener checker = {
     .mode = "check",
     .body = SWEMU_BODY_CHECKED,
+    .exact_messages = EXACT_MESSAGES,
     .start = start,
     .finish = finish,
     .fault = fault,
@@ -328,7 +306,10 @@ static const struct listener checker = {
     .transfer_fence = on_fence,
     .waited = waited,
     .barrier_arrived = barrier_arrived,
-    .barrier_met = barrier_met,
+    .barrier_met = order_barrier,
+    .groups_met = order_groups,
+    .cache_flushed = cache_flushed,
+    .memory_uncached = cache_set_uncached,
     .message_put = on_put,
     .message_got = on_get,
     .atomic = atomic,

@@ -31,6 +31,9 @@ enum wait_point {
 struct listener {
     const char *mode; /* the value of SWEMU_MODE that selects it */
     enum swemu_body body;
+    /* After a core has put this many register messages in a kernel, over all its spawns, they travel in batches as
+     * in a plain run, and `message_put` and `message_got` come once for a batch. 0 means never. */
+    unsigned exact_messages;
 
     void (*start)(void);  /* before main */
     void (*finish)(void); /* once: at exit, or after a fault */
@@ -74,6 +77,7 @@ struct listener {
     /* A full barrier is one arrival, a meeting of each row, a meeting of each column, and one departure. */
     void (*barrier_arrived)(struct core *core, site_t site);
     void (*barrier_met)(struct group *group, uint64_t cores);
+    void (*groups_met)(uint64_t groups, uint64_t cores); /* each of them has a barrier_met too */
     void (*barrier_left)(struct core *core, site_t site);
 
     /* A core gets the messages of one direction in the order in which they were put. */
@@ -84,6 +88,10 @@ struct listener {
     /* Before the operation; `core` is NULL on the master. May yield on a core. */
     void (*atomic)(struct core *core, volatile void *word, int bytes, site_t site);
     void (*signal_sent)(struct core *core, site_t site);
+
+    void (*cache_flushed)(struct core *core);
+    /* Memory begins or ceases to bypass the data caches. With 0 bytes it is the whole object at the address. */
+    void (*memory_uncached)(const void *address, size_t bytes, bool is_uncached);
 };
 
 /* Call it from a constructor of this priority: the engine's own, which starts the listener, comes next. */

@@ -123,9 +123,20 @@ static void start_engine(void)
     watchdog_start();
 }
 
+/* The checker would take two threads' kernels on one group to be ordered, so it gets a new group while there is
+ * one, whether or not the other thread has ended yet. */
+static int first_to_try(void)
+{
+    int number = 0;
+    while (listener && listener->body == SWEMU_BODY_CHECKED && number < this_chip->groups && group_numbered(number)) {
+        number++;
+    }
+    return number % this_chip->groups;
+}
+
 static struct group_scheduler *find_free_group(void)
 {
-    for (int number = 0; number < this_chip->groups; number++) {
+    for (int number = first_to_try(); number < this_chip->groups; number++) {
         struct group_scheduler *scheduler = &schedulers[number];
         if (!group_numbered(number)) {
             create(number, scheduler);

@@ -1,23 +1,42 @@
-/* Vector clocks, which track the happens-before order between a group's cores and its master. An epoch is
+/* Vector clocks, which track the happens-before order between all the cores and masters of a process. An epoch is
  * one value of a thread's own counter. The counter advances lazily, at the first recorded access after a
  * synchronisation, so a loop that only passes messages soon stops changing and copying clocks. */
 #ifndef SWEMU_CHECK_RACE_CLOCK_H
 #define SWEMU_CHECK_RACE_CLOCK_H
 
 #include "check/base/access.h"
+#include "engine/group_table.h"
 
 enum {
-    THREADS_PADDED = (THREADS + 3) / 4 * 4,
+    PROCESS_THREADS = CHIP_MOST_GROUPS * THREADS,
     EPOCH_NEVER = INT32_MAX,
 };
+
+/* Threads are numbered group by group. `number` is a core's, or THREAD_MASTER. */
+static inline int thread_in(const struct group *group, int number)
+{
+    return group->number * THREADS + number;
+}
+
+static inline bool thread_is_master(int thread)
+{
+    return thread % THREADS == THREAD_MASTER;
+}
+
+/* NULL for a master. */
+static inline struct core *thread_core(int thread)
+{
+    return thread_is_master(thread) ? NULL : group_numbered(thread / THREADS)->cores[thread % THREADS];
+}
 
 /* A vector clock: for each thread, the last epoch that happens before this point. It is reference-counted,
  * and immutable once shared. */
 struct vector_clock {
-    int32_t epochs[THREADS_PADDED];
+    int32_t *epochs; /* vector_clock_width of them */
     uint64_t serial; /* differs whenever the contents do */
     size_t references;
     struct vector_clock *next_free;
+    struct vector_clock *made_before;
 };
 
 /* A point in one thread's run. The thread's own epoch is kept outside the vector, so that threads can
@@ -31,10 +50,12 @@ struct timestamp {
 struct thread_clock {
     struct timestamp now;
     bool epoch_ended;              /* the next access begins an epoch */
-    uint64_t serial_seen[THREADS]; /* of the vector last acquired from each thread */
+    uint8_t quiet_releases; /* how many more stores to flags need not end the epoch: see race_yields_at */
+    uint64_t serial_seen[PROCESS_THREADS]; /* of the vector last acquired from each thread */
 };
 
 extern size_t vector_clock_count;
+extern int vector_clock_width; /* it grows with the groups, so that a process with one pays for one */
 
 uint64_t clock_new_serial(void);
 void vector_clock_free(struct vector_clock *vector);
@@ -91,5 +112,8 @@ void clock_order(struct thread_clock *first, struct thread_clock *then);
 
 /* Everything that any of the threads has done happens before all that they will do. */
 void clock_barrier(struct thread_clock *const *clocks, int count);
+
+/* A vector after everything that any thread has done. The caller must unref it. */
+struct vector_clock *clock_of_all(void);
 
 #endif

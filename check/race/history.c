@@ -1,16 +1,16 @@
 #include "check/race/history.h"
 
 #include "abi/hooks.h"
+#include "check/base/gaps.h"
 #include "check/base/storage.h"
 
 #include <string.h>
 
-/* Sizes are in states. A vector clock takes the memory of about 8 of them. */
+/* Sizes are in states. */
 enum {
-    VECTOR_CLOCK_WEIGHT = 8,
+    EPOCHS_IN_A_STATE = 8, /* about as many take its memory */
     COLLECT_AT_LEAST = 1 << 18,
-    LOSSY_ABOVE = 1 << 21,
-    MOST_READS = 2 * THREADS,
+    MOST_STATES = 1 << 21,
     LOSSY_READS = 2,
 };
 
@@ -25,6 +25,8 @@ struct recording {
 void history_start(struct access_history *history)
 {
     shadow_start(&history->shadow);
+    shadow_start(&history->flags);
+    history->most_states = MOST_STATES;
     history->states = storage_grow(NULL, &history->state_capacity, 0, sizeof *history->states);
     history->states[0] = (struct shadow_state){0};
     history_clear(history);
@@ -40,7 +42,9 @@ void history_clear(struct access_history *history)
     history->live_count = 0;
     history->first_free = 0;
     history->collect_at = COLLECT_AT_LEAST;
-    history->is_lossy = false;
+    history->is_lossy = history->has_restarted = false;
+    vector_clock_unref(history->horizon);
+    history->horizon = NULL;
 }
 
 static uint32_t add_state(struct access_history *history, struct shadow_state state)
@@ -73,12 +77,17 @@ static void mark(void *context, uint32_t id)
     }
 }
 
-static size_t weight_of(const struct access_history *history)
+static size_t weight_of_vectors(void)
 {
-    return history->live_count + VECTOR_CLOCK_WEIGHT * vector_clock_count;
+    return vector_clock_count * (size_t)vector_clock_width / EPOCHS_IN_A_STATE;
 }
 
-static void collect(struct access_history *history)
+static size_t weight_of(const struct access_history *history)
+{
+    return history->live_count + weight_of_vectors();
+}
+
+static void mark_and_sweep(struct access_history *history)
 {
     shadow_visit(&history->shadow, mark, history->states);
     for (uint32_t id = 1; id < history->state_count; id++) {
@@ -92,12 +101,43 @@ static void collect(struct access_history *history)
         state->flags &= ~ACCESS_MARKED;
     }
     memset(history->transitions, 0, sizeof history->transitions);
+}
 
-    /* The next collection comes late enough to pay for its walk over the shadow map. */
+/* A write keeps its vector only in case it is polled, which few are. */
+static void drop_vectors(struct access_history *history)
+{
+    vector_clock_unref(history->horizon);
+    history->horizon = clock_of_all();
+    for (uint32_t id = 1; id < history->state_count; id++) {
+        struct shadow_state *state = &history->states[id];
+        if (!(state->flags & ACCESS_PINNED)) {
+            vector_clock_unref(state->vector);
+            state->vector = NULL;
+        }
+    }
+}
+
+static void collect(struct access_history *history)
+{
+    mark_and_sweep(history);
+    bool is_full = history->live_count > history->most_states;
+    history->is_lossy |= history->live_count > history->most_states / 2;
+    if (history->is_lossy) {
+        gaps_note(GAP_HISTORY_FULL);
+    }
+    if (is_full || weight_of_vectors() > history->most_states / 4) {
+        drop_vectors(history);
+    }
+    if (is_full) {
+        history->has_restarted = true;
+        shadow_clear(&history->shadow);
+        mark_and_sweep(history);
+    }
+
+    /* The next collection comes late enough to pay for its walk over the states and the shadow map. */
     size_t weight = weight_of(history);
     history->collect_at =
-        2 * weight + COLLECT_AT_LEAST + history->shadow.used_count + history->shadow.words.count;
-    history->is_lossy |= weight > LOSSY_ABOVE;
+        weight + weight / 4 + COLLECT_AT_LEAST + history->shadow.used_count + history->shadow.words.count;
 }
 
 static bool happens_before(const struct shadow_state *state, const struct shared_access *access)
@@ -141,8 +181,8 @@ static uint32_t add_read(struct access_history *history, struct shadow_state rea
 /* Copies a list of reads, keeping only each thread's last one. */
 static uint32_t shorten(struct access_history *history, uint32_t reads)
 {
-    bool seen[THREADS] = {false};
-    uint32_t kept[THREADS];
+    bool seen[PROCESS_THREADS] = {false};
+    uint32_t kept[PROCESS_THREADS];
     int count = 0;
     for (; reads; reads = history->states[reads].earlier) {
         if (!seen[history->states[reads].thread]) {
@@ -157,6 +197,49 @@ static uint32_t shorten(struct access_history *history, uint32_t reads)
     return reads;
 }
 
+/* Whether the access may have left its bytes in a data cache that has not been flushed since. */
+static bool is_in_cache(const struct access_history *history, const struct shadow_state *state)
+{
+    return !(state->flags & (ACCESS_DMA | ACCESS_ATOMIC)) && !thread_is_master(state->thread) &&
+           state->epoch > history->flushed[state->thread];
+}
+
+void history_check_caches(const struct access_history *history, const struct shared_access *read,
+                          const struct shadow_state *write, const char *address)
+{
+    int reader = read->timestamp.thread;
+    bool is_load = !(read->flags & (ACCESS_DMA | ACCESS_ATOMIC)) && !thread_is_master(reader);
+    if (is_in_cache(history, write) && (write->thread != reader || read->flags & ACCESS_DMA)) {
+        history->stale(read, write, address, true);
+    } else if (is_load && write->holders & core_bit(reader % THREADS) && write->vector &&
+               reader / THREADS == write->thread / THREADS &&
+               history->flushed[reader] <
+                   (write->thread == reader ? write->began : write->vector->epochs[reader])) {
+        history->stale(read, write, address, false);
+    }
+}
+
+void history_flush(struct access_history *history, struct thread_clock *clock)
+{
+    history->flushed[clock->now.thread] = clock->now.epoch;
+    clock->epoch_ended = true;
+}
+
+static uint64_t holders_among(const struct access_history *history, uint32_t reads,
+                              const struct shared_access *write)
+{
+    int writer = write->timestamp.thread;
+    uint64_t holders = 0;
+    for (; reads; reads = history->states[reads].earlier) {
+        const struct shadow_state *read = &history->states[reads];
+        if (is_in_cache(history, read) && read->thread / THREADS == writer / THREADS &&
+            (read->thread != writer || write->flags & ACCESS_DMA) && happens_before(read, write)) {
+            holders |= core_bit(read->thread % THREADS);
+        }
+    }
+    return holders;
+}
+
 static uint32_t after_read(struct access_history *history, const struct shared_access *access, uint32_t from,
                            const char *address)
 {
@@ -164,6 +247,8 @@ static uint32_t after_read(struct access_history *history, const struct shared_a
     uint32_t write = states[from].write;
     if (conflicts(&states[write], access) && !(states[write].flags & ACCESS_REPEATS)) {
         history->conflict(history, access, &states[write], address, false);
+    } else if (history->stale && write && happens_before(&states[write], access)) {
+        history_check_caches(history, access, &states[write], address);
     }
     if (states[from].thread == access->timestamp.thread && states[from].epoch == access->timestamp.epoch) {
         return from;
@@ -173,7 +258,7 @@ static uint32_t after_read(struct access_history *history, const struct shared_a
                        (history->is_lossy && states[earlier].reads >= LOSSY_READS))) {
         earlier = states[earlier].earlier;
     }
-    if (states[earlier].reads >= MOST_READS) {
+    if (states[earlier].reads >= 2 * vector_clock_width) {
         earlier = shorten(history, earlier);
     }
     return add_read(history, state_of(access), earlier, write);
@@ -293,7 +378,10 @@ static uint32_t next_state(void *context, uint32_t from, const char *address, si
             history->conflict(history, access, &states[read], address, false);
         }
     }
-    return cache_transition(recording, transition, from, write_state(recording, 0));
+    uint64_t holders = history->stale && from != write ? holders_among(history, from, access) : 0;
+    uint32_t to = holders && !access->put ? add_state(history, state_of(access)) : write_state(recording, 0);
+    history->states[to].holders |= holders;
+    return cache_transition(recording, transition, from, to);
 }
 
 void history_record(struct access_history *history, const struct shared_access *access, const char *address,
@@ -308,15 +396,9 @@ void history_record(struct access_history *history, const struct shared_access *
     shadow_update(&history->shadow, address, bytes, next_state, &recording);
 }
 
-static uint32_t to_empty_state(void *context, uint32_t from, const char *address, size_t bytes)
-{
-    (void)context, (void)from, (void)address, (void)bytes;
-    return 0;
-}
-
 void history_forget(struct access_history *history, const char *address, size_t bytes)
 {
-    shadow_update(&history->shadow, address, bytes, to_empty_state, NULL);
+    shadow_set(&history->shadow, address, bytes, 0);
 }
 
 struct shadow_state *history_last_write(const struct access_history *history, const char *address)
@@ -324,14 +406,39 @@ struct shadow_state *history_last_write(const struct access_history *history, co
     return &history->states[history->states[shadow_get(&history->shadow, address)].write];
 }
 
+bool history_was_read_by(const struct access_history *history, const char *address, int thread)
+{
+    const struct shadow_state *last = &history->states[shadow_get(&history->shadow, address)];
+    return last->epoch && last->thread == thread && !(last->flags & ACCESS_WRITES);
+}
+
+void history_follow(struct access_history *history, struct thread_clock *clock, struct shadow_state *write)
+{
+    if (write->epoch ? write->thread == clock->now.thread : !history->has_restarted) {
+        return;
+    }
+    if (!write->vector && history->horizon) {
+        gaps_note(GAP_HISTORY_FULL);
+        clock_acquire(clock, (struct timestamp){history->horizon, 0, clock->now.thread});
+    }
+    write->epoch = write->began; /* a put whose data is visible has ended, even if its core has not waited */
+    clock_acquire(clock, (struct timestamp){write->vector, write->began, write->thread});
+}
+
 void history_acquire(struct access_history *history, struct thread_clock *clock, const char *address)
 {
-    struct shadow_state *write = history_last_write(history, address);
-    if (write->epoch && write->thread != clock->now.thread) {
-        write->epoch =
-            write->began; /* a put whose data is visible has ended, even if its core has not waited */
-        clock_acquire(clock, (struct timestamp){write->vector, write->began, write->thread});
+    history->has_polled[clock->now.thread] = true;
+    if (!shadow_get(&history->flags, address)) {
+        shadow_set(&history->flags, address, 1, 1);
     }
+    history_follow(history, clock, history_last_write(history, address));
+}
+
+void history_forget_flags(struct access_history *history)
+{
+    shadow_clear(&history->flags);
+    memset(history->has_polled, 0, sizeof history->has_polled);
+    memset(history->awaited, 0, sizeof history->awaited);
 }
 
 uint32_t history_open_put(struct access_history *history, site_t site, struct timestamp issued)

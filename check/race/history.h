@@ -1,7 +1,7 @@
 /* The race detector: a happens-before detector in the manner of FastTrack, for the accesses to shared
- * memory since a group was last idle. The shadow map gives each byte a state: its last write, and a list of
- * the reads since. Bytes with the same past share one state, and transitions between states are cached, so a
- * range costs one transition for each run of equal states. Mark and sweep frees the unused states. */
+ * memory since the cores were last idle. The shadow map gives each byte a state: its last write, and a list
+ * of the reads since. Bytes with the same past share one state, and transitions between states are cached, so
+ * a range costs one transition for each run of equal states. Mark and sweep frees the unused states. */
 #ifndef SWEMU_CHECK_RACE_HISTORY_H
 #define SWEMU_CHECK_RACE_HISTORY_H
 
@@ -16,6 +16,7 @@ enum access_flags {
     ACCESS_REPEATS = 16, /* a write of the same value as the write that it races with */
     ACCESS_PINNED = 32,  /* a pending put, which the collector must keep */
     ACCESS_MARKED = 64,  /* reachable, during a collection */
+    ACCESS_CLAIMS = 128, /* a store to the flag that its thread has just waited on */
 };
 
 /* One past access, with links to those before it. State 0 is that of memory never accessed. */
@@ -26,9 +27,10 @@ struct shadow_state {
     int32_t epoch;    /* in which it ended; EPOCH_NEVER while pending, and 0 if the state is free */
     uint32_t earlier; /* the read before a read; for ACCESS_REPEATS, the write that it races with */
     uint32_t write;   /* the last write: this state itself, if it is one */
-    uint8_t thread;
+    uint64_t holders; /* of a write: the cores of its group that had the old value in their data cache */
+    uint16_t thread;
+    uint16_t reads; /* the length of the list of reads */
     uint8_t flags;
-    uint8_t reads; /* the length of the list of reads */
 };
 
 /* The access that is being recorded. */
@@ -64,7 +66,22 @@ struct access_history {
     size_t live_count;
     size_t collect_at;
     uint32_t first_free;
-    bool is_lossy; /* it has grown large, and now misses some races to save memory */
+    size_t most_states; /* with half as many it becomes lossy, and with this many it starts afresh */
+    bool is_lossy;      /* it has grown large, and now misses some races to save memory */
+    bool has_restarted; /* bytes without a state may have been written */
+    /* Stands in for the vectors that have been dropped, and comes after them all; or NULL. */
+    struct vector_clock *horizon;
+
+    struct shadow_map flags; /* 1 at each address that has been polled */
+    bool has_polled[PROCESS_THREADS];
+    const char *awaited[PROCESS_THREADS]; /* the last flag, if the thread has stored to none since */
+
+    /* With data caches: each core's last epoch that it has flushed, and a callback for a read that is ordered
+     * after the write, but that a cache may keep from seeing it. Without them the callback is NULL. */
+    int32_t flushed[PROCESS_THREADS];
+    void (*stale)(const struct shared_access *read, const struct shadow_state *write, const char *address,
+                  bool is_unflushed);
+
     /* Called for each race, before the access is recorded. A cached transition does not call it again. */
     void (*conflict)(struct access_history *history, const struct shared_access *access,
                      const struct shadow_state *earlier, const char *address, bool same_value);
@@ -81,8 +98,22 @@ void history_forget(struct access_history *history, const char *address, size_t 
 
 struct shadow_state *history_last_write(const struct access_history *history, const char *address);
 
-/* A thread has polled the address, and so acquires the clock of its last write. */
+/* Whether the last access to the address was a read by the thread. */
+bool history_was_read_by(const struct access_history *history, const char *address, int thread);
+
+/* Makes the thread acquire the clock of a write that history_last_write has returned. */
+void history_follow(struct access_history *history, struct thread_clock *clock, struct shadow_state *write);
+
+/* A thread has polled the address, and so follows its last write. The address now counts as a flag. */
 void history_acquire(struct access_history *history, struct thread_clock *clock, const char *address);
+void history_forget_flags(struct access_history *history);
+
+/* Calls `stale` if need be. The read must be ordered after the write. */
+void history_check_caches(const struct access_history *history, const struct shared_access *read,
+                          const struct shadow_state *write, const char *address);
+
+/* The core has written its data cache back, and emptied it. */
+void history_flush(struct access_history *history, struct thread_clock *clock);
 
 /* A put's state is opened when it is issued, and recorded when its data moves. It is unordered with
  * everything until it is closed with the epoch in which it ended. Dropping it lets the collector free it. */
@@ -95,7 +126,7 @@ void history_share_put(struct access_history *history, uint32_t put, const char 
 
 static inline uint64_t actor_key(int32_t epoch, int thread, unsigned flags)
 {
-    return (uint64_t)epoch << 16 | (unsigned)thread << 8 | flags;
+    return (uint64_t)epoch << 24 | (unsigned)thread << 8 | flags;
 }
 
 static inline struct shadow_transition *history_transition(struct access_history *history, site_t site,

@@ -2,15 +2,50 @@
 
 #include "check/shadow/marks.h"
 #include "engine/events.h"
+#include "engine/group.h"
+#include "engine/wait.h"
+#include "check/race/threads.h"
+
+enum {
+    ROUNDS_AHEAD = 4096, /* of turns for each core */
+};
 
 _Thread_local uintptr_t swemu_check_watch;
+static struct master_log *logs[CHIP_MOST_GROUPS];
+
+void master_log_start(struct master_log *log, struct group_state *state)
+{
+    log->state = state;
+    shadow_start(&log->stores);
+    logs[state->group->number] = log;
+}
+
+static bool drives_cores(const struct group_state *leader)
+{
+    for (int number = 0; number < CHIP_MOST_GROUPS && race_groups[number]; number++) {
+        if (race_groups[number]->running && race_groups[number]->leader == leader) {
+            return true;
+        }
+    }
+    return false;
+}
 
 void master_watch(const struct group_state *state)
 {
     /* While the cores are idle, only accesses to their LDM through h2ldm matter. */
-    swemu_check_watch = state->running
+    swemu_check_watch = drives_cores(state->leader)
                             ? UINTPTR_MAX
                             : (uintptr_t)slots.base + __atomic_load_n(&slots.bytes, __ATOMIC_RELAXED);
+}
+
+/* A full log must be replayed. Whether the cores have run by then would depend on the master's speed, unless it
+ * runs them first. They may be waiting for it, so their turns are counted. */
+static void run_cores_ahead(struct master_log *log)
+{
+    for (int round = 0; !log->has_filled && round < ROUNDS_AHEAD && group_unfinished(log->state->group); round++) {
+        poll_turn();
+    }
+    log->has_filled = true;
 }
 
 void master_log_add(struct master_log *log, struct master_entry entry)
@@ -22,24 +57,38 @@ void master_log_add(struct master_log *log, struct master_entry entry)
     log->has_waited |= entry.flags & SWEMU_ACCESS_WAIT;
     /* A wait must acquire from the write that it saw, and not from a later one, so it is replayed at
      * once. */
-    if (entry.flags & SWEMU_ACCESS_WAIT ||
-        written + 1 - atomic_load_explicit(&log->read, memory_order_acquire) == MASTER_LOG_ENTRIES) {
+    bool is_full = written + 1 - atomic_load_explicit(&log->read, memory_order_acquire) == MASTER_LOG_ENTRIES;
+    if (entry.flags & SWEMU_ACCESS_WAIT || is_full) {
         serial_lock_borrow();
         master_catch_up(log);
+        serial_lock_return();
+    } else if (written + 2 - atomic_load_explicit(&log->read, memory_order_relaxed) == MASTER_LOG_ENTRIES) {
+        run_cores_ahead(log);
+    }
+}
+
+void master_allocated(struct master_log *log, const char *block, size_t bytes)
+{
+    if (log && (uintptr_t)block < swemu_check_watch) {
+        master_log_add(log, (struct master_entry){block, bytes, NULL, MASTER_ALLOCATES, 0});
+    } else if (group_numbered(0) && threads_exist()) {
+        /* The history may hold another master's kernel, which had a block at this address. */
+        serial_lock_borrow();
+        history_forget(&race_history, block, bytes);
         serial_lock_return();
     }
 }
 
-/* Marks LDM that the master accesses as shared. Returns whether it belongs to this group. */
+/* Marks LDM that the master accesses as shared. Returns whether it belongs to a group that it drives. */
 static bool share_ldm(struct group_state *state, const struct master_entry *entry)
 {
     const struct core *core = core_owning(entry->address);
-    if (!core || core->group != state->group || entry->bytes > this_chip->ldm_bytes) {
+    if (!core || race_groups[core->group->number]->leader != state || entry->bytes > this_chip->ldm_bytes) {
         return false;
     }
     if (entry->act == MASTER_POLLS && !(*marks_at(entry->address) & MARK_SHARED)) {
         /* The word was not marked, so the core's store to it may have skipped the hook. */
-        clock_order(state->clocks[core->number], &state->master);
+        clock_order(race_groups[core->group->number]->clocks[core->number], &state->master);
     }
     marks_change(entry->address, entry->bytes, MARK_SHARED, entry->act == MASTER_WRITES ? MARK_UNWRITTEN : 0);
     return true;
@@ -47,13 +96,13 @@ static bool share_ldm(struct group_state *state, const struct master_entry *entr
 
 static void replay(struct group_state *state, const struct master_entry *entry)
 {
-    if ((in_slots(entry->address) && !share_ldm(state, entry)) || !state->running) {
+    if ((in_slots(entry->address) && !share_ldm(state, entry)) || !drives_cores(state)) {
         return;
     }
     if (entry->act == MASTER_ALLOCATES) {
-        history_forget(&state->history, entry->address, entry->bytes);
+        history_forget(&race_history, entry->address, entry->bytes);
     } else if (entry->act == MASTER_POLLS) {
-        history_acquire(&state->history, &state->master, entry->address);
+        history_acquire(&race_history, &state->master, entry->address);
     } else {
         struct checked_access access = {.address = entry->address,
                                         .bytes = entry->bytes,
@@ -61,15 +110,17 @@ static void replay(struct group_state *state, const struct master_entry *entry)
                                         .writes = entry->act == MASTER_WRITES,
                                         .site = entry->site};
         if (access.flags & SWEMU_ACCESS_ATOMIC) {
-            race_update(&state->history, &state->master, &access);
+            race_update(&race_history, &state->master, &access);
         } else {
-            race_record(&state->history, &state->master, &access);
+            race_record(&race_history, &state->master, &access);
         }
     }
 }
 
 void master_catch_up(struct master_log *log)
 {
+    log = logs[log->state->leader->group->number];
+    threads_catch_up();
     size_t written = atomic_load_explicit(&log->written, memory_order_acquire);
     size_t read = atomic_load_explicit(&log->read, memory_order_relaxed);
     if (read == written) {
@@ -78,5 +129,25 @@ void master_catch_up(struct master_log *log)
     for (; read != written; read++) {
         replay(log->state, &log->entries[read % MASTER_LOG_ENTRIES]);
     }
+    log->scanned = read;
+    shadow_clear(&log->stores);
     atomic_store_explicit(&log->read, read, memory_order_release);
+}
+
+void master_catch_up_on(const char *address, size_t bytes)
+{
+    for (int number = 0; number < CHIP_MOST_GROUPS && logs[number]; number++) {
+        struct master_log *log = logs[number];
+        size_t written = atomic_load_explicit(&log->written, memory_order_acquire);
+        for (; log->scanned != written; log->scanned++) {
+            const struct master_entry *entry = &log->entries[log->scanned % MASTER_LOG_ENTRIES];
+            if (entry->act == MASTER_WRITES || entry->act == MASTER_ALLOCATES) {
+                shadow_set(&log->stores, entry->address, entry->bytes, 1);
+            }
+        }
+        if (log->stores.used_count &&
+            (shadow_get(&log->stores, address) || shadow_get(&log->stores, address + bytes - 1))) {
+            master_catch_up(log);
+        }
+    }
 }

@@ -1,25 +1,36 @@
-/* The race detector's state for a core and for a group. It passes loads, stores and atomic operations to
- * the history, and turns the history's conflicts into findings. The caller must hold the serial lock. */
+/* The race detector's state for a core, a group and the process. It passes loads, stores and atomic operations
+ * to the history. The caller must hold the serial lock. */
 #ifndef SWEMU_CHECK_RACE_RACE_H
 #define SWEMU_CHECK_RACE_RACE_H
 
 #include "check/race/history.h"
 
+enum {
+    ATOMIC_SITES = 61,
+};
+
 struct thread_state {
-    struct access_history *history; /* its group's */
+    struct access_history *history;
     struct thread_clock clock;
     const volatile void *lock; /* a word that it has changed from 0 with an atomic operation */
+    uint32_t atomics[ATOMIC_SITES]; /* counts of its atomic operations, by a hash of the site */
 };
 
 struct group_state {
     struct group *group;
+    struct group_state *leader; /* the group whose master drives this one: itself, except under -mpecg */
     uint64_t running; /* the cores that are spawned and not joined */
     unsigned spawns;
     site_t spawn_site;
-    struct thread_clock master;
+    struct thread_clock master; /* in use only in a leader */
     struct thread_clock *clocks[CHIP_CORES];
-    struct access_history history;
 };
+
+extern struct access_history race_history;
+extern struct group_state *race_groups[CHIP_MOST_GROUPS]; /* by number; NULL until it is made */
+
+/* Whether any group has cores that are spawned and not joined. */
+bool race_is_running(void);
 
 void race_record(struct access_history *history, struct thread_clock *clock,
                  const struct checked_access *access);
@@ -28,9 +39,12 @@ void race_record(struct access_history *history, struct thread_clock *clock,
 void race_update(struct access_history *history, struct thread_clock *clock,
                  const struct checked_access *access);
 
-/* The callback for the `conflict` of a group_state's history. */
-void race_report(struct access_history *history, const struct shared_access *access,
-                 const struct shadow_state *earlier, const char *address, bool same_value);
+/* A core has looked at a flag in main memory. */
+void race_poll(struct thread_state *thread, const struct checked_access *access);
+
+/* Whether a core should let the others run before an atomic operation. Otherwise one core would take every
+ * task of a pool, and no race between tasks would show. */
+bool race_yields_at(struct thread_state *thread, site_t site);
 
 /* An atomic operation on a word that is 0 may take a lock. The plain store that releases it then counts as
  * atomic. */

@@ -183,6 +183,17 @@ void shadow_update(struct shadow_map *map, const char *address, size_t bytes, sh
     }
 }
 
+static uint32_t to_value(void *value, uint32_t from, const char *address, size_t bytes)
+{
+    (void)from, (void)address, (void)bytes;
+    return *(const uint32_t *)value;
+}
+
+void shadow_set(struct shadow_map *map, const char *address, size_t bytes, uint32_t value)
+{
+    shadow_update(map, address, bytes, to_value, &value);
+}
+
 void shadow_visit(const struct shadow_map *map, void (*visit)(void *context, uint32_t value), void *context)
 {
     for (size_t i = 0; i < map->used_count; i++) {

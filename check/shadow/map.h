@@ -52,6 +52,8 @@ typedef uint32_t shadow_step(void *context, uint32_t value, const char *address,
 void shadow_update(struct shadow_map *map, const char *address, size_t bytes, shadow_step *step,
                    void *context);
 
+void shadow_set(struct shadow_map *map, const char *address, size_t bytes, uint32_t value);
+
 /* Visits every value in use, some of them more than once. */
 void shadow_visit(const struct shadow_map *map, void (*visit)(void *context, uint32_t value), void *context);
 

@@ -2,8 +2,6 @@
 
 #include "check/transfer/completion.h"
 
-#include <string.h>
-
 static struct timestamp release(struct transfer_state *state)
 {
     completion_before_release(state, false);
@@ -17,19 +15,34 @@ static void acquire_from(struct transfer_state *state, struct transfer_state *ot
     vector_clock_unref(released.vector);
 }
 
-void peers_see_flag(struct transfer_state *state, const char *address)
+void peers_reach(const char *address, size_t bytes)
 {
-    uint64_t value;
-    memcpy(&value, address - (uintptr_t)address % sizeof value, sizeof value);
-    if (address == state->flag && value == state->flag_value) {
+    const struct core *owner = core_owning(address);
+    if (bytes > this_chip->ldm_bytes || *marks_at(address) & MARK_SHARED) {
         return;
     }
-    state->flag = address;
-    state->flag_value = value;
+    marks_change(address, bytes, MARK_SHARED, 0);
+    /* The cores run one program, so their own accesses to the object are worth recording from now on. */
     for (int number = 0; number < CHIP_CORES; number++) {
-        if (state->peers[number] != state) {
-            acquire_from(state, state->peers[number]);
+        const struct core *core = owner->group->cores[number];
+        const struct ldm_object *object = ldm_object_at(core, core_translate(owner, address, core));
+        if (object && !(marks_at(object->address + object->bytes - 1)[0] & *marks_at(object->address) & MARK_SHARED)) {
+            marks_change(object->address, object->bytes, MARK_SHARED, 0);
         }
+    }
+}
+
+void peers_see_flag(struct transfer_state *state, const char *address)
+{
+    const struct core *owner = core_owning(address);
+    if (owner != state->core) {
+        peers_reach(address, 1);
+    }
+    if (history_last_write(state->thread->history, address)->epoch) {
+        history_acquire(state->thread->history, &state->thread->clock, address);
+    } else if (owner != state->core && owner->group == state->core->group) {
+        /* The owner's store may have come before the mark, or a transfer may have set the flag. */
+        acquire_from(state, state->peers[owner->number]);
     }
 }
 

@@ -1,8 +1,9 @@
 /* The SW26010-Pro's special heaps of main memory: aligned, uncached and cross-segment. Main memory is
  * coherent here, and all groups reach all of it, so each is the C library's heap. Both sides may call them.
  */
-#include "engine/core.h"
+#include "engine/events.h"
 
+#include <malloc.h>
 #include <stdlib.h>
 
 enum {
@@ -20,6 +21,26 @@ static void release(void *block)
     free(block);
 }
 
+static void *announce(void *block, bool is_uncached)
+{
+    if (block) {
+        serial_lock_borrow();
+        RAISE(memory_uncached, block, malloc_usable_size(block), is_uncached);
+        serial_lock_return();
+    }
+    return block;
+}
+
+static void *allocate_uncached(size_t bytes)
+{
+    return announce(allocate(bytes), true);
+}
+
+static void release_uncached(void *block)
+{
+    free(announce(block, false));
+}
+
 static int reserve(size_t bytes)
 {
     (void)bytes;
@@ -32,8 +53,8 @@ static int reserve(size_t bytes)
 
 ON_BOTH_SIDES(libc_aligned_malloc, allocate);
 ON_BOTH_SIDES(libc_aligned_free, release);
-ON_BOTH_SIDES(libc_uncached_malloc, allocate);
-ON_BOTH_SIDES(libc_uncached_free, release);
+ON_BOTH_SIDES(libc_uncached_malloc, allocate_uncached);
+ON_BOTH_SIDES(libc_uncached_free, release_uncached);
 ON_BOTH_SIDES(_sw_xmalloc, allocate);
 ON_BOTH_SIDES(_sw_xfree, release);
 ON_BOTH_SIDES(cross_malloc, allocate);

@@ -1,5 +1,6 @@
 /* The sending side of the mesh. The outbox is one run of messages in each direction, from a port's `unsent`
- * to its `next`. Under a listener the ports stay closed, so that each message is a batch of its own. */
+ * to its `next`. Under a listener the ports stay closed, so that each message is a batch of its own,
+ * until the core has put the listener's `exact_messages`. */
 #include "dma/queue.h"
 #include "engine/fault/fault.h"
 #include "engine/slot.h"
@@ -8,11 +9,14 @@
 #include "slave/sw26010/mesh.h"
 
 #include <errno.h>
+#include <string.h>
 #include <sys/mman.h>
 
 enum {
     BROADCAST = 8,
     DIRECTIONS = 2,
+    CLOSED = 16, /* a port's destination that no put has */
+    KERNELS_COUNTED = 16,
 };
 
 /* Where a batch went: the receivers' positions, and its ticket in each one's channel. */
@@ -31,6 +35,13 @@ struct outbox {
     struct delivery deliveries[SENDER_BATCHES]; /* the last few */
     struct send_buffer *send_buffers;
     const struct swemu_register *seen[DIRECTIONS]; /* by the watchdog */
+    /* Under a listener: */
+    bool is_batching;
+    site_t sites[DIRECTIONS]; /* of the first put of each run */
+    struct kernel_count {
+        const void *kernel;
+        unsigned messages;
+    } counts[KERNELS_COUNTED]; /* the latest kernel first */
     struct swemu_register first_put;               /* where a port points until it has a send buffer */
 };
 
@@ -106,10 +117,10 @@ static inline bool holds_back(const struct sender *sender, unsigned age, struct 
     return false;
 }
 
-/* Room for that many more batches; under a listener, for one message in the hardware's buffer. */
+/* Room for that many more batches; if they are not in use, for one message in the hardware's buffer. */
 static inline bool lacks_room(const struct sender *sender, unsigned batches, struct obstacle *obstacle)
 {
-    if (UNLIKELY(listener)) {
+    if (UNLIKELY(listener) && !sender->outbox->is_batching) {
         return holds_back(sender, SW26010_SEND_BUFFER_MESSAGES, obstacle);
     }
     for (unsigned i = 0; i < batches; i++) {
@@ -221,9 +232,24 @@ static inline uint64_t deliver(const struct sender *sender, bool is_owner)
     return woken;
 }
 
+/* The ports close, so that the next put can look at its kernel's count and note its site. */
+static void announce_runs(void)
+{
+    for (int direction = 0; direction < DIRECTIONS; direction++) {
+        if (port_has_unsent(&swemu_ports.out[direction])) {
+            RAISE(message_put, this_core, direction, cores_at(this_core, direction, outbox.receivers[direction]),
+                  outbox.sites[direction]);
+        }
+        swemu_ports.out[direction].destination = CLOSED;
+    }
+}
+
 void module_send_all(site_t site)
 {
     take_room(site);
+    if (UNLIKELY(listener)) {
+        announce_runs();
+    }
     uint64_t woken = deliver(SELF, true);
     biased_lock_release(&outbox.lock);
     if (woken) {
@@ -299,13 +325,33 @@ static unsigned receivers_at(int direction, int destination, site_t site)
     return receivers;
 }
 
+/* Counts a put, and returns whether the running kernel has had all its exact ones. */
+static bool may_batch(void)
+{
+    struct kernel_count *counts = outbox.counts;
+    if (counts->kernel != this_core->kernel) {
+        struct kernel_count moved = {this_core->kernel, 0};
+        int at = 0;
+        while (at < KERNELS_COUNTED - 1 && counts[at].kernel != moved.kernel) {
+            at++;
+        }
+        moved.messages = counts[at].kernel == moved.kernel ? counts[at].messages : 0;
+        memmove(counts + 1, counts, at * sizeof *counts);
+        *counts = moved;
+    }
+    outbox.is_batching = listener->exact_messages && counts->messages == listener->exact_messages;
+    counts->messages += !outbox.is_batching;
+    return outbox.is_batching;
+}
+
 static void send_observed(int direction, unsigned receivers, site_t site)
 {
     RAISE(message_offered, this_core, site);
     take_room(site);
     uint64_t woken = 0;
     outbox.receivers[direction] = (uint8_t)receivers;
-    fill_batches(SELF, reserve_tickets(SELF, direction, &woken), &outbox.first_put, &outbox.first_put + 1);
+    const struct swemu_register *message = swemu_ports.out[direction].next;
+    fill_batches(SELF, reserve_tickets(SELF, direction, &woken), message, message + 1);
     biased_lock_release(&outbox.lock);
     cores_wake(this_core->group, woken);
     RAISE(message_put, this_core, direction, cores_at(this_core, direction, receivers), site);
@@ -315,7 +361,7 @@ void swemu_mesh_send(int direction, int destination)
 {
     site_t site = CALLER_SITE();
     unsigned receivers = receivers_at(direction, destination, site);
-    if (UNLIKELY(listener)) {
+    if (UNLIKELY(listener) && !may_batch()) {
         send_observed(direction, receivers, site);
         return;
     }
@@ -334,6 +380,7 @@ void swemu_mesh_send(int direction, int destination)
                     1; /* an inline put stores its message before it checks for the end */
     }
     port->destination = (uint64_t)destination;
+    outbox.sites[direction] = site;
     outbox.receivers[direction] = (uint8_t)receivers;
     *place = message;
     port_mark(port, place, place + 1);

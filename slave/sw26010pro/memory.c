@@ -1,4 +1,5 @@
 /* The SW26010-Pro's calls that concern a core's LDM and its data cache. */
+#include "engine/events.h"
 #include "engine/fault/fault.h"
 #include "ldm/division.h"
 #include "ldm/heap.h"
@@ -15,6 +16,8 @@ EXPORTED void slave_ldm_free_all(void);
 EXPORTED void *slave_ldm_malloc_max(size_t *bytes);
 EXPORTED void *slave_get_allocatable_addr(void);
 EXPORTED void slave_flush_slave_cache(void);
+EXPORTED void slave_set_ptr_uncached(void **pointer);
+EXPORTED void slave_set_ptr_cached(void **pointer);
 EXPORTED long slave_get_slave_cache_size(void);
 EXPORTED long slave_get_slave_ldmshare_size(void);
 EXPORTED int slave_set_cache_size(int kilobytes);
@@ -52,15 +55,22 @@ void *slave_get_allocatable_addr(void)
 void slave_flush_slave_cache(void)
 {
     atomic_thread_fence(memory_order_seq_cst);
+    RAISE(cache_flushed, this_core);
 }
 
-#define SAME_AS_FLUSH(name)                                                                            \
-    EXPORTED extern __typeof__(slave_flush_slave_cache) name __attribute__((alias("slave_flush_slave_" \
-                                                                                  "cache")))
+ALSO_CALLED(slave_flush_slave_cache, slave_evict_slave_cache_cont);
 
-SAME_AS_FLUSH(slave_evict_slave_cache_cont);
-SAME_AS_FLUSH(slave_set_ptr_uncached);
-SAME_AS_FLUSH(slave_set_ptr_cached);
+/* Main memory is coherent here, so the pointer stays as it is. */
+void slave_set_ptr_uncached(void **pointer)
+{
+    RAISE(memory_uncached, *pointer, 0, true);
+}
+
+/* Other cores may still reach the object through uncached pointers. */
+void slave_set_ptr_cached(void **pointer)
+{
+    (void)pointer;
+}
 
 long slave_get_slave_cache_size(void)
 {

@@ -134,6 +134,7 @@ static void release_node(uint64_t groups, uint64_t cores)
         STORE_RELAXED(waiting_in[number].for_node, 0);
         RAISE(barrier_met, group_numbered(number), cores);
     }
+    RAISE(groups_met, groups, cores);
     while (groups) {
         cores_wake(group_numbered(cores_take(&groups)), cores);
     }
@@ -242,6 +243,9 @@ static int meet_slaves(unsigned groups, uint64_t cores, const char *call, site_t
     for (uint64_t rest = groups; rest;) {
         await_cores(group_numbered(cores_take(&rest)), cores, call, site);
     }
+    serial_lock_acquire();
+    RAISE(groups_met, groups, cores);
+    serial_lock_release();
     for (uint64_t rest = groups; rest;) {
         release_cores(group_numbered(cores_take(&rest)), cores);
     }
