@@ -41,8 +41,12 @@
 #define __ldm __thread_local
 #define __ldm_fix __thread_local_fix
 #define __ldm_kernel __thread_kernel
+#if defined(__SWEMU_PRO__) && defined(__clang__)
+#define __uncached __attribute__((__annotate__("swemu_uncached"))) /* for swemu check */
+#else
 #define __uncached
-#define __atomic
+#endif
+#define __atomic __uncached
 #define __cross
 
 /* Its C library declares these. */

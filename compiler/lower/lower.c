@@ -19,6 +19,7 @@
 #include "compiler/lower/memory/alignment.h"
 #include "compiler/lower/memory/pointer_casts.h"
 #include "compiler/lower/memory/storage.h"
+#include "compiler/lower/memory/uncached.h"
 #include "compiler/lower/optimise/outlining.h"
 #include "compiler/lower/optimise/versioning.h"
 #include "compiler/lower/optimise/widening.h"
@@ -200,6 +201,7 @@ static bool prepare(struct lowering *lowering)
 {
     const struct unit *unit = lowering->unit;
     LLVMModuleRef module = lowering->plain;
+    uncached_list(module);
     if (unit->side == SIDE_MASTER) {
         symbols_fix_main(module);
     }

@@ -3,6 +3,7 @@
 #include "compiler/analysis/value_uses.h"
 #include "compiler/analysis/waits.h"
 #include "compiler/ir/marks.h"
+#include "compiler/observe/check/threads.h"
 #include "compiler/observe/observe.h"
 
 #include <string.h>
@@ -320,6 +321,7 @@ void observe_accesses(const struct unit *unit, LLVMModuleRef module)
     IR_EACH_FUNCTION (function, module) {
         if (!LLVMIsDeclaration(function) && !g_str_has_prefix(ir_name(function), "swemu.")) {
             observer.function = function;
+            threads_observe(&observer);
             observe_function(&observer);
         }
     }
