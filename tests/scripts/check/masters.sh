@@ -1,0 +1,41 @@
+#!/bin/bash
+# Races between the kernels of several masters, protocols on volatile flags, and long runs.
+. "$SWEMU_TESTS/harness/lib.sh"
+. "$SWEMU_TESTS/data/check/marked.bash"
+
+build_program "$SWEMU_TESTS/data/check/masters" -std=gnu99
+
+check() {
+    run swemu check bsub -I -b -n 1 ./program "$@"
+}
+
+check threads
+expect_finding threads error race "of core group 1"
+for case in locked in-turn; do
+    check "$case"
+    expect_clean
+done
+
+for case in peterson bakery stream; do
+    check "$case"
+    expect_clean
+    expect_stdout 40
+done
+check late-flag
+expect_finding late-flag error race payload
+check last-store
+expect_finding last-store error race turn
+check surplus
+expect_finding surplus error message-unread "ends with 1 in its row queue"
+
+check beside
+expect_finding beside error master-race sums
+cp "$stderr" quick
+check beside slowly
+expect_equal "$(cat "$stderr")" "$(cat quick)"
+
+check tickets 100000
+few=$(cat "$stdout")
+check tickets 1000000
+expect_clean
+(($(cat "$stdout") < few + 40)) || fail "ten times the tickets took $(cat "$stdout") MB, against $few"
