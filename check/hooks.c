@@ -150,7 +150,7 @@ __attribute__((noinline)) static void access_any(struct checked_access access)
         if (access.writes && access.bytes <= this_chip->ldm_bytes) {
             marks_set_written(access.address, access.bytes, true);
         }
-        peers_reach(access.address, access.bytes);
+        peers_reach(access.address);
     }
     if (!ldm && !main_memory_is_safe(access.address, access.bytes, access.site) &&
         !main_memory_check(&access)) {

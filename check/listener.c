@@ -12,6 +12,7 @@
 #include "check/transfer/hazard.h"
 #include "check/transfer/issue.h"
 #include "check/transfer/overread.h"
+#include "check/transfer/peers.h"
 #include "engine/events.h"
 #include "engine/group.h"
 #include "engine/host/lock.h"
@@ -308,6 +309,7 @@ static const struct listener checker = {
     .barrier_arrived = barrier_arrived,
     .barrier_met = order_barrier,
     .groups_met = order_groups,
+    .peer_reached = peers_reach,
     .cache_flushed = cache_flushed,
     .memory_uncached = cache_set_uncached,
     .message_put = on_put,

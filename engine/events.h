@@ -89,6 +89,7 @@ struct listener {
     void (*atomic)(struct core *core, volatile void *word, int bytes, site_t site);
     void (*signal_sent)(struct core *core, site_t site);
 
+    void (*peer_reached)(const char *address); /* the running core uses a pointer into another's LDM */
     void (*cache_flushed)(struct core *core);
     /* Memory begins or ceases to bypass the data caches. With 0 bytes it is the whole object at the address. */
     void (*memory_uncached)(const void *address, size_t bytes, bool is_uncached);

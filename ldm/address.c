@@ -1,5 +1,6 @@
 #include "ldm/address.h"
 
+#include "engine/events.h"
 #include "engine/host/lock.h"
 #include "engine/slot.h"
 #include "ldm/object.h"
@@ -68,6 +69,10 @@ static void *reach_beyond(void *pointer)
                     ? core_translate(this_core, scratchpad.image.start + offset,
                                      this_core->group->cores[remote >> CORE_SHIFT])
                     : shared_own(pointer, &offset, &bytes);
+    if (own && remote >> CORE_SHIFT < CHIP_CORES && listener && listener->peer_reached) {
+        listener->peer_reached(own);
+        return own;
+    }
     return own ? remember_range(pointer, own, offset, bytes) : NULL;
 }
 

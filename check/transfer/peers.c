@@ -15,18 +15,18 @@ static void acquire_from(struct transfer_state *state, struct transfer_state *ot
     vector_clock_unref(released.vector);
 }
 
-void peers_reach(const char *address, size_t bytes)
+void peers_reach(const char *address)
 {
     const struct core *owner = core_owning(address);
-    if (bytes > this_chip->ldm_bytes || *marks_at(address) & MARK_SHARED) {
+    if (!owner || *marks_at(address) & MARK_SHARED) {
         return;
     }
-    marks_change(address, bytes, MARK_SHARED, 0);
+    marks_change(address, 1, MARK_SHARED, 0);
     /* The cores run one program, so their own accesses to the object are worth recording from now on. */
     for (int number = 0; number < CHIP_CORES; number++) {
         const struct core *core = owner->group->cores[number];
         const struct ldm_object *object = ldm_object_at(core, core_translate(owner, address, core));
-        if (object && !(marks_at(object->address + object->bytes - 1)[0] & *marks_at(object->address) & MARK_SHARED)) {
+        if (object && object->bytes && (core == owner || !(*marks_at(object->address) & MARK_SHARED))) {
             marks_change(object->address, object->bytes, MARK_SHARED, 0);
         }
     }
@@ -36,7 +36,7 @@ void peers_see_flag(struct transfer_state *state, const char *address)
 {
     const struct core *owner = core_owning(address);
     if (owner != state->core) {
-        peers_reach(address, 1);
+        peers_reach(address);
     }
     if (history_last_write(state->thread->history, address)->epoch) {
         history_acquire(state->thread->history, &state->thread->clock, address);

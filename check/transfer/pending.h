@@ -91,10 +91,6 @@ struct transfer_state {
     size_t remote_word_count;
     size_t remote_word_capacity;
 
-    /* For peers.c: the flag that this core last polled. */
-    const char *flag;
-    uint64_t flag_value;
-
     /* The last wait on a word that had no request. */
     const char *idle_word;
     site_t idle_site;

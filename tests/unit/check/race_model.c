@@ -2,6 +2,7 @@
  * own, copies whole vector clocks, and keeps for every byte its last write and each thread's last read since.
  * Neither of them touches the memory that a trace accesses. */
 #include "abi/check_hooks.h"
+#include "check/base/gaps.h"
 #include "check/race/race.h"
 
 #include <setjmp.h>
@@ -16,30 +17,33 @@ enum {
     LOCKS = 3,
     TRACES = 60,
     OPERATIONS = 1500,
+    ALL_THREADS = 2 * THREADS, /* two core groups */
 };
 
 struct model_clock {
-    int ticks[THREADS];
+    int ticks[ALL_THREADS];
 };
 
 static struct model_byte {
     site_t write_site;
     int writer;
     int write_tick;
-    int read_ticks[THREADS];
+    int read_ticks[ALL_THREADS];
 } model[BYTES];
-static struct model_clock model_clocks[THREADS], model_locks[LOCKS], model_message;
+static struct model_clock model_clocks[ALL_THREADS], model_locks[LOCKS], model_message;
 
 static struct access_history history;
-static struct thread_clock clocks[THREADS];
+static struct thread_clock clocks[ALL_THREADS];
 static struct timestamp message; /* sent some time ago, and received by whoever comes next */
 
 /* The bytes lie on both sides of a border between two tables of the shadow map. */
 static const char *const memory = (const char *)((UINT64_C(5) << SHADOW_TABLE_SHIFT) - SHADOW_PAGE_BYTES);
 
-static int thread_count;
+static int thread_count, started_threads;
+static bool may_miss; /* the history is so small that it forgets */
+static int misses;
 static int site_count; /* 0: every access has a site of its own */
-static unsigned reported_sites[THREADS];
+static unsigned reported_sites[ALL_THREADS];
 static int reports, racy_accesses, ordered_accesses;
 
 static int below(int limit)
@@ -49,7 +53,7 @@ static int below(int limit)
 
 static void model_join(struct model_clock *into, const struct model_clock *from)
 {
-    for (int i = 0; i < THREADS; i++) {
+    for (int i = 0; i < ALL_THREADS; i++) {
         into->ticks[i] = from->ticks[i] > into->ticks[i] ? from->ticks[i] : into->ticks[i];
     }
 }
@@ -116,6 +120,11 @@ static void access_both(int thread, int offset, int bytes, bool writes)
 
     /* The detector need not report a site twice in one epoch of a thread. */
     unsigned bit = site_count ? 1U << number : 0;
+    if (may_miss) {
+        assert_true(races || !reports);
+        misses += races && !reports;
+        return;
+    }
     if (!(reported_sites[thread] & bit)) {
         assert_int_equal(reports > 0, races);
     }
@@ -164,7 +173,7 @@ static void update_atomically(int thread, int lock)
 /* Of every thread but `absent`, which may be -1. */
 static void barrier(int absent)
 {
-    struct thread_clock *members[THREADS];
+    struct thread_clock *members[ALL_THREADS];
     struct model_clock all = {{0}};
     int count = 0;
     for (int thread = 0; thread < thread_count; thread++) {
@@ -184,7 +193,7 @@ static void barrier(int absent)
 static void read_many_times_then_write(int writer)
 {
     int offset = below(BYTES - 4);
-    for (int i = 0; i < 3 * THREADS; i++) {
+    for (int i = 0; i < 3 * ALL_THREADS; i++) {
         int reader = below(thread_count);
         access_both(reader, offset, 4, false);
         send(reader);
@@ -204,7 +213,7 @@ static void forget(void)
 static void run_trace(int seed)
 {
     srand48(seed);
-    thread_count = seed % 3 ? 2 + below(4) : THREADS;
+    thread_count = seed % 3 ? 2 + below(4) : started_threads;
     history_clear(&history);
     memset(model, 0, sizeof model);
     barrier(-1);
@@ -254,16 +263,97 @@ static void agrees_when_sites_repeat(void **unused)
     run_traces(2);
 }
 
+static void start_threads(int count)
+{
+    for (; started_threads < count; started_threads++) {
+        clock_start(&clocks[started_threads], started_threads);
+    }
+}
+
+/* The vectors that are in use become wider. */
+static void agrees_with_a_second_group(void **unused)
+{
+    start_threads(ALL_THREADS);
+    run_traces(0);
+}
+
+static void reports_no_false_race_when_it_forgets(void **unused)
+{
+    size_t most_states = history.most_states;
+    history.most_states = 40;
+    may_miss = true;
+    run_traces(0);
+    assert_true(misses > 0);
+    assert_non_null(gaps_text());
+    may_miss = false;
+    history.most_states = most_states;
+}
+
+static int stale_reads;
+
+static void count_stale(const struct shared_access *read, const struct shadow_state *write, const char *address,
+                        bool is_unflushed)
+{
+    stale_reads++;
+}
+
+/* Cores take turns on one word, with a barrier after each step. In the model each has a write-back cache that
+ * never evicts. A read that the detector calls stale must be so there, and it must find each read that misses
+ * the last write because its writer has not flushed. */
+static void stale_reads_are_stale_in_a_cache(void **unused)
+{
+    enum {
+        CORES = 3
+    };
+    struct {
+        bool has_copy, is_dirty;
+        int value;
+    } caches[CORES] = {{0}};
+    int latest = 0, writer = 0, old_copies = 0;
+    srand48(1);
+    history_clear(&history);
+    history.stale = count_stale;
+    thread_count = CORES;
+    for (uintptr_t step = 1; step < 20000; step++) {
+        int core = below(CORES), choice = below(3);
+        struct checked_access access = {.address = memory, .bytes = 4, .writes = choice == 0, .site = (site_t)step};
+        stale_reads = 0;
+        if (choice == 2) {
+            history_flush(&history, &clocks[core]);
+            caches[core].has_copy = caches[core].is_dirty = false;
+        } else if (access.writes) {
+            race_record(&history, &clocks[core], &access);
+            caches[core].has_copy = caches[core].is_dirty = true;
+            caches[core].value = ++latest;
+            writer = core;
+        } else {
+            race_record(&history, &clocks[core], &access);
+            bool is_unflushed = writer != core && caches[writer].is_dirty;
+            bool is_old = caches[core].has_copy && caches[core].value != latest;
+            assert_true(stale_reads ? is_unflushed || is_old : !is_unflushed);
+            old_copies += stale_reads && !is_unflushed;
+            if (!caches[core].has_copy) {
+                caches[core].has_copy = true;
+                caches[core].value = is_unflushed ? -1 : latest;
+            }
+        }
+        barrier(-1);
+    }
+    assert_true(old_copies > 50);
+    history.stale = NULL;
+}
+
 int main(void)
 {
     history.conflict = check_report;
     history_start(&history);
-    for (int thread = 0; thread < THREADS; thread++) {
-        clock_start(&clocks[thread], thread);
-    }
+    start_threads(THREADS);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(reports_exactly_the_races),
         cmocka_unit_test(agrees_when_sites_repeat),
+        cmocka_unit_test(agrees_with_a_second_group),
+        cmocka_unit_test(reports_no_false_race_when_it_forgets),
+        cmocka_unit_test(stale_reads_are_stale_in_a_cache),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -3,7 +3,8 @@
 #include <slave.h>
 
 extern long sums[64], surplus;
-static volatile int wants[4], numbers[4], turn, payload;
+static volatile int wants[4], numbers[4], turn;
+static volatile double payload;
 
 void add(long *totals)
 {
