@@ -25,6 +25,12 @@ CALL("athread_*",            CALL_WORKS,                             'l',  -1, -
 CALL("ldm_malloc",           CALL_WORKS | CALL_ALLOCATES_LDM,        'l',  -1, -1, -1, -1, FUNCTION)
 CALL("ldm_free",             CALL_WORKS,                             'v',  -1, -1, -1, -1, FUNCTION)
 
+/* The SW26010-Pro's data cache. */
+CALL("flush_slave_cache",   CALL_WORKS,                             'v',  -1, -1, -1, -1, FUNCTION)
+CALL("evict_slave_cache*",  CALL_WORKS,                             'v',  -1, -1, -1, -1, FUNCTION)
+CALL("set_ptr_uncached",    CALL_WORKS,                             'v',  -1, -1, -1, -1, FUNCTION)
+CALL("set_ptr_cached",      CALL_WORKS,                             'v',  -1, -1, -1, -1, FUNCTION)
+
 /* The SW26010-Pro's transfers, which are macros in its header. */
 CALL("swemu_dma_get",        CALL_FETCHES | CALL_WAITS,              'w',   0,  1, -1, -1, FUNCTION)
 CALL("swemu_dma_iget",       CALL_FETCHES,                           'w',   0,  1,  5, -1, FUNCTION)

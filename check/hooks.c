@@ -138,7 +138,10 @@ __attribute__((noinline)) static void access_any(struct checked_access access)
     if (takes_flag) {
         self->flag = NULL;
     }
-    if (++self->hooks % HOOKS_BETWEEN_YIELDS == 0 || (access.flags & SWEMU_ACCESS_ATOMIC && race_yields_at(&self->thread, access.site)) || takes_flag) {
+    if (access.flags & SWEMU_ACCESS_ATOMIC) {
+        race_take_turns(&self->thread, access.site);
+    } else if (++self->hooks % HOOKS_BETWEEN_YIELDS == 0 ||
+               (takes_flag && race_is_early(&self->thread, access.site))) {
         core_yield();
     }
     detour = 0;

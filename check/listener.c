@@ -86,8 +86,10 @@ static void finish(void)
         }
         for (int i = 0; checked && i < CHIP_CORES; i++) {
             if (!faulted && !checked->state.running) {
-                message_check_unread(&checked->inboxes[SWEMU_ROW][i], SWEMU_ROW, checked->state.group->cores[i]);
-                message_check_unread(&checked->inboxes[SWEMU_COLUMN][i], SWEMU_COLUMN, checked->state.group->cores[i]);
+                message_check_unread(&checked->inboxes[SWEMU_ROW][i], SWEMU_ROW,
+                                     checked->state.group->cores[i]);
+                message_check_unread(&checked->inboxes[SWEMU_COLUMN][i], SWEMU_COLUMN,
+                                     checked->state.group->cores[i]);
             }
             if (faulted ? overflowed : !checked->state.running) {
                 objects_check_leaks(&checked->cores[i].objects);
@@ -257,9 +259,7 @@ static void atomic(struct core *core, volatile void *word, int bytes, site_t sit
     }
     struct thread_clock *clock = core ? &checked_core(core)->thread.clock : &checked->state.master;
     if (core) {
-        if (race_yields_at(&checked_core(core)->thread, site)) {
-            core_yield();
-        }
+        race_take_turns(&checked_core(core)->thread, site);
         completion_before_release(transfers_of(core), false);
         race_note_atomic(&checked_core(core)->thread, word);
     } else {

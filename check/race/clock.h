@@ -1,6 +1,6 @@
-/* Vector clocks, which track the happens-before order between all the cores and masters of a process. An epoch is
- * one value of a thread's own counter. The counter advances lazily, at the first recorded access after a
- * synchronisation, so a loop that only passes messages soon stops changing and copying clocks. */
+/* Vector clocks, which track the happens-before order between all the cores and masters of a process. An
+ * epoch is one value of a thread's own counter. The counter advances lazily, at the first recorded access
+ * after a synchronisation, so a loop that only passes messages soon stops changing and copying clocks. */
 #ifndef SWEMU_CHECK_RACE_CLOCK_H
 #define SWEMU_CHECK_RACE_CLOCK_H
 
@@ -49,8 +49,8 @@ struct timestamp {
 
 struct thread_clock {
     struct timestamp now;
-    bool epoch_ended;              /* the next access begins an epoch */
-    uint8_t quiet_releases; /* how many more stores to flags need not end the epoch: see race_yields_at */
+    bool epoch_ended;       /* the next access begins an epoch */
+    uint8_t quiet_releases; /* how many more stores to flags need not end the epoch: see race_take_turns */
     uint64_t serial_seen[PROCESS_THREADS]; /* of the vector last acquired from each thread */
 };
 

@@ -1,5 +1,5 @@
-/* The race detector's state for a core, a group and the process. It passes loads, stores and atomic operations
- * to the history. The caller must hold the serial lock. */
+/* The race detector's state for a core, a group and the process. It passes loads, stores and atomic
+ * operations to the history. The caller must hold the serial lock. */
 #ifndef SWEMU_CHECK_RACE_RACE_H
 #define SWEMU_CHECK_RACE_RACE_H
 
@@ -12,14 +12,15 @@ enum {
 struct thread_state {
     struct access_history *history;
     struct thread_clock clock;
-    const volatile void *lock; /* a word that it has changed from 0 with an atomic operation */
+    const volatile void *lock;      /* a word that it has changed from 0 with an atomic operation */
+    bool has_spun;                  /* since its last atomic operation */
     uint32_t atomics[ATOMIC_SITES]; /* counts of its atomic operations, by a hash of the site */
 };
 
 struct group_state {
     struct group *group;
     struct group_state *leader; /* the group whose master drives this one: itself, except under -mpecg */
-    uint64_t running; /* the cores that are spawned and not joined */
+    uint64_t running;           /* the cores that are spawned and not joined */
     unsigned spawns;
     site_t spawn_site;
     struct thread_clock master; /* in use only in a leader */
@@ -42,9 +43,12 @@ void race_update(struct access_history *history, struct thread_clock *clock,
 /* A core has looked at a flag in main memory. */
 void race_poll(struct thread_state *thread, const struct checked_access *access);
 
-/* Whether a core should let the others run before an atomic operation. Otherwise one core would take every
- * task of a pool, and no race between tasks would show. */
-bool race_yields_at(struct thread_state *thread, site_t site);
+/* Lets the other cores run before an atomic operation, as often as is worth while. Otherwise one core would
+ * take every task of a pool, and no race between tasks would show. */
+void race_take_turns(struct thread_state *thread, site_t site);
+
+/* Whether this is one of the core's first few such operations at the site. */
+bool race_is_early(struct thread_state *thread, site_t site);
 
 /* An atomic operation on a word that is 0 may take a lock. The plain store that releases it then counts as
  * atomic. */

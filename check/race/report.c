@@ -1,5 +1,6 @@
 #include "check/race/report.h"
 
+#include "check/base/cause.h"
 #include "check/base/coverage.h"
 #include "check/base/findings.h"
 #include "check/base/gaps.h"
@@ -74,8 +75,9 @@ static bool is_reported_first(struct race_party one, struct race_party other)
 
 static void report_own_put(struct race_party now, struct race_party put, const char *address)
 {
-    struct finding *finding = findings_open(now.flags & ACCESS_DMA ? KIND_DMA_OVERLAP : KIND_DMA_NOT_WAITED,
-                                            now.site, now.thread % THREADS);
+    struct finding *finding = cause_open((struct cause){KIND_DMA_NOT_WAITED, put.site, NULL},
+                                         now.flags & ACCESS_DMA ? KIND_DMA_OVERLAP : KIND_DMA_NOT_WAITED,
+                                         SEVERITY_ERROR, now.site, now.thread % THREADS);
     if (finding) {
         finding_note(finding, findings_place(put.site), "the put was issued here");
         finding_help(finding, "wait for that put first");
