@@ -230,3 +230,14 @@ void core_catch_up(struct core *core)
         poll_turn();
     }
 }
+
+void cores_catch_up(void)
+{
+    struct group_scheduler *scheduler = scheduler_of(this_core->group);
+    for (int number = 0; number < CHIP_CORES; number++) {
+        while (pace_of(&scheduler->fibers[number]) == OWED_A_TURN) {
+            poll_turn();
+        }
+    }
+    poll_turn();
+}

@@ -39,4 +39,8 @@ void poll_turn(void);
  */
 void core_catch_up(struct core *core);
 
+/* On a core, for the same reason: yields until each core of its group that a barrier has released is running.
+ */
+void cores_catch_up(void);
+
 #endif

@@ -180,8 +180,11 @@ static bool barrier_withdraw(struct core *core, const struct wait *wait)
                                                    memory_order_relaxed);
 }
 
+_Thread_local bool barrier_is_recent;
+
 static inline void begin(site_t site)
 {
+    barrier_is_recent = true;
     module_flush(site);
     if (dma_is_pending()) {
         dma_pass_time();

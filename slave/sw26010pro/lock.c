@@ -7,6 +7,7 @@
 #include "engine/node.h"
 #include "engine/wait.h"
 #include "ldm/address.h"
+#include "slave/barrier.h"
 #include "slave/sw26010pro/scope.h"
 
 #include <errno.h>
@@ -84,6 +85,12 @@ static bool try_word(volatile int64_t *word, site_t site)
 static int take_word(volatile int64_t *word, const struct wait_kind *kind, const struct lock *lock,
                      site_t site)
 {
+    /* Programs read a word just after a barrier, and then change it under a lock. That works on the machine,
+     * where the cores leave a barrier together, and a lock takes hundreds of cycles. */
+    if (barrier_is_recent) {
+        barrier_is_recent = false;
+        cores_catch_up();
+    }
     struct spin spin = {.wait = {kind, site, word, (intptr_t)lock},
                         .flags = SWEMU_SPIN_WORD_ONLY | sizeof *word << SWEMU_SPIN_BYTES_SHIFT};
     for (bool again = false; !try_word(word, site); again = true) {
