@@ -1,4 +1,4 @@
-"""What `swemu debug` adds to gdb: a stop at each finding and at the first fault, and commands for the slave cores."""
+"""What `swemu debug` adds to gdb: stops at findings and faults, and commands for the slave cores."""
 
 import os
 import re
