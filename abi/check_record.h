@@ -19,11 +19,4 @@
 /* Precedes the counts, with the reason. */
 #define SUMMARY_INCOMPLETE "incomplete (%s): "
 
-/* Precedes the summary on a chip with RMA. */
-#define LEFT_OUT_NOTE                                                                                       \
-    "swemu check: on the SW26010-Pro it does not look for races in LDM (by RMA, DMA broadcasts or "         \
-    "pointers), "                                                                                           \
-    "races between core groups, changes to the source of an RMA put in flight, or stale reads through the " \
-    "data cache\n"
-
 #endif

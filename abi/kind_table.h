@@ -85,7 +85,7 @@ KIND(MASTER_RACE, "master-race", ERROR, NULL,
      "Between a spawn and its join, the master must leave the kernel's data alone, or order itself by a flag.")
 KIND(BROADCAST_RACE, "broadcast-race", ERROR, NULL,
      "Only the issuer hears of a collective transfer, so the others need a barrier before it and after its wait.")
-KIND(STALE_CACHE, "stale-cache", ERROR, NULL,
+KIND(STALE_CACHE, "stale-cache", WARNING, NULL,
      "The SW26010-Pro's data caches are not coherent. Pass data between cores by DMA or __uncached, or flush.")
 KIND(SAME_VALUE_STORE, "same-value-store", WARNING, NULL,
      "Cores that store one value to one place do no harm, until the day that the values differ.")
@@ -94,5 +94,5 @@ KIND(MESSAGE_UNREAD, "message-unread", ERROR, NULL,
 KIND(SLAVE_EXIT, "slave-exit", WARNING, NULL,
      "A kernel that calls exit ends the whole job, while the other cores and the master are still at work.")
 KIND(UNCHECKED, "unchecked", WARNING, NULL,
-     "swemu sees the loads and stores only of C and assembly that sw5cc compiled.")
+     "swemu does not see the loads and stores of code that gfortran or another compiler compiled.")
 /* clang-format on */

@@ -8,7 +8,6 @@ void write_summary(const struct check_results *results, FILE *stream)
         g_string_append_printf(more, ", %u suppressed", results->suppressed);
     }
     g_autofree char *gaps = results_gaps(results);
-    fputs(results->chip->features & CHIP_HAS_RMA ? LEFT_OUT_NOTE : "", stream);
     fputs("swemu check: ", stream);
     if (gaps) {
         fprintf(stream, SUMMARY_INCOMPLETE, gaps);

@@ -26,7 +26,6 @@ expect_stderr "The costs are still the SW26010's"
 expect_stderr "64 messages"
 expect_lacks "$stderr" "[direct-access]"
 run swemu check "${job[@]}" ring
-expect_stderr "it does not look for races in LDM"
 expect_stderr "of 262144 bytes"
 
 while read -r verb name kind message; do
