@@ -47,7 +47,7 @@ run swemu check --timeout 1 sh -c './program error,endless; exit 0'
 expect_status 1
 expect_stderr "[timeout]"
 expect_stderr "core 5 is"
-expect_stderr "[dma-not-waited]"
+expect_equal "$(grep -o '\[[a-z-]*\]$' "$stderr" | xargs)" "[dma-not-waited] [timeout]"
 
 # A record that ends in the middle of a line keeps its whole lines. One of another version is refused.
 # shellcheck disable=SC2016
@@ -56,13 +56,18 @@ expect_status 1
 expect_stderr "[dma-not-waited]"
 # shellcheck disable=SC2016
 run swemu check sh -c './program nothing; truncate -s -4 "$SWEMU_RESULTS"/*.check'
-expect_stderr "1 of 1 processes were cut short"
+expect_stderr "swemu check: incomplete (1 of 1 processes were cut short): 0 errors"
 # shellcheck disable=SC2016
 run swemu check sh -c './program nothing; sed -i "1s/version.:/&9/" "$SWEMU_RESULTS"/*.check'
 expect_status 2
 expect_stderr "another version of swemu"
 
+run swemu check bash -c 'ulimit -v 1000000; ./program nothing; exit 0'
+expect_stderr "swemu check: incomplete (the checker could not get the memory that it needs"
+expect_lacks "$stderr" "ran no program"
+
 run swemu check true
 expect_status 0
 expect_stderr "nothing was checked"
+expect_stderr "swemu check: incomplete (no program was checked): 0 errors"
 expect_no_temporary_files
