@@ -33,6 +33,7 @@ KERNELS = {kernel.name: kernel for kernel in [
     Kernel("empty", 64, 0, 3000, threads_target=100),
     Kernel("barrier", 64, 1000, 4, threads_target=60),
     Kernel("messages", 64, 1000, 4, threads_target=30),
+    Kernel("lock", 64, 2000, 20),
     Kernel("summa", 256 * 256, 0, 100, floor_target=4),
     Kernel("pro/stream", 4 << 20, 0, 20, floor_target=1.2),
     Kernel("pro/gemm", 512 * 512, 0, 40, floor_target=1.1),
@@ -44,7 +45,7 @@ KERNELS = {kernel.name: kernel for kernel in [
 def engine(shop: Workshop, kernels: list[Kernel], repeats: int) -> None:
     row("kernel", "microseconds", "times floor", "times as fast as threads")
     for kernel in kernels:
-        ways = ["floor"] * bool(kernel.floor_target) + ["threads"] * (not kernel.name.endswith("summa"))
+        ways = ["floor"] * bool(kernel.floor_target) + ["threads"] * (not kernel.name.endswith(("summa", "lock")))
         programs = [shop.emulated(kernel.name)] + [shop.native(kernel.name, way) for way in ways]
         own, *others = seconds_of([[program, *kernel.arguments()] for program in programs], repeats)
         seconds = dict(zip(ways, others))

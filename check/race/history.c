@@ -401,11 +401,6 @@ void history_forget(struct access_history *history, const char *address, size_t 
     shadow_set(&history->shadow, address, bytes, 0);
 }
 
-struct shadow_state *history_last_write(const struct access_history *history, const char *address)
-{
-    return &history->states[history->states[shadow_get(&history->shadow, address)].write];
-}
-
 bool history_was_read_by(const struct access_history *history, const char *address, int thread)
 {
     const struct shadow_state *last = &history->states[shadow_get(&history->shadow, address)];

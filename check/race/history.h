@@ -96,7 +96,11 @@ void history_record(struct access_history *history, const struct shared_access *
 /* For memory that has just been allocated. */
 void history_forget(struct access_history *history, const char *address, size_t bytes);
 
-struct shadow_state *history_last_write(const struct access_history *history, const char *address);
+static inline struct shadow_state *history_last_write(const struct access_history *history,
+                                                      const char *address)
+{
+    return &history->states[history->states[shadow_get(&history->shadow, address)].write];
+}
 
 /* Whether the last access to the address was a read by the thread. */
 bool history_was_read_by(const struct access_history *history, const char *address, int thread);
@@ -162,7 +166,7 @@ static inline bool history_record_quickly(struct access_history *history, const 
         }
     }
     /* A loop that strides through an array would wait for memory at every cell. */
-    if (is_split) {
+    if (is_split && address != transition->last_address) {
         shadow_prefetch(&history->shadow,
                         address + HISTORY_PREFETCH_STRIDES * (address - transition->last_address));
         transition->last_address = address;

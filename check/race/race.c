@@ -24,6 +24,16 @@ bool race_is_running(void)
     return false;
 }
 
+static __attribute__((noinline)) void record_slowly(struct access_history *history,
+                                                    struct thread_clock *clock,
+                                                    const struct checked_access *access, unsigned flags)
+{
+    clock_epoch(clock);
+    struct shared_access shared = {access->site,   clock->now, flags, 0, clock->now.vector->serial,
+                                   access->content};
+    history_record(history, &shared, access->address, access->bytes);
+}
+
 void race_record(struct access_history *history, struct thread_clock *clock,
                  const struct checked_access *access)
 {
@@ -37,10 +47,7 @@ void race_record(struct access_history *history, struct thread_clock *clock,
     }
     if (!history_record_quickly(history, clock, access->site, flags, (uintptr_t)access->address,
                                 access->bytes)) {
-        clock_epoch(clock);
-        struct shared_access shared = {access->site,   clock->now, flags, 0, clock->now.vector->serial,
-                                       access->content};
-        history_record(history, &shared, access->address, access->bytes);
+        record_slowly(history, clock, access, flags);
     }
     /* This may be a flag. A thread that polls it must acquire the accesses before it, and none after. */
     if (access->writes && flags & (ACCESS_VOLATILE | ACCESS_ATOMIC) &&
@@ -54,7 +61,8 @@ void race_update(struct access_history *history, struct thread_clock *clock,
                  const struct checked_access *access)
 {
     struct shadow_state *write = history_last_write(history, access->address);
-    if (!write->epoch || write->flags & (ACCESS_ATOMIC | ACCESS_VOLATILE)) {
+    if (!write->epoch ||
+        (write->thread != clock->now.thread && write->flags & (ACCESS_ATOMIC | ACCESS_VOLATILE))) {
         history_follow(history, clock, write);
     }
     race_record(history, clock, access);

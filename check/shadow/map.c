@@ -88,19 +88,6 @@ static void merge_if_equal(struct cell_pool *pool, uint32_t *is_split)
     }
 }
 
-uint32_t shadow_get(const struct shadow_map *map, const char *address)
-{
-    const uint32_t *entry = shadow_entry(map, (uintptr_t)address);
-    uint32_t value = entry ? *entry : 0;
-    if (value & SHADOW_SPLIT) {
-        value = *shadow_word(map, value, (uintptr_t)address);
-    }
-    if (value & SHADOW_SPLIT) {
-        value = parts_of(&map->bytes, value)[(uintptr_t)address % SHADOW_WORD_BYTES];
-    }
-    return value;
-}
-
 /* Updates a page or a word without splitting it, if that is possible. Otherwise it returns false and
  * leaves it split, for the caller to update the parts. */
 static bool update_whole(const struct shadow_update *update, struct cell_pool *pool, uint32_t *cell,

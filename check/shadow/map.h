@@ -44,8 +44,6 @@ void shadow_start(struct shadow_map *map);
 /* Takes time in proportion to what has been set. */
 void shadow_clear(struct shadow_map *map);
 
-uint32_t shadow_get(const struct shadow_map *map, const char *address);
-
 /* Replaces the value of each run of equal bytes in the range by what `step` returns for it. `step` may be
  * called twice for the same bytes. */
 typedef uint32_t shadow_step(void *context, uint32_t value, const char *address, size_t bytes);
@@ -68,6 +66,20 @@ static inline uint32_t *shadow_word(const struct shadow_map *map, uint32_t entry
 {
     return &map->words.cells[(size_t)(entry & ~SHADOW_SPLIT) * SHADOW_PAGE_WORDS +
                              address % SHADOW_PAGE_BYTES / SHADOW_WORD_BYTES];
+}
+
+static inline uint32_t shadow_get(const struct shadow_map *map, const char *address)
+{
+    const uint32_t *entry = shadow_entry(map, (uintptr_t)address);
+    uint32_t value = entry ? *entry : 0;
+    if (value & SHADOW_SPLIT) {
+        value = *shadow_word(map, value, (uintptr_t)address);
+    }
+    if (value & SHADOW_SPLIT) {
+        value = map->bytes.cells[(size_t)(value & ~SHADOW_SPLIT) * SHADOW_WORD_BYTES +
+                                 (uintptr_t)address % SHADOW_WORD_BYTES];
+    }
+    return value;
 }
 
 /* Takes any address. It must be inlined, or GCC would drop the call as having no effect. */

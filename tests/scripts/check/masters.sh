@@ -34,8 +34,8 @@ cp "$stderr" quick
 check beside slowly
 expect_equal "$(cat "$stderr")" "$(cat quick)"
 
-check tickets 100000
-few=$(cat "$stdout")
 check tickets 1000000
+few=$(cat "$stdout")
+check tickets 3000000
 expect_clean
-(($(cat "$stdout") < few + 40)) || fail "ten times the tickets took $(cat "$stdout") MB, against $few"
+(($(cat "$stdout") < few + 20)) || fail "three times the tickets took $(cat "$stdout") MB, against $few"

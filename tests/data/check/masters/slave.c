@@ -64,9 +64,9 @@ void last_store(void)
 void tickets(long count)
 {
     static long next;
-    static int items[1000000];
+    static int items[100000];
     for (long ticket; (ticket = atomic_inc1_l(&next)) < count;) {
-        items[ticket] = 1;
+        items[ticket % 100000] = 1;
     }
 }
 

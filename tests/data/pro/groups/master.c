@@ -2,7 +2,7 @@
 #include <crts.h>
 
 extern void SLAVE_FUN(rotate)(void *), SLAVE_FUN(count)(void *), SLAVE_FUN(linger)(void *);
-long cells[384], locked, counts[384], from_master;
+__uncached long cells[384], locked, counts[384], from_master;
 volatile int flag;
 
 static long sum(const long *values)

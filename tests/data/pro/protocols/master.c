@@ -2,7 +2,7 @@
 #include <crts.h>
 
 extern void SLAVE_FUN(choose)(void *);
-long results[64], mail[64];
+__uncached long results[64], mail[64];
 
 int main(int count, char **arguments)
 {
