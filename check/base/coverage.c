@@ -99,7 +99,7 @@ enum coverage coverage_check(const void *function, site_t site, int thread)
     if (finding) {
         finding_help(finding,
                      "its transfers, barriers and messages are checked, but not its loads, stores and waits");
-        findings_report(finding, "%s is unchecked: it is Fortran, or sw5cc did not compile it", cached->name);
+        findings_report(finding, "%s is unchecked: gfortran or another compiler compiled it", cached->name);
     }
     return cached->coverage;
 }
@@ -122,7 +122,7 @@ void coverage_check_master(site_t spawn)
         finding_help(
             finding,
             "what it reads and writes before the join is not seen, nor the blocks that it allocates");
-        findings_report(finding, "the master's %s is unchecked: it is Fortran, or sw5cc did not compile it",
+        findings_report(finding, "the master's %s is unchecked: gfortran or another compiler compiled it",
                         symbol.name);
     } else {
         finding_help(finding, "link it without -s, and do not strip it");

@@ -1,4 +1,4 @@
-/* The SW26010's calls that start a transfer. Code without wait points (Fortran, an ordinary compiler's C) has
+/* The SW26010's calls that start a transfer. Code without wait points (from gfortran or gcc) has
  * its own, which finish before they return. */
 #include "slave/request.h"
 #include "athread/sw26010/dma.h"

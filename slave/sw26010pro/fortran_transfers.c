@@ -1,4 +1,4 @@
-/* The Fortran bindings of DMA and RMA, in both spellings. Fortran has no wait points, so every transfer
+/* The Fortran bindings of DMA and RMA, in both spellings. gfortran's code has no wait points, so every transfer
  * finishes before its call returns. */
 #include "slave/sw26010pro/transfer.h"
 

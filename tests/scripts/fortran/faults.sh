@@ -42,3 +42,11 @@ expect_finding run skips_barrier deadlock barrier
 expect_finding run fills_ldm ldm-overflow large
 expect_finding run gets_into_saved dma-not-ldm threadprivate
 expect_finding profile computes_in_memory direct-access "8,192 loads and 8,192 stores" "16,384 flops"
+
+# The SW26010-Pro's transfers are asynchronous too.
+cp "$SWEMU_TESTS/data/fortran/pro.f90" slave.f90
+swgfortran -mhost -c master.f90
+swgcc -mhost -c master_by_name.c
+swgfortran -mslave -c slave.f90
+swgfortran -mhybrid -rdynamic master.o master_by_name.o slave.o -o program
+expect_finding check reads_early_on_pro dma-not-waited tile
