@@ -1,6 +1,5 @@
 ! The start of bench/job.h, and the arrays that it points to.
-type job_t
-  sequence
+type, bind(c) :: job_t
   integer(8) :: a, b, c, count
 end type
 type(job_t) :: job

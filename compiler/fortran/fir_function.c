@@ -109,7 +109,7 @@ static bool matches(const struct operation *operation, const char *pattern)
 /* flang declares variables that a procedure never uses, and these must not decline the file. */
 static bool only_names_a_variable(const struct operation *operation)
 {
-    return is(operation, "fir.address_of") || is(operation, "fir.declare") ||
+    return is(operation, "fir.address_of") || is(operation, "fir.declare") || is(operation, "fir.embox") ||
            is(operation, "omp.threadprivate");
 }
 
