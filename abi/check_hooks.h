@@ -22,7 +22,8 @@
  * at the base. */
 enum {
     SWEMU_SHADOW_WORD_SHIFT = 2,
-    SWEMU_SHADOW_PLANE_BYTES = 1 << 30,
+    /* Planes that lay a power of two apart would compete for the same places in the host's caches. */
+    SWEMU_SHADOW_PLANE_BYTES = (1 << 30) + 0x35540,
     SWEMU_ACCESS_TAG_SHIFT = 8,
     SWEMU_DIGEST_FACTOR = 1000003,
 };
@@ -72,6 +73,10 @@ ptrdiff_t swemu_check_store(const char *address, const char *base, size_t bytes,
 ptrdiff_t swemu_check_fill(const char *address, const char *base, size_t bytes, unsigned flags, int value);
 ptrdiff_t swemu_check_copy(const char *address, const char *base, size_t bytes, unsigned flags,
                            const char *source, const char *source_base);
+
+/* Whether the inline test would pass for every byte from `low` up to `high`. The compiler has turned the base
+ * into `pattern`, whose low byte is its tag. */
+size_t swemu_check_is_clean(const char *low, const char *high, const void *unused, uint64_t pattern);
 
 /* Comes after a load that may be polling a flag or a reply word. `enough` is the least value that would
  * end the wait, or INT64_MAX if that is not known. */

@@ -20,6 +20,7 @@
 #include "compiler/lower/memory/pointer_casts.h"
 #include "compiler/lower/memory/storage.h"
 #include "compiler/lower/memory/uncached.h"
+#include "compiler/lower/optimise/clean_loops.h"
 #include "compiler/lower/optimise/outlining.h"
 #include "compiler/lower/optimise/versioning.h"
 #include "compiler/lower/optimise/widening.h"
@@ -63,6 +64,11 @@
 /* The observed bodies spend their time in hooks, so they get only what is cheap to compile. */
 #define AFTER_CHECKING "always-inline,function(sroa,early-cse,simplifycfg),globaldce"
 #define AFTER_TIMING "always-inline,function(sroa,early-cse,loop-mssa(licm),simplifycfg),globaldce"
+
+/* A loop that has lost its hooks is worth more. */
+#define AFTER_CLEAN_LOOPS \
+    "always-inline,function(sroa,early-cse,simplifycfg,loop(indvars,loop-unroll-full),early-cse," \
+    "loop-mssa(licm),loop-vectorize<interleave-forced-only>,simplifycfg),globaldce"
 
 struct lowering {
     const struct unit *unit;
@@ -316,12 +322,17 @@ static void make_checked(const struct lowering *lowering, LLVMModuleRef checked)
     } else {
         master_locals_announce(checked, lowering->locals);
     }
+    if (lowering->unit->side == SIDE_SLAVE && lowering->unit->language != LANGUAGE_ASSEMBLY) {
+        run_without_speculation(checked, CLEAN_LOOPS_PREPARATION);
+        clean_loops_add(checked);
+    }
     observe_accesses(lowering->unit, checked);
     if (lowering->unit->side == SIDE_SLAVE) {
         storage_announce_overlays(checked);
     }
     unset_test_marks(checked, lowering->locals);
-    finish_observed(lowering, checked, AFTER_CHECKING);
+    bool has_clean_loops = LLVMGetNamedFunction(checked, CLEAN_HOOK) && lowering->unit->optimisation > 0;
+    finish_observed(lowering, checked, has_clean_loops ? AFTER_CLEAN_LOOPS : AFTER_CHECKING);
 }
 
 /* `early` is a copy from before the plain body lost its helpers, or NULL if the simplified plain body will

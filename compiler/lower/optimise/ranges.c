@@ -512,7 +512,7 @@ static struct value_range counter_of(struct ranges *ranges, const struct exit_te
     return counter;
 }
 
-bool ranges_is_counted(struct ranges *ranges, const struct nest *loop)
+static bool is_counted(struct ranges *ranges, const struct nest *loop)
 {
     struct exit_test test;
     return find_exit_test(ranges, loop, &test) && counter_of(ranges, &test).low;
@@ -643,4 +643,32 @@ struct value_range ranges_of(struct ranges *ranges, LLVMValueRef value)
         remember(ranges, value, compute_range(ranges, value));
     }
     return *(struct value_range *)g_hash_table_lookup(ranges->known, value);
+}
+
+struct value_range ranges_of_access(struct ranges *ranges, LLVMValueRef access)
+{
+    struct value_range range = ranges_of(ranges, ir_address_of(access));
+    if (range.low) {
+        LLVMTypeRef type = LLVMTypeOf(LLVMIsAStoreInst(access) ? LLVMGetOperand(access, 0) : access);
+        int64_t bytes = (int64_t)ir_bytes(ir_module_of(ranges->builder), type);
+        range.high = LLVMBuildAdd(ranges->builder, range.high, ir_int64(ir_context_of(access), bytes), "");
+    }
+    return range;
+}
+
+bool ranges_are_counted(struct ranges *ranges, const struct nest *nest)
+{
+    bool counted = is_counted(ranges, nest);
+    for (unsigned i = 0; counted && i < nest->children->len; i++) {
+        counted = ranges_are_counted(ranges, nest->children->pdata[i]);
+    }
+    return counted;
+}
+
+void ranges_undo(const struct nest *nest, LLVMValueRef last)
+{
+    LLVMValueRef entry = LLVMGetBasicBlockTerminator(nest->preheader);
+    while (LLVMGetPreviousInstruction(entry) != last) {
+        LLVMInstructionEraseFromParent(LLVMGetPreviousInstruction(entry));
+    }
 }

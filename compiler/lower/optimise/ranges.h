@@ -43,8 +43,14 @@ LLVMValueRef ranges_carrying_store(struct ranges *ranges, LLVMValueRef load);
 /* What the variable of a promoted store holds in front of the nest. */
 LLVMValueRef ranges_initial_value(const struct ranges *ranges, LLVMValueRef store);
 
-/* Whether the number of the loop's iterations has a known limit. */
-bool ranges_is_counted(struct ranges *ranges, const struct nest *loop);
+/* From the first byte that a load or a store may touch, to the one after the last. */
+struct value_range ranges_of_access(struct ranges *ranges, LLVMValueRef access);
+
+/* Whether the number of iterations has a known limit, in the loop and in all loops inside it. */
+bool ranges_are_counted(struct ranges *ranges, const struct nest *nest);
+
+/* Erases what was built in the preheader after `last`, which may be NULL. */
+void ranges_undo(const struct nest *nest, LLVMValueRef last);
 
 /* Adds a condition to the guard. */
 void ranges_require(struct ranges *ranges, LLVMValueRef condition);

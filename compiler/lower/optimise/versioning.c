@@ -48,18 +48,6 @@ static bool is_variable(LLVMValueRef object)
     return LLVMIsAAllocaInst(object) || LLVMIsAGlobalVariable(object);
 }
 
-/* From the first byte that an access may touch, to the one after the last. */
-static struct value_range bytes_of(struct ranges *ranges, LLVMValueRef access)
-{
-    struct value_range range = ranges_of(ranges, ir_address_of(access));
-    if (range.low) {
-        LLVMTypeRef type = LLVMTypeOf(LLVMIsAStoreInst(access) ? LLVMGetOperand(access, 0) : access);
-        int64_t bytes = (int64_t)ir_bytes(ir_module_of(ranges->builder), type);
-        range.high = LLVMBuildAdd(ranges->builder, range.high, ir_int64(ir_context_of(access), bytes), "");
-    }
-    return range;
-}
-
 /* Proves that two accesses never overlap, or makes the guard test it. Returns false if it can do neither. */
 static bool separate(struct attempt *attempt, LLVMValueRef one, LLVMValueRef other)
 {
@@ -74,8 +62,8 @@ static bool separate(struct attempt *attempt, LLVMValueRef one, LLVMValueRef oth
     if (object != other_object && is_variable(object) && is_variable(other_object)) {
         return true;
     }
-    struct value_range a = bytes_of(ranges, one);
-    struct value_range b = bytes_of(ranges, other);
+    struct value_range a = ranges_of_access(ranges, one);
+    struct value_range b = ranges_of_access(ranges, other);
     if (!a.low || !b.low || ir_address_of(one) == ir_address_of(other) ||
         ++attempt->comparisons > MOST_COMPARISONS) {
         return false;
@@ -117,15 +105,6 @@ static bool isolate_all(struct attempt *attempt)
         }
     }
     return all;
-}
-
-static bool count_loops(struct ranges *ranges, const struct nest *nest)
-{
-    bool counted = ranges_is_counted(ranges, nest);
-    for (unsigned i = 0; counted && i < nest->children->len; i++) {
-        counted = count_loops(ranges, nest->children->pdata[i]);
-    }
-    return counted;
 }
 
 /* Returns whether every address has a range. */
@@ -184,15 +163,6 @@ static void apply(struct ranges *ranges)
     }
 }
 
-/* Erases what an attempt built in the preheader after `last`, which may be NULL. */
-static void undo(const struct nest *nest, LLVMValueRef last)
-{
-    LLVMValueRef entry = LLVMGetBasicBlockTerminator(nest->preheader);
-    while (LLVMGetPreviousInstruction(entry) != last) {
-        LLVMInstructionEraseFromParent(LLVMGetPreviousInstruction(entry));
-    }
-}
-
 /* One guard for a whole nest costs least. But where anything in the nest is unknown, the inner loops may do
  * better with guards of their own. */
 static void version(const struct nest *nest, GHashTable *escapes)
@@ -208,7 +178,7 @@ static void version(const struct nest *nest, GHashTable *escapes)
     for (int tries = innermost ? MOST_ATTEMPTS : 1; tries > 0; tries--) {
         g_autoptr(Ranges) ranges = ranges_new(nest, excluded);
         struct attempt attempt = {ranges, escapes, 0};
-        bool complete = count_loops(ranges, nest);
+        bool complete = ranges_are_counted(ranges, nest);
         complete &= measure_accesses(ranges);
         bool isolated = (complete || innermost) && isolate_all(&attempt);
         bool gains = ranges->needs_exactness || attempt.comparisons > 0;
@@ -216,7 +186,7 @@ static void version(const struct nest *nest, GHashTable *escapes)
             apply(ranges);
             return;
         }
-        undo(nest, last);
+        ranges_undo(nest, last);
         if (isolated) {
             break;
         }

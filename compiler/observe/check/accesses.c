@@ -120,10 +120,12 @@ static struct hook_call describe(const struct observer *observer, LLVMValueRef i
     if (LLVMGetVolatile(instruction)) {
         access.flags |= SWEMU_ACCESS_VOLATILE;
     }
-    access.may_detour = bytes <= observer->unit->chip->vector_bytes;
+    access.is_clean = ir_is_marked(instruction, CLEAN_MARK);
+    access.may_detour = !access.is_clean && bytes <= observer->unit->chip->vector_bytes;
     if (observer->unit->side == SIDE_SLAVE && LLVMGetAlignment(instruction) >= bytes &&
         (is_simd_type(observer->unit->chip, observer->layout, type) ||
-         (scalar_bytes(observer->layout, type) && !is_surely_aligned(pointer, type)))) {
+         scalar_bytes(observer->layout, type)) &&
+        !is_surely_aligned(pointer, type)) {
         access.flags |= SWEMU_ACCESS_ALIGNED;
     }
     return access;

@@ -56,6 +56,7 @@ struct hook_call {
     LLVMValueRef value;  /* or NULL */
     LLVMValueRef source; /* of a copy, or NULL */
     bool always;         /* a slave calls the hook without a test */
+    bool is_clean;       /* only its alignment is left to test */
     bool may_detour;     /* the instruction follows what the hook returns */
     bool after;          /* the call follows the instruction */
 };

@@ -286,6 +286,13 @@ static void observe_transfer(struct observer *observer, LLVMValueRef call, const
 
 void calls_observe(struct observer *observer, LLVMValueRef call)
 {
+    if (g_str_equal(ir_callee_name(call), CLEAN_HOOK)) {
+        struct base_pointer origin = origin_of(observer, LLVMGetOperand(call, 2));
+        emit_position(observer, call, false);
+        LLVMSetOperand(call, 3, origin_pattern(observer, origin));
+        LLVMSetOperand(call, 2, LLVMConstNull(ir_pointer_type(observer->context)));
+        return;
+    }
     const struct runtime_call *row = runtime_call_of(call);
     if (row) {
         if (observer->unit->side == SIDE_SLAVE) {

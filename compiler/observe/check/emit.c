@@ -103,6 +103,12 @@ static LLVMValueRef emit_test(struct observer *observer, LLVMValueRef address, L
         return LLVMBuildICmp(builder, LLVMIntULT, address,
                              load_variable(observer, "swemu_check_watch", observer->i64, true), "");
     }
+    if (words > sizeof(uint64_t)) { /* the pattern has only that many tags */
+        LLVMValueRef upper =
+            LLVMBuildAdd(builder, address, constant(observer, words / 2 << SWEMU_SHADOW_WORD_SHIFT), "");
+        return LLVMBuildOr(builder, emit_test(observer, address, pattern, words / 2, alignment),
+                           emit_test(observer, upper, pattern, words / 2, 1), "");
+    }
     LLVMTypeRef type = LLVMIntTypeInContext(observer->context, 8 * words);
     LLVMValueRef tags = load_shadow(observer, observer->shadow, address, type);
     LLVMValueRef wrong = LLVMBuildXor(builder, tags, LLVMBuildTruncOrBitCast(builder, pattern, type, ""), "");
@@ -130,7 +136,7 @@ static unsigned words_to_test(const struct observer *observer, const struct hook
         return 0;
     }
     uint64_t words = (LLVMConstIntGetZExtValue(access->bytes) + 3) >> SWEMU_SHADOW_WORD_SHIFT;
-    return words == 1 || words == 2 || words == 4 || words == 8 ? (unsigned)words : 0;
+    return words == 1 || words == 2 || words == 4 || words == 8 || words == 16 ? (unsigned)words : 0;
 }
 
 /* Whether the symbol table has the variable's bounds. The linker's own symbols, such as `end` and those that
@@ -168,6 +174,9 @@ static void apply_detour(struct observer *observer, LLVMValueRef instruction, LL
 
 void emit_access(struct observer *observer, LLVMValueRef instruction, struct hook_call access)
 {
+    if (access.is_clean && !(access.flags & SWEMU_ACCESS_ALIGNED)) {
+        return;
+    }
     LLVMValueRef root = pointer_root(access.pointer);
     struct base_pointer origin = origin_of(observer, root);
     LLVMValueRef source_base = access.source ? origin_of(observer, pointer_root(access.source)).base : NULL;
@@ -182,10 +191,16 @@ void emit_access(struct observer *observer, LLVMValueRef instruction, struct hoo
     LLVMValueRef address = emit_integer(observer, access.pointer);
     LLVMValueRef pattern = origin_pattern(observer, origin);
     unsigned words = words_to_test(observer, &access, root);
-    if (words) {
+    if (words || access.is_clean) {
         LLVMMetadataRef location = LLVMGetCurrentDebugLocation2(observer->builder);
         uint64_t alignment = access.flags & SWEMU_ACCESS_ALIGNED ? LLVMConstIntGetZExtValue(access.bytes) : 1;
-        ir_if_rarely(observer->builder, emit_test(observer, address, pattern, words, alignment), next);
+        LLVMValueRef fails =
+            access.is_clean
+                ? LLVMBuildIsNotNull(
+                      observer->builder,
+                      LLVMBuildAnd(observer->builder, address, constant(observer, alignment - 1), ""), "")
+                : emit_test(observer, address, pattern, words, alignment);
+        ir_if_rarely(observer->builder, fails, next);
         LLVMSetCurrentDebugLocation2(observer->builder, location);
     }
     LLVMValueRef tag = LLVMBuildAnd(observer->builder, pattern, constant(observer, SWEMU_ACCESS_TAG), "");

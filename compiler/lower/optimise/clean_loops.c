@@ -1,0 +1,135 @@
+#include "compiler/lower/optimise/clean_loops.h"
+
+#include "compiler/analysis/pointers.h"
+#include "compiler/ir/marks.h"
+#include "compiler/lower/optimise/ranges.h"
+
+enum {
+    /* A deeper nest often fills a buffer before it reads it, and would fail its test. */
+    MOST_LEVELS = 2,
+    MOST_ROOTS = 12,
+};
+
+struct reach {
+    LLVMValueRef root;
+    struct value_range bytes; /* from the first to the one after the last */
+};
+
+struct reaches {
+    struct reach each[MOST_ROOTS];
+    unsigned count;
+};
+
+static int levels_of(const struct nest *nest)
+{
+    int below = 0;
+    for (unsigned i = 0; i < nest->children->len; i++) {
+        int levels = levels_of(nest->children->pdata[i]);
+        below = MAX(below, levels);
+    }
+    return below + 1;
+}
+
+/* The root in front of the nest, also of a pointer that the nest advances; or NULL if that is not in LDM. */
+static LLVMValueRef outer_root(const struct nest *nest, LLVMValueRef pointer)
+{
+    LLVMValueRef root = pointer_root(pointer);
+    if (!loop_computes(nest->loop, root)) {
+        bool is_shared = LLVMIsAGlobalVariable(root) && !LLVMIsThreadLocal(root);
+        return ir_is_pointer(root) && !is_shared ? root : NULL;
+    }
+    const struct nest *around = nest_around(nest, LLVMGetInstructionParent(root));
+    for (unsigned i = 0; LLVMIsAPHINode(root) && i < LLVMCountIncoming(root); i++) {
+        if (LLVMGetIncomingBlock(root, i) == around->preheader) {
+            return outer_root(nest, LLVMGetIncomingValue(root, i));
+        }
+    }
+    return NULL;
+}
+
+static LLVMValueRef build_extreme(LLVMBuilderRef builder, LLVMIntPredicate is, LLVMValueRef one,
+                                  LLVMValueRef other)
+{
+    return LLVMBuildSelect(builder, LLVMBuildICmp(builder, is, one, other, ""), one, other, "");
+}
+
+static bool add_reach(struct ranges *ranges, struct reaches *reaches, LLVMValueRef access)
+{
+    LLVMValueRef root = outer_root(ranges->nest, ir_address_of(access));
+    struct value_range bytes = root ? ranges_of_access(ranges, access) : (struct value_range){0};
+    if (!bytes.low || ir_is_marked(access, WAIT_MARK)) {
+        return false;
+    }
+    for (struct reach *reach = reaches->each; reach < reaches->each + reaches->count; reach++) {
+        if (reach->root == root) {
+            reach->bytes.low = build_extreme(ranges->builder, LLVMIntSLT, reach->bytes.low, bytes.low);
+            reach->bytes.high = build_extreme(ranges->builder, LLVMIntSGT, reach->bytes.high, bytes.high);
+            return true;
+        }
+    }
+    if (reaches->count == MOST_ROOTS) {
+        return false;
+    }
+    reaches->each[reaches->count++] = (struct reach){root, bytes};
+    return true;
+}
+
+static bool version(const struct nest *nest)
+{
+    LLVMValueRef last = LLVMGetPreviousInstruction(LLVMGetBasicBlockTerminator(nest->preheader));
+    /* A load in front of the nest would be an access that the program does not make there. */
+    g_autoptr(GHashTable) excluded = g_hash_table_new(NULL, NULL);
+    for (unsigned i = 0; i < nest->accesses->len; i++) {
+        g_hash_table_add(excluded, nest->accesses->pdata[i]);
+    }
+    g_autoptr(Ranges) ranges = ranges_new(nest, excluded);
+    struct reaches reaches = {.count = 0};
+    bool known = nest->accesses->len > 0 && ranges_are_counted(ranges, nest);
+    for (unsigned i = 0; known && i < nest->accesses->len; i++) {
+        known = add_reach(ranges, &reaches, nest->accesses->pdata[i]);
+    }
+    if (!known || ranges->hoisted->len || ranges->promoted->len || LLVMIsNull(ranges->guard)) {
+        ranges_undo(nest, last);
+        return false;
+    }
+    LLVMBuilderRef builder = ranges->builder;
+    LLVMValueRef clean = LLVMBuildFreeze(builder, ranges->guard, "");
+    for (const struct reach *reach = reaches.each; reach < reaches.each + reaches.count; reach++) {
+        LLVMValueRef arguments[] = {LLVMBuildFreeze(builder, reach->bytes.low, ""),
+                                    LLVMBuildFreeze(builder, reach->bytes.high, ""), reach->root,
+                                    ir_int64(ir_context_of(clean), 0)};
+        LLVMValueRef answer = ir_call_hook(builder, CLEAN_HOOK, "lllpl", arguments);
+        clean = LLVMBuildAnd(builder, clean, LLVMBuildIsNotNull(builder, answer, ""), "");
+    }
+    nest_add_fallback(nest, clean);
+    for (unsigned i = 0; i < ranges->exact->len; i++) {
+        LLVMSetNSW(ranges->exact->pdata[i], true);
+    }
+    for (unsigned i = 0; i < nest->accesses->len; i++) {
+        ir_mark(nest->accesses->pdata[i], CLEAN_MARK);
+    }
+    return true;
+}
+
+static void version_outermost(const struct nest *nest)
+{
+    if (levels_of(nest) <= MOST_LEVELS && version(nest)) {
+        return;
+    }
+    for (unsigned i = 0; i < nest->children->len; i++) {
+        version_outermost(nest->children->pdata[i]);
+    }
+}
+
+void clean_loops_add(LLVMModuleRef module)
+{
+    IR_EACH_FUNCTION (function, module) {
+        g_autoptr(GPtrArray) loops = LLVMIsDeclaration(function) ? NULL : loops_find(function);
+        g_autoptr(GPtrArray) nests = loops ? nests_find(loops) : NULL;
+        for (unsigned i = 0; nests && i < nests->len; i++) {
+            if (!((const struct nest *)nests->pdata[i])->parent) {
+                version_outermost(nests->pdata[i]);
+            }
+        }
+    }
+}
