@@ -162,7 +162,7 @@ static LLVMValueRef redirect_address_uses(LLVMValueRef function, enum swemu_body
     return declaration;
 }
 
-LLVMModuleRef bodies_copy(LLVMModuleRef module)
+LLVMModuleRef bodies_copy(LLVMModuleRef module, bool for_debugger)
 {
     LLVMModuleRef copy = LLVMCloneModule(module);
     LLVMSetModuleInlineAsm2(copy, "", 0);
@@ -185,7 +185,9 @@ LLVMModuleRef bodies_copy(LLVMModuleRef module)
             LLVMDeleteFunction(function);
         }
     }
-    debug_copies_drop(copy);
+    if (!for_debugger) {
+        debug_copies_drop(copy);
+    }
     target_run_passes(NULL, copy, "elim-avail-extern,globaldce");
     return copy;
 }
@@ -222,9 +224,25 @@ static void share_variable(LLVMModuleRef plain, LLVMValueRef global)
     LLVMGlobalClearMetadata(global);
 }
 
-void bodies_join(LLVMModuleRef plain, LLVMModuleRef copy, enum swemu_body body)
+/* The plain module describes the shared variables. A second description would have no address, and hide it. */
+static void drop_debug_globals(LLVMModuleRef copy)
 {
-    target_run_passes(NULL, copy, "strip-nonlinetable-debuginfo");
+    const unsigned globals_operand = 6; /* of a DICompileUnit */
+    unsigned count = LLVMGetNamedMetadataNumOperands(copy, "llvm.dbg.cu");
+    LLVMValueRef *units = g_newa(LLVMValueRef, count + 1);
+    LLVMGetNamedMetadataOperands(copy, "llvm.dbg.cu", units);
+    for (unsigned i = 0; i < count; i++) {
+        LLVMReplaceMDNodeOperandWith(units[i], globals_operand, NULL);
+    }
+}
+
+void bodies_join(LLVMModuleRef plain, LLVMModuleRef copy, enum swemu_body body, bool for_debugger)
+{
+    if (for_debugger) {
+        drop_debug_globals(copy);
+    } else {
+        target_run_passes(NULL, copy, "strip-nonlinetable-debuginfo");
+    }
     IR_EACH_GLOBAL (global, copy) {
         share_variable(plain, global);
     }

@@ -16,14 +16,14 @@ GHashTable *bodies_pin(LLVMModuleRef module);
 GHashTable *bodies_pin_variables(LLVMModuleRef module);
 void bodies_unpin(LLVMModuleRef module, GHashTable *pinned);
 
-/* A copy to instrument. It keeps line tables, but no debug information for variables. */
-LLVMModuleRef bodies_copy(LLVMModuleRef module);
+/* A copy to instrument. In the object it keeps line tables, and with `for_debugger` its locals too. */
+LLVMModuleRef bodies_copy(LLVMModuleRef module, bool for_debugger);
 
 /* Forgets what the optimiser has inferred about functions that have since gained calls to hooks. */
 void bodies_forget_purity(LLVMModuleRef copy);
 
 /* Moves a copy's functions into the plain module, and disposes of the copy. */
-void bodies_join(LLVMModuleRef plain, LLVMModuleRef copy, enum swemu_body body);
+void bodies_join(LLVMModuleRef plain, LLVMModuleRef copy, enum swemu_body body, bool for_debugger);
 
 /* Adds the stubs, and frees `pinned`. */
 void bodies_finish(LLVMModuleRef plain, GHashTable *pinned);

@@ -339,7 +339,7 @@ static void make_checked(const struct lowering *lowering, LLVMModuleRef checked)
  * do. */
 static LLVMModuleRef make_timed(const struct lowering *lowering, LLVMModuleRef early)
 {
-    LLVMModuleRef timed = early ? early : bodies_copy(lowering->plain);
+    LLVMModuleRef timed = early ? early : bodies_copy(lowering->plain, false);
     if (early) {
         simplify(lowering, timed);
     }
@@ -359,10 +359,11 @@ static void make_bodies(struct lowering *lowering)
     GHashTable *pinned = bodies_pin(plain);
     LLVMModuleRef timed = NULL;
     if (lowering->has_helpers) {
-        timed = slave ? bodies_copy(plain) : NULL;
+        timed = slave ? bodies_copy(plain, false) : NULL;
         inline_helpers(plain);
     }
-    LLVMModuleRef checked = bodies_copy(plain);
+    bool for_debugger = lowering->unit->optimisation == 0; /* swemu debug --check runs the checked body */
+    LLVMModuleRef checked = bodies_copy(plain, for_debugger);
 
     simplify(lowering, plain);
     if (slave) {
@@ -380,9 +381,9 @@ static void make_bodies(struct lowering *lowering)
     calls_keep_returns(plain);
     make_checked(lowering, checked);
 
-    bodies_join(plain, checked, SWEMU_BODY_CHECKED);
+    bodies_join(plain, checked, SWEMU_BODY_CHECKED, for_debugger);
     if (timed) {
-        bodies_join(plain, timed, SWEMU_BODY_TIMED);
+        bodies_join(plain, timed, SWEMU_BODY_TIMED, false);
     }
     widening_apply(plain);
     bodies_finish(plain, pinned);
