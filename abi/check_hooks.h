@@ -74,9 +74,9 @@ ptrdiff_t swemu_check_fill(const char *address, const char *base, size_t bytes, 
 ptrdiff_t swemu_check_copy(const char *address, const char *base, size_t bytes, unsigned flags,
                            const char *source, const char *source_base);
 
-/* Whether the inline test would pass for every byte from `low` up to `high`. The compiler has turned the base
- * into `pattern`, whose low byte is its tag. */
-size_t swemu_check_is_clean(const char *low, const char *high, const void *unused, uint64_t pattern);
+/* Whether a loop needs no hook for the bytes from `low` up to `high`. The low byte of `pattern` is the tag of
+ * their base. With `reads_end`, the loop only reads them, and is sure to read the last. */
+size_t swemu_check_is_clean(const char *low, const char *high, uint64_t pattern, size_t reads_end);
 
 /* Comes after a load that may be polling a flag or a reply word. `enough` is the least value that would
  * end the wait, or INT64_MAX if that is not known. */

@@ -10,6 +10,7 @@
 #include "check/state.h"
 #include "check/transfer/completion.h"
 #include "check/transfer/hazard.h"
+#include "check/transfer/overread.h"
 #include "check/transfer/peers.h"
 #include "engine/host/image.h"
 
@@ -371,6 +372,28 @@ void swemu_check_poll(const char *address, const char *base, size_t bytes, unsig
     if (++self->hooks % HOOKS_BETWEEN_YIELDS == 0) {
         core_yield();
     }
+}
+
+size_t swemu_check_is_clean(const char *low, const char *high, uint64_t pattern, size_t reads_end)
+{
+    uint8_t tag = (uint8_t)pattern;
+    size_t bytes = (uintptr_t)high - (uintptr_t)low;
+    if (!this_core || !is_own(low) || bytes - 1 >= this_chip->ldm_bytes) {
+        return false;
+    }
+    /* The last word of a get is marked, only to learn whether the core uses it. */
+    struct checked_core *self = checked_core(this_core);
+    const char *last = high - WORD_BYTES;
+    if (!reads_end || bytes <= WORD_BYTES || (uintptr_t)high % WORD_BYTES || *marks_at(last) != MARK_REMOTE ||
+        tag_at(last) != tag || self->remote.count) {
+        return marks_are_clean(low, bytes, tag);
+    }
+    if (!marks_are_clean(low, bytes - WORD_BYTES, tag)) {
+        return false;
+    }
+    overread_note_access(&self->transfers, &(struct checked_access){.address = last, .bytes = WORD_BYTES});
+    marks_change(last, WORD_BYTES, 0, MARK_REMOTE);
+    return true;
 }
 
 void swemu_check_unset(const struct swemu_variable *variable)

@@ -44,17 +44,11 @@ void marks_change(const char *address, size_t bytes, unsigned set, unsigned clea
     }
 }
 
-size_t swemu_check_is_clean(const char *low, const char *high, const void *unused, uint64_t pattern)
+bool marks_are_clean(const char *address, size_t bytes, uint8_t tag)
 {
-    (void)unused;
-    size_t bytes = (uintptr_t)high - (uintptr_t)low;
-    const uint8_t *clean = clean_tag_at(low);
-    if ((uintptr_t)low >> 32 != swemu_check_high || bytes - 1 >= slots.stride_bytes ||
-        *clean != (uint8_t)pattern) {
-        return false;
-    }
+    const uint8_t *clean = clean_tag_at(address);
     /* Each byte equals the next. */
-    return memcmp(clean, clean + 1, words_in(low, bytes) - 1) == 0;
+    return *clean == tag && memcmp(clean, clean + 1, words_in(address, bytes) - 1) == 0;
 }
 
 unsigned marks_in(const char *address, size_t bytes)

@@ -50,6 +50,7 @@ static inline size_t words_in(const void *address, size_t bytes)
 void marks_set_tag(const char *address, size_t bytes, uint8_t tag);
 void marks_change(const char *address, size_t bytes, unsigned set, unsigned clear);
 unsigned marks_in(const char *address, size_t bytes);
+bool marks_are_clean(const char *address, size_t bytes, uint8_t tag); /* they have that tag, and no mark */
 
 /* These are exact to the byte. */
 void marks_set_written(const char *address, size_t bytes, bool written);

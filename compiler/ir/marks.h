@@ -20,9 +20,11 @@
 /* On any volatile load that may decide a branch, in a loop or not. */
 #define FLAG_READ_MARK "swemu.flag"
 
-/* On an access of the checked body that runs only after a call of CLEAN_HOOK has vouched for its bytes. */
+/* On an access of the checked body that runs only after a call of CLEAN_TEST has vouched for its bytes. */
 #define CLEAN_MARK "swemu.clean"
-#define CLEAN_HOOK "swemu_check_is_clean"
+
+/* long (long low, long high, void *root, long reads_end) becomes a call of swemu_check_is_clean. */
+#define CLEAN_TEST "swemu.is_clean"
 
 /* The name of the alloca in which a debugger finds a variable; see lower/stack/debug_copies.h. */
 #define DEBUG_COPY_NAME "swemu.debug_copy"

@@ -66,7 +66,7 @@
 #define AFTER_TIMING "always-inline,function(sroa,early-cse,loop-mssa(licm),simplifycfg),globaldce"
 
 /* A loop that has lost its hooks is worth more. */
-#define AFTER_CLEAN_LOOPS \
+#define AFTER_CLEAN_LOOPS                                                                         \
     "always-inline,function(sroa,early-cse,simplifycfg,loop(indvars,loop-unroll-full),early-cse," \
     "loop-mssa(licm),loop-vectorize<interleave-forced-only>,simplifycfg),globaldce"
 
@@ -331,7 +331,7 @@ static void make_checked(const struct lowering *lowering, LLVMModuleRef checked)
         storage_announce_overlays(checked);
     }
     unset_test_marks(checked, lowering->locals);
-    bool has_clean_loops = LLVMGetNamedFunction(checked, CLEAN_HOOK) && lowering->unit->optimisation > 0;
+    bool has_clean_loops = LLVMGetNamedFunction(checked, CLEAN_TEST) && lowering->unit->optimisation > 0;
     finish_observed(lowering, checked, has_clean_loops ? AFTER_CLEAN_LOOPS : AFTER_CHECKING);
 }
 

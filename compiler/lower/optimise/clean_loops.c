@@ -13,6 +13,7 @@ enum {
 struct reach {
     LLVMValueRef root;
     struct value_range bytes; /* from the first to the one after the last */
+    bool reads_end;           /* all its accesses are loads that no iteration skips */
 };
 
 struct reaches {
@@ -53,6 +54,14 @@ static LLVMValueRef build_extreme(LLVMBuilderRef builder, LLVMIntPredicate is, L
     return LLVMBuildSelect(builder, LLVMBuildICmp(builder, is, one, other, ""), one, other, "");
 }
 
+static bool always_loads(const struct nest *nest, LLVMValueRef access)
+{
+    LLVMBasicBlockRef block = LLVMGetInstructionParent(access);
+    const struct nest *around = nest_around(nest, block);
+    return LLVMIsALoadInst(access) && nest_always_runs(around, block) &&
+           (around == nest || nest_always_runs(nest, around->preheader));
+}
+
 static bool add_reach(struct ranges *ranges, struct reaches *reaches, LLVMValueRef access)
 {
     LLVMValueRef root = outer_root(ranges->nest, ir_address_of(access));
@@ -62,6 +71,7 @@ static bool add_reach(struct ranges *ranges, struct reaches *reaches, LLVMValueR
     }
     for (struct reach *reach = reaches->each; reach < reaches->each + reaches->count; reach++) {
         if (reach->root == root) {
+            reach->reads_end &= always_loads(ranges->nest, access);
             reach->bytes.low = build_extreme(ranges->builder, LLVMIntSLT, reach->bytes.low, bytes.low);
             reach->bytes.high = build_extreme(ranges->builder, LLVMIntSGT, reach->bytes.high, bytes.high);
             return true;
@@ -70,7 +80,7 @@ static bool add_reach(struct ranges *ranges, struct reaches *reaches, LLVMValueR
     if (reaches->count == MOST_ROOTS) {
         return false;
     }
-    reaches->each[reaches->count++] = (struct reach){root, bytes};
+    reaches->each[reaches->count++] = (struct reach){root, bytes, always_loads(ranges->nest, access)};
     return true;
 }
 
@@ -97,8 +107,8 @@ static bool version(const struct nest *nest)
     for (const struct reach *reach = reaches.each; reach < reaches.each + reaches.count; reach++) {
         LLVMValueRef arguments[] = {LLVMBuildFreeze(builder, reach->bytes.low, ""),
                                     LLVMBuildFreeze(builder, reach->bytes.high, ""), reach->root,
-                                    ir_int64(ir_context_of(clean), 0)};
-        LLVMValueRef answer = ir_call_hook(builder, CLEAN_HOOK, "lllpl", arguments);
+                                    ir_int64(ir_context_of(clean), reach->reads_end)};
+        LLVMValueRef answer = ir_call_hook(builder, CLEAN_TEST, "lllpl", arguments);
         clean = LLVMBuildAnd(builder, clean, LLVMBuildIsNotNull(builder, answer, ""), "");
     }
     nest_add_fallback(nest, clean);

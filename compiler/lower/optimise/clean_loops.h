@@ -9,7 +9,7 @@
 /* The passes that must run just before. They keep every access, and the order of them. */
 #define CLEAN_LOOPS_PREPARATION "function(loop(loop-rotate),loop-simplify,lcssa)"
 
-/* Leaves CLEAN_HOOK and CLEAN_MARK for observe_accesses. */
+/* Leaves CLEAN_TEST and CLEAN_MARK for observe_accesses. */
 void clean_loops_add(LLVMModuleRef module);
 
 #endif

@@ -284,13 +284,21 @@ static void observe_transfer(struct observer *observer, LLVMValueRef call, const
     }
 }
 
+static void observe_clean_test(struct observer *observer, LLVMValueRef test)
+{
+    struct base_pointer origin = origin_of(observer, LLVMGetOperand(test, 2));
+    emit_position(observer, test, false);
+    LLVMValueRef arguments[] = {LLVMGetOperand(test, 0), LLVMGetOperand(test, 1),
+                                origin_pattern(observer, origin), LLVMGetOperand(test, 3)};
+    LLVMReplaceAllUsesWith(test,
+                           emit_call(observer, "swemu_check_is_clean", arguments, G_N_ELEMENTS(arguments)));
+    LLVMInstructionEraseFromParent(test);
+}
+
 void calls_observe(struct observer *observer, LLVMValueRef call)
 {
-    if (g_str_equal(ir_callee_name(call), CLEAN_HOOK)) {
-        struct base_pointer origin = origin_of(observer, LLVMGetOperand(call, 2));
-        emit_position(observer, call, false);
-        LLVMSetOperand(call, 3, origin_pattern(observer, origin));
-        LLVMSetOperand(call, 2, LLVMConstNull(ir_pointer_type(observer->context)));
+    if (g_str_equal(ir_callee_name(call), CLEAN_TEST)) {
+        observe_clean_test(observer, call);
         return;
     }
     const struct runtime_call *row = runtime_call_of(call);
