@@ -12,8 +12,8 @@
 /* The operands of LLVM's nodes for variables and types, and the tags of DWARF. */
 enum {
     VARIABLE_NAME = 1,
-    NODE_TYPE = 3,
-    COMPOSITE_ELEMENTS = 4,
+    FIRST_LINK = 3, /* a type or a list of elements lies between these two, where LLVM's release puts it */
+    LAST_LINK = 6,
     TAG_ARRAY = 0x01,
     TAG_CLASS = 0x02,
     TAG_MEMBER = 0x0d,
@@ -44,6 +44,24 @@ static LLVMValueRef operand_of(LLVMValueRef node, unsigned index)
     return operands[index];
 }
 
+/* The first node that this one links to whose kind lies in the range, or NULL. */
+static LLVMValueRef link_of(LLVMValueRef node, LLVMMetadataKind first, LLVMMetadataKind last)
+{
+    for (unsigned i = FIRST_LINK; i <= LAST_LINK; i++) {
+        LLVMValueRef link = operand_of(node, i);
+        if (link && !LLVMIsConstant(link) &&
+            LLVMGetMetadataKind(LLVMValueAsMetadata(link)) - first <= last - first) {
+            return link;
+        }
+    }
+    return NULL;
+}
+
+static LLVMValueRef elements_of(LLVMValueRef type)
+{
+    return link_of(type, LLVMMDTupleMetadataKind, LLVMMDTupleMetadataKind);
+}
+
 static unsigned tag_of(LLVMValueRef node)
 {
     return node ? LLVMGetDINodeTag(LLVMValueAsMetadata(node)) : 0;
@@ -57,9 +75,10 @@ static uint64_t bytes_of(LLVMValueRef type)
 /* The type of a variable, member, element or target. Typedefs and qualifiers have no size of their own. */
 static LLVMValueRef type_in(LLVMValueRef node)
 {
-    LLVMValueRef type = operand_of(node, NODE_TYPE);
-    while (type && !bytes_of(type) && tag_of(type) != TAG_ARRAY) {
-        type = operand_of(type, NODE_TYPE);
+    LLVMValueRef type = link_of(node, LLVMDIBasicTypeMetadataKind, LLVMDICompositeTypeMetadataKind);
+    while (type && !bytes_of(type) &&
+           LLVMGetMetadataKind(LLVMValueAsMetadata(type)) == LLVMDIDerivedTypeMetadataKind) {
+        type = link_of(type, LLVMDIBasicTypeMetadataKind, LLVMDICompositeTypeMetadataKind);
     }
     return type;
 }
@@ -74,7 +93,7 @@ static bool add_path(struct naming *naming, LLVMValueRef type, uint64_t offset, 
 
 static bool add_element(struct naming *naming, LLVMValueRef array, uint64_t offset)
 {
-    LLVMValueRef ranges = operand_of(array, COMPOSITE_ELEMENTS);
+    LLVMValueRef ranges = elements_of(array);
     uint64_t stride = bytes_of(array);
     for (unsigned i = 0; ranges && i < LLVMGetMDNodeNumOperands(ranges); i++) {
         LLVMValueRef count = operand_of(operand_of(ranges, i), 0);
@@ -89,7 +108,7 @@ static bool add_element(struct naming *naming, LLVMValueRef array, uint64_t offs
 
 static bool add_member(struct naming *naming, LLVMValueRef record, uint64_t offset, const char *dot)
 {
-    LLVMValueRef members = operand_of(record, COMPOSITE_ELEMENTS);
+    LLVMValueRef members = elements_of(record);
     unsigned count = members ? LLVMGetMDNodeNumOperands(members) : 0;
     g_autofree LLVMValueRef *all = g_new(LLVMValueRef, count);
     if (count) {
@@ -99,7 +118,8 @@ static bool add_member(struct naming *naming, LLVMValueRef record, uint64_t offs
     for (unsigned i = 0; i < count; i++) {
         LLVMMetadataRef member = LLVMValueAsMetadata(all[i]);
         if ((tag_of(all[i]) != TAG_MEMBER && tag_of(all[i]) != TAG_INHERITANCE) ||
-            LLVMDITypeGetFlags(member) & (LLVMDIFlagStaticMember | LLVMDIFlagBitField | LLVMDIFlagArtificial)) {
+            LLVMDITypeGetFlags(member) &
+                (LLVMDIFlagStaticMember | LLVMDIFlagBitField | LLVMDIFlagArtificial)) {
             continue;
         }
         uint64_t start = LLVMDITypeGetOffsetInBits(member) / 8;
@@ -202,10 +222,15 @@ static bool describe(struct naming *naming, LLVMValueRef pointer)
     LLVMValueRef type = type_in(variable);
     if (!naming->is_literal) {
         int64_t whole = (int64_t)bytes_of(type);
-        return whole && add_path(naming, type, (offset % whole + whole) % whole, ".") && naming->text->len > length;
+        return whole && add_path(naming, type, (offset % whole + whole) % whole, ".") &&
+               naming->text->len > length;
     }
     return tag_of(type) == TAG_POINTER && !naming->has_variables &&
-           add_member(naming, tag_of(type_in(type)) == TAG_STRUCT || tag_of(type_in(type)) == TAG_CLASS ? type_in(type) : NULL, offset, "->");
+           add_member(naming,
+                      tag_of(type_in(type)) == TAG_STRUCT || tag_of(type_in(type)) == TAG_CLASS
+                          ? type_in(type)
+                          : NULL,
+                      offset, "->");
 }
 
 void observe_name_accesses(LLVMValueRef function, GHashTable *declarations)
