@@ -181,11 +181,11 @@ EXAMPLE(USE_AFTER_FREE, IN_MASTER,
     "+ free(row);\n")
 EXAMPLE(MASTER_LDM_ACCESS, IN_MASTER,
     "  double *address;\n"
-    "  athread_spawn(locate, &address); /* core 0 sets tile[0], and stores the address of its tile */\n"
+    "  athread_spawn(locate, &address); /* core 0 stores the address of its `result` */\n"
     "  athread_join();\n"
     "- printf(\"%g\\n\", *address);\n"
-    "+ extern __thread double tile[256];\n"
-    "+ printf(\"%g\\n\", h2ldm(tile[0], 0, 0));\n")
+    "+ extern __thread double result;\n"
+    "+ printf(\"%g\\n\", h2ldm(result, 0, 0));\n")
 EXAMPLE(VECTOR_UNALIGNED, IN_KERNEL,
     "  doublev4 right;\n"
     "  memset(tile, 0, sizeof tile);\n"

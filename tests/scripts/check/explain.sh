@@ -14,14 +14,14 @@ cat >slave.c <<'END'
 #include <stdlib.h>
 #include <string.h>
 extern double a[64][256], b[64][256], total;
-__thread_local double tile[256];
+__thread_local double tile[256], result;
 void fill(void) { b[_MYID][0] = 1; }
 void copy(double *row) {
     volatile int reply = 0;
     athread_get(PE_MODE, row, tile, sizeof tile, &reply, 0, 0, 0);
     while (reply != 1);
 }
-void locate(double **address) { tile[0] = 1; if (_MYID == 0) *address = tile; }
+void locate(double **address) { result = 1; if (_MYID == 0) *address = &result; }
 END
 cat >master.c <<'END'
 #include <athread.h>
