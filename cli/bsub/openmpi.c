@@ -23,7 +23,8 @@ static const struct setting one_host_settings[] = {
     {"OMPI_MCA_ras", "^slurm,gridengine"},
     {"OMPI_MCA_oob_tcp_if_include", "127.0.0.0/8"},
     {"PRTE_MCA_ras", "^slurm,gridengine,pbs"},
-    {"OMPI_MCA_btl_vader_single_copy_mechanism", "none"}, /* containers forbid the others */
+    /* Containers forbid the kernel's mechanisms. With "none", a program with threads gets no windows. */
+    {"OMPI_MCA_btl_vader_single_copy_mechanism", "emulated"},
     {"HWLOC_PLUGINS_PATH", "/dev/null"},
     {NULL, NULL},
 };

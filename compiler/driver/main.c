@@ -114,6 +114,8 @@ static bool show_command(struct request *request, const char *const *arguments)
     if (is_pro) {
         /* Makefiles edit this folder's name, to choose among the builds of the machine's MPI. */
         words_add(words, "-L/usr/sw/mpi/mpi_current/lib/single_static", NULL);
+        /* An MPI driver allows a second definition, and the command must do what the driver would. */
+        words_add(words, "-Wl,--allow-multiple-definition", NULL);
     }
     fputs(is_pro ? pro_compilers[request->tool->role] : request->tool->detail, stdout);
     for (guint i = 0; i < words->len; i++) {
