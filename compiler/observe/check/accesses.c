@@ -3,7 +3,6 @@
 #include "compiler/analysis/value_uses.h"
 #include "compiler/analysis/waits.h"
 #include "compiler/ir/marks.h"
-#include "compiler/observe/check/threads.h"
 #include "compiler/observe/observe.h"
 
 #include <string.h>

@@ -74,4 +74,9 @@ void emit_access(struct observer *observer, LLVMValueRef instruction, struct hoo
 void calls_observe(struct observer *observer, LLVMValueRef call);
 void calls_observe_escape(struct observer *observer, LLVMValueRef instruction, LLVMValueRef value);
 
+/* ---- threads.c: where the threads of a master synchronise ---- */
+
+/* Call it for each function before its accesses are instrumented. */
+void threads_observe(struct observer *observer);
+
 #endif

@@ -1,4 +1,5 @@
-#include "compiler/observe/check/threads.h"
+/* Tells the checker where a master's thread may synchronise with another: see abi/thread_hooks.h. */
+#include "compiler/observe/check/accesses.h"
 
 #include "abi/thread_hooks.h"
 
