@@ -35,6 +35,10 @@ static void expand(struct expansion *expansion, const char *path, const char *te
 
 static bool include(struct expansion *expansion, const char *name)
 {
+    /* This part of Open MPI's mpif.h has kinds that flang may lack, and nothing that a slave can call. */
+    if (g_str_equal(name, "mpif-sizeof.h")) {
+        return true;
+    }
     for (guint i = 0; i < expansion->folders->len; i++) {
         const char *folder = expansion->folders->pdata[i];
         g_autofree char *path = g_path_is_absolute(name) || g_str_equal(folder, ".")
