@@ -1,5 +1,5 @@
-/* The Fortran bindings of DMA and RMA, in both spellings. gfortran's code has no wait points, so every transfer
- * finishes before its call returns. */
+/* The Fortran bindings of DMA and RMA, in both spellings. gfortran's code has no wait points, so every
+ * transfer finishes before its call returns. */
 #include "slave/sw26010pro/transfer.h"
 
 #define BINDING(name, parameters, result)                                   \
