@@ -8,6 +8,22 @@
 
 #ifndef __SWEMU_SLAVE__
 #include_next <simd.h>
+
+#ifndef SWEMU_PRO_SIMD_H
+#define SWEMU_PRO_SIMD_H
+
+/* This chip's master has the slaves' sums too. Neighbours are added first. */
+#define __SWEMU_SUM_4(v, i) ((v[i] + v[i + 1]) + (v[i + 2] + v[i + 3]))
+#define __SWEMU_SUM(name, type, lane, sum) \
+    __SWEMU_INLINE lane name(type __v)     \
+    {                                      \
+        return sum;                        \
+    }
+__SWEMU_SUM(simd_reduc_plusw, intv8, int, __SWEMU_SUM_4(__v, 0) + __SWEMU_SUM_4(__v, 4))
+__SWEMU_SUM(simd_reduc_pluss, floatv4, float, __SWEMU_SUM_4(__v, 0))
+__SWEMU_SUM(simd_reduc_plusd, doublev4, double, __SWEMU_SUM_4(__v, 0))
+
+#endif
 #elif !defined SWEMU_PRO_SIMD_H
 #define SWEMU_PRO_SIMD_H
 
