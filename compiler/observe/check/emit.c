@@ -157,7 +157,7 @@ static void apply_detour(struct observer *observer, LLVMValueRef instruction, LL
     LLVMBasicBlockRef rare = LLVMGetInstructionParent(detour);
     LLVMBasicBlockRef block = LLVMGetInstructionParent(instruction);
     if (rare != block) {
-        LLVMPositionBuilderBefore(builder, LLVMGetFirstInstruction(block));
+        LLVMPositionBuilderBeforeInstrAndDbgRecords(builder, LLVMGetFirstInstruction(block));
         LLVMValueRef merged = LLVMBuildPhi(builder, observer->i64, "");
         LLVMAddIncoming(merged, (LLVMValueRef[]){detour, constant(observer, 0)},
                         (LLVMBasicBlockRef[]){rare, LLVMGetPreviousBasicBlock(rare)}, 2);
