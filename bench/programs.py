@@ -37,7 +37,7 @@ class Workshop:
 
     def __init__(self, build: Path) -> None:
         self.swemu = build / "bin" / "swemu"
-        self.clang = re.findall(r"^SWEMU_CLANG:\w+=(.*)", (build / "CMakeCache.txt").read_text(), re.MULTILINE)[0]
+        self.clang = re.findall(r"\nSWEMU_CLANG:\w+=(.*)", (build / "CMakeCache.txt").read_text())[0]
         self.folder = build / "bench"
         self.folder.mkdir(exist_ok=True)
         os.environ["PATH"] = f"{build / 'lib' / 'swemu' / 'bin'}{os.pathsep}{os.environ['PATH']}"
@@ -47,7 +47,8 @@ class Workshop:
         halves = [program.with_suffix(".master.o"), program.with_suffix(".slave.o")]
         compiler, flag = ("swgcc", "-m") if kernel.startswith("pro/") else ("sw5cc", "-")
         compile_ = [compiler, "-std=gnu11", "-O2", "-c"]
-        output_of(*compile_, f"{flag}host", *["-DWITH_MPI"] * with_mpi, BENCH / f"{master}.c", "-o", halves[0])
+        output_of(*compile_, f"{flag}host", *["-DWITH_MPI"] * with_mpi, BENCH / f"{master}.c",
+                  "-o", halves[0])
         output_of(*compile_, f"{flag}slave", "-msimd", source_of(kernel), "-o", halves[1])
         output_of(*(["mpicc"] if with_mpi else [compiler, f"{flag}hybrid"]), *halves, "-o", program)
         return program

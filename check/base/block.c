@@ -14,7 +14,6 @@
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static void *tree;
-atomic_uint block_generation;
 
 /* Blocks that overlap count as equal. */
 static int compare(const void *left, const void *right)
@@ -76,22 +75,6 @@ struct memory_block block_remove(const char *address)
     remove_overlapping(address, 1);
     pthread_mutex_unlock(&lock);
     return removed;
-}
-
-const struct memory_block *block_search(const struct memory_block *blocks, size_t count, const char *address,
-                                        struct address_range *gap)
-{
-    for (const struct memory_block *block = blocks; block < blocks + count; block++) {
-        if (block_holds(block, address)) {
-            return block;
-        }
-        if (block->address > address && block->address < gap->end) {
-            gap->end = block->address;
-        } else if (block->bytes && block->address < address && block->address + block->bytes > gap->start) {
-            gap->start = block->address + block->bytes;
-        }
-    }
-    return NULL;
 }
 
 bool block_at(const char *address, struct memory_block *block)

@@ -3,12 +3,12 @@
 #ifndef SWEMU_CHECK_BASE_MASTER_STACK_H
 #define SWEMU_CHECK_BASE_MASTER_STACK_H
 
-#include "check/base/block.h"
+#include "check/base/memory_block.h"
 
 bool master_stack_live_at(const char *address, struct memory_block *local);
 
-/* Finds a local that has ended, and whose place no live one has taken. Otherwise it narrows `gap`, which holds
- * the address, until that holds no such local. */
+/* Finds a local that has ended, and whose place no live one has taken. Otherwise it narrows `gap`, which
+ * holds the address, until that holds no such local. */
 bool master_stack_ended_at(const char *address, struct memory_block *local, struct address_range *gap);
 
 #endif

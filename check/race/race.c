@@ -1,5 +1,7 @@
 #include "check/race/race.h"
 
+#include "check/base/gaps.h"
+
 enum {
     SINGLE_ATOMICS = 64,
     ATOMICS_IN_A_RUN = 256,
@@ -117,6 +119,9 @@ void race_take_turns(struct thread_state *thread, site_t site)
     bool yields = count < SINGLE_ATOMICS || count % ATOMICS_IN_A_RUN == 0 || thread->has_spun;
     thread->clock.quiet_releases =
         !yields && count % ATOMICS_IN_A_RUN < ATOMICS_IN_A_RUN - LAST_OF_A_RUN ? 2 : 0;
+    if (thread->clock.quiet_releases) {
+        gaps_note(GAP_MANY_ATOMICS);
+    }
     if (count >= SINGLE_ATOMICS && thread->has_spun) {
         let_convoy_pass();
     } else if (yields) {

@@ -86,6 +86,21 @@ static void release_buffer(struct transfer_state *state, struct pending_transfer
     }
 }
 
+static void take_for_poll(struct transfer_state *state, struct pending_transfer *pending)
+{
+    pending->polls = true;
+    /* Stores to LDM are not recorded, so a flag that comes by RMA stands for all that its core has done. */
+    if (transfer_is_rma(&pending->transfer)) {
+        struct transfer_state *peer = state->peers[__builtin_ctzll(pending->transfer.peers)];
+        if (peer != state) {
+            completion_before_release(peer, false);
+            clock_order(&peer->thread->clock, &state->thread->clock);
+        }
+        return;
+    }
+    footprint_acquire_flag(state, pending);
+}
+
 /* Takes the word's oldest request out of the list. */
 static void retire(struct transfer_state *state, struct reply_word *word)
 {
@@ -112,7 +127,7 @@ static void retire(struct transfer_state *state, struct reply_word *word)
         return;
     }
     if (pending->polls) {
-        footprint_take_for_poll(state, pending);
+        take_for_poll(state, pending);
     }
     pending->next = state->unrecorded_gets;
     state->unrecorded_gets = pending;
@@ -193,7 +208,7 @@ void completion_see_flag(struct transfer_state *state, const char *address, bool
     for (int n = 0; pending && n < FLAGS_SEARCHED; n++, pending = pending->next) {
         if (!pending->polls && (waits || pending->transfer.bytes <= FLAG_BYTES) &&
             ranges_overlap(pending->transfer.ldm, pending->ldm_bytes, address, 1)) {
-            footprint_take_for_poll(state, pending);
+            take_for_poll(state, pending);
         }
     }
 }

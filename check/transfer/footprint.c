@@ -1,7 +1,5 @@
 #include "check/transfer/footprint.h"
 
-#include "check/transfer/completion.h"
-
 struct footprint_visit {
     struct transfer_state *state;
     struct pending_transfer *pending;
@@ -95,18 +93,8 @@ void footprint_record_broadcast(struct transfer_state *state, struct pending_tra
     }
 }
 
-void footprint_take_for_poll(struct transfer_state *state, struct pending_transfer *pending)
+void footprint_acquire_flag(struct transfer_state *state, struct pending_transfer *pending)
 {
-    pending->polls = true;
-    /* Stores to LDM are not recorded, so a flag that comes by RMA stands for all that its core has done. */
-    if (transfer_is_rma(&pending->transfer)) {
-        struct transfer_state *peer = state->peers[__builtin_ctzll(pending->transfer.peers)];
-        if (peer != state) {
-            completion_before_release(peer, false);
-            clock_order(&peer->thread->clock, &state->thread->clock);
-        }
-        return;
-    }
     master_catch_up(state->master);
     visit_get(&(struct footprint_visit){.state = state, .pending = pending}, acquire_piece);
 }

@@ -10,7 +10,7 @@ void footprint_find_span(const struct core *core, struct pending_transfer *pendi
  * is not recorded: it acquires from the flag's writer instead. */
 void footprint_record_put(struct transfer_state *state, struct transfer *transfer);
 void footprint_record_get(struct transfer_state *state, struct pending_transfer *pending);
-void footprint_take_for_poll(struct transfer_state *state, struct pending_transfer *pending);
+void footprint_acquire_flag(struct transfer_state *state, struct pending_transfer *pending);
 
 /* A receiver that has seen its reply may change the source at once, so a broadcast with peers is recorded
  * when its data moves, as a get that ended when it was issued. */

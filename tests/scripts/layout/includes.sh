@@ -13,7 +13,7 @@ ldm       chip abi athread engine
 dma       chip abi engine ldm
 slave     chip abi athread engine ldm dma
 master    chip abi athread engine ldm dma
-check     chip abi engine ldm/division.h ldm/object.h ldm/shared.h dma/transfer.h
+check     chip abi engine ldm/division.h ldm/object.h ldm/scratchpad.h ldm/shared.h dma/transfer.h
 profile   chip abi engine ldm/object.h dma/transfer.h
 cli       chip abi text
 compiler  chip abi text master/mpi/call.h master/mpi/table.h
@@ -57,7 +57,7 @@ printf '%s\n' 'a/one.c:#include "a/two.h"' 'a/two.h:#include "a/one.h"' | cycles
 expect_contains planted a/two
 
 mapfile -t tops < <(sed 's| .*||' rules)
-(cd "$SWEMU_SOURCE" && grep -rs --include '*.[chS]' --exclude-dir template '^#include "' "${tops[@]}" || true) >includes
+env -C "$SWEMU_SOURCE" grep -r --include '*.[chS]' --exclude-dir template '^#include "' "${tops[@]}" >includes
 [ "$(wc -l <includes)" -gt 500 ] || fail "only $(wc -l <includes) includes were found"
 expect_equal "$(breaches rules <includes)" ""
 expect_equal "$(cycles <includes)" ""
