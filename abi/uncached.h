@@ -1,4 +1,5 @@
-/* The variables that are declared __uncached. Each object file lists its own in a section, for the checker. */
+/* The variables that are declared __uncached. Each object file lists its own in a section, for the checker.
+ */
 #ifndef SWEMU_ABI_UNCACHED_H
 #define SWEMU_ABI_UNCACHED_H
 

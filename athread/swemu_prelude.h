@@ -43,7 +43,7 @@
 #define __ldm_kernel __thread_kernel
 #if defined(__SWEMU_PRO__) && defined(__clang__)
 #define __uncached __attribute__((__annotate__("swemu_uncached"))) /* for swemu check */
-#pragma clang diagnostic ignored "-Wignored-attributes" /* it may stand in a cast */
+#pragma clang diagnostic ignored "-Wignored-attributes"            /* it may stand in a cast */
 #else
 #define __uncached
 #endif

@@ -21,9 +21,9 @@ static const char *verb_of(const struct checked_access *access)
 
 static void report_bounds(const struct checked_access *access, const struct memory_block *global)
 {
-    struct finding *finding = findings_open_as(
-        KIND_OUT_OF_BOUNDS, access->writes ? SEVERITY_ERROR : SEVERITY_WARNING, NULL, access->site,
-        this_core->number);
+    struct finding *finding =
+        findings_open_as(KIND_OUT_OF_BOUNDS, access->writes ? SEVERITY_ERROR : SEVERITY_WARNING, NULL,
+                         access->site, this_core->number);
     if (!finding) {
         return;
     }
@@ -77,7 +77,8 @@ bool main_memory_check(const struct checked_access *access)
                               {NULL, (const char *)UINTPTR_MAX},
                               atomic_load_explicit(&block_generation, memory_order_relaxed)};
     struct memory_block block;
-    if (access->flags & SWEMU_ACCESS_GLOBAL && block_at(access->base, &block) && block.address == access->base) {
+    if (access->flags & SWEMU_ACCESS_GLOBAL && block_at(access->base, &block) &&
+        block.address == access->base) {
         size_t offset = access->address - block.address;
         if ((offset >= block.bytes || access->bytes > block.bytes - offset) &&
             offset + OVERRUN_BYTES < block.bytes + 2 * (size_t)OVERRUN_BYTES) {

@@ -1,5 +1,5 @@
-/* Reports the mistakes that need no history: a master that follows a pointer into LDM, a spin on a flag that is
- * not volatile, a descriptor that is not all set, and a kernel that calls exit. */
+/* Reports the mistakes that need no history: a master that follows a pointer into LDM, a spin on a flag that
+ * is not volatile, a descriptor that is not all set, and a kernel that calls exit. */
 #ifndef SWEMU_CHECK_MISUSE_H
 #define SWEMU_CHECK_MISUSE_H
 

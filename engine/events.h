@@ -31,8 +31,8 @@ enum wait_point {
 struct listener {
     const char *mode; /* the value of SWEMU_MODE that selects it */
     enum swemu_body body;
-    /* After a core has put this many register messages in a kernel, over all its spawns, they travel in batches as
-     * in a plain run, and `message_put` and `message_got` come once for a batch. 0 means never. */
+    /* After a core has put this many register messages in a kernel, over all its spawns, they travel in
+     * batches as in a plain run, and `message_put` and `message_got` come once for a batch. 0 means never. */
     unsigned exact_messages;
 
     void (*start)(void);  /* before main */
@@ -91,7 +91,8 @@ struct listener {
 
     void (*peer_reached)(const char *address); /* the running core uses a pointer into another's LDM */
     void (*cache_flushed)(struct core *core);
-    /* Memory begins or ceases to bypass the data caches. With 0 bytes it is the whole object at the address. */
+    /* Memory begins or ceases to bypass the data caches. With 0 bytes it is the whole object at the address.
+     */
     void (*memory_uncached)(const void *address, size_t bytes, bool is_uncached);
 };
 

@@ -123,12 +123,13 @@ static void start_engine(void)
     watchdog_start();
 }
 
-/* The checker would take two threads' kernels on one group to be ordered, so it gets a new group while there is
- * one, whether or not the other thread has ended yet. */
+/* The checker would take two threads' kernels on one group to be ordered, so it gets a new group while there
+ * is one, whether or not the other thread has ended yet. */
 static int first_to_try(void)
 {
     int number = 0;
-    while (listener && listener->body == SWEMU_BODY_CHECKED && number < this_chip->groups && group_numbered(number)) {
+    while (listener && listener->body == SWEMU_BODY_CHECKED && number < this_chip->groups &&
+           group_numbered(number)) {
         number++;
     }
     return number % this_chip->groups;

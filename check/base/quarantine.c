@@ -34,7 +34,8 @@ bool quarantine_add(const struct memory_block *block, deallocator *release)
     if (block->bytes >= LARGE_BYTES) {
         uintptr_t page_bytes = sysconf(_SC_PAGESIZE);
         uintptr_t start = ((uintptr_t)block->address + page_bytes) & -page_bytes;
-        madvise((void *)start, (((uintptr_t)block->address + block->bytes) & -page_bytes) - start, MADV_DONTNEED);
+        madvise((void *)start, (((uintptr_t)block->address + block->bytes) & -page_bytes) - start,
+                MADV_DONTNEED);
     }
     pthread_mutex_lock(&lock);
     held_bytes += block->bytes;

@@ -13,8 +13,8 @@ extern const struct swemu_uncached end_uncached[] __asm__("__stop_" SWEMU_UNCACH
 
 static struct shadow_map uncached; /* 1 for each byte that bypasses the caches */
 
-static void report_stale(const struct shared_access *read, const struct shadow_state *write, const char *address,
-                         bool is_unflushed)
+static void report_stale(const struct shared_access *read, const struct shadow_state *write,
+                         const char *address, bool is_unflushed)
 {
     int reader = read->timestamp.thread;
     const struct core *holder = thread_core(is_unflushed ? write->thread : reader);
@@ -22,13 +22,16 @@ static void report_stale(const struct shared_access *read, const struct shadow_s
         (this_core && ldm_is_shared(address))) {
         return;
     }
-    struct finding *finding = findings_open_as(KIND_STALE_CACHE, SEVERITY_WARNING, NULL, read->site, reader % THREADS);
+    struct finding *finding =
+        findings_open_as(KIND_STALE_CACHE, SEVERITY_WARNING, NULL, read->site, reader % THREADS);
     if (!finding) {
         return;
     }
     finding_note(finding, findings_place(write->site), "%s writes it here", race_name(write->thread).text);
-    finding_help(finding, "declare it __uncached, move it by DMA, call flush_slave_cache() %s, or run with bsub -cache_size 0",
-                 is_unflushed ? "after the write" : "before this read");
+    finding_help(
+        finding,
+        "declare it __uncached, move it by DMA, call flush_slave_cache() %s, or run with bsub -cache_size 0",
+        is_unflushed ? "after the write" : "before this read");
     findings_report(finding, "%s %s may be stale: %s", read->flags & ACCESS_DMA ? "get from" : "read of",
                     wording_address(address).text,
                     is_unflushed ? "the new value may still be in its writer's data cache"

@@ -1,10 +1,10 @@
 #include "check/race/master.h"
 
+#include "check/race/threads.h"
 #include "check/shadow/marks.h"
 #include "engine/events.h"
 #include "engine/group.h"
 #include "engine/wait.h"
-#include "check/race/threads.h"
 
 enum {
     ROUNDS_AHEAD = 4096, /* of turns for each core */
@@ -38,11 +38,12 @@ void master_watch(const struct group_state *state)
                             : (uintptr_t)slots.base + __atomic_load_n(&slots.bytes, __ATOMIC_RELAXED);
 }
 
-/* A full log must be replayed. Whether the cores have run by then would depend on the master's speed, unless it
- * runs them first. They may be waiting for it, so their turns are counted. */
+/* A full log must be replayed. Whether the cores have run by then would depend on the master's speed, unless
+ * it runs them first. They may be waiting for it, so their turns are counted. */
 static void run_cores_ahead(struct master_log *log)
 {
-    for (int round = 0; !log->has_filled && round < ROUNDS_AHEAD && group_unfinished(log->state->group); round++) {
+    for (int round = 0; !log->has_filled && round < ROUNDS_AHEAD && group_unfinished(log->state->group);
+         round++) {
         poll_turn();
     }
     log->has_filled = true;

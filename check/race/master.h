@@ -30,10 +30,10 @@ struct master_log {
     struct group_state *state;
     atomic_size_t written;
     atomic_size_t read;
-    size_t scanned;            /* the entries before this one are in `stores` */
-    struct shadow_map stores;  /* 1 for each byte that an entry not yet replayed writes */
-    bool has_waited;           /* since the last spawn */
-    bool has_filled;           /* likewise */
+    size_t scanned;           /* the entries before this one are in `stores` */
+    struct shadow_map stores; /* 1 for each byte that an entry not yet replayed writes */
+    bool has_waited;          /* since the last spawn */
+    bool has_filled;          /* likewise */
     struct master_entry entries[MASTER_LOG_ENTRIES];
 };
 
@@ -48,8 +48,8 @@ void master_allocated(struct master_log *log, const char *block, size_t bytes);
 /* Replays the new entries of the master that drives the log's group. The caller must hold the serial lock. */
 void master_catch_up(struct master_log *log);
 
-/* The same for each master that has written to these bytes. The other entries wait for the join, so that their
- * place in the history does not depend on the master's speed. */
+/* The same for each master that has written to these bytes. The other entries wait for the join, so that
+ * their place in the history does not depend on the master's speed. */
 void master_catch_up_on(const char *address, size_t bytes);
 
 /* Sets swemu_check_watch. Call it on the group's master whenever its cores start or stop. */

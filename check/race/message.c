@@ -40,19 +40,22 @@ void message_got(struct inbox *inbox, struct thread_clock *receiver)
     vector_clock_unref(sent.vector);
 }
 
-static void report_unread(const struct message_stamp *stamp, enum swemu_direction direction, int receiver, size_t count)
+static void report_unread(const struct message_stamp *stamp, enum swemu_direction direction, int receiver,
+                          size_t count)
 {
     int sender = stamp->sent.thread % THREADS;
     struct finding *finding = findings_open(KIND_MESSAGE_UNREAD, stamp->site, sender);
     if (finding) {
         finding_help(finding, "match every put%c with a get%c on each receiver",
                      direction == SWEMU_ROW ? 'r' : 'c', direction == SWEMU_ROW ? 'r' : 'c');
-        findings_report(finding, "a message from core %d is never read: core %d ends with %zu in its %s queue",
-                        sender, receiver, count, direction == SWEMU_ROW ? "row" : "column");
+        findings_report(finding,
+                        "a message from core %d is never read: core %d ends with %zu in its %s queue", sender,
+                        receiver, count, direction == SWEMU_ROW ? "row" : "column");
     }
 }
 
-void message_check_unread(const struct inbox *inbox, enum swemu_direction direction, const struct core *receiver)
+void message_check_unread(const struct inbox *inbox, enum swemu_direction direction,
+                          const struct core *receiver)
 {
     if (!inbox->stamps) {
         return;

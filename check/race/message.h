@@ -28,6 +28,7 @@ struct inbox {
 /* `inboxes` has one for each core of the group, all of one direction. */
 void message_put(struct inbox *inboxes, struct thread_clock *sender, uint64_t receivers, site_t site);
 void message_got(struct inbox *inbox, struct thread_clock *receiver);
-void message_check_unread(const struct inbox *inbox, enum swemu_direction direction, const struct core *receiver);
+void message_check_unread(const struct inbox *inbox, enum swemu_direction direction,
+                          const struct core *receiver);
 
 #endif

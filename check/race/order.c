@@ -33,8 +33,8 @@ void order_groups(uint64_t groups, uint64_t cores)
     meet(groups, cores, NULL);
 }
 
-/* Idle cores have acquired nothing that their master has not, so a barrier with it orders no more than a spawn
- * or a join does. */
+/* Idle cores have acquired nothing that their master has not, so a barrier with it orders no more than a
+ * spawn or a join does. */
 static void meet_master(struct group_state *state, uint64_t cores)
 {
     meet(core_bit(state->group->number), cores, &state->leader->master);

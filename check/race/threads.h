@@ -1,6 +1,6 @@
-/* The order between the threads of a process that are not cores, and so between the kernels of several masters.
- * It errs towards order: once a thread has used any lock, barrier or flag, every master comes after what that
- * thread knew, and its own next spawn comes after all that the masters have joined. */
+/* The order between the threads of a process that are not cores, and so between the kernels of several
+ * masters. It errs towards order: once a thread has used any lock, barrier or flag, every master comes after
+ * what that thread knew, and its own next spawn comes after all that the masters have joined. */
 #ifndef SWEMU_CHECK_RACE_THREADS_H
 #define SWEMU_CHECK_RACE_THREADS_H
 

@@ -41,5 +41,6 @@ ptrdiff_t detour_for(const struct checked_access *access)
     if (addresses[index] == access->address) {
         return (intptr_t)entries[index] - (intptr_t)access->address;
     }
-    return is_in_ldm(access) || image_holds(access->address) ? 0 : (intptr_t)zeros - (intptr_t)access->address;
+    return is_in_ldm(access) || image_holds(access->address) ? 0
+                                                             : (intptr_t)zeros - (intptr_t)access->address;
 }

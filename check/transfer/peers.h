@@ -6,7 +6,8 @@
 
 #include "check/transfer/pending.h"
 
-/* The core loads or stores another's LDM through a pointer. From now on the history has the owner's accesses too. */
+/* The core loads or stores another's LDM through a pointer. From now on the history has the owner's accesses
+ * too. */
 void peers_reach(const char *address);
 
 /* The core has polled a word of LDM that any core may have stored to through a pointer. */

@@ -224,7 +224,8 @@ static void share_variable(LLVMModuleRef plain, LLVMValueRef global)
     LLVMGlobalClearMetadata(global);
 }
 
-/* The plain module describes the shared variables. A second description would have no address, and hide it. */
+/* The plain module describes the shared variables. A second description would have no address, and hide it.
+ */
 static void drop_debug_globals(LLVMModuleRef copy)
 {
     const unsigned globals_operand = 6; /* of a DICompileUnit */

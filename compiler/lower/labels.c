@@ -41,7 +41,8 @@ static void replace_goto(LLVMValueRef jump, const GPtrArray *labels)
     g_auto(LLVMBuilderRef) builder = LLVMCreateBuilderInContext(context);
     LLVMBasicBlockRef nowhere = LLVMAppendBasicBlockInContext(context, ir_function_of(jump), "");
     ir_position_before(builder, jump);
-    LLVMValueRef number = LLVMBuildPtrToInt(builder, LLVMGetOperand(jump, 0), LLVMInt64TypeInContext(context), "");
+    LLVMValueRef number =
+        LLVMBuildPtrToInt(builder, LLVMGetOperand(jump, 0), LLVMInt64TypeInContext(context), "");
     LLVMValueRef choice = LLVMBuildSwitch(builder, number, nowhere, labels->len);
     for (unsigned i = 0; i < labels->len; i++) {
         LLVMAddCase(choice, ir_int64(context, FIRST_NUMBER + i), labels->pdata[i]);
@@ -60,8 +61,9 @@ void labels_number(LLVMModuleRef module)
         IR_EACH_BLOCK (block, function) {
             LLVMValueRef address = address_of(block);
             if (address) {
-                LLVMReplaceAllUsesWith(address, LLVMConstIntToPtr(ir_int64(context, FIRST_NUMBER + labels->len),
-                                                                  LLVMTypeOf(address)));
+                LLVMReplaceAllUsesWith(
+                    address,
+                    LLVMConstIntToPtr(ir_int64(context, FIRST_NUMBER + labels->len), LLVMTypeOf(address)));
                 g_ptr_array_add(labels, block);
                 delete_address(block);
             }

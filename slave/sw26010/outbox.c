@@ -41,8 +41,8 @@ struct outbox {
     struct kernel_count {
         const void *kernel;
         unsigned messages;
-    } counts[KERNELS_COUNTED]; /* the latest kernel first */
-    struct swemu_register first_put;               /* where a port points until it has a send buffer */
+    } counts[KERNELS_COUNTED];       /* the latest kernel first */
+    struct swemu_register first_put; /* where a port points until it has a send buffer */
 };
 
 /* Pointers to a sending core's thread-local state, so that the watchdog can send on its behalf. */
@@ -237,8 +237,8 @@ static void announce_runs(void)
 {
     for (int direction = 0; direction < DIRECTIONS; direction++) {
         if (port_has_unsent(&swemu_ports.out[direction])) {
-            RAISE(message_put, this_core, direction, cores_at(this_core, direction, outbox.receivers[direction]),
-                  outbox.sites[direction]);
+            RAISE(message_put, this_core, direction,
+                  cores_at(this_core, direction, outbox.receivers[direction]), outbox.sites[direction]);
         }
         swemu_ports.out[direction].destination = CLOSED;
     }

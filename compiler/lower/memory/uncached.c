@@ -8,9 +8,11 @@ static bool is_uncached(LLVMValueRef variable, LLVMValueRef annotation)
 {
     size_t length = 0;
     const char *section = LLVMIsAGlobalVariable(variable) ? LLVMGetSection(variable) : NULL;
-    bool is_in_main_memory = LLVMIsAGlobalVariable(variable) && !LLVMIsThreadLocal(variable) && !(section && *section);
+    bool is_in_main_memory =
+        LLVMIsAGlobalVariable(variable) && !LLVMIsThreadLocal(variable) && !(section && *section);
     LLVMValueRef text = LLVMGetInitializer(annotation);
-    return is_in_main_memory && LLVMIsAConstantDataArray(text) && strcmp(LLVMGetAsString(text, &length), SWEMU_UNCACHED) == 0;
+    return is_in_main_memory && LLVMIsAConstantDataArray(text) &&
+           strcmp(LLVMGetAsString(text, &length), SWEMU_UNCACHED) == 0;
 }
 
 static void list_variables(LLVMModuleRef module, LLVMValueRef annotations)
@@ -20,7 +22,8 @@ static void list_variables(LLVMModuleRef module, LLVMValueRef annotations)
         LLVMValueRef entry = LLVMGetOperand(annotations, (unsigned)i);
         LLVMValueRef variable = LLVMGetOperand(entry, 0);
         if (is_uncached(variable, LLVMGetOperand(entry, 1))) {
-            LLVMValueRef members[] = {variable, ir_int64(context, (int64_t)ir_bytes(module, LLVMGlobalGetValueType(variable)))};
+            LLVMValueRef members[] = {
+                variable, ir_int64(context, (int64_t)ir_bytes(module, LLVMGlobalGetValueType(variable)))};
             ir_define_in(module, SWEMU_UNCACHED, "swemu.uncached",
                          LLVMConstStructInContext(context, members, G_N_ELEMENTS(members), false));
         }

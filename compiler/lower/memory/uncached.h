@@ -4,8 +4,8 @@
 
 #include "compiler/ir/ir.h"
 
-/* Lists the module's __uncached variables as abi/uncached.h says, and removes all annotations, which would hide
- * locals and members from later phases. */
+/* Lists the module's __uncached variables as abi/uncached.h says, and removes all annotations, which would
+ * hide locals and members from later phases. */
 void uncached_list(LLVMModuleRef module);
 
 #endif

@@ -291,8 +291,8 @@ static void reports_no_false_race_when_it_forgets(void **unused)
 
 static int stale_reads;
 
-static void count_stale(const struct shared_access *read, const struct shadow_state *write, const char *address,
-                        bool is_unflushed)
+static void count_stale(const struct shared_access *read, const struct shadow_state *write,
+                        const char *address, bool is_unflushed)
 {
     stale_reads++;
 }
@@ -316,7 +316,8 @@ static void stale_reads_are_stale_in_a_cache(void **unused)
     thread_count = CORES;
     for (uintptr_t step = 1; step < 20000; step++) {
         int core = below(CORES), choice = below(3);
-        struct checked_access access = {.address = memory, .bytes = 4, .writes = choice == 0, .site = (site_t)step};
+        struct checked_access access = {
+            .address = memory, .bytes = 4, .writes = choice == 0, .site = (site_t)step};
         stale_reads = 0;
         if (choice == 2) {
             history_flush(&history, &clocks[core]);
