@@ -45,7 +45,8 @@ KERNELS = {kernel.name: kernel for kernel in [
 def engine(shop: Workshop, kernels: list[Kernel], repeats: int) -> None:
     row("kernel", "microseconds", "times floor", "times as fast as threads")
     for kernel in kernels:
-        ways = ["floor"] * bool(kernel.floor_target) + ["threads"] * (not kernel.name.endswith(("summa", "lock")))
+        has_threads = not kernel.name.endswith(("summa", "lock"))
+        ways = ["floor"] * bool(kernel.floor_target) + ["threads"] * has_threads
         programs = [shop.emulated(kernel.name)] + [shop.native(kernel.name, way) for way in ways]
         own, *others = seconds_of([[program, *kernel.arguments()] for program in programs], repeats)
         seconds = dict(zip(ways, others))

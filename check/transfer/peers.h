@@ -1,5 +1,5 @@
 /* What the SW26010-Pro's cores do to each other's LDM: RMA, DMA broadcasts, and loads and stores through
- * pointers. The checker does not look for races there. It marks the bytes that arrive as written, and orders
+ * pointers. This file marks the bytes that arrive as written, and orders
  * the cores; where it cannot tell which core a value came from, it orders too much rather than too little. */
 #ifndef SWEMU_CHECK_TRANSFER_PEERS_H
 #define SWEMU_CHECK_TRANSFER_PEERS_H
