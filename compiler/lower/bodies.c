@@ -5,6 +5,8 @@
 #include "compiler/lower/stack/debug_copies.h"
 #include "compiler/lower/target.h"
 
+#include <llvm-c/BitReader.h>
+#include <llvm-c/BitWriter.h>
 #include <llvm-c/Comdat.h>
 #include <llvm-c/Linker.h>
 #include <string.h>
@@ -235,6 +237,18 @@ static void drop_debug_globals(LLVMModuleRef copy)
     for (unsigned i = 0; i < count; i++) {
         LLVMReplaceMDNodeOperandWith(units[i], globals_operand, NULL);
     }
+}
+
+LLVMModuleRef bodies_separate_types(LLVMModuleRef copy)
+{
+    LLVMContextRef context = LLVMGetModuleContext(copy);
+    LLVMMemoryBufferRef bitcode = LLVMWriteBitcodeToMemoryBuffer(copy);
+    LLVMDisposeModule(copy);
+    if (LLVMParseBitcodeInContext2(context, bitcode, &copy)) {
+        g_error("swemu cannot read back a body of this file's functions");
+    }
+    LLVMDisposeMemoryBuffer(bitcode);
+    return copy;
 }
 
 void bodies_join(LLVMModuleRef plain, LLVMModuleRef copy, enum swemu_body body, bool for_debugger)

@@ -22,6 +22,11 @@ LLVMModuleRef bodies_copy(LLVMModuleRef module, bool for_debugger);
 /* Forgets what the optimiser has inferred about functions that have since gained calls to hooks. */
 void bodies_forget_purity(LLVMModuleRef copy);
 
+/* Replaces a copy by one with struct types of its own. LLVM's linker merges structs that have the same
+ * layout, and can merge a struct but not its members if both modules have the very same types. Templates make
+ * many such structs. */
+LLVMModuleRef bodies_separate_types(LLVMModuleRef copy);
+
 /* Moves a copy's functions into the plain module, and disposes of the copy. */
 void bodies_join(LLVMModuleRef plain, LLVMModuleRef copy, enum swemu_body body, bool for_debugger);
 

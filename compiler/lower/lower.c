@@ -381,6 +381,10 @@ static void make_bodies(struct lowering *lowering)
     calls_keep_returns(plain);
     make_checked(lowering, checked);
 
+    if (lowering->unit->language == LANGUAGE_CXX) {
+        checked = bodies_separate_types(checked);
+        timed = timed ? bodies_separate_types(timed) : NULL;
+    }
     bodies_join(plain, checked, SWEMU_BODY_CHECKED, for_debugger);
     if (timed) {
         bodies_join(plain, timed, SWEMU_BODY_TIMED, false);
