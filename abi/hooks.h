@@ -189,6 +189,9 @@ _Noreturn void swemu_halt(void);
 #define SWEMU_REPLY_UNKNOWN UINTPTR_MAX
 void swemu_dma(uint64_t low, uint64_t high, uintptr_t reply, uintptr_t memory, uintptr_t ldm);
 
+/* The SW26010-Pro's `rma`. `remote` is `peer << 20 | offset`, or a host address in the peer's LDM. */
+void swemu_rma(uint64_t low, uint64_t high, uintptr_t remote, uintptr_t local);
+
 /* An instruction found an operand that it does not support; `what` says which. Stops the program. */
 _Noreturn void swemu_illegal(const char *what);
 

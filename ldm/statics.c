@@ -53,7 +53,7 @@ void swemu_ldm_declare(void *address, size_t bytes, const struct swemu_variable 
 static size_t overlay_bytes(const char *overlay)
 {
     size_t bytes = 0;
-    for (size_t i = 0; i < overlays.count; i++) {
+    for (size_t i = 0; overlay && i < overlays.count; i++) {
         const struct ldm_object *object = &overlays.variables[i];
         bytes += strcmp(object->variable->overlay, overlay) == 0 ? object->bytes : 0;
     }

@@ -45,7 +45,9 @@ static inline uint8_t tag_in_flags(unsigned flags)
 
 static inline bool in_slots(const volatile void *address)
 {
-    return (uintptr_t)address - (uintptr_t)slots.base < __atomic_load_n(&slots.bytes, __ATOMIC_RELAXED);
+    /* Another thread may be mapping the first slots, and sets their base before their size. */
+    size_t bytes = __atomic_load_n(&slots.bytes, __ATOMIC_ACQUIRE);
+    return bytes && (uintptr_t)address - (uintptr_t)slots.base < bytes;
 }
 
 static inline bool ranges_overlap(const char *one, size_t one_bytes, const char *other, size_t other_bytes)

@@ -7,7 +7,8 @@
 
 enum {
     BLOCKS_KEPT = 128,
-    MOST_BYTES = 1 << 29,    /* of address space, for all of them */
+    MOST_BYTES = 1 << 29,    /* of address space, for the newest block */
+    OLDER_BYTES = 32 << 20,  /* and for all the others */
     LARGE_BYTES = 256 << 10, /* such a block gives its pages back at once */
 };
 
@@ -38,10 +39,10 @@ bool quarantine_add(const struct memory_block *block, deallocator *release)
                 MADV_DONTNEED);
     }
     pthread_mutex_lock(&lock);
-    held_bytes += block->bytes;
-    for (size_t age = 0; age == 0 || held_bytes > MOST_BYTES; age++) {
+    for (size_t age = 0; age == 0 || held_bytes > OLDER_BYTES; age++) {
         release_at((next + age) % BLOCKS_KEPT);
     }
+    held_bytes += block->bytes;
     blocks[next] = *block;
     deallocators[next] = release;
     next = (next + 1) % BLOCKS_KEPT;

@@ -59,7 +59,9 @@ static LLVMValueRef rebuild(const struct replacing *replacing, LLVMValueRef cons
     result = result ? result : replacing->replace(replacing->builder, constant, replacing->context);
     if (!result && is_composite) {
         unsigned count = LLVMGetNumOperands(constant);
-        g_autofree LLVMValueRef *operands = g_new(LLVMValueRef, count);
+        g_autoptr(GPtrArray) rebuilt = g_ptr_array_new();
+        g_ptr_array_set_size(rebuilt, (int)count);
+        LLVMValueRef *operands = (LLVMValueRef *)rebuilt->pdata;
         bool changed = false;
         for (unsigned i = 0; i < count; i++) {
             operands[i] = rebuild(replacing, LLVMGetOperand(constant, i));

@@ -1,4 +1,5 @@
 /* The SW26010-Pro's DMA and RMA: what the macros of its header call, and its two instructions. */
+#include "abi/hooks.h"
 #include "engine/fault/fault.h"
 #include "slave/sw26010pro/transfer.h"
 
@@ -158,9 +159,6 @@ void swemu_dma(uint64_t low, uint64_t high, uintptr_t reply, uintptr_t memory, u
     start_in_mode(transfer, field(low, 60, 4), field(high, 24, 8),
                   is_whole ? (void *)reply : offset_in(high, 0));
 }
-
-/* `remote` is `peer << 20 | offset`, or a host address in the peer's LDM. */
-EXPORTED void swemu_rma(uint64_t low, uint64_t high, uintptr_t remote, uintptr_t local);
 
 void swemu_rma(uint64_t low, uint64_t high, uintptr_t remote, uintptr_t local)
 {

@@ -245,7 +245,9 @@ static LLVMValueRef defer_addresses(const struct storage *storage, LLVMValueRef 
     }
     bool array = LLVMGetTypeKind(type) == LLVMArrayTypeKind;
     unsigned count = LLVMGetNumOperands(value);
-    g_autofree LLVMValueRef *members = g_new(LLVMValueRef, count);
+    g_autoptr(GPtrArray) deferred = g_ptr_array_new();
+    g_ptr_array_set_size(deferred, (int)count);
+    LLVMValueRef *members = (LLVMValueRef *)deferred->pdata;
     for (unsigned i = 0; i < count; i++) {
         uint64_t inner = array ? i * ir_bytes(storage->module, LLVMGetElementType(type))
                                : LLVMOffsetOfElement(LLVMGetModuleDataLayout(storage->module), type, i);

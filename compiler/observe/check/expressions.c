@@ -36,7 +36,7 @@ struct naming {
 static LLVMValueRef operand_of(LLVMValueRef node, unsigned index)
 {
     unsigned count = node ? LLVMGetMDNodeNumOperands(node) : 0;
-    g_autofree LLVMValueRef *operands = g_new(LLVMValueRef, count);
+    LLVMValueRef *operands = g_newa(LLVMValueRef, count + 1);
     if (index >= count) {
         return NULL;
     }
@@ -110,7 +110,7 @@ static bool add_member(struct naming *naming, LLVMValueRef record, uint64_t offs
 {
     LLVMValueRef members = elements_of(record);
     unsigned count = members ? LLVMGetMDNodeNumOperands(members) : 0;
-    g_autofree LLVMValueRef *all = g_new(LLVMValueRef, count);
+    LLVMValueRef *all = g_newa(LLVMValueRef, count + 1);
     if (count) {
         LLVMGetMDNodeOperands(members, all);
     }
