@@ -47,8 +47,8 @@ static int reserve(size_t bytes)
     return 0;
 }
 
-#define ON_BOTH_SIDES(name, function)                                            \
-    EXPORTED extern __typeof__(function) name __attribute__((alias(#function))); \
+#define ON_BOTH_SIDES(name, function)                                             \
+    EXPORTED extern __typeof__(function)(name) __attribute__((alias(#function))); \
     EXPORTED extern __typeof__(function) slave_##name __attribute__((alias(#function)))
 
 ON_BOTH_SIDES(libc_aligned_malloc, allocate);

@@ -109,7 +109,7 @@ size_t swemu_copy_share(const volatile void *to, size_t bytes, int later_cores)
     }
     uint64_t members = ldm_sharing_cores(this_core->number);
     size_t position =
-        (size_t)(__builtin_popcountll(members & (core_bit(this_core->number) - 1)) + later_cores);
+        (size_t)__builtin_popcountll(members & (core_bit(this_core->number) - 1)) + (size_t)later_cores;
     size_t start = (bytes / (size_t)__builtin_popcountll(members) / LINE_BYTES + 1) * LINE_BYTES * position;
     return start < bytes ? start : bytes;
 }
