@@ -233,6 +233,10 @@ void core_catch_up(struct core *core)
 
 void cores_catch_up(void)
 {
+    /* The profile keeps the cores in step by their clocks, and would go on choosing this one. */
+    if (listener && listener->body == SWEMU_BODY_TIMED) {
+        return;
+    }
     struct group_scheduler *scheduler = scheduler_of(this_core->group);
     for (int number = 0; number < CHIP_CORES; number++) {
         while (pace_of(&scheduler->fibers[number]) == OWED_A_TURN) {

@@ -53,7 +53,7 @@ void swemu_ldm_declare(void *address, size_t bytes, const struct swemu_variable 
 static size_t overlay_bytes(const char *overlay)
 {
     size_t bytes = 0;
-    for (size_t i = 0; overlay && i < overlays.count; i++) {
+    for (size_t i = 0; i < overlays.count; i++) {
         const struct ldm_object *object = &overlays.variables[i];
         bytes += strcmp(object->variable->overlay, overlay) == 0 ? object->bytes : 0;
     }
@@ -63,7 +63,7 @@ static size_t overlay_bytes(const char *overlay)
 static size_t largest_overlay_bytes(void)
 {
     size_t largest = 0;
-    const char *counted = NULL;
+    const char *counted = "";
     for (size_t i = 0; i < overlays.count; i++) {
         const char *overlay = overlays.variables[i].variable->overlay;
         size_t bytes = overlay == counted ? 0 : overlay_bytes(overlay);
@@ -85,7 +85,7 @@ static size_t list_overlay(const char *overlay)
         end = object->address + object->bytes > end ? object->address + object->bytes : end;
     }
     size_t first = statics->count = ldm_index_above(statics, start - 1);
-    for (size_t i = 0; overlay && i < overlays.count; i++) {
+    for (size_t i = 0; i < overlays.count; i++) {
         if (strcmp(overlays.variables[i].variable->overlay, overlay) == 0) {
             list(overlays.variables[i]);
         }
