@@ -85,7 +85,7 @@ static size_t list_overlay(const char *overlay)
         end = object->address + object->bytes > end ? object->address + object->bytes : end;
     }
     size_t first = statics->count = ldm_index_above(statics, start - 1);
-    for (size_t i = 0; i < overlays.count; i++) {
+    for (size_t i = 0; overlay && i < overlays.count; i++) {
         if (strcmp(overlays.variables[i].variable->overlay, overlay) == 0) {
             list(overlays.variables[i]);
         }

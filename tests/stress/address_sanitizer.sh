@@ -4,4 +4,6 @@
 
 # The checker's tables are reached only from mappings of its own, in which LeakSanitizer does not look.
 echo 'leak:/check/' >leaks
+# GCC 12's library can misjudge the thread-local storage of a library from dlopen, here libdw, and then crashes.
+export ASAN_OPTIONS=intercept_tls_get_addr=0:fast_unwind_on_malloc=0
 LSAN_OPTIONS=suppressions=$PWD/leaks test_sanitized asan address,undefined
