@@ -23,19 +23,13 @@ LLVMValueRef translation_load(LLVMBuilderRef builder, size_t offset)
     return ir_load(builder, word, translation_field(builder, offset), sizeof(uint64_t));
 }
 
-/* A function that calls the runtime and keeps every register, so that the loop around a call spills nothing.
- * It has the caller's instruction set, which decides what those registers are. */
+/* A function that calls the runtime and keeps the integer registers, so that the loop around a call spills
+ * little. It cannot keep vectors too: on x86, LLVM would clear their upper halves as it returns. */
 static LLVMValueRef slow_path(LLVMValueRef caller, enum translation translation)
 {
-    static const char key[] = "target-features";
     LLVMModuleRef module = LLVMGetGlobalParent(caller);
     LLVMContextRef context = LLVMGetModuleContext(module);
-    LLVMAttributeRef features =
-        LLVMGetStringAttributeAtIndex(caller, LLVMAttributeFunctionIndex, key, strlen(key));
-    unsigned length = 0;
-    const char *text = features ? LLVMGetStringAttributeValue(features, &length) : "";
-    g_autofree char *listed = g_strndup(text, length);
-    g_autofree char *name = g_strdup_printf("%s.%x", slow_paths[translation], g_str_hash(listed));
+    g_autofree char *name = g_strconcat(slow_paths[translation], ".preserving", NULL);
     LLVMValueRef function = LLVMGetNamedFunction(module, name);
     if (function) {
         return function;
@@ -43,11 +37,8 @@ static LLVMValueRef slow_path(LLVMValueRef caller, enum translation translation)
     LLVMTypeRef type = ir_pointer_type(context);
     function = LLVMAddFunction(module, name, LLVMFunctionType(type, &type, 1, false));
     LLVMSetLinkage(function, LLVMInternalLinkage);
-    LLVMSetFunctionCallConv(function, LLVMPreserveAllCallConv);
+    LLVMSetFunctionCallConv(function, LLVMPreserveMostCallConv);
     ir_add_attribute(function, LLVMAttributeFunctionIndex, "nounwind");
-    if (features) {
-        LLVMAddAttributeAtIndex(function, LLVMAttributeFunctionIndex, features);
-    }
     g_auto(LLVMBuilderRef) builder = LLVMCreateBuilderInContext(context);
     LLVMPositionBuilderAtEnd(builder, LLVMAppendBasicBlockInContext(context, function, ""));
     LLVMValueRef pointer = LLVMGetParam(function, 0);
@@ -115,7 +106,7 @@ static LLVMValueRef build_ladder(LLVMBuilderRef builder, enum translation transl
     }
     LLVMValueRef callee = slow_path(ir_function_of(before), translation);
     LLVMValueRef call = LLVMBuildCall2(builder, LLVMGlobalGetValueType(callee), callee, &pointer, 1, "");
-    LLVMSetInstructionCallConv(call, LLVMPreserveAllCallConv);
+    LLVMSetInstructionCallConv(call, LLVMPreserveMostCallConv);
     leave(&ladder, call);
     LLVMBuildBr(builder, ladder.end);
     ir_position_before(builder, before);
