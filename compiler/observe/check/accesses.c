@@ -74,7 +74,11 @@ static bool casts_element(LLVMTargetDataRef layout, LLVMValueRef pointer, LLVMTy
     }
     LLVMTypeRef array = LLVMGetGEPSourceElementType(pointer);
     LLVMTypeRef element = innermost_element(array);
-    return element != array && !ir_is_aggregate(element) &&
+    if (element == array) {
+        /* As in `*(double *)(bytes + 4)`, where the array has first become a pointer. */
+        return !ir_is_aggregate(element) && casts_element(layout, LLVMGetOperand(pointer, 0), type);
+    }
+    return !ir_is_aggregate(element) &&
            LLVMStoreSizeOfType(layout, element) < LLVMStoreSizeOfType(layout, type);
 }
 
