@@ -49,6 +49,7 @@ static void tell_runtime(const struct job_request *request)
     setting_store(OPTION_LDM_STACK, request->ldm_stack ? "1" : "0");
     g_autofree char *groups = request->groups ? g_strdup_printf("%d", request->groups) : NULL;
     store_if_given(OPTION_GROUPS, groups);
+    g_setenv("RMS_MPE_CGS", groups ? groups : "1", TRUE); /* the machine's name, which programs read */
     store_if_given(OPTION_CACHE_KB, request->cache_kb);
     store_if_given(OPTION_SHARE_MODE, request->share_mode);
     store_if_given(OPTION_SHARE_KB, request->share_kb);

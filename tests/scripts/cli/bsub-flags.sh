@@ -86,3 +86,5 @@ expect_status 127
 expect_stderr "needs Open MPI's mpirun"
 expect_stderr "openmpi-bin"
 expect_no_temporary_files
+
+expect_equal "$(bsub -I -mpecg 3 printenv RMS_MPE_CGS 2>/dev/null | tail -n 1)" 3
