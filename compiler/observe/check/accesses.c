@@ -66,17 +66,37 @@ static bool is_surely_aligned(LLVMValueRef pointer, LLVMTypeRef type)
     return LLVMIsAGlobalVariable(pointer) || LLVMIsAAllocaInst(pointer);
 }
 
+/* clang gives an array with a short initialiser the type of a struct: the given elements, and then the zeros.
+ */
+static LLVMTypeRef declared_type(LLVMValueRef global)
+{
+    LLVMTypeRef type = LLVMGlobalGetValueType(global);
+    if (LLVMGetTypeKind(type) != LLVMStructTypeKind || !LLVMIsLiteralStruct(type) ||
+        LLVMCountStructElementTypes(type) == 0) {
+        return type;
+    }
+    LLVMTypeRef element = innermost_element(LLVMStructGetTypeAtIndex(type, 0));
+    for (unsigned i = 1; i < LLVMCountStructElementTypes(type); i++) {
+        if (innermost_element(LLVMStructGetTypeAtIndex(type, i)) != element) {
+            return type;
+        }
+    }
+    return LLVMArrayType2(element, 0);
+}
+
 /* As in `*(double *)&bytes[4]`. A member of a packed struct claims as little, but is no mistake. */
 static bool casts_element(LLVMTargetDataRef layout, LLVMValueRef pointer, LLVMTypeRef type)
 {
     if (effective_opcode(pointer) != LLVMGetElementPtr) {
         return false;
     }
-    LLVMTypeRef array = LLVMGetGEPSourceElementType(pointer);
+    LLVMValueRef base = LLVMGetOperand(pointer, 0);
+    LLVMTypeRef array =
+        LLVMIsAGlobalVariable(base) ? declared_type(base) : LLVMGetGEPSourceElementType(pointer);
     LLVMTypeRef element = innermost_element(array);
     if (element == array) {
         /* As in `*(double *)(bytes + 4)`, where the array has first become a pointer. */
-        return !ir_is_aggregate(element) && casts_element(layout, LLVMGetOperand(pointer, 0), type);
+        return !ir_is_aggregate(element) && casts_element(layout, base, type);
     }
     return !ir_is_aggregate(element) &&
            LLVMStoreSizeOfType(layout, element) < LLVMStoreSizeOfType(layout, type);

@@ -7,7 +7,8 @@ tbreak slave.c:12 if me == 5
 run
 step
 printf "called with %d\n", number
-next
+tbreak slave.c:13 if me == 5
+continue
 step
 printf "through a pointer with %d\n", number
 watch tile[2]
