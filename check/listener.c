@@ -17,10 +17,15 @@
 #include "engine/events.h"
 #include "engine/group.h"
 #include "engine/host/lock.h"
+#include "engine/process.h"
 #include "engine/wait.h"
 
 #include <stdlib.h>
 #include <unistd.h>
+
+enum {
+    ROUNDS_AT_EXIT = 1 << 16, /* of turns for each core; the kernel may be endless */
+};
 
 static struct checked_group *groups[CHIP_MOST_GROUPS];
 static atomic_bool faulted;
@@ -33,9 +38,15 @@ static pid_t owner;
 static void let_kernel_run(void)
 {
     const struct checked_group *checked = this_core ? NULL : checked_group(this_group);
-    int64_t deadline = now_nanoseconds() + SECOND;
-    while (checked && !checked->log.has_waited && getpid() == owner && group_unfinished(this_group) &&
-           !faulted && now_nanoseconds() < deadline) {
+    if (!checked || checked->log.has_waited || getpid() != owner) {
+        return;
+    }
+    int64_t deadline = now_nanoseconds() + process_patience();
+    for (int round = 0; round < ROUNDS_AT_EXIT && group_unfinished(this_group) && !faulted; round++) {
+        if (now_nanoseconds() > deadline) {
+            master_order_lost();
+            return;
+        }
         poll_turn();
     }
 }
@@ -366,7 +377,8 @@ static const struct listener checker = {
     .join = join,
     .signal_handled = signal_handled,
     .core_pauses = core_pauses,
-    .master_absent = master_is_overdue,
+    .master_absent = master_is_overtaken,
+    .order_lost = master_order_lost,
     .kernel_begin = kernel_begin,
     .kernel_end = kernel_end,
     .object_created = object_created,

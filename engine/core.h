@@ -35,7 +35,6 @@ struct core {
     char *slot;
     void *kernel;        /* what it runs now, or ran last */
     void *listener_data; /* the listener's own */
-    atomic_bool preempt; /* it has run for long: code that sees this should call core_yield */
     bool has_met;        /* it has been at a barrier since it last took a lock */
 };
 

@@ -36,6 +36,14 @@ enum master_step {
     STEP_END_POLL,
 };
 
+/* What a master does that has not let its cores run for a while. */
+enum absence {
+    ABSENCE_WORKS,   /* as far as anyone can tell */
+    ABSENCE_NAPS,    /* it keeps going back to sleep */
+    ABSENCE_WAITS,   /* it spins without a wait point, or all threads are blocked: only a core can end that */
+    ABSENCE_OVERDUE, /* it has been away for longer than master_patience */
+};
+
 /* Any member but the first two may be NULL. Those marked "may yield" can call core_yield. */
 struct listener {
     const char *mode; /* the value of SWEMU_MODE that selects it */
@@ -69,9 +77,11 @@ struct listener {
     bool (*count)(struct core *core, enum counted_event event, uint64_t *total);
 
     void (*core_pauses)(struct core *core); /* before another core or a master may run */
-    /* On the watchdog, without the serial lock: the master has not let its cores run for so long. Returns
-     * whether another thread is to run them now. */
-    bool (*master_absent)(struct group *leader, int64_t nanoseconds);
+    /* On the watchdog, without the serial lock: returns whether another thread is to run the master's cores now. */
+    bool (*master_absent)(struct group *leader, enum absence absence);
+    /* If present, several masters take turns: see master_order.h. It comes without the serial lock, when they have
+     * had to stop doing so. */
+    void (*order_lost)(void);
 
     void (*kernel_begin)(struct core *core);
     void (*kernel_end)(struct core *core); /* after the replies that it caused */

@@ -9,6 +9,7 @@
 #include "engine/host/image.h"
 #include "engine/host/placement.h"
 #include "engine/host/thread.h"
+#include "engine/master_order.h"
 #include "engine/schedule/scheduler.h"
 #include "engine/schedule/worker.h"
 #include "engine/slot.h"
@@ -17,7 +18,8 @@
 #include <pthread.h>
 
 enum {
-    FIBERS_BETWEEN_QUEUES = 2 * PREFETCH_BYTES / sizeof(struct fiber)
+    FIBERS_BETWEEN_QUEUES = 2 * PREFETCH_BYTES / sizeof(struct fiber),
+    ROUNDS_PER_TURN = 64, /* of all its cores, before a master that joins lets another go on */
 };
 
 const struct core_services *services;
@@ -279,11 +281,13 @@ static void join_describe(struct core *core, const struct wait *wait, char text[
     }
 }
 
-/* Under a listener, the master runs the cores of all its groups, so that their order is the same in every
- * run.
- */
+/* Under a listener, the master runs the cores of all its groups, and takes turns with other masters. So their
+ * order is the same in every run. */
 static bool needs_turns(struct group_scheduler *scheduler)
 {
+    if (masters_take_turns()) {
+        return true;
+    }
     if (!listener || scheduler->on_own_threads) {
         return false;
     }
@@ -312,8 +316,12 @@ void group_wait(struct group *group, uint64_t cores, site_t site)
         /* The master cannot serve a run queue: it might pick a core that outlasts the ones that it waits for.
          */
         STORE_RELAXED(scheduler->leader->is_taking_turns, needs_turns(scheduler));
-        for (bool again = false; group_unfinished(group) & cores; again = true) {
-            spin_turn(&(struct spin){.wait = wait, .flags = SWEMU_SPIN_WORD_ONLY}, again);
+        for (uint64_t round = 0; group_unfinished(group) & cores; round++) {
+            spin_turn(&(struct spin){.wait = wait, .flags = SWEMU_SPIN_WORD_ONLY}, round > 0);
+            if ((round + 1) % ROUNDS_PER_TURN == 0 && masters_take_turns()) {
+                master_pass_turn(MASTER_RUNS_CORES);
+                stay_master(scheduler->leader);
+            }
         }
         STORE_RELAXED(scheduler->leader->is_taking_turns, false);
     } else {

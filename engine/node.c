@@ -3,6 +3,7 @@
 #include "abi/options.h"
 #include "engine/events.h"
 #include "engine/fault/fault.h"
+#include "engine/master_order.h"
 #include "engine/group_table.h"
 #include "engine/host/lock.h"
 #include "engine/process.h"
@@ -85,7 +86,7 @@ struct node_memory *node_memory(const char *call, site_t site)
 
 void node_meet(int masters, const char *call, site_t site)
 {
-    RAISE(master_step, STEP_ENTER);
+    master_step_begin();
     struct node_memory *memory = node_memory(call, site);
     atomic_uint *word = &memory->meeting;
     _Atomic uint64_t *listener_word = &memory->listener_words[LOAD_RELAXED(*word) / MEETING % 2];
@@ -95,8 +96,9 @@ void node_meet(int masters, const char *call, site_t site)
         atomic_fetch_add_explicit(word, MEETING - before % MEETING - 1, memory_order_acq_rel);
     }
     while (atomic_load_explicit(word, memory_order_acquire) / MEETING == before / MEETING) {
+        master_pass_turn(MASTER_IDLES);
         sleep_ns(20 * MICROSECOND);
     }
     RAISE(masters_meeting, listener_word, true);
-    RAISE(master_step, STEP_LEAVE);
+    master_step_end();
 }

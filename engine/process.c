@@ -2,6 +2,7 @@
 
 #include "abi/options.h"
 #include "engine/events.h"
+#include "engine/host/lock.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -31,6 +32,15 @@ int process_count(void)
 bool process_is_debugged(void)
 {
     return is_debugged;
+}
+
+int64_t process_patience(void)
+{
+    static _Atomic int64_t patience;
+    if (!LOAD_RELAXED(patience)) {
+        STORE_RELAXED(patience, option_number(OPTION_PATIENCE, 1, 1000000, 10) * SECOND);
+    }
+    return LOAD_RELAXED(patience);
 }
 
 void process_read_mode(void)

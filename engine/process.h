@@ -4,6 +4,7 @@
 #define SWEMU_ENGINE_PROCESS_H
 
 #include <stdbool.h>
+#include <stdint.h>
 
 /* A number that the launcher has put in the environment. */
 int environment_number(const char *name, int otherwise);
@@ -13,6 +14,9 @@ void process_read_mode(void);
 
 /* Whether it runs under swemu debug. */
 bool process_is_debugged(void);
+
+/* The nanoseconds after which a wait is reported as a stall. */
+int64_t process_patience(void);
 
 /* Tells the listener that the program is over, the first time. The caller holds the serial lock. */
 void process_finish(void);

@@ -67,6 +67,7 @@ struct fiber {
 struct run_queue {
     _Alignas(PREFETCH_BYTES) _Atomic uint64_t ready;
     _Atomic uint64_t unfinished;
+    _Atomic uint64_t last_bit; /* of the core that ran last; 0 once all have finished */
     atomic_uint generation; /* the last of the group's that it has taken in */
     /* On a cache line of their own, since a waker reads them just before it writes `ready`. */
     _Alignas(2 * CACHE_LINE_BYTES) _Atomic(struct worker *) owner;
@@ -84,7 +85,6 @@ struct worker {
     _Atomic(struct fiber *) current;
     struct fiber *dequeued; /* taken by a fiber that could not switch to it yet */
     atomic_uint switches;
-    uint64_t last_bit;   /* of the core that it ran last; 0 once their run queue has finished */
     unsigned idle_turns; /* turns of spins since a core last did anything else */
     unsigned polls;
     _Alignas(2 * CACHE_LINE_BYTES) atomic_uint asleep;

@@ -1,9 +1,10 @@
 #include "engine/wait.h"
 
-#include "abi/options.h"
 #include "engine/deadlock/sample.h"
 #include "engine/events.h"
 #include "engine/host/placement.h"
+#include "engine/master_order.h"
+#include "engine/process.h"
 #include "engine/schedule/scheduler.h"
 #include "engine/schedule/serial_lock.h"
 #include "engine/schedule/worker.h"
@@ -128,6 +129,13 @@ static void yield_to_cores(struct group_scheduler *leader)
     RAISE(master_step, STEP_END_POLL);
 }
 
+static void wait_for_other_masters(void)
+{
+    if (listener) {
+        master_wait_point(has_work(masters_scheduler()) ? MASTER_RUNS_CORES : MASTER_IDLES);
+    }
+}
+
 void spin_turn(const struct spin *spin, bool again)
 {
     if (this_core) {
@@ -135,6 +143,7 @@ void spin_turn(const struct spin *spin, bool again)
         return;
     }
     static _Thread_local struct activity without_group;
+    wait_for_other_masters();
     struct group_scheduler *scheduler = masters_scheduler();
     unsigned turns = count_turn(scheduler ? &scheduler->master_activity : &without_group, spin, again);
     if (has_work(scheduler)) {
@@ -152,21 +161,12 @@ void spin_end(void)
     }
 }
 
-int64_t wait_patience(void)
-{
-    static _Atomic int64_t patience;
-    if (!LOAD_RELAXED(patience)) {
-        STORE_RELAXED(patience, option_number(OPTION_PATIENCE, 1, 1000000, 10) * SECOND);
-    }
-    return LOAD_RELAXED(patience);
-}
-
 int64_t idle_turn(int64_t since, site_t site)
 {
     struct timespec time;
     clock_gettime(CLOCK_MONOTONIC_COARSE, &time);
     int64_t now = (int64_t)time.tv_sec * SECOND + time.tv_nsec;
-    if (since && now - since >= wait_patience() && this_group) {
+    if (since && now - since >= process_patience() && this_group) {
         struct activity *activity =
             activity_of(scheduler_of(this_group), this_core ? this_core->number : PE_MASTER);
         STORE_RELAXED(activity->overdue_site, site);
@@ -178,6 +178,7 @@ int64_t idle_turn(int64_t since, site_t site)
 void poll_turn(void)
 {
     if (!this_core) {
+        wait_for_other_masters();
         if (has_work(masters_scheduler())) {
             yield_to_cores(scheduler_of(this_group));
             sched_yield();

@@ -29,9 +29,6 @@ void spin_end(void);
  * returned. */
 int64_t idle_turn(int64_t since, site_t site);
 
-/* The nanoseconds after which a wait is reported as a stall. */
-int64_t wait_patience(void);
-
 /* Yields in any other loop that may be waiting, on a core or a master. */
 void poll_turn(void);
 

@@ -4,6 +4,7 @@
 #include "athread/sw26010/athread.h"
 #include "engine/events.h"
 #include "engine/fault/fault.h"
+#include "engine/master_order.h"
 #include "engine/fault/sides.h"
 #include "engine/runtimes.h"
 #include "engine/wait.h"
@@ -83,7 +84,7 @@ void spawn_state_start(struct spawn_state *spawn_state, const struct launch *lau
     if (!launch->kernel) {
         fault_raise(KIND_ATHREAD_MISUSE, site, "pass SLAVE_FUN(name)", "%s of a NULL function", call);
     }
-    RAISE(master_step, STEP_ENTER);
+    master_step_begin();
     sides_require_slave(launch->kernel, "the kernel is", site);
     spawn_state->spawn_site = site;
     spawn_state->trying_since = 0;
@@ -92,7 +93,7 @@ void spawn_state_start(struct spawn_state *spawn_state, const struct launch *lau
     RAISE(spawn, spawn_state->group, launch->cores, launch->kernel, spawn_state->is_resident, site);
     group_start(spawn_state->group, launch);
     serial_lock_release();
-    RAISE(master_step, STEP_LEAVE);
+    master_step_end();
 }
 
 void spawn_state_spawn(void *kernel, void *argument, const char *call, site_t site)
@@ -115,7 +116,7 @@ static uint64_t require_started(const struct spawn_state *spawn_state, uint64_t 
 void spawn_state_join(struct spawn_state *spawn_state, uint64_t cores, const char *call, site_t site)
 {
     cores = require_started(spawn_state, cores, call, site);
-    RAISE(master_step, STEP_ENTER);
+    master_step_begin();
     group_wait(spawn_state->group, cores, site);
     spawn_state->created &= ~cores;
     spawn_state->is_spawned = group_started(spawn_state->group) != 0;
@@ -123,7 +124,7 @@ void spawn_state_join(struct spawn_state *spawn_state, uint64_t cores, const cha
     RAISE(join, spawn_state->group, cores, site);
     serial_lock_release();
     spawn_state_joined();
-    RAISE(master_step, STEP_LEAVE);
+    master_step_end();
 }
 
 bool spawn_state_try_join(struct spawn_state *spawn_state, uint64_t cores, const char *call, site_t site)

@@ -13,6 +13,7 @@ static const char *const texts[GAP_COUNT] = {
     [GAP_TRANSFERS_FULL] = "the checker forgot some earlier transfers, so it may have missed races",
     [GAP_DEEP_QUEUES] =
         "the checker let register messages overfill a queue, so it may have missed a deadlock",
+    [GAP_NO_FIXED_ORDER] = "the checker could not wait any longer, so another run may give other findings",
 };
 
 static atomic_bool is_noted[GAP_COUNT];

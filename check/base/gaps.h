@@ -10,6 +10,7 @@ enum gap {
     GAP_HISTORY_FULL,
     GAP_TRANSFERS_FULL,
     GAP_DEEP_QUEUES,
+    GAP_NO_FIXED_ORDER,
     GAP_COUNT
 };
 

@@ -1,5 +1,6 @@
 #include "check/race/master.h"
 
+#include "check/base/gaps.h"
 #include "check/race/threads.h"
 #include "check/shadow/marks.h"
 #include "engine/events.h"
@@ -9,11 +10,7 @@
 
 enum {
     ROUNDS_AHEAD = 4096, /* of turns for each core */
-    PATIENT_SECONDS = 3,
-    PATIENT_TIMES = 2,
 };
-
-static atomic_int absences; /* for which the cores were handed over */
 
 _Thread_local uintptr_t swemu_check_watch;
 atomic_bool master_has_stored;
@@ -45,27 +42,32 @@ void master_watch(const struct group_state *state)
 }
 
 /* The cores may be waiting for the master, so their turns are counted. */
-static void run_cores_ahead(const struct master_log *log)
+static void run_cores_ahead(const struct master_log *log, int rounds)
 {
-    for (int round = 0; round < ROUNDS_AHEAD && group_unfinished(log->state->group); round++) {
+    for (int round = 0; round < rounds && group_unfinished(log->state->group); round++) {
         poll_turn();
     }
 }
 
-/* Checked code lets the cores run wherever it waits for them, so such a master is most likely asleep, in MPI
- * or short of a CPU. To run its cores meanwhile would make their order depend on the time. But it may be
- * waiting for them in a library, and one that keeps staying away must not pay for this patience each time. */
-bool master_is_overdue(struct group *leader, int64_t nanoseconds)
+/* To run the cores while their master is merely slow would make the findings depend on its speed. Checked code
+ * has a wait point in each loop that sleeps until a flag is set, so its other sleeps are no sign of a wait. */
+bool master_is_overtaken(struct group *leader, enum absence absence)
 {
     struct master_log *log = logs[leader->number];
-    bool is_patient = log && atomic_load(&log->is_checked) && atomic_load(&absences) < PATIENT_TIMES;
-    if (is_patient && nanoseconds < PATIENT_SECONDS * (int64_t)SECOND) {
-        return false;
+    if (absence == ABSENCE_OVERDUE) {
+        master_order_lost();
     }
-    if (is_patient && !atomic_exchange(&log->is_overtaken, true)) {
-        atomic_fetch_add(&absences, 1);
+    bool is_overtaken = absence == ABSENCE_WAITS || gaps_has(GAP_NO_FIXED_ORDER) ||
+                        (absence == ABSENCE_NAPS && !atomic_load(&log->is_checked));
+    if (is_overtaken) {
+        atomic_store(&log->is_overtaken, true);
     }
-    return true;
+    return is_overtaken;
+}
+
+void master_order_lost(void)
+{
+    gaps_note(GAP_NO_FIXED_ORDER);
 }
 
 /* The master is back, and its stores must not meet cores that run beside it. */
@@ -73,7 +75,7 @@ static void take_cores_back(struct master_log *log)
 {
     atomic_store(&log->is_overtaken, false);
     group_recall(log->state->group);
-    run_cores_ahead(log);
+    run_cores_ahead(log, ROUNDS_AHEAD);
 }
 
 static bool is_store(const struct master_entry *entry)
@@ -101,10 +103,10 @@ void master_log_add(struct master_log *log, struct master_entry entry)
         serial_lock_borrow();
         master_catch_up(log);
         serial_lock_return();
-    } else if (written + 2 - atomic_load_explicit(&log->read, memory_order_relaxed) == MASTER_LOG_ENTRIES &&
-               !log->has_filled) {
-        /* Whether the cores have run before a full log is replayed must not depend on the master's speed. */
-        run_cores_ahead(log);
+    } else if (written + 2 - atomic_load_explicit(&log->read, memory_order_relaxed) == MASTER_LOG_ENTRIES) {
+        /* The cores run before a full log is replayed. Those that are left are most likely waiting for the
+         * master, so they get only one turn the next time. */
+        run_cores_ahead(log, log->has_filled ? 1 : ROUNDS_AHEAD);
         log->has_filled = true;
     }
 }

@@ -4,6 +4,7 @@
 #define SWEMU_CHECK_RACE_MASTER_H
 
 #include "check/race/race.h"
+#include "engine/events.h"
 
 #include <stdatomic.h>
 
@@ -64,8 +65,9 @@ static inline void master_catch_up_on(const char *address, size_t bytes)
     }
 }
 
-/* The handler of the event `master_absent`. */
-bool master_is_overdue(struct group *leader, int64_t nanoseconds);
+/* The handlers of the events `master_absent` and `order_lost`. */
+bool master_is_overtaken(struct group *leader, enum absence absence);
+void master_order_lost(void);
 
 /* Sets swemu_check_watch. Call it on the group's master whenever its cores start or stop. */
 void master_watch(const struct group_state *state);

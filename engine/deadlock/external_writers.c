@@ -2,9 +2,9 @@
 
 #include "abi/mpi_init.h"
 #include "engine/host/image.h"
+#include "engine/host/tasks.h"
 #include "engine/runtimes.h"
 
-#include <dirent.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdint.h>
@@ -12,7 +12,7 @@
 #include <stdlib.h>
 
 enum {
-    MOST_IDS = 2048
+    MOST_IDS = MOST_TASKS
 };
 
 /* Threads by their ids, or mappings by their inodes. */
@@ -56,17 +56,9 @@ static void remove_ids(struct id_list *list, const struct id_list *unwanted)
 
 static bool list_threads(struct id_list *list)
 {
-    list->count = 0;
-    DIR *tasks = opendir("/proc/self/task");
-    if (!tasks) {
-        return false;
-    }
-    bool fits = true;
-    for (const struct dirent *task; (task = readdir(tasks));) {
-        fits &= task->d_name[0] == '.' || add_id(list, strtoul(task->d_name, NULL, 10));
-    }
-    closedir(tasks);
-    return fits;
+    int count = tasks_list(list->ids);
+    list->count = count > 0 ? count : 0;
+    return count >= 0;
 }
 
 /* The writable shared mappings: the one that holds the word, or all if that is NULL. */

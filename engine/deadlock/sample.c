@@ -15,6 +15,10 @@ enum {
     SAMPLE_SIGNAL = SIGURG
 };
 
+enum {
+    LEAST_REPEATS = 8
+};
+
 static struct sample samples[CHIP_MOST_GROUPS][PE_COUNT];
 
 void sample_register(struct worker *worker)
@@ -160,6 +164,27 @@ const struct sample *sample_answer(struct group_scheduler *scheduler, int pe)
                    SAMPLE_TAKEN
                ? &samples[scheduler->group.number][pe]
                : NULL;
+}
+
+bool repetition_add(struct repetition *repetition, const struct sample *sample)
+{
+    for (int i = 0; i < repetition->state_count; i++) {
+        if (repetition->states[i] == sample->registers) {
+            repetition->repeats++;
+            return true;
+        }
+    }
+    if (!sample->registers || repetition->state_count == REPETITION_STATES) {
+        *repetition = (struct repetition){0};
+    } else {
+        repetition->states[repetition->state_count++] = sample->registers;
+    }
+    return false;
+}
+
+bool repetition_is_sure(const struct repetition *repetition)
+{
+    return repetition->repeats >= LEAST_REPEATS;
 }
 
 struct place sample_place(const struct sample *sample)

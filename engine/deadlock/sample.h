@@ -7,7 +7,8 @@
 #include "engine/state.h"
 
 enum {
-    SAMPLE_FRAMES = 24
+    SAMPLE_FRAMES = 24,
+    REPETITION_STATES = 16,
 };
 
 struct sample {
@@ -33,6 +34,18 @@ const struct sample *sample_answer(struct group_scheduler *scheduler, int pe);
 
 /* On a core that finds its activity's `sample_stage` at SAMPLE_WANTED. */
 void sample_self(void);
+
+/* Code without wait points, such as Fortran, waits if its registers keep coming back to the same values. */
+struct repetition {
+    int repeats;
+    int state_count;
+    uint64_t states[REPETITION_STATES];
+};
+
+/* Returns whether the sample shows a state that was seen before. One that rules out a wait empties the list. */
+bool repetition_add(struct repetition *repetition, const struct sample *sample);
+
+bool repetition_is_sure(const struct repetition *repetition);
 
 /* The innermost line of the user's own; its file is NULL if there is none. */
 struct place sample_place(const struct sample *sample);

@@ -5,15 +5,12 @@
 #include "engine/deadlock/status.h"
 #include "engine/events.h"
 #include "engine/group_table.h"
+#include "engine/process.h"
 #include "engine/wait.h"
 
 enum {
     CHECKS_PER_PERIOD = 40,
     QUIET_CHECKS = 4, /* a PE that shows no activity in this many checks is sampled */
-    /* Code without wait points, such as Fortran, waits if its registers keep coming back to the same values.
-     */
-    MOST_STATES = 16,
-    LEAST_REPEATS = 8,
 };
 
 struct stall_history {
@@ -23,9 +20,7 @@ struct stall_history {
     int64_t since; /* when `waits` last changed */
     int quiet_checks;
     int64_t sampled_since;
-    int repeats;
-    int state_count;
-    uint64_t states[MOST_STATES];
+    struct repetition repetition;
     int64_t seen_waiting; /* when it was last found in a wait that had lasted for the whole period */
     bool is_polling;
 };
@@ -41,37 +36,22 @@ static struct watch {
 static void forget_samples(struct stall_history *history, int64_t now)
 {
     history->sampled_since = now;
-    history->repeats = 0;
-    history->state_count = 0;
-}
-
-/* Returns whether the sample shows a state that was seen before. */
-static bool add_sample(struct stall_history *history, const struct sample *sample, int64_t now)
-{
-    for (int i = 0; i < history->state_count; i++) {
-        if (history->states[i] == sample->registers) {
-            history->repeats++;
-            return true;
-        }
-    }
-    if (!sample->registers || history->state_count == MOST_STATES) {
-        forget_samples(history, now);
-        history->seen_waiting = 0;
-    } else {
-        history->states[history->state_count++] = sample->registers;
-    }
-    return false;
+    history->repetition = (struct repetition){0};
 }
 
 static bool keeps_repeating(struct group_scheduler *scheduler, int pe, struct stall_history *history,
                             int64_t now)
 {
     const struct sample *sample = history->quiet_checks > QUIET_CHECKS ? sample_answer(scheduler, pe) : NULL;
-    bool repeats = sample && add_sample(history, sample, now);
+    bool repeats = sample && repetition_add(&history->repetition, sample);
+    if (sample && !history->repetition.state_count) {
+        history->sampled_since = now;
+        history->seen_waiting = 0;
+    }
     if (sample || history->quiet_checks % QUIET_CHECKS == 0) {
         sample_ask(scheduler, pe, SAMPLE_WHEN_RUNNING);
     }
-    return repeats && history->repeats >= LEAST_REPEATS && now - history->sampled_since >= wait_patience();
+    return repeats && repetition_is_sure(&history->repetition) && now - history->sampled_since >= process_patience();
 }
 
 static bool has_waited_long(struct group_scheduler *scheduler, int pe, struct stall_history *history,
@@ -97,7 +77,7 @@ static bool has_waited_long(struct group_scheduler *scheduler, int pe, struct st
     }
     history->quiet_checks = 0;
     forget_samples(history, now);
-    return has_polled || (now - history->since >= wait_patience() &&
+    return has_polled || (now - history->since >= process_patience() &&
                           reach_of(pe_core(scheduler, pe), &wait) != REACH_ENDED);
 }
 
@@ -109,7 +89,7 @@ static bool follow(struct group_scheduler *scheduler, int pe, int64_t now)
     if (has_waited_long(scheduler, pe, history, now)) {
         history->seen_waiting = now;
     }
-    bool waits = history->seen_waiting && now - history->seen_waiting < wait_patience() / 2;
+    bool waits = history->seen_waiting && now - history->seen_waiting < process_patience() / 2;
     history->is_polling &= waits;
     return waits;
 }
@@ -120,7 +100,7 @@ static void report(struct group_scheduler *scheduler, const struct watch *watch)
     for (int pe = 0; pe < PE_COUNT; pe++) {
         polls[pe] = watch->pes[pe].is_polling ? LOAD_RELAXED(activity_of(scheduler, pe)->overdue_site) : NULL;
     }
-    status_print_stall(scheduler, polls, (int)(wait_patience() / SECOND));
+    status_print_stall(scheduler, polls, (int)(process_patience() / SECOND));
 }
 
 static void start_afresh(struct group_scheduler *scheduler, struct watch *watch, int64_t now)
@@ -154,7 +134,7 @@ static enum stall follow_cores(struct group_scheduler *scheduler, int64_t now)
     EACH_CORE (number, unfinished) {
         bool waits = follow(scheduler, number, now);
         all_wait &= waits;
-        if (listener && waits && watch->pes[number].repeats >= LEAST_REPEATS) {
+        if (listener && waits && repetition_is_sure(&watch->pes[number].repetition)) {
             return ONE_HOLDS_ALL;
         }
     }
@@ -169,7 +149,7 @@ void stall_check(struct group_scheduler *leader, int64_t now)
     for (struct group_scheduler *member = leader; member < end; member++) {
         is_started |= LOAD_RELAXED(member->started) != 0;
     }
-    if (watch->has_reported || !is_started || now - watch->last_check < wait_patience() / CHECKS_PER_PERIOD) {
+    if (watch->has_reported || !is_started || now - watch->last_check < process_patience() / CHECKS_PER_PERIOD) {
         return;
     }
     watch->last_check = now;

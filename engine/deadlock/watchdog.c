@@ -1,6 +1,7 @@
 #include "engine/deadlock/watchdog.h"
 
 #include "abi/options.h"
+#include "engine/deadlock/absence.h"
 #include "engine/deadlock/alert.h"
 #include "engine/deadlock/deadlock.h"
 #include "engine/deadlock/status.h"
@@ -9,7 +10,6 @@
 #include "engine/group_table.h"
 #include "engine/host/placement.h"
 #include "engine/host/thread.h"
-#include "engine/schedule/serial_lock.h"
 #include "engine/schedule/worker.h"
 
 #include <pthread.h>
@@ -22,7 +22,6 @@ enum {
     STALL = 20 * MILLISECOND,
     /* Under a listener, stepping in changes the order of events, so it is the last resort. */
     OBSERVED_ABSENCE = 200 * MILLISECOND,
-    OBSERVED_STALL = 2 * SECOND,
 };
 
 /* When the watchdog last saw a run queue's owner switch cores. */
@@ -63,17 +62,13 @@ static void watch_queue(struct group_scheduler *scheduler, struct run_queue *que
         *last = (struct last_progress){owner, switches, now};
         return;
     }
-    int64_t stalled = now - last->time;
     if (listener && current) {
-        if (stalled > (serial_lock_is_wanted() ? STALL : OBSERVED_STALL)) {
-            STORE_RELAXED(current->core.preempt, true);
-        }
         return;
     }
     int64_t patience = listener ? OBSERVED_ABSENCE : owner ? STALL : 0;
-    if (stalled > patience && run_queue_has_ready(scheduler, queue) && !scheduler->on_own_threads &&
+    if (now - last->time > patience && run_queue_has_ready(scheduler, queue) && !scheduler->on_own_threads &&
         (!listener || !listener->master_absent ||
-         listener->master_absent(&scheduler->leader->group, stalled))) {
+         listener->master_absent(&scheduler->leader->group, absence_judge(scheduler->leader, last->time, now)))) {
         /* Without another thread the cores only wait longer, and the next tick tries again. */
         (void)run_queue_hand_over(scheduler, queue);
     }

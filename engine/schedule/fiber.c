@@ -26,7 +26,7 @@ static void finish(struct fiber *fiber)
     fiber->worker->idle_turns = 0;
     STORE_RELAXED(fiber->activity.kind, NULL);
     if (atomic_fetch_sub_explicit(&fiber->queue->unfinished, bit, memory_order_acq_rel) == bit) {
-        fiber->worker->last_bit = 0;
+        STORE_RELAXED(fiber->queue->last_bit, 0);
         atomic_fetch_add(&fiber->queue->drains, 1);
         if (atomic_load(&scheduler->master.asleep) && !group_is_busy(scheduler)) {
             worker_wake(&scheduler->master);

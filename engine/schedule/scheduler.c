@@ -69,9 +69,9 @@ static __attribute__((noinline)) uint64_t refill(struct group_scheduler *schedul
 }
 
 /* Round robin: the first ready core above the one that ran last, or else the lowest. */
-static inline int next_in_turn(const struct worker *worker, uint64_t ready)
+static inline int next_in_turn(struct run_queue *queue, uint64_t ready)
 {
-    uint64_t later = ready & ~(2 * worker->last_bit - 1);
+    uint64_t later = ready & ~(2 * LOAD_RELAXED(queue->last_bit) - 1);
     return __builtin_ctzll(later ? later : ready);
 }
 
@@ -81,10 +81,10 @@ static inline struct fiber *dequeue(struct worker *worker, struct run_queue *que
          (ready = LOAD_RELAXED(queue->ready)) || (ready = refill(worker->scheduler, queue));) {
         int number = UNLIKELY(listener) && listener->choose
                          ? listener->choose(&worker->scheduler->group, ready)
-                         : next_in_turn(worker, ready);
+                         : next_in_turn(queue, ready);
         uint64_t bit = core_bit(number);
         if (atomic_fetch_and_explicit(&queue->ready, ~bit, memory_order_acquire) & bit) {
-            worker->last_bit = bit;
+            STORE_RELAXED(queue->last_bit, bit);
             STORE_RELAXED(worker->switches, LOAD_RELAXED(worker->switches) + 1);
             return worker->scheduler->fibers[number];
         }
@@ -169,7 +169,6 @@ void fiber_suspend(struct fiber *fiber)
             fiber_sleep(fiber);
             return;
         }
-        STORE_RELAXED(fiber->core.preempt, false);
         if (serial_lock_is_due()) {
             switch_to(worker, &fiber->context, LOAD_RELAXED(worker->context.stack),
                       worker->context.thread_pointer);

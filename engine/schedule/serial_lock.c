@@ -107,6 +107,11 @@ void serial_lock_assume(void)
     depth = 1;
 }
 
+bool serial_lock_is_held(void)
+{
+    return depth > 0;
+}
+
 bool serial_lock_is_wanted(void)
 {
     return LOAD_RELAXED(next_ticket) - LOAD_RELAXED(serving) > 1 || LOAD_RELAXED(trying) > 0;

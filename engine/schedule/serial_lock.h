@@ -15,6 +15,9 @@ bool serial_lock_try(void);
 /* Marks the calling context as one that runs only while its thread holds the serial lock. */
 void serial_lock_assume(void);
 
+/* Whether the caller holds it. */
+bool serial_lock_is_held(void);
+
 /* Whether a thread is queueing for it. */
 bool serial_lock_is_wanted(void);
 

@@ -1,8 +1,8 @@
 /* The master's calls whose arguments or rules differ from chip to chip. */
 #include "abi/hooks.h"
 #include "athread/sw26010/athread.h"
-#include "engine/events.h"
 #include "engine/fault/fault.h"
+#include "engine/master_order.h"
 #include "master/spawn_state.h"
 
 void spawn_state_missing(const char *call, site_t site)
@@ -18,9 +18,9 @@ void spawn_state_joined(void)
 int athread_init(void)
 {
     if (!this_group) {
-        RAISE(master_step, STEP_ENTER);
+        master_step_begin();
         group_acquire(CALLER_SITE());
-        RAISE(master_step, STEP_LEAVE);
+        master_step_end();
         spawn_state_reset(this_group);
     }
     spawn_state_of(this_group)->halt_site = NULL;

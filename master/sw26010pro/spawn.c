@@ -1,8 +1,8 @@
 /* Starting kernels on the SW26010-Pro, on one core group or on all that bsub -mpecg gives the process. The
  * groups are made when they are first needed. Memory is coherent here, so there is no cache to flush. */
 #include "abi/options.h"
-#include "engine/events.h"
 #include "engine/fault/fault.h"
+#include "engine/master_order.h"
 #include "engine/node.h"
 #include "engine/runtimes.h"
 #include "engine/wait.h"
@@ -20,16 +20,16 @@ static void acquire_groups(int count, site_t site)
     if (this_group && group_numbered(count - 1)) {
         return;
     }
+    master_step_begin();
     pthread_mutex_lock(&mutex);
-    RAISE(master_step, STEP_ENTER);
     group_acquire_team(count, site);
-    RAISE(master_step, STEP_LEAVE);
     for (int number = 0; number < count; number++) {
         if (!spawn_state_of(group_numbered(number))->group) {
             spawn_state_reset(group_numbered(number));
         }
     }
     pthread_mutex_unlock(&mutex);
+    master_step_end();
 }
 
 void spawn_state_missing(const char *call, site_t site)

@@ -1,7 +1,7 @@
 #include "profile/mpi/horizon.h"
 
 #include "engine/host/lock.h"
-#include "engine/wait.h"
+#include "engine/process.h"
 #include "profile/core/stats.h"
 #include "profile/mpi/network.h"
 
@@ -31,7 +31,7 @@ static enum horizon observe(struct observation *seen, struct rank_state *state)
 {
     /* It halves each time that it runs out, which bounds the whole delay of a program. */
     static int64_t patience = -1;
-    patience = patience < 0 ? wait_patience() : patience;
+    patience = patience < 0 ? process_patience() : patience;
     struct progress progress = {state->pulse.now, state->calls, state->pulse.core_switches};
     if (!seen->since || memcmp(&progress, &seen->progress, sizeof progress) != 0) {
         *seen = (struct observation){progress, now_nanoseconds(), state->mpi_turns, false};

@@ -36,21 +36,6 @@ expect_finding hasty error race sums
 check surplus
 expect_finding surplus error message-unread "ends with 1 in its row queue"
 
-check beside
-expect_finding beside error master-race sums
-cp "$stderr" quick
-check beside slowly
-expect_equal "$(cat "$stderr")" "$(cat quick)"
-
-# After the longest pause another thread has run the cores, and the master takes them back.
-check flags 0
-expect_finding flags error race sums
-cp "$stderr" quick
-for microseconds in 400000 3400000; do
-    check flags $microseconds
-    expect_equal "$(cat "$stderr")" "$(cat quick)"
-done
-
 check tasks
 expect_clean
 check tickets 1000000

@@ -3,7 +3,6 @@
 #include <slave.h>
 
 extern long sums[64], surplus, is_hasty;
-extern volatile int go[64];
 static volatile int wants[4], numbers[4], turn;
 static volatile double payload;
 
@@ -110,11 +109,4 @@ void ping_pong(void)
         simd_putr(value, !_MYID);
         value = simd_getr(value);
     }
-}
-
-/* The report names the first two cores to get past their flags. */
-void await_flags(void)
-{
-    while (!go[_MYID]);
-    sums[0] = _MYID + 1; // flags
 }
