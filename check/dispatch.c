@@ -101,6 +101,7 @@ static ptrdiff_t dispatch_elsewhere(struct checked_core *self, struct checked_ac
             marks_set_written(access->address, access->bytes, true);
         }
         peers_reach(access->address);
+        peers_check_first_access(&self->transfers, access);
     }
     if (!main_memory_is_safe(access->address, access->bytes, access->site) && !main_memory_check(access)) {
         return detour_for(access);
@@ -133,6 +134,8 @@ ptrdiff_t dispatch_access(struct checked_access *access)
     unsigned marks = dispatch_in_ldm(self, access, INT64_MAX);
     if (marks & MARK_SHARED) {
         access_shared(self, access);
+    } else if (access->writes && access->flags & SWEMU_ACCESS_VOLATILE) {
+        race_history.sole_flag[self->thread.clock.now.thread] = NULL;
     }
     return marks & DISPATCH_OUTSIDE ? detour_for(access) : 0;
 }

@@ -34,6 +34,7 @@ static void poll_ldm(struct checked_core *self, struct checked_access *access, i
         }
     } else {
         master_catch_up_on(access->address, access->bytes);
+        race_note_flag(&self->thread, access->address, access->flags);
         if (waits && this_chip->features & CHIP_HAS_RMA) {
             peers_see_flag(transfers, access->address);
         }
@@ -80,6 +81,7 @@ __attribute__((noinline)) static bool poll_elsewhere(const char *address, const 
     }
     bool is_remote = peers_own(address);
     if (is_remote) {
+        race_note_flag(&self->thread, address, flags);
         peers_see_flag(&self->transfers, address);
     }
     return is_remote;
@@ -101,10 +103,13 @@ void swemu_check_poll(const char *address, const char *base, size_t bytes, unsig
     struct checked_core *self = checked_core(this_core);
     if (!is_done) {
         master_catch_up_on(address, bytes);
+        race_note_flag(&self->thread, address, flags);
         race_poll(&self->thread, address, bytes, flags, site);
         self->flag = flags & SWEMU_ACCESS_WAIT ? address : self->flag;
     }
     if (++self->hooks % HOOKS_BETWEEN_YIELDS == 0) {
+        /* Its loop may be about to look at another flag. */
+        race_history.sole_flag[self->thread.clock.now.thread] = SEVERAL_FLAGS;
         core_yield();
     }
 }

@@ -121,6 +121,17 @@ struct finding *cause_open_overrun(const struct ldm_object *object, bool writes,
     return open_cause(wanted, NULL, KIND_LDM_OUT_OF_BOUNDS, site, thread);
 }
 
+bool cause_has_error(site_t transfer)
+{
+    struct place place = findings_place(transfer);
+    for (size_t i = 0; i < cause_count; i++) {
+        if (causes[i]->severity == SEVERITY_ERROR && is_same_line(causes[i]->place, place)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 void causes_finish(void)
 {
     for (size_t i = 0; i < cause_count; i++) {

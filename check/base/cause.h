@@ -21,6 +21,9 @@ struct ldm_object;
 struct finding *cause_open_overrun(const struct ldm_object *object, bool writes, bool is_before, site_t site,
                                    int thread);
 
+/* Whether the transfers at the site's line are the cause of an error. */
+bool cause_has_error(site_t transfer);
+
 /* Adds the counts to the findings, once, before they are printed. */
 void causes_finish(void);
 

@@ -16,9 +16,11 @@ static const char *const runtime_prefixes[] = {
 #define CALL(name, ...) name,
 #include "abi/call_table.h"
 #undef CALL
+    "crts_", /* as Fortran spells it */
     "penv_",
     "swlu_",
     "dma_wait",
+    "dma_barrier",
     "get_allocatable_",
     "get_slave_cache_size",
     "get_slave_ldmshare_size",

@@ -371,6 +371,7 @@ void history_forget_flags(struct access_history *history)
     shadow_clear(&history->flags);
     memset(history->has_polled, 0, sizeof history->has_polled);
     memset(history->awaited, 0, sizeof history->awaited);
+    memset(history->sole_flag, 0, sizeof history->sole_flag);
 }
 
 uint32_t history_open_put(struct access_history *history, site_t site, struct timestamp issued)

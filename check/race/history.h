@@ -25,6 +25,8 @@ enum {
     HISTORY_CHUNKS = 4096,
 };
 
+#define SEVERAL_FLAGS ((const char *)1)
+
 struct access_history {
     struct shadow_map shadow;
     struct state_pool pool;
@@ -41,6 +43,8 @@ struct access_history {
     struct shadow_map flags; /* 1 at each address that has been polled */
     bool has_polled[PROCESS_THREADS];
     const char *awaited[PROCESS_THREADS]; /* the last flag, if the thread has stored to none since */
+    /* The only flag that it has looked at since its last volatile store: NULL if none, or SEVERAL_FLAGS. */
+    const char *sole_flag[PROCESS_THREADS];
 
     /* With data caches: each core's last epoch that it has flushed, and a callback for a read that is ordered
      * after the write, but that a cache may keep from seeing it. Without them the callback is NULL. */

@@ -93,12 +93,21 @@ static inline unsigned race_flags_of_volatile_store(const struct access_history 
 
 static inline void race_note_volatile_store(struct access_history *history, int thread)
 {
-    history->awaited[thread] = NULL;
+    history->awaited[thread] = history->sole_flag[thread] = NULL;
     race_flag_stores++;
 }
 
 void race_poll_anew(struct thread_state *thread, const char *address, size_t bytes, unsigned flags,
                     site_t site);
+
+/* A core has looked at a flag, wherever that lies. */
+static inline void race_note_flag(struct thread_state *thread, const char *address, unsigned flags)
+{
+    const char **sole = &thread->history->sole_flag[thread->clock.now.thread];
+    if (*sole != address && flags & (SWEMU_ACCESS_VOLATILE | SWEMU_ACCESS_ATOMIC)) {
+        *sole = !*sole && flags & SWEMU_ACCESS_WAIT ? address : SEVERAL_FLAGS;
+    }
+}
 
 /* A core has looked at a flag in main memory. */
 static inline void race_poll(struct thread_state *thread, const char *address, size_t bytes, unsigned flags,

@@ -173,6 +173,28 @@ static void report(struct conflict conflict)
     }
 }
 
+/* `done = 0; while (!done);` never ends if the other core's store comes first. Peterson's lock also waits on
+ * a flag that it has just stored to, but on a second flag as well. */
+static bool may_lose_signal(const struct conflict *conflict)
+{
+    return conflict->one.flags & conflict->other.flags & ACCESS_WRITES && !conflict->same_value &&
+           !thread_is_master(conflict->one.thread) && !thread_is_master(conflict->other.thread) &&
+           race_history.sole_flag[conflict->other.thread] == conflict->address;
+}
+
+static void report_lost_signal(struct race_party waiter, struct race_party sender, const char *address)
+{
+    struct finding *finding =
+        findings_open_as(KIND_RACE, SEVERITY_WARNING, NULL, waiter.site, waiter.thread % THREADS);
+    if (finding) {
+        finding_note(finding, findings_place(sender.site), "core %d sets it here", sender.thread % THREADS);
+        finding_help(finding,
+                     "if that store comes first, the wait never ends: put a barrier between the two");
+        findings_report(finding, "the flag %s is overwritten before a wait, while another core may set it",
+                        wording_object(address).text);
+    }
+}
+
 /* A variable that somebody polls is a flag. So is one that two threads only store to, if both poll others:
  * the `turn` of Peterson's lock is not looked at unless the lock is contended. */
 static bool is_on_flag(const struct conflict *conflict)
@@ -212,6 +234,8 @@ void race_report(struct access_history *history, const struct shared_access *acc
                          history_was_read_by(history, address, conflict.one.thread));
     if (!(access->flags & earlier->flags & ACCESS_VOLATILE) || loses_update) {
         report(conflict);
+    } else if (may_lose_signal(&conflict)) {
+        report_lost_signal(conflict.other, conflict.one, address);
     } else if (!is_on_flag(&conflict)) {
         suspect(&conflict);
     }

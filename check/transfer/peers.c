@@ -1,5 +1,7 @@
 #include "check/transfer/peers.h"
 
+#include "check/base/content.h"
+#include "check/race/report.h"
 #include "check/transfer/completion.h"
 
 static struct timestamp release(struct transfer_state *state)
@@ -30,6 +32,37 @@ void peers_reach(const char *address)
             marks_change(object->address, object->bytes, MARK_SHARED, 0);
         }
     }
+}
+
+void peers_check_first_access(const struct transfer_state *state, const struct checked_access *access)
+{
+    const struct core *owner = core_owning(access->address);
+    uint8_t tag = tag_at(access->address);
+    bool may_poll = !access->writes && access->flags & (SWEMU_ACCESS_VOLATILE | SWEMU_ACCESS_WAIT);
+    if (owner->group != state->core->group || tag >= TAG_PRIVATE || may_poll ||
+        access->flags & SWEMU_ACCESS_ATOMIC || history_last_write(&race_history, access->address)->epoch) {
+        return;
+    }
+    const struct local_access *first = &state->peers[owner->number]->remote->first_accesses[tag];
+    int thread = thread_in(owner->group, owner->number);
+    struct timestamp now = state->thread->clock.now;
+    if (!ranges_overlap(first->address, first->bytes, access->address, access->bytes) ||
+        !(first->writes || access->writes) || first->epoch <= now.vector->epochs[thread]) {
+        return;
+    }
+    /* Both reach one variable, so both are taken to be volatile if one is. */
+    unsigned flags = access->flags & SWEMU_ACCESS_VOLATILE ? ACCESS_VOLATILE : 0;
+    race_report(
+        &race_history,
+        &(struct shared_access){
+            .site = access->site, .timestamp = now, .flags = flags | (access->writes ? ACCESS_WRITES : 0)},
+        &(struct shadow_state){
+            .site = first->site, .thread = thread, .flags = flags | (first->writes ? ACCESS_WRITES : 0)},
+        access->address,
+        access->writes && first->writes &&
+            content_is_there(access->content,
+                             (struct address_range){access->address, access->address + access->bytes},
+                             access->address, access->bytes));
 }
 
 void peers_see_flag(struct transfer_state *state, const char *address)

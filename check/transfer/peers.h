@@ -10,6 +10,10 @@
  * too. */
 void peers_reach(const char *address);
 
+/* Compares an access through such a pointer with the run of accesses that the owner has noted. The history
+ * lacks those that came before the first use of a pointer. */
+void peers_check_first_access(const struct transfer_state *state, const struct checked_access *access);
+
 /* The core has polled a word of LDM that any core may have stored to through a pointer. */
 void peers_see_flag(struct transfer_state *state, const char *address);
 

@@ -5,6 +5,7 @@
 #include "check/base/findings.h"
 #include "check/base/gaps.h"
 #include "check/base/wording.h"
+#include "check/transfer/lifetime.h"
 #include "check/transfer/overread.h"
 #include "engine/host/image.h"
 
@@ -209,6 +210,7 @@ static void add_remote(struct transfer_state *issuer, const struct pending_trans
         .writes = pending_is_get(pending) != is_rma,
         .locals_left = LOCALS_NOTED,
     };
+    lifetime_check_begin(owner, &remote, pending->issued);
     check_local(owner, pending, &remote, &remotes->first_accesses[tag_at(remote.address)]);
     check_owners_transfers(owner, pending, &remote);
     for (int i = remotes->count; i-- > 0;) {
@@ -401,6 +403,7 @@ void remote_object_created(struct transfer_state *state, const struct ldm_object
     struct remote_accesses *remotes = state->remote;
     remotes->first_accesses[tag].bytes = 0;
     remotes->first_accesses[tag].address = NULL;
+    lifetime_note_begin(state, object);
     for (int i = 0; i < remotes->count; i++) {
         const struct remote_access *remote = &remotes->list[i];
         if (remote->writes && overlaps(remote, object->address, object->bytes)) {
@@ -412,9 +415,14 @@ void remote_object_created(struct transfer_state *state, const struct ldm_object
 void remote_object_destroyed(struct transfer_state *state, const struct ldm_object *object)
 {
     for (int i = state->remote->count; i-- > 0;) {
-        if (overlaps(&state->remote->list[i], object->address, object->bytes)) {
-            forget(state->remote, i, false);
+        const struct remote_access *remote = &state->remote->list[i];
+        if (!overlaps(remote, object->address, object->bytes)) {
+            continue;
         }
+        if (!is_over(remote, state->thread->clock.now)) {
+            lifetime_check_end(state, remote, object);
+        }
+        forget(state->remote, i, false);
     }
 }
 
@@ -428,4 +436,5 @@ void remote_clear(struct transfer_state *state)
     }
     remotes->disarmed = false;
     remotes->rearmings = 0;
+    lifetime_finish();
 }

@@ -44,7 +44,8 @@ struct remote_accesses {
     int rearmings; /* since the last barrier */
     struct remote_access list[REMOTES_KEPT];
     struct local_access first_accesses[TAG_NONE + 1]; /* by tag */
-    uint8_t watches[WATCH_PLACES];                    /* counts of remote_watch, by a hash of the place */
+    int32_t beginnings[TAG_NONE + 1]; /* by tag: the epoch in which a local or a block began, or 0 */
+    uint8_t watches[WATCH_PLACES];    /* counts of remote_watch, by a hash of the place */
 };
 
 /* Whether another core is making the same transfer. */

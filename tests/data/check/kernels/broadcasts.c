@@ -75,6 +75,20 @@ KERNEL(arguments_at_the_start)
     copy.b[ID * n] = (double)weights + 1;
 }
 
+static void share_in_local(void)
+{
+    double local[N]; // note
+    if (MENDED) BARRIER();
+    if (ID == 63) BROADCAST(a, local, ROW, 0xff); // warning dead-local reaches local on another core
+    BARRIER();
+    b[ID][0] = local[ID] + 1;
+}
+
+KERNEL(local_of_a_function_not_yet_entered)
+{
+    share_in_local();
+}
+
 KERNEL(rows_with_two_buffers)
 {
     double sum = 0, halves[2][N / 2];

@@ -254,6 +254,15 @@ KERNEL(flag_polled_directly)
     if (MENDED) flags[ID] = round;
 }
 
+KERNEL(flag_cleared_while_another_sets_it)
+{
+    int round = ++copy;
+    if (ID == 0) flags[round] = 0; // warning race the flag flags is overwritten
+    if (MENDED) BARRIER();
+    if (ID == 1) flags[round] = 1; // note
+    while (ID == 0 && !flags[round]);
+}
+
 KERNEL(flag_polled_by_dma)
 {
     volatile int reply = 0;

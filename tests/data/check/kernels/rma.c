@@ -123,6 +123,91 @@ KERNEL(reply_never_set)
     ldm_free((void *)word, 8);
 }
 
+static void share_in_local(void)
+{
+    double local[TILE]; // note
+    if (MENDED) BARRIER();
+    if (ID == 0) CRTS_rma_bcast(local, source, BYTES, &arrived); // warning dead-local reaches local on another core
+    BARRIER();
+    b[ID][0] = local[1] + 1;
+}
+
+KERNEL(local_not_yet_entered)
+{
+    PREPARE();
+    share_in_local();
+}
+
+static void fetch_from_local(void)
+{
+    double local[TILE]; // note
+    EACH(i, TILE) local[i] = i;
+    BARRIER();
+    if (ID == 63) CRTS_rma_get(inbox, BYTES, 0, local, &arrived); // warning dead-local may have left it
+    if (MENDED) BARRIER();
+}
+
+KERNEL(local_already_left)
+{
+    PREPARE();
+    fetch_from_local();
+}
+
+static void read_too_early(void)
+{
+    double local[TILE] = {0};
+    BARRIER();
+    CRTS_rma_put(source, BYTES, RIGHT, local, &arrived); // note
+    if (MENDED) AWAIT(arrived, 1);
+    b[ID][0] = local[0] + 1; // error race local
+}
+
+KERNEL(one_finding_for_a_local_without_its_wait)
+{
+    PREPARE();
+    read_too_early();
+}
+
+KERNEL(block_not_yet_allocated)
+{
+    PREPARE();
+    double *block = (double *)ldm_malloc(BYTES); // note
+    if (MENDED) BARRIER();
+    if (ID == 31) CRTS_rma_put(source, BYTES, 30, block, &arrived); // warning ldm-use-after-free not have allocated it
+    if (ID == 30) AWAIT(arrived, 1);
+    ldm_free(block, BYTES);
+}
+
+KERNEL(block_freed_under_a_put)
+{
+    double *block = (double *)ldm_malloc(BYTES); // note
+    PREPARE();
+    if (ID == 0) CRTS_rma_put(source, BYTES, 1, block, &arrived); // warning ldm-use-after-free may have freed it
+    if (MENDED && ID == 1) AWAIT(arrived, 1);
+    ldm_free(block, BYTES);
+}
+
+#define ON(core, pointer) ((__typeof__(pointer))((unsigned long)(pointer) | (unsigned long)(core) << 20 | 1UL << 45))
+
+KERNEL(flag_cleared_beside_a_remote_store)
+{
+    static __thread_local volatile int ready;
+    ready = 0; // warning race the flag ready is overwritten
+    if (MENDED) BARRIER();
+    if (ID == 1) *ON(0, &ready) = 1; // note
+    while (ID == 0 && !ready);
+}
+
+KERNEL(first_use_of_a_remote_pointer)
+{
+    static __thread_local long value;
+    static __thread_local int spawns;
+    if (spawns++) return;
+    value = ID; // note
+    if (MENDED) BARRIER();
+    if (ID == 63) b[0][0] = *ON(0, &value) + 1; // error race value
+}
+
 KERNEL(dma_broadcast_not_waited)
 {
     PREPARE();

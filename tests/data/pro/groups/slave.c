@@ -34,7 +34,7 @@ void linger(long microseconds)
         usleep(microseconds);
         flag = 1;
     }
-    while (CRTS_cgn == 1 && !flag) {
+    while (CRTS_cgn == 1 && !flag) { /* not for order: this wait is the test */
     }
-    CRTS_ssync_node();
+    CRTS_ssync_node(); /* not for order: so is this one */
 }

@@ -70,7 +70,6 @@ void remote(void)
     while (!flag) {
     }
     CHECK(local[1] == before);
-    CRTS_ssync_array();
 }
 
 __ldm long in_ldm = 1;
@@ -88,7 +87,7 @@ void keywords(void)
     in_ldm += _PEN;
     by_section = of_both = of_first[0] = _PEN;
     in_private += _PEN;
-    CRTS_ssync_array();
+    CRTS_ssync_array(); /* not for order: each core keeps its own copies */
     flush_slave_cache();
     CHECK(in_ldm == 1 + _PEN && by_section == _PEN && of_both == _PEN && in_private == 4 + _PEN);
     CHECK((long)fixed == 1024 && fixed[1] + uncached + crossing == 14);

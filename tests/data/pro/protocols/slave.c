@@ -85,10 +85,9 @@ static void by_descriptors(int id)
     tile[0] = id;
     swemu_rma(8, words, (unsigned long)(63 - id) << 20 | (unsigned long)other, (unsigned long)tile);
     CRTS_rma_wait_value(&remote, 1);
-    CRTS_rma_wait_value(&local, 1);
     other[0] *= id;
     __builtin_sw_slave_athread_dma(PE_MODE, DMA_PUT, &results[id], other, 8, &local, 0, 0, 0);
-    __builtin_sw_slave_athread_dma(PE_MODE, DMA_BARRIER, 0, 0, 0, 0, 0, 0, 0);
+    __builtin_sw_slave_athread_dma(PE_MODE, DMA_BARRIER, 0, 0, 0, 0, 0, 0, 0); /* not for order: the call is the test */
     CRTS_dma_wait_value(&local, 2);
 }
 

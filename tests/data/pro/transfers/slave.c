@@ -50,7 +50,7 @@ static void issue(struct round *round, int index, const int *from, crts_rply_t *
     case OLD_COL_GET: athread_get(COL_MODE, input, to, bytes, remote, mask, gap, block); break;
     }
     if (request.mask % 4 == 0) {
-        CRTS_dma_all_barrier();
+        CRTS_dma_all_barrier(); /* not for order: the call is the test */
     }
 }
 
@@ -85,7 +85,7 @@ void kernel(struct round *round)
     CRTS_rma_wait_value(&remote, round->counts[(int)CRTS_tid][1]);
     CRTS_dma_wait_value(&local, (unsigned)round->counts[(int)CRTS_tid][0]);
     memcpy(state->received, received, sizeof received);
-    CRTS_ssync_array();
+    CRTS_ssync_array(); /* not for order: a reply too many would have come by now */
     state->local_replies = local;
     state->remote_replies = remote;
     collect(round, collected, source);

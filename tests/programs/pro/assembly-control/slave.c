@@ -40,7 +40,7 @@ void count(void)
     for (long guess = 0; !SWAP("casl", &swapped_long, guess, guess + (1L << 32)); guess += 1L << 32) {
     }
     CRTS_ssync_array();
-    EXPECT(SWAP("cas", &swapped_long, 0L, 5L) == 0 && SWAP("cas", &swapped_long, 64L << 32, 64L << 32) == 1);
+    EXPECT(added == 64 && SWAP("cas", &swapped_long, 0L, 5L) == 0 && SWAP("cas", &swapped_long, 64L << 32, 64L << 32) == 1);
     EXPECT(READ(0) == CRTS_tid && READ(1) == CRTS_tid / 8 && READ(2) == CRTS_tid % 8 && READ(3) == 0);
     EXPECT(READ(0x8f) == CRTS_tid && READ(0x80) == 0);
     long counted = READ(0x20);
@@ -71,7 +71,7 @@ void set_modes(void)
 void use_modes(void)
 {
     volatile double one = 1, tiny = 1e-30, least_normal = 0x1p-1022;
-    CRTS_ssync_array();
+    CRTS_ssync_array(); /* not for order: the modes must outlive a switch between cores */
     int mode = CRTS_tid % 4;
     EXPECT(read_fpcr() == own_modes());
     EXPECT((one + tiny > 1) == (mode == 3) && (one - tiny < 1) == (mode < 2) && (-one - tiny < -1) == (mode == 1));

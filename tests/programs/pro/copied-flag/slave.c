@@ -18,7 +18,6 @@ void serve(void *unused)
         }
         CRTS_rma_bcast_coll(&own, &own, sizeof own, 0);
         total += own.amount;
-        CRTS_ssync_array();
         if (CRTS_tid == 0) posted.flag = 0;
     }
     CRTS_dma_put(&totals[CRTS_tid], &total, sizeof total);

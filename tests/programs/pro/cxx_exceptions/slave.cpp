@@ -21,7 +21,7 @@ __attribute__((noinline)) static void descend(int depth, long &unwound)
     Counter counter{unwound};
     last_array = array;
     if (depth == 3) {
-        CRTS_ssync_array(); /* so that the cores' exceptions interleave */
+        CRTS_ssync_array(); /* not for order: the cores' exceptions interleave */
         throw Failure(depth);
     }
     descend(depth + 1, unwound);
@@ -35,7 +35,7 @@ extern "C" void kernel(long *results)
         try {
             descend(0, unwound);
         } catch (const std::exception &caught) {
-            CRTS_ssync_array();
+            CRTS_ssync_array(); /* not for order: so do their handlers */
             depths += dynamic_cast<const Failure &>(caught).depth + (caught.what()[0] == 'f');
         }
         first = first ? first : last_array;

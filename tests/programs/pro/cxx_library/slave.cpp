@@ -71,7 +71,6 @@ extern "C" void kernel(long *results)
     if (id == 0) {
         word_of_any_core = word; /* the library must get each core's own address for it */
     }
-    CRTS_ssync_array();
     long sum = use_containers(id);
     CRTS_ssync_array();
     results[id] = sum + use_strings(id);

@@ -39,7 +39,7 @@ static volatile long offered;
 /* The first core waits here for the last one, and all others meanwhile wait for the first. */
 static long slow_value()
 {
-    while (!offered) {
+    while (!offered) { /* not for order: the wait inside an initialiser is the test */
     }
     return offered;
 }

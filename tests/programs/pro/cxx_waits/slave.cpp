@@ -41,12 +41,12 @@ extern "C" void kernel(long *results)
     Tile<double>::cells[1] += id;
     flag.word = 0;
     CRTS_ssync_array();
-    while (id < 63 && !flag.ready()) {
+    while (id < 63 && !flag.ready()) { /* not for order: this wait is the test */
     }
     if (id > 0) {
         on_core(&flag, id - 1)->word = 1;
     }
-    while (turn.load() % 64 != 63 - id) {
+    while (turn.load() % 64 != 63 - id) { /* not for order: so is this one */
     }
     turn++;
     long before;

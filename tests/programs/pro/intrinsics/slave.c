@@ -216,7 +216,7 @@ APART void check_words(struct trial *t)
     BITS(w, simd_vlog2xi(A.vw, B.vw, N % 16), by_table(N, 0, P, Q));
     BITS(w, simd_vlog2xi_i(A.vw, 77, N % 16), by_table(N, 0, P, 77));
     SIXTEEN(SET_TABLE, N)
-    CRTS_ssync_array(); /* each core keeps its own tables */
+    CRTS_ssync_array(); /* not for order: each core keeps its own tables */
     BITS(w, simd_vlog3ri(A.vw, B.vw, C.vw, N % 16), by_table(N + N % 16 * 7, P, Q, R));
     BITS(w, simd_vlog3rx(A.vl, B.vl, C.vl, N % 16), by_table(N + N % 16 * 7, P, Q, R));
     BITS(w, A.vw != B.vw, -(P != Q));

@@ -41,10 +41,9 @@ void kernel(void *unused)
         CRTS_smutex_unlock_array_custom(first);
     }
     /* Eight cores hold the locks of their rows at once. */
-    CRTS_ssync_array();
     if (CRTS_cid == 0) {
         CRTS_smutex_lock_row();
-        CRTS_ssync_col();
+        CRTS_ssync_col(); /* not for order: it would deadlock if the rows shared a lock */
         CRTS_smutex_unlock_row();
     }
     atomic_inc1_l(&tickets);
