@@ -1,5 +1,6 @@
 #include "check/dispatch.h"
 
+#include "check/base/cause.h"
 #include "check/main_memory.h"
 #include "check/misuse.h"
 #include "check/shadow/detour.h"
@@ -16,7 +17,13 @@ void dispatch_to_log(struct master_entry entry)
 static void access_shared(struct checked_core *self, struct checked_access *access)
 {
     if (access->writes) {
-        completion_before_release(&self->transfers, false); /* any store may be to a flag */
+        /* Any store may be to a flag, but a plain one does not end the epoch. */
+        if (access->flags & (SWEMU_ACCESS_VOLATILE | SWEMU_ACCESS_ATOMIC) ||
+            access->address == self->thread.lock) {
+            completion_before_release(&self->transfers, false);
+        } else if (self->transfers.unpublished) {
+            completion_publish(&self->transfers);
+        }
         if (self->transfers.word_count) {
             hazard_check_store(&self->transfers, access);
         }
@@ -110,6 +117,23 @@ static ptrdiff_t dispatch_elsewhere(struct checked_core *self, struct checked_ac
     return 0;
 }
 
+/* After an overrun of LDM has been reported. If a load keeps repeating it, its window lets it skip the hook.
+ */
+static ptrdiff_t go_outside(const struct checked_access *access)
+{
+    ptrdiff_t detour = detour_for(access);
+    if (access->writes && detour) {
+        windows_close(&race_history); /* their loads must now look for this store */
+    }
+    const struct ldm_object *object = !detour && access->window && window_is_due(access->window)
+                                          ? ldm_object_at(this_core, access->base)
+                                          : NULL;
+    if (object && window_skip(access->window, &race_history, access, detour_free_range(access, object))) {
+        causes_stop_counting();
+    }
+    return detour;
+}
+
 ptrdiff_t dispatch_access(struct checked_access *access)
 {
     if (!access->bytes) {
@@ -137,5 +161,5 @@ ptrdiff_t dispatch_access(struct checked_access *access)
     } else if (access->writes && access->flags & SWEMU_ACCESS_VOLATILE) {
         race_history.sole_flag[self->thread.clock.now.thread] = NULL;
     }
-    return marks & DISPATCH_OUTSIDE ? detour_for(access) : 0;
+    return marks & DISPATCH_OUTSIDE ? go_outside(access) : 0;
 }

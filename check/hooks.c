@@ -47,7 +47,8 @@ __attribute__((noinline)) static ptrdiff_t load_anew(const char *address, const 
                                                           .bytes = bytes,
                                                           .flags = flags,
                                                           .site = site,
-                                                          .expression = expression});
+                                                          .expression = expression,
+                                                          .window = window});
     }
     if (is_plain && window && window_is_due(window)) {
         move_window(window, address, bytes, flags, site, false);
@@ -150,7 +151,8 @@ __attribute__((noinline)) static ptrdiff_t store_anew(const char *address, const
                                                      false,
                                                      site,
                                                      {copies ? CONTENT_COPY : CONTENT_DIGEST, value},
-                                                     expression},
+                                                     expression,
+                                                     NULL},
                             copies ? (const char *)value : NULL);
     }
     if (is_plain && window && window_is_due(window)) {
@@ -175,7 +177,7 @@ ptrdiff_t swemu_check_fill(const char *address, const char *base, size_t bytes, 
 {
     dispatch_note_stack(__builtin_frame_address(0));
     return dispatch_access(&(struct checked_access){
-        address, base, bytes, flags, true, false, CALLER_SITE(), {CONTENT_FILL, (uint8_t)value}, NULL});
+        address, base, bytes, flags, true, false, CALLER_SITE(), {CONTENT_FILL, (uint8_t)value}, NULL, NULL});
 }
 
 ptrdiff_t swemu_check_copy(const char *address, const char *base, size_t bytes, unsigned flags,
@@ -193,7 +195,7 @@ ptrdiff_t swemu_check_copy(const char *address, const char *base, size_t bytes, 
     }
     return store_copy(
         &(struct checked_access){
-            address, base, bytes, flags, true, false, site, {CONTENT_COPY, (uintptr_t)source}, NULL},
+            address, base, bytes, flags, true, false, site, {CONTENT_COPY, (uintptr_t)source}, NULL, NULL},
         source);
 }
 

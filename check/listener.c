@@ -12,6 +12,7 @@
 #include "check/transfer/completion.h"
 #include "check/transfer/hazard.h"
 #include "check/transfer/issue.h"
+#include "check/transfer/lifetime.h"
 #include "check/transfer/overread.h"
 #include "check/transfer/peers.h"
 #include "engine/events.h"
@@ -115,6 +116,7 @@ static void finish(void)
     if (!faulted) {
         race_report_volatiles();
     }
+    lifetime_finish();
     causes_finish();
     findings_finish();
 }

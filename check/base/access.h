@@ -24,7 +24,8 @@ struct checked_access {
     bool transfer;
     site_t site;
     struct stored_content content;
-    const char *expression; /* as for swemu_check_load */
+    const char *expression;      /* as for swemu_check_load */
+    struct swemu_window *window; /* of a plain load, or NULL */
 };
 
 /* The tag of the base's LDM object, as it was when the program took the pointer. */

@@ -11,6 +11,7 @@ struct known_cause {
     int variant;
     struct finding *finding; /* NULL if its first line had a finding already */
     uint64_t accesses;
+    bool has_uncounted;
     struct place *lines; /* of the accesses */
     size_t line_count;
     size_t line_capacity;
@@ -32,6 +33,7 @@ static struct site_pair *site_pairs[BUCKETS];
 static struct known_cause **causes;
 static size_t cause_count;
 static size_t cause_capacity;
+static struct known_cause *last_cause;
 
 static bool is_same_line(struct place one, struct place other)
 {
@@ -91,7 +93,7 @@ static struct finding *open_cause(struct known_cause wanted, site_t transfer, en
         *bucket = pair;
         add_line(pair->known, findings_place(site));
     }
-    struct known_cause *known = pair->known;
+    struct known_cause *known = last_cause = pair->known;
     if (known->accesses++ == 0) {
         return known->finding = findings_open_as(kind, wanted.severity, NULL, site, thread);
     }
@@ -121,6 +123,13 @@ struct finding *cause_open_overrun(const struct ldm_object *object, bool writes,
     return open_cause(wanted, NULL, KIND_LDM_OUT_OF_BOUNDS, site, thread);
 }
 
+void causes_stop_counting(void)
+{
+    if (last_cause && last_cause->family == KIND_LDM_OUT_OF_BOUNDS) {
+        last_cause->has_uncounted = true;
+    }
+}
+
 bool cause_has_error(site_t transfer)
 {
     struct place place = findings_place(transfer);
@@ -139,8 +148,9 @@ void causes_finish(void)
         if (known->finding && known->line_count > 1) {
             size_t more = known->line_count - 1;
             finding_note(known->finding, known->lines[1],
-                         "the same cause shows on %zu more line%s, first here; %llu accesses in all", more,
-                         more == 1 ? "" : "s", (unsigned long long)known->accesses);
+                         "the same cause shows on %zu more line%s, first here; %s%llu accesses in all", more,
+                         more == 1 ? "" : "s", known->has_uncounted ? "at least " : "",
+                         (unsigned long long)known->accesses);
         }
     }
 }

@@ -21,6 +21,9 @@ struct ldm_object;
 struct finding *cause_open_overrun(const struct ldm_object *object, bool writes, bool is_before, site_t site,
                                    int thread);
 
+/* Some repeats of the last overrun will not be seen, so its count is only a lower bound. */
+void causes_stop_counting(void);
+
 /* Whether the transfers at the site's line are the cause of an error. */
 bool cause_has_error(site_t transfer);
 

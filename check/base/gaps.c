@@ -11,6 +11,8 @@ static const char *const texts[GAP_COUNT] = {
     [GAP_NO_MEMORY] = "the checker could not get the memory that it needs",
     [GAP_HISTORY_FULL] = "the checker forgot some earlier accesses, so it may have missed races",
     [GAP_TRANSFERS_FULL] = "the checker forgot some earlier transfers, so it may have missed races",
+    [GAP_UNWATCHED_BUFFER] =
+        "the checker stopped watching a buffer that other cores fill, so it may have missed races",
     [GAP_DEEP_QUEUES] =
         "the checker let register messages overfill a queue, so it may have missed a deadlock",
     [GAP_NO_FIXED_ORDER] = "the checker could not wait any longer, so another run may give other findings",

@@ -6,8 +6,9 @@
 
 enum {
     MOST_GROWTH = 6,
-    STREAM_GROWTH = 3, /* a stream gains nothing from more, and its marks stay in the host's cache */
-    FEW_RUNS = 4,      /* so many runs of loads are recorded at once, and more become a read set */
+    STREAM_GROWTH = 3,       /* a stream gains nothing from more, and its marks stay in the host's cache */
+    FEW_RUNS = 4,            /* so many runs of loads are recorded at once, and more become a read set */
+    SKIPPED_ELEMENTS = 4096, /* on each side of a load that has been reported */
 };
 
 _Static_assert(WINDOW_LEAST_ELEMENTS << 2 * MOST_GROWTH <= SWEMU_RING_MARKS, "a window must fit its ring");
@@ -15,7 +16,7 @@ _Static_assert(WINDOW_LEAST_ELEMENTS << 2 * MOST_GROWTH <= SWEMU_RING_MARKS, "a 
 /* A ring is all zeros unless a window has it. */
 static struct ring {
     struct swemu_window *window;
-    struct shared_access access;
+    struct shared_access access; /* without a site if the marks are not to be recorded */
     const char *start;
     size_t element_bytes;
     unsigned position; /* in open_rings */
@@ -73,7 +74,9 @@ static void take_marks(struct access_history *history, const struct ring *ring, 
     if (first) {
         size_t span = (size_t)((uint8_t *)memrchr(marks, 1, count) + 1 - first);
         const char *address = ring->start + (skipped + (size_t)(first - marks)) * ring->element_bytes;
-        record_marks(history, ring, first, span, address, usage);
+        if (ring->access.site) {
+            record_marks(history, ring, first, span, address, usage);
+        }
         usage->span += span;
         memset(first, 0, span);
     }
@@ -118,6 +121,32 @@ static unsigned take_ring(struct access_history *history, unsigned flags)
     return number;
 }
 
+static struct address_range within_reach(struct address_range bounds, const char *address, size_t below,
+                                         size_t above)
+{
+    bounds.start = (uintptr_t)address - (uintptr_t)bounds.start > below ? address - below : bounds.start;
+    bounds.end = (uintptr_t)bounds.end - (uintptr_t)address > above ? address + above : bounds.end;
+    return bounds;
+}
+
+/* Returns false if the bounds do not hold the access. */
+static bool open_window(struct swemu_window *window, unsigned number, const struct shared_access *shared,
+                        const struct checked_access *access, struct address_range bounds)
+{
+    size_t before = (size_t)(access->address - bounds.start) / access->bytes;
+    size_t after = (size_t)(bounds.end - access->address) / access->bytes;
+    if (!after) {
+        return false;
+    }
+    rings[number] = (struct ring){window, *shared, access->address - before * access->bytes, access->bytes,
+                                  window_open_count};
+    open_rings[window_open_count++] = (uint16_t)number;
+    window->ring = number;
+    window->first = window_element_at(rings[number].start, access->bytes);
+    window->count = before + after;
+    return true;
+}
+
 void window_move(struct swemu_window *window, struct access_history *history, struct thread_clock *clock,
                  const struct checked_access *access, struct address_range bounds)
 {
@@ -138,25 +167,27 @@ void window_move(struct swemu_window *window, struct access_history *history, st
     /* A stream gets nearly all of the window ahead of it. */
     size_t eighth = window_elements(window) / 8 * access->bytes;
     size_t below = (!is_stream ? 4 : goes_up ? 1 : 7) * eighth;
-    size_t above = 8 * eighth - below;
-    bounds.start = (uintptr_t)address - (uintptr_t)bounds.start > below ? address - below : bounds.start;
-    bounds.end = (uintptr_t)bounds.end - (uintptr_t)address > above ? address + above : bounds.end;
+    bounds = within_reach(bounds, address, below, 8 * eighth - below);
     clock_epoch(clock);
     struct shared_access shared = {.site = access->site,
                                    .timestamp = clock->now,
                                    .flags = access->writes ? ACCESS_WRITES : 0,
                                    .serial = clock->now.vector->serial};
     quiet_narrow(history, &shared, address, &bounds);
-    size_t before = (size_t)(address - bounds.start) / access->bytes;
-    size_t after = (size_t)(bounds.end - address) / access->bytes;
-    if (!after) {
-        return;
+    if (open_window(window, number, &shared, access, bounds)) {
+        vector_clock_ref(shared.timestamp.vector);
     }
-    vector_clock_ref(shared.timestamp.vector);
-    rings[number] =
-        (struct ring){window, shared, address - before * access->bytes, access->bytes, window_open_count};
-    open_rings[window_open_count++] = (uint16_t)number;
-    window->ring = number;
-    window->first = window_element_at(rings[number].start, access->bytes);
-    window->count = before + after;
+}
+
+bool window_skip(struct swemu_window *window, struct access_history *history,
+                 const struct checked_access *load, struct address_range bounds)
+{
+    window->misses = 0;
+    if (window->count) {
+        close_window(history, window);
+    }
+    unsigned number = take_ring(history, load->flags);
+    size_t reach = SKIPPED_ELEMENTS * load->bytes;
+    return number && open_window(window, number, &(struct shared_access){0}, load,
+                                 within_reach(bounds, load->address, reach, reach));
 }

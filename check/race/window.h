@@ -59,6 +59,11 @@ static inline bool window_is_due(struct swemu_window *window)
 void window_move(struct swemu_window *window, struct access_history *history, struct thread_clock *clock,
                  const struct checked_access *access, struct address_range bounds);
 
+/* Opens the window around a load that has been reported, within `bounds`. Its marks are thrown away. Returns
+ * false if it could not. */
+bool window_skip(struct swemu_window *window, struct access_history *history,
+                 const struct checked_access *load, struct address_range bounds);
+
 void windows_close_open(struct access_history *history);
 
 static inline void windows_close(struct access_history *history)

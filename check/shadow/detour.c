@@ -12,6 +12,7 @@ enum {
 };
 
 static const char *addresses[ENTRIES];
+static bool has_entries;
 static _Alignas(ENTRY_BYTES) char entries[ENTRIES][ENTRY_BYTES];
 
 static bool is_in_ldm(const struct checked_access *access)
@@ -39,12 +40,38 @@ ptrdiff_t detour_for(const struct checked_access *access)
     }
     if (access->writes) {
         addresses[index] = access->address;
+        has_entries = true;
     }
     if (addresses[index] == access->address) {
         return (intptr_t)entries[index] - (intptr_t)access->address;
     }
     return is_in_ldm(access) || image_holds(access->address) ? 0
                                                              : (intptr_t)zeros - (intptr_t)access->address;
+}
+
+struct address_range detour_free_range(const struct checked_access *load, const struct ldm_object *object)
+{
+    const char *end = object->address + object->bytes;
+    bool is_before = load->address < object->address;
+    if (!is_in_ldm(load) || (!is_before && load->address + load->bytes <= end)) {
+        return (struct address_range){load->address, load->address};
+    }
+    /* A load that lies partly in the object is outside it too. */
+    const struct ldm_range *ldm = ldm_range_holding(&scratchpad, load->address);
+    struct address_range range = {ldm->start, ldm->end};
+    if (is_before && object->address + load->bytes - 1 < range.end) {
+        range.end = object->address + load->bytes - 1;
+    } else if (!is_before && end - load->bytes + 1 > range.start) {
+        range.start = end - load->bytes + 1;
+    }
+    for (size_t i = 0; has_entries && i < ENTRIES; i++) {
+        if (addresses[i] >= range.start && addresses[i] < load->address) {
+            range.start = addresses[i] + 1;
+        } else if (addresses[i] > load->address && addresses[i] < range.end) {
+            range.end = addresses[i];
+        }
+    }
+    return range;
 }
 
 void detour_widen(const struct checked_access *access, struct address_range *extent)
@@ -60,6 +87,7 @@ void detour_keep(const char *address, const char *source, size_t bytes)
     for (size_t done = 0; done < bytes; done += WORD_BYTES) {
         size_t index = (uintptr_t)(address + done) % ENTRIES;
         addresses[index] = address + done;
+        has_entries = true;
         memcpy(entries[index], source + done, bytes - done < ENTRY_BYTES ? bytes - done : ENTRY_BYTES);
     }
 }

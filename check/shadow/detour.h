@@ -11,6 +11,11 @@
  * go ahead. A copy or a fill is too large for the table, and for it any other result means "leave it out". */
 ptrdiff_t detour_for(const struct checked_access *access);
 
+/* For a load outside its object: the LDM on that side of the object, around the load, in which no load needs
+ * a detour. It is empty if the load is inside the object. */
+struct ldm_object;
+struct address_range detour_free_range(const struct checked_access *load, const struct ldm_object *object);
+
 /* Widens the extent of the object that a transfer has overrun, over the bytes after it that belong to
  * nothing. */
 void detour_widen(const struct checked_access *access, struct address_range *extent);

@@ -45,7 +45,7 @@ static inline void completion_before_release(struct transfer_state *state, bool 
     if (state->unpublished) {
         completion_publish(state);
     }
-    if (state->remote->disarmed) {
+    if (state->remote->disarmed || (at_barrier && state->remote->has_unwatched)) {
         remote_rearm(state, at_barrier);
     }
 }

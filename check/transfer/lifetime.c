@@ -27,7 +27,7 @@ void lifetime_note_begin(struct transfer_state *owner, const struct ldm_object *
         release_log_settle();
         epoch = clock_epoch(&owner->thread->clock);
     }
-    owner->remote->beginnings[tag] = epoch;
+    owner->objects->beginnings[tag] = epoch;
 }
 
 /* Nothing else of the program uses the bytes of the kernel's own frame, from the spawn to the join. */
@@ -78,20 +78,20 @@ static void report(const struct suspect *suspect)
     }
 }
 
-static void add_suspect(const struct transfer_state *owner, const struct remote_access *remote,
+static void add_suspect(const struct transfer_state *owner, struct lifetime_use use,
                         const struct ldm_object *object)
 {
     if (runs_unchecked_code(owner->core)) {
         return;
     }
-    struct suspect suspect = {remote->site, *object, core_bit(remote->issuer % THREADS)};
+    struct suspect suspect = {use.site, *object, core_bit(use.issuer % THREADS)};
     for (size_t i = 0; i < suspect_count; i++) {
         if (suspects[i].site == suspect.site && suspects[i].object.site == object->site) {
             suspects[i].issuers |= suspect.issuers;
             return;
         }
     }
-    if (lasts_whole_spawn(object, thread_core(remote->issuer))) {
+    if (lasts_whole_spawn(object, thread_core(use.issuer))) {
         return;
     }
     suspects = storage_grow(suspects, &suspect_capacity, suspect_count, sizeof suspect);
@@ -101,33 +101,33 @@ static void add_suspect(const struct transfer_state *owner, const struct remote_
     }
 }
 
-void lifetime_check_begin(const struct transfer_state *owner, const struct remote_access *remote,
+void lifetime_check_begin(const struct transfer_state *owner, struct lifetime_use use,
                           struct timestamp issued)
 {
     int thread = owner->thread->clock.now.thread;
-    uint8_t tag = tag_at(remote->address);
-    if (thread == remote->issuer ||
-        (tag < TAG_PRIVATE && owner->remote->beginnings[tag] <= issued.vector->epochs[thread])) {
+    uint8_t tag = tag_at(use.address);
+    if (thread == use.issuer ||
+        (tag < TAG_PRIVATE && owner->objects->beginnings[tag] <= issued.vector->epochs[thread])) {
         return;
     }
     /* The issuer names the peer's object by the address of its own, if it has one there. */
-    const struct core *issuer = thread_core(remote->issuer);
+    const struct core *issuer = thread_core(use.issuer);
     const struct ldm_object *object =
-        ldm_object_at(issuer, core_translate(owner->core, remote->address, issuer));
+        ldm_object_at(issuer, core_translate(owner->core, use.address, issuer));
     if (tag < TAG_PRIVATE && owner->objects->live[tag] > 1) {
         return; /* the epoch may be that of another object with this tag */
     }
-    object = object ? object : ldm_object_at(owner->core, remote->address);
+    object = object ? object : ldm_object_at(owner->core, use.address);
     if (object) {
-        add_suspect(owner, remote, object);
+        add_suspect(owner, use, object);
     }
 }
 
-void lifetime_check_end(const struct transfer_state *owner, const struct remote_access *remote,
+void lifetime_check_end(const struct transfer_state *owner, struct lifetime_use use,
                         const struct ldm_object *object)
 {
-    if (owner->thread->clock.now.thread != remote->issuer && !remote->repeats) {
-        add_suspect(owner, remote, object);
+    if (owner->thread->clock.now.thread != use.issuer) {
+        add_suspect(owner, use, object);
     }
 }
 
@@ -138,5 +138,4 @@ void lifetime_finish(void)
             report(&suspects[i]);
         }
     }
-    suspect_count = 0;
 }

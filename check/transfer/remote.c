@@ -13,7 +13,10 @@
 
 enum {
     LOCALS_NOTED = 8, /* enough to see the store that follows a load */
-    REARMINGS_BETWEEN_BARRIERS = 16,
+    /* How often the marks of one transfer are put back between barriers. A matrix product sends a register
+     * message every few loads, and can afford few. RMA is often ordered by replies alone, and needs many. */
+    FEW_REARMINGS = 16,
+    REARMINGS_AFTER_RMA = 512,
     WATCHES_AT_A_PLACE = 2,
 };
 
@@ -43,6 +46,11 @@ static bool is_over(const struct remote_access *remote, struct timestamp point)
 static bool overlaps(const struct remote_access *remote, const char *address, size_t bytes)
 {
     return ranges_overlap(remote->address, remote->bytes, address, bytes);
+}
+
+static struct lifetime_use use_by(const struct remote_access *remote)
+{
+    return (struct lifetime_use){remote->site, remote->issuer, remote->address};
 }
 
 static void unmark(struct remote_accesses *remotes, const char *address, size_t bytes)
@@ -209,14 +217,18 @@ static void add_remote(struct transfer_state *issuer, const struct pending_trans
         .epoch = EPOCH_NEVER,
         .writes = pending_is_get(pending) != is_rma,
         .locals_left = LOCALS_NOTED,
+        .rearmings_left = pending->request ? REARMINGS_AFTER_RMA : FEW_REARMINGS,
     };
-    lifetime_check_begin(owner, &remote, pending->issued);
+    lifetime_check_begin(owner, use_by(&remote), pending->issued);
     check_local(owner, pending, &remote, &remotes->first_accesses[tag_at(remote.address)]);
     check_owners_transfers(owner, pending, &remote);
     for (int i = remotes->count; i-- > 0;) {
         const struct remote_access *old = &remotes->list[i];
         if (overlaps(old, remote.address, remote.bytes)) {
             check_local(owner, pending, &remote, &old->local);
+            if (old->is_unwatched && !remote.repeats && owner != issuer) {
+                gaps_note(GAP_UNWATCHED_BUFFER);
+            }
             check_other_transfer(issuer, pending, &remote, old);
             if (old->address < remote.address || old->address + old->bytes > remote.address + remote.bytes) {
                 continue;
@@ -377,19 +389,20 @@ void remote_watch(struct transfer_state *state, const void *place)
     }
 }
 
-/* Puts the marks back for a new epoch. A matrix product sends a message every few loads and cannot afford
- * that each time, so it is limited between barriers. */
+/* Puts the marks back for a new epoch. */
 void remote_rearm(struct transfer_state *state, bool at_barrier)
 {
     struct remote_accesses *remotes = state->remote;
-    if (!at_barrier && remotes->rearmings == REARMINGS_BETWEEN_BARRIERS) {
-        return;
-    }
-    remotes->rearmings = at_barrier ? 0 : remotes->rearmings + 1;
-    remotes->disarmed = false;
+    remotes->disarmed = remotes->has_unwatched = false;
     for (int i = 0; i < remotes->count; i++) {
         struct remote_access *remote = &remotes->list[i];
-        if (!remote->locals_left) {
+        if (remote->locals_left) {
+            continue;
+        }
+        remote->is_unwatched = !at_barrier && !remote->rearmings_left;
+        remotes->has_unwatched |= remote->is_unwatched;
+        if (!remote->is_unwatched) {
+            remote->rearmings_left = at_barrier ? FEW_REARMINGS : remote->rearmings_left - 1;
             remote->locals_left = LOCALS_NOTED;
             marks_change(remote->address, remote->bytes, MARK_REMOTE, 0);
         }
@@ -419,8 +432,8 @@ void remote_object_destroyed(struct transfer_state *state, const struct ldm_obje
         if (!overlaps(remote, object->address, object->bytes)) {
             continue;
         }
-        if (!is_over(remote, state->thread->clock.now)) {
-            lifetime_check_end(state, remote, object);
+        if (!remote->repeats && !is_over(remote, state->thread->clock.now)) {
+            lifetime_check_end(state, use_by(remote), object);
         }
         forget(state->remote, i, false);
     }
@@ -434,7 +447,5 @@ void remote_clear(struct transfer_state *state)
         marks_change(remote->address, remote->bytes, 0, MARK_REMOTE);
         request_unref(remote->request);
     }
-    remotes->disarmed = false;
-    remotes->rearmings = 0;
-    lifetime_finish();
+    remotes->disarmed = remotes->has_unwatched = false;
 }

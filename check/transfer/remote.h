@@ -35,16 +35,17 @@ struct remote_access {
     bool writes;
     bool repeats;    /* it brings the same bytes as another core's */
     int locals_left; /* 0: the marks are off */
+    int rearmings_left;
+    bool is_unwatched; /* they have stayed off past a release, and do so until the next barrier */
     struct local_access local;
 };
 
 struct remote_accesses {
     int count;
-    bool disarmed; /* the marks of some entry are off */
-    int rearmings; /* since the last barrier */
+    bool disarmed; /* the marks of some entry have come off since the last release */
+    bool has_unwatched;
     struct remote_access list[REMOTES_KEPT];
     struct local_access first_accesses[TAG_NONE + 1]; /* by tag */
-    int32_t beginnings[TAG_NONE + 1]; /* by tag: the epoch in which a local or a block began, or 0 */
     uint8_t watches[WATCH_PLACES];    /* counts of remote_watch, by a hash of the place */
 };
 

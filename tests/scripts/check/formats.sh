@@ -24,6 +24,18 @@ mkdir elsewhere
 (cd elsewhere && swemu check --format junit --output ../outside.junit ../program error) || true
 swemu check --format json sh -c './program warning >/dev/null' >piped.json
 
+# A second checkout, in a folder of another name and depth.
+mkdir -p "second/checkout/$folder"
+cp master.c second/checkout
+cp "$folder/slave.c" "second/checkout/$folder"
+(
+    cd second/checkout
+    sw5cc -host -c "$PWD/master.c"
+    sw5cc -slave -c "$PWD/$folder/slave.c"
+    sw5cc -hybrid master.o slave.o -o program
+    swemu check --format junit --output ../../second.junit "$PWD/program" error,warning || true
+)
+
 python3 - <<'END'
 import json, os, urllib.parse
 import xml.etree.ElementTree as xml
@@ -47,6 +59,9 @@ assert (suite.get("tests"), suite.get("failures")) == ("3", "1") and len(suite) 
 failure, = suite.iter("failure")
 assert failure.get("type") == "dma-not-waited" and "]]> <x>" in failure.text
 assert suite[0].get("name").startswith('a "b"') and suite[0].get("name").endswith("/slave.c:12")
+names = [[(case.get("classname"), case.get("name")) for case in xml.parse(report).iter("testcase")]
+         for report in ("found.junit", "second.junit")]
+assert names[0] == names[1], names
 assert xml.parse("outside.junit").find("testsuite")[0].get("name") == "slave.c:12"
 suite = xml.parse("clean.junit").find("testsuite")
 assert (suite.get("tests"), suite.get("failures")) == ("1", "0") and len(suite) == 1

@@ -25,3 +25,11 @@ try old_copy 2 warning stale-cache "may still hold the old value"
 
 run swemu check bsub -I -b -n 1 -ldm_share_mode 5 -ldm_share_size 4 -cache_size 0 ./program unflushed 0
 expect_clean
+
+# The checker gives up watching a buffer after many releases without a barrier, and then says so.
+job=(swemu check bsub -I -b -n 1 -ldm_share_mode 5 -ldm_share_size 4 ./program long_steps)
+run "${job[@]}" 400
+expect_clean
+run "${job[@]}" 600
+expect_status 0
+expect_stderr "swemu check: incomplete (the checker stopped watching a buffer"

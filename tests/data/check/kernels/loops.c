@@ -118,3 +118,23 @@ KERNEL(last_task_of_a_queue)
         counts[ID] = items[ROUNDS - 1 - MENDED] + 1; // error race items
     }
 }
+
+/* The loop has become hot before the stray store, and must still find what that has stored. */
+KERNEL(hot_overrun)
+{
+    static __thread_local int spawns;
+    if (spawns++) return;
+    long *volatile block = ldm_malloc(64), *next = ldm_malloc(1024);
+    long sum = 0;
+    int count = MENDED ? 8 : 100;
+    EACH(i, 8) block[i] = 0;
+    EACH(i, 128) next[i] = 0;
+    EACH(round, 50) {
+        long *start = block;
+        if (round == 40) start[count - 1] = 3; // error ldm-out-of-bounds write to
+        EACH(i, count) sum += i < 8 || i > 20 ? start[i] : 0; // error ldm-out-of-bounds read of
+    }
+    if (sum != 30) abort();
+    ldm_free(next, 1024);
+    ldm_free(block, 64);
+}

@@ -83,6 +83,26 @@ KERNEL(put_into_a_buffer_in_use)
     b[ID][0] = sum;
 }
 
+/* No barrier comes between the steps, and only a late one reads the buffer after it has answered. */
+KERNEL(late_mistake_in_a_pipeline)
+{
+    PREPARE();
+    EACH(step, 40) {
+        if (ID == 0) {
+            CRTS_rma_put(source, BYTES, 1, inbox, &arrived); // note
+            AWAIT(answered, step + 1);
+        } else if (ID == 1) {
+            AWAIT(arrived, step + 1);
+            EACH(i, 30) {
+                EACH(j, TILE) source[j] += inbox[j];
+                CRTS_dma_put(b[1], source, BYTES);
+            }
+            CRTS_rma_iput(source, &sent, 0, 0, inbox, &answered);
+            if (step == 35 && !MENDED) b[1][0] = inbox[0] + 1; // error race inbox
+        }
+    }
+}
+
 KERNEL(source_of_a_get_overwritten)
 {
     PREPARE();

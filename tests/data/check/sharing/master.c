@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define KERNELS(X) X(groups) X(through_other_group) X(shared_ldm) X(remote_pointer) X(unflushed) X(old_copy)
+#define KERNELS(X) X(groups) X(through_other_group) X(shared_ldm) X(remote_pointer) X(unflushed) X(old_copy) X(long_steps)
 #define DECLARE(name) extern void SLAVE_FUN(name)(void);
 KERNELS(DECLARE)
 

@@ -61,6 +61,28 @@ void remote_pointer(void)
     results[0][CRTS_tid] = own[0] + 1; // remote_pointer
 }
 
+/* Between two puts into its buffer, core 1 reads it and sends a result `how` times. */
+void long_steps(void)
+{
+    static __thread_local long inbox[16];
+    static __thread_local crts_rply_t arrived;
+    own[0] = arrived = 0;
+    CRTS_ssync_array();
+    for (int step = 1; step <= 2 && CRTS_tid < 2; step++) {
+        if (CRTS_tid == 0) {
+            CRTS_rma_put(own, sizeof *own, 1, inbox, &arrived);
+        }
+        CRTS_rma_wait_value(&arrived, step);
+        for (long i = 0; CRTS_tid == 1 && i < how; i++) {
+            inbox[0] += i;
+            CRTS_dma_put(results[CRTS_cgn], inbox, sizeof *inbox);
+        }
+        if (CRTS_tid == 1) {
+            CRTS_rma_put(own, 0, 0, inbox, &arrived);
+        }
+    }
+}
+
 void unflushed(void)
 {
     struct { __uncached long *start; } view = {how == 1 ? (__uncached long *)cells : how == 2 ? block : cached};
