@@ -20,6 +20,21 @@ enum {
     SWEMU_LOGGED_PUT = 2
 };
 
+/* A map from host addresses to the lines of a core's data cache, so that a hit needs no call. An address's
+ * entry has the index (address >> SWEMU_MAP_LINE_BITS) % SWEMU_MAP_ENTRIES. A load hits if the two agree in
+ * all bits above SWEMU_MAP_CLEAN. That bit is inverted until the line is dirty, so a store must agree in it
+ * too. The bits below it are the offset from the map of the line's time of last use. A hit adds 1 to
+ * `accesses`, stores the sum at that offset, and counts as SWEMU_OUTCOME_MEMORY. */
+enum {
+    SWEMU_MAP_LINE_BITS = 7,
+    SWEMU_MAP_ENTRIES = 1 << 12,
+    SWEMU_MAP_CLEAN = 1 << 16,
+};
+struct swemu_cache_map {
+    _Atomic uint64_t entries[SWEMU_MAP_ENTRIES];
+    uint64_t accesses; /* all that have gone through the cache */
+};
+
 /* Costs that are not on the clock yet. The code updates the first three before each call of the runtime. */
 struct swemu_meter {
     uint64_t ticks;
@@ -31,6 +46,7 @@ struct swemu_meter {
     uint64_t write_backs;
     uint64_t remote_ticks;
     struct swemu_logged_message *next_logged; /* the runtime leaves room for whole windows of messages */
+    struct swemu_cache_map *cache_map;        /* valid after swemu_timed_enter */
 };
 extern _Thread_local struct swemu_meter swemu_meter;
 
@@ -75,8 +91,14 @@ enum swemu_outcome {
     SWEMU_OUTCOME_REMOTE,  /* an access of shared LDM, or of another core's */
     SWEMU_OUTCOME_COUNT,
 };
-void swemu_timed_access(const void *address, uint64_t *counters, int stores);
-void swemu_timed_block(const void *address, size_t bytes, uint64_t *counters, int stores);
+
+/* The code passes both addresses as integers, so that they are not translated as LDM addresses would be. */
+void swemu_timed_access(uintptr_t address, uint64_t *counters, int stores);
+void swemu_timed_block(uintptr_t address, size_t bytes, uint64_t *counters, int stores);
+
+/* For an access that the code has already looked for in the map. */
+void swemu_timed_unmapped_load(uintptr_t address, uint64_t *counters);
+void swemu_timed_unmapped_store(uintptr_t address, uint64_t *counters);
 
 /* ---- Master code. Its objects serve both chips, so it counts in sixteenths of the master's own cycle. ----
  */

@@ -99,6 +99,12 @@ bool ldm_is_shared(const volatile void *address)
     return (uintptr_t)address - (uintptr_t)own_copy < section_bytes();
 }
 
+const char *shared_own_copy(size_t *bytes)
+{
+    *bytes = own_copy ? section_bytes() : 0;
+    return own_copy;
+}
+
 char *shared_own(const void *pointer, size_t *offset, size_t *bytes)
 {
     /* The numbers are one more copy, below the first. */

@@ -14,6 +14,9 @@ void shared_init_core(void);
 /* Whether a host address lies in the running core's copy. */
 bool ldm_is_shared(const volatile void *address);
 
+/* The start of that copy. `bytes` receives its size. */
+const char *shared_own_copy(size_t *bytes);
+
 /* Where the running core's copy has what the pointer names, in the section, in any copy, or as a number from
  * SWEMU_SHARED_NUMBER; or NULL. `offset` receives its distance from the start, and `bytes` the size of a
  * copy. */

@@ -41,7 +41,13 @@ static void kernel_begin(struct core *core)
 {
     call_kernel_begin(core);
     mesh_time_begin(core);
-    data_cache_flush(core);
+    data_cache_begin_kernel(core);
+}
+
+static void kernel_end(struct core *core)
+{
+    call_kernel_end(core);
+    data_cache_end_kernel(core);
 }
 
 /* ---- LDM ---- */
@@ -356,6 +362,9 @@ static void masters_meeting(_Atomic uint64_t *latest, bool has_met)
 
 uint64_t *swemu_timed_enter(struct swemu_costs *costs)
 {
+    if (UNLIKELY(!this_kernel)) {
+        data_cache_bypass();
+    }
     if (this_core) {
         struct function_counters *latest = costs->counters;
         return latest && latest->kernel == this_kernel ? latest->runs : stats_counters(this_kernel, costs);
@@ -442,7 +451,7 @@ __attribute__((constructor(LISTENER_PRIORITY))) static void offer(void)
         .count = counters_total,
         .cycles = call_cycles,
         .kernel_begin = kernel_begin,
-        .kernel_end = call_kernel_end,
+        .kernel_end = kernel_end,
         .object_created = object_created,
         .object_destroyed = object_destroyed,
         .transfer_issued = transfer_issued,

@@ -45,6 +45,7 @@ static inline __attribute__((always_inline)) void spend_metered(struct core_cloc
                                        take_part(&meter->write_backs, parts)};
     clock->counts[COUNT_LOADS] += accesses.loads;
     clock->counts[COUNT_STORES] += accesses.stores;
+    clock->counts[COUNT_CACHE_MISSES] += accesses.misses;
     ticks_t direct = accesses.loads | accesses.stores | accesses.misses | accesses.write_backs
                          ? memory_direct(&clock->group->controller, accesses, *clock->now, compute + remote)
                          : 0;

@@ -43,7 +43,8 @@ struct core_clock {
     uintptr_t stored;     /* the address of the last store that may have been to a flag, */
     uintptr_t store_step; /* and its distance from the one before */
     struct object_list objects;
-    uint64_t counts[COUNT_KINDS]; /* over all its kernels, of what the performance counters show */
+    uint64_t counts[COUNT_KINDS];    /* over all its kernels, of what the performance counters show */
+    const uint64_t *cached_accesses; /* likewise; NULL if it has no data cache */
 };
 
 struct group_clock {

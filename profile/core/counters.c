@@ -58,6 +58,9 @@ bool counters_total(struct core *core, enum counted_event event, uint64_t *total
         clock_charge(clock);
         counters_switch(clock);
     }
+    if (clock->cached_accesses) {
+        clock->counts[COUNT_CACHE_HITS] = *clock->cached_accesses - clock->counts[COUNT_CACHE_MISSES];
+    }
     *total = 0;
     for (int count = 0; count < COUNT_KINDS; count++) {
         if (sources[event] >> count & 1) {

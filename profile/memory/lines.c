@@ -4,7 +4,7 @@
 #include "abi/profile_hooks.h"
 #include "engine/core.h"
 #include "engine/host/image.h"
-#include "engine/host/lock.h"
+#include "profile/memory/blocks.h"
 
 #include <pthread.h>
 #include <stdio.h>
@@ -15,38 +15,19 @@
 #include <unistd.h>
 
 enum {
-    ADDRESS_BITS = 48,
-    CHUNK_LINES = 1 << 11,
-    REGION_CHUNKS = 1 << 12,
-    REGION_LINES = CHUNK_LINES * REGION_CHUNKS,
-    REGIONS = (1L << ADDRESS_BITS) / NUMBERED_LINE_BYTES / REGION_LINES,
     PAGE_LINES = 4096 / NUMBERED_LINE_BYTES,
     MOST_STACK_LINES = 1 << 25,
     POOL_BYTES = 1 << 20,
     RECYCLED_SIZES = 61,
 };
 
-/* A "host line" is an address divided by the size of a line. */
-struct block {
-    uintptr_t first_host_line;
-    uintptr_t lines;
-    _Atomic uint64_t first_number; /* LINE_UNNUMBERED until it is touched */
-    bool is_allocation;
-    atomic_bool is_uncached;
-    struct block *next_spare;
-};
-
-/* A table of three levels leads from a host line to its block. Inside a large block, two are enough. */
-struct chunk {
-    _Atomic(struct block *) whole;
-    _Atomic(_Atomic(struct block *) *) each; /* if it is not NULL, it overrides `whole` */
-};
-static _Atomic(struct chunk *) *regions;
+_Atomic(struct chunk *) *line_regions;
 
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER; /* for all changes */
 static _Thread_local bool is_changing;                    /* a signal's handler must not wait for it */
 static struct block *spare_blocks;
 static uintptr_t heap_start, stack_end;
+static _Atomic(void (*)(uintptr_t, size_t)) report_change;
 
 /* The master and the slaves count apart, so that their order in time makes no difference. */
 static uint64_t next_numbers[2] = {2, UINT64_C(1) << 60};
@@ -76,21 +57,9 @@ static void *take_memory(size_t bytes)
     return pool + left_bytes;
 }
 
-static inline struct block *block_at(uintptr_t host_line)
-{
-    const struct chunk *chunks =
-        atomic_load_explicit(&regions[host_line / REGION_LINES % REGIONS], memory_order_acquire);
-    if (!chunks) {
-        return NULL;
-    }
-    const struct chunk *chunk = &chunks[host_line / CHUNK_LINES % REGION_CHUNKS];
-    _Atomic(struct block *) *each = atomic_load_explicit(&chunk->each, memory_order_acquire);
-    return atomic_load_explicit(each ? &each[host_line % CHUNK_LINES] : &chunk->whole, memory_order_acquire);
-}
-
 static struct chunk *chunk_for(uintptr_t host_line)
 {
-    _Atomic(struct chunk *) *region = &regions[host_line / REGION_LINES % REGIONS];
+    _Atomic(struct chunk *) *region = &line_regions[host_line / REGION_LINES % REGIONS];
     if (!LOAD_RELAXED(*region)) {
         atomic_store_explicit(region, take_memory(REGION_CHUNKS * sizeof(struct chunk)),
                               memory_order_release);
@@ -142,6 +111,19 @@ static void set_entries(const struct block *range, struct block *block)
 
 /* ---- Blocks ---- */
 
+void lines_report_changes(void (*report)(uintptr_t start, size_t bytes))
+{
+    STORE_RELAXED(report_change, report);
+}
+
+static void note_change(const struct block *block)
+{
+    void (*report)(uintptr_t, size_t) = LOAD_RELAXED(report_change);
+    if (report) {
+        report(block->first_host_line * NUMBERED_LINE_BYTES, block->lines * NUMBERED_LINE_BYTES);
+    }
+}
+
 static struct block *add_block(uintptr_t first_host_line, uintptr_t lines, bool is_allocation)
 {
     struct block *block = spare_blocks ? spare_blocks : take_memory(sizeof *block);
@@ -149,12 +131,14 @@ static struct block *add_block(uintptr_t first_host_line, uintptr_t lines, bool 
     *block =
         (struct block){.first_host_line = first_host_line, .lines = lines, .is_allocation = is_allocation};
     set_entries(block, block);
+    note_change(block);
     return block;
 }
 
 static void release(struct block *block)
 {
     set_entries(block, NULL);
+    note_change(block);
     block->next_spare = spare_blocks;
     spare_blocks = block;
 }
@@ -203,7 +187,7 @@ static __attribute__((noinline)) uint64_t number_anew(uintptr_t address, struct 
     if (LOAD_RELAXED(block->first_number) == LINE_UNNUMBERED) {
         STORE_RELAXED(block->first_number, take_numbers(block));
     }
-    uint64_t number = LOAD_RELAXED(block->first_number) + host_line - block->first_host_line;
+    uint64_t number = block_number_of(block, host_line);
     end_change();
     return number;
 }
@@ -212,14 +196,13 @@ uint64_t line_number(const void *address)
 {
     uintptr_t host_line = (uintptr_t)address / NUMBERED_LINE_BYTES;
     struct block *block = block_at(host_line);
-    uint64_t first = block ? LOAD_RELAXED(block->first_number) : LINE_UNNUMBERED;
-    return first != LINE_UNNUMBERED ? first + host_line - block->first_host_line
-                                    : number_anew((uintptr_t)address, block);
+    uint64_t number = block ? block_number_of(block, host_line) : LINE_UNNUMBERED;
+    return number != LINE_UNNUMBERED ? number : number_anew((uintptr_t)address, block);
 }
 
 static struct block *allocation_at(const void *address)
 {
-    struct block *block = regions ? block_at((uintptr_t)address / NUMBERED_LINE_BYTES) : NULL;
+    struct block *block = line_regions ? block_at((uintptr_t)address / NUMBERED_LINE_BYTES) : NULL;
     return block && block->is_allocation ? block : NULL;
 }
 
@@ -228,6 +211,7 @@ bool lines_set_uncached(const void *address)
     struct block *block = allocation_at(address);
     if (block) {
         STORE_RELAXED(block->is_uncached, true);
+        note_change(block);
     }
     return block;
 }
@@ -241,7 +225,7 @@ bool lines_are_uncached(const void *address)
 void swemu_timed_allocated(const void *block, size_t bytes)
 {
     bool is_large = block && bytes >= NUMBERED_LINE_BYTES;
-    if (!regions || (!is_large && !allocation_at(block)) || !begin_change()) {
+    if (!line_regions || (!is_large && !allocation_at(block)) || !begin_change()) {
         return;
     }
     if (is_large) {
@@ -273,7 +257,7 @@ __attribute__((constructor(200))) static void start(void)
     if (swemu_body != SWEMU_BODY_TIMED) {
         return;
     }
-    regions = take_memory(REGIONS * sizeof *regions);
+    line_regions = take_memory(REGIONS * sizeof *line_regions);
     heap_start = image.end;
     uintptr_t first_static = image.start / NUMBERED_LINE_BYTES;
     add_block(first_static, howmany(heap_start, NUMBERED_LINE_BYTES) - first_static, false);

@@ -6,6 +6,7 @@
 #define SWEMU_PROFILE_MEMORY_LINES_H
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 enum {
@@ -22,5 +23,9 @@ uint64_t line_number(const void *address);
  * Returns false if the address lies in no such block. */
 bool lines_set_uncached(const void *address);
 bool lines_are_uncached(const void *address);
+
+/* From now on, `report` is told of all addresses that get other numbers, or become uncached. It runs on the
+ * thread that makes the change, and must not allocate. */
+void lines_report_changes(void (*report)(uintptr_t start, size_t bytes));
 
 #endif

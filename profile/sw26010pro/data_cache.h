@@ -5,8 +5,13 @@
 
 #include "engine/core.h"
 
-/* On the running core. A kernel begins with it too. */
+/* These are for the running core. A kernel begins with an empty cache. */
+void data_cache_begin_kernel(struct core *core);
+void data_cache_end_kernel(struct core *core);
 void data_cache_flush(struct core *core);
+
+/* For timed code that runs outside any kernel. */
+void data_cache_bypass(void);
 
 void data_cache_set_uncached(const void *address, size_t bytes, bool is_uncached);
 

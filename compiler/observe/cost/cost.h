@@ -117,6 +117,15 @@ struct guarded_call {
 };
 void meter_guard_calls(LLVMBuilderRef builder, GArray *guarded); /* and empties the array */
 
+/* cache_map.c. It splits blocks too, and empties the array, which is in the order of the code. */
+struct cache_access {
+    LLVMValueRef call; /* of swemu_timed_access, which the test replaces */
+    LLVMValueRef is_direct;
+    LLVMValueRef counters;
+    bool stores;
+};
+void cache_map_add_tests(LLVMBuilderRef builder, LLVMValueRef map, LLVMValueRef alias_tag, GArray *accesses);
+
 /* master.c */
 void master_add_costs(const struct unit *unit, LLVMModuleRef module);
 

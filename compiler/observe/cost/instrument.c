@@ -5,6 +5,7 @@
 
 #include "abi/hooks.h"
 #include "abi/profile_hooks.h"
+#include "compiler/ir/loops.h"
 #include "compiler/ir/marks.h"
 #include "compiler/observe/observe.h"
 
@@ -32,7 +33,9 @@ struct cost_writer {
     GArray *rows;
     unsigned counter_count;
     GHashTable *awaited; /* the words that its loops wait for */
+    GHashTable *looping; /* its blocks that are in a loop */
     GArray *guarded;
+    GArray *cache_accesses;
 };
 
 /* A TBAA tag, which tells the optimiser that the meter, the counters and the program's data never overlap. */
@@ -165,11 +168,16 @@ static unsigned ask_cache(struct cost_writer *writer, LLVMValueRef direct, LLVMV
     LLVMValueRef counters = ir_offset(builder, writer->counters, (int64_t)first * WORD_BYTES);
     LLVMValueRef stores = ir_int32(writer->context, store);
     struct guarded_call guarded = {.condition = LLVMBuildIsNotNull(builder, direct, "")};
-    guarded.call = block_bytes ? ir_call_hook(builder, "swemu_timed_block", "vplpi",
+    guarded.call = block_bytes ? ir_call_hook(builder, "swemu_timed_block", "vllli",
                                               (LLVMValueRef[]){address, block_bytes, counters, stores})
-                               : ir_call_hook(builder, "swemu_timed_access", "vppi",
+                               : ir_call_hook(builder, "swemu_timed_access", "vlli",
                                               (LLVMValueRef[]){address, counters, stores});
-    g_array_append_val(writer->guarded, guarded);
+    if (!block_bytes && g_hash_table_contains(writer->looping, LLVMGetInstructionParent(guarded.call))) {
+        struct cache_access access = {guarded.call, guarded.condition, counters, store};
+        g_array_append_val(writer->cache_accesses, access);
+    } else {
+        g_array_append_val(writer->guarded, guarded);
+    }
     return first;
 }
 
@@ -386,6 +394,23 @@ static LLVMValueRef write_table(struct cost_writer *writer)
     return table;
 }
 
+static GHashTable *blocks_in_loops(LLVMValueRef function)
+{
+    GHashTable *blocks = g_hash_table_new(NULL, NULL);
+    g_autoptr(GPtrArray) loops = loops_find(function);
+    EACH_POINTER (const struct loop *, loop, loops) {
+        EACH_POINTER (LLVMBasicBlockRef, block, loop->blocks) {
+            g_hash_table_add(blocks, block);
+        }
+    }
+    return blocks;
+}
+
+static LLVMValueRef load_from_meter(struct cost_writer *writer, LLVMTypeRef type, size_t offset)
+{
+    return ir_load(writer->builder, type, ir_offset(writer->builder, writer->meter, offset), WORD_BYTES);
+}
+
 static void write_function(struct cost_writer *writer, const struct unit *unit, LLVMValueRef function)
 {
     struct cost_plan *plan = cost_plan_function(unit, function);
@@ -393,22 +418,23 @@ static void write_function(struct cost_writer *writer, const struct unit *unit, 
     writer->counter_count = 0;
     g_array_set_size(writer->rows, 0);
     writer->awaited = meter_awaited_words(function);
+    g_autoptr(GHashTable) looping = writer->has_cache ? blocks_in_loops(function) : NULL;
+    writer->looping = looping;
 
     ir_position_before(writer->builder, LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(function)));
     LLVMValueRef table = LLVMConstNull(ir_pointer_type(writer->context));
     writer->counters = ir_call_hook(writer->builder, "swemu_timed_enter", "pp", &table);
-    writer->ldm_start = ir_load(
-        writer->builder, writer->word,
-        ir_offset(writer->builder, writer->meter, offsetof(struct swemu_meter, ldm_start)), WORD_BYTES);
-    writer->ldm_bytes = ir_load(
-        writer->builder, writer->word,
-        ir_offset(writer->builder, writer->meter, offsetof(struct swemu_meter, ldm_bytes)), WORD_BYTES);
+    writer->ldm_start = load_from_meter(writer, writer->word, offsetof(struct swemu_meter, ldm_start));
+    writer->ldm_bytes = load_from_meter(writer, writer->word, offsetof(struct swemu_meter, ldm_bytes));
+    LLVMValueRef cache_map =
+        load_from_meter(writer, ir_pointer_type(writer->context), offsetof(struct swemu_meter, cache_map));
     EACH_POINTER (const struct superblock *, superblock, plan->superblocks) {
         write_superblock(writer, plan, superblock);
     }
     LLVMSetOperand(writer->counters, 0, write_table(writer));
     cost_plan_free(plan);
     g_hash_table_unref(writer->awaited);
+    cache_map_add_tests(writer->builder, cache_map, writer->counter_tag, writer->cache_accesses);
     meter_guard_calls(writer->builder, writer->guarded);
 }
 
@@ -436,6 +462,7 @@ void observe_costs(const struct unit *unit, LLVMModuleRef module)
         .strings = g_hash_table_new(NULL, NULL),
         .rows = g_array_new(FALSE, FALSE, sizeof(struct swemu_cost)),
         .guarded = g_array_new(FALSE, FALSE, sizeof(struct guarded_call)),
+        .cache_accesses = g_array_new(FALSE, FALSE, sizeof(struct cache_access)),
     };
 
     IR_EACH_FUNCTION (function, module) {
@@ -448,5 +475,6 @@ void observe_costs(const struct unit *unit, LLVMModuleRef module)
     g_hash_table_unref(writer.strings);
     g_hash_table_unref(writer.names);
     g_array_unref(writer.guarded);
+    g_array_unref(writer.cache_accesses);
     g_array_unref(writer.rows);
 }
