@@ -84,14 +84,17 @@ void mesh_time_put(struct core *core, enum swemu_direction direction, uint64_t r
         room = MAX(room, queue_room(queue, QUEUE_SLOTS));
     }
     ticks_t sent = await(clock, room, site);
-    queues_put(queues, receivers, sent, QUEUE_SLOTS);
+    const struct chip_costs *costs = this_chip->costs;
+    for (uint64_t rest = receivers; rest;) {
+        queue_put(&queues[cores_take(&rest)], sent + costs->message_ticks, costs->message_gap_ticks, QUEUE_SLOTS);
+    }
     struct timed_queue *first = &queues[__builtin_ctzll(receivers)];
     habits->puts++;
     habits->changes += first->last_sender != core->number;
     first->last_sender = core->number;
     clock_count(clock, COUNT_MESSAGES, site);
     if (clock->group->asleep & receivers) {
-        clock_wake_pollers(clock->group, receivers, sent + this_chip->costs->message_ticks);
+        clock_wake_pollers(clock->group, receivers, sent + costs->message_ticks);
     }
 }
 

@@ -38,16 +38,11 @@ static inline ticks_t queue_room(const struct timed_queue *queue, unsigned ring)
     return queue->slots[(queue->put_count - SW26010_MESSAGE_DEPTH) % ring];
 }
 
-static inline void queues_put(struct timed_queue *queues, uint64_t receivers, ticks_t sent, unsigned ring)
+static inline void queue_put(struct timed_queue *queue, ticks_t arrival, ticks_t gap, unsigned ring)
 {
-    ticks_t arrival = sent + this_chip->costs->message_ticks;
-    ticks_t gap = this_chip->costs->message_gap_ticks;
-    while (receivers) {
-        struct timed_queue *queue = &queues[cores_take(&receivers)];
-        ticks_t delivered = MAX(arrival, queue->link_free);
-        queue->slots[queue->put_count++ % ring] = delivered;
-        queue->link_free = delivered + gap;
-    }
+    ticks_t delivered = MAX(arrival, queue->link_free);
+    queue->slots[queue->put_count++ % ring] = delivered;
+    queue->link_free = delivered + gap;
 }
 
 /* The next message's slot. The caller replaces its arrival with the time of the get. */

@@ -18,9 +18,16 @@ enum {
 
 struct run {
     uint64_t receivers;
-    unsigned count;                /* of the puts that are still to be replayed */
+    unsigned count;                /* of its puts */
     unsigned positions[CHIP_SIDE]; /* of its first message in each receiver's queue, in their order */
-    bool has_begun;
+};
+
+/* The run whose puts are being replayed. */
+struct open_run {
+    unsigned puts_left; /* 0 if no run is open */
+    unsigned queue_count;
+    uint64_t receivers;
+    struct timed_queue *queues[CHIP_SIDE];
 };
 
 /* A core's log, and how far the replay has come. The cores take turns after a few entries, so it is compact.
@@ -34,6 +41,7 @@ struct log {
     ticks_t waited;                     /* in the entries after `spent` */
     ticks_t last_wait;                  /* on the meter; as without batches, the work after it stays there */
     unsigned first_run[2], end_run[2];  /* by direction */
+    struct open_run open_runs[2];
 };
 
 struct log_storage {
@@ -116,12 +124,18 @@ static void empty_tallies(void)
     }
 }
 
+static __attribute__((noinline, cold)) void reuse_tally(struct tally *tally, const struct core_clock *clock,
+                                                        uintptr_t operation)
+{
+    empty_tally(tally);
+    *tally = (struct tally){.operation = operation, .kernel = clock->kernel};
+}
+
 static inline struct tally *tally_of(const struct core_clock *clock, uintptr_t operation)
 {
     struct tally *tally = &tallies[operation / sizeof(uint64_t) % TALLIES];
     if (UNLIKELY(tally->operation != operation)) {
-        empty_tally(tally);
-        *tally = (struct tally){.operation = operation, .kernel = clock->kernel};
+        reuse_tally(tally, clock, operation);
     }
     return tally;
 }
@@ -165,31 +179,59 @@ static bool is_runs_turn(const struct run *run, struct timed_queue *queues, int 
     return true;
 }
 
-/* Returns the time of the put, or 0 if it must wait for another log. Out of line, it leaves the registers to
- * the gets, which are the most. */
-static __attribute__((noinline)) ticks_t replay_put(struct group_logs *group, int number, int direction,
-                                                    ticks_t now, bool is_forced)
+/* Opens the core's next run, unless it must wait for another log. */
+static __attribute__((noinline)) bool open_next_run(const struct core_clock *clock, int direction, bool is_forced)
 {
-    struct log *log = &group->logs[number];
-    struct timed_queue *queues = timed_queues[group - all_logs][direction];
-    struct run *run = &group->storage[number].runs[log->first_run[direction] % RUNS][direction];
+    struct log *log = log_of(clock);
+    struct timed_queue *queues = queues_of(clock->core->group, direction);
+    const struct run *run = &storage_of(clock)->runs[log->first_run[direction] % RUNS][direction];
     if (log->first_run[direction] == log->end_run[direction] ||
-        !(run->has_begun || is_forced || is_runs_turn(run, queues, number))) {
-        return 0;
+        !(is_forced || is_runs_turn(run, queues, clock->core->number))) {
+        return false;
     }
+    struct open_run *open = &log->open_runs[direction];
+    *open = (struct open_run){.puts_left = run->count, .receivers = run->receivers};
     for (uint64_t rest = run->receivers; rest;) {
-        struct timed_queue *queue = &queues[cores_take(&rest)];
+        open->queues[open->queue_count++] = &queues[cores_take(&rest)];
+    }
+    return true;
+}
+
+/* Returns the time of the put, or 0 if a queue is full. */
+static inline __attribute__((always_inline)) ticks_t
+put_into(struct timed_queue *const *queues, unsigned count, int sender, ticks_t now, bool is_forced)
+{
+#pragma GCC unroll 7
+    for (unsigned i = 0; i < count; i++) {
+        struct timed_queue *queue = queues[i];
         if (UNLIKELY((int)(queue->put_count - queue->got_count) >= SW26010_MESSAGE_DEPTH) && !is_forced) {
-            queue->waiting_senders |= core_bit(number);
+            queue->waiting_senders |= core_bit(sender);
             return 0;
         }
         now = MAX(now, queue_room(queue, REPLAY_SLOTS));
     }
-    queues_put(queues, run->receivers, now, REPLAY_SLOTS);
-    group->due |= run->receivers;
-    run->has_begun = true;
-    log->first_run[direction] += --run->count == 0;
+    ticks_t arrival = now + this_chip->costs->message_ticks;
+    ticks_t gap = this_chip->costs->message_gap_ticks;
+#pragma GCC unroll 7
+    for (unsigned i = 0; i < count; i++) {
+        queue_put(queues[i], arrival, gap, REPLAY_SLOTS);
+    }
     return now;
+}
+
+/* Likewise. Out of line, it leaves the registers to the gets, which are the most. */
+static __attribute__((noinline)) ticks_t replay_put(const struct open_run *run, int sender, ticks_t now,
+                                                    bool is_forced)
+{
+    return run->queue_count == CHIP_SIDE - 1 && !is_forced
+               ? put_into(run->queues, CHIP_SIDE - 1, sender, now, false)
+               : put_into(run->queues, run->queue_count, sender, now, is_forced);
+}
+
+static inline ticks_t replay_get(struct timed_queue *queue, unsigned *got_count, ticks_t now)
+{
+    ticks_t *slot = &queue->slots[(*got_count)++ % REPLAY_SLOTS];
+    return *slot = MAX(now, *slot);
 }
 
 /* Replays a core's log until it must wait for another's. If `is_forced`, it takes the queues as they are. */
@@ -199,40 +241,51 @@ static inline __attribute__((always_inline)) void replay(struct core_clock *cloc
     struct log *log = &group->logs[number];
     struct timed_queue *row = &timed_queues[group - all_logs][SWEMU_ROW][number];
     struct timed_queue *column = &timed_queues[group - all_logs][SWEMU_COLUMN][number];
-    const struct swemu_logged_message *end = log->end;
     struct swemu_logged_message *entry = log->next;
     ticks_t start = log->start + log->waited;
-    ticks_t last_wait = log->last_wait;
-    for (; entry < end; entry++) {
+    unsigned row_got = row->got_count;
+    unsigned column_got = column->got_count;
+    for (const struct swemu_logged_message *end = log->end; entry < end; entry++) {
         __builtin_prefetch(entry + PREFETCHED);
         uintptr_t operation = entry->operation;
-        struct timed_queue *own = operation & SWEMU_COLUMN ? column : row;
         ticks_t now = start + entry->ticks;
         ticks_t until;
         if (UNLIKELY(operation & SWEMU_LOGGED_PUT)) {
-            until = replay_put(group, number, operation & SWEMU_COLUMN, now, is_forced);
-            if (!until) {
+            int direction = operation & SWEMU_COLUMN;
+            struct open_run *run = &log->open_runs[direction];
+            if (!(run->puts_left || open_next_run(clock, direction, is_forced)) ||
+                !(until = replay_put(run, number, now, is_forced))) {
                 break;
             }
+            group->due |= run->receivers;
+            log->first_run[direction] += --run->puts_left == 0;
             tally_of(clock, operation)->puts++;
-        } else if ((int)(own->put_count - own->got_count) > 0 || is_forced) {
-            ticks_t *slot = queue_take(own, REPLAY_SLOTS);
-            *slot = until = MAX(now, *slot);
+        } else if (operation & SWEMU_COLUMN) {
+            if ((int)(column->put_count - column_got) <= 0 && !is_forced) {
+                break;
+            }
+            until = replay_get(column, &column_got, now);
+            column->got_count = column_got;
         } else {
-            break;
+            if ((int)(row->put_count - row_got) <= 0 && !is_forced) {
+                break;
+            }
+            until = replay_get(row, &row_got, now);
+            row->got_count = row_got;
         }
-        start += until - now;
-        last_wait = until > now ? entry->ticks : last_wait;
-        tally_of(clock, operation)->waited += until - now;
+        if (until > now) {
+            start += until - now;
+            log->last_wait = entry->ticks;
+            tally_of(clock, operation)->waited += until - now;
+        }
     }
     if (entry > log->next) {
         group->due |= row->waiting_senders | column->waiting_senders;
         row->waiting_senders = column->waiting_senders = 0;
     }
     log->next = entry;
-    log->last_wait = last_wait;
     log->waited = start - log->start;
-    if (entry == end) {
+    if (entry == log->end) {
         clear_log(clock, log);
     } else if (entry - log->spent >= CLOCK_STEP) {
         update_clock(clock, log);
