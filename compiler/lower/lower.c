@@ -343,6 +343,9 @@ static LLVMModuleRef make_timed(const struct lowering *lowering, LLVMModuleRef e
     observe_costs(lowering->unit, timed);
     versioning_release_guards(timed);
     finish_observed(lowering, timed, AFTER_TIMING);
+    if (lowering->unit->optimisation > 0 && ports_optimise_timed(timed)) {
+        target_run_passes(NULL, timed, "function(mem2reg)");
+    }
     return timed;
 }
 

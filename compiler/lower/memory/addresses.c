@@ -182,10 +182,11 @@ static enum role role_in_cast(LLVMValueRef cast)
     return ROLE_DATA;
 }
 
-/* The ports point only at the runtime's own buffers. */
-static bool is_in_ports(LLVMValueRef address)
+/* The ports and the meter point only at the runtime's own buffers. */
+static bool is_in_runtime(LLVMValueRef address)
 {
-    return strcmp(ir_name(ir_base_object(address)), "swemu_ports") == 0;
+    const char *name = ir_name(ir_base_object(address));
+    return strcmp(name, "swemu_ports") == 0 || strcmp(name, "swemu_meter") == 0;
 }
 
 static enum role role_of(const struct pointers *pointers, LLVMValueRef user, unsigned index)
@@ -199,7 +200,7 @@ static enum role role_of(const struct pointers *pointers, LLVMValueRef user, uns
     case LLVMVAArg:
         return ROLE_ADDRESS;
     case LLVMStore:
-        return index == 1 ? ROLE_ADDRESS : is_in_ports(LLVMGetOperand(user, 1)) ? ROLE_NONE : ROLE_DATA;
+        return index == 1 ? ROLE_ADDRESS : is_in_runtime(LLVMGetOperand(user, 1)) ? ROLE_NONE : ROLE_DATA;
     case LLVMAtomicRMW:
     case LLVMAtomicCmpXchg:
         return index == 0 ? ROLE_ADDRESS : ROLE_DATA;

@@ -42,10 +42,15 @@ void clean_loops_add(LLVMModuleRef module);
  * with such a function keeps its line tables, but loses the description of its variables. */
 void outlining_cut_long_functions(LLVMModuleRef module);
 
-/* ports.c: Makes register messages cheaper in the plain body. See "Register messages" in abi/hooks.h. */
+/* ports.c: Makes register messages cheaper. See "Register messages" in abi/hooks.h. */
 
-/* Keeps the ports' `next` pointers in registers, and answers most polls of a receive queue in line. */
+/* For the plain body: keeps the ports' `next` pointers in registers, and answers most polls of a receive
+ * queue in line. */
 void ports_optimise(const struct chip *chip, LLVMModuleRef module);
+
+/* For the timed body: does that for the receiving ports, and for the words of the meter that each message
+ * updates. Returns whether mem2reg must run. */
+bool ports_optimise_timed(LLVMModuleRef module);
 
 /* widening.c: The machine keeps an int, signed or not, sign-extended in its 64-bit register. So an int keeps
  * its value where a long is expected: in a call without a prototype or with a wrong one, and for printf's

@@ -1,7 +1,8 @@
-/* Keeps the mesh's ports in registers in the plain body, and answers most polls of them in line. */
+/* Keeps the mesh's ports in registers. In the plain body it also answers most polls of them in line. */
 #include "compiler/lower/optimise/passes.h"
 
 #include "abi/hooks.h"
+#include "abi/profile_hooks.h"
 #include "compiler/isa/isa.h"
 
 #include <string.h>
@@ -125,35 +126,50 @@ static bool can_promote(LLVMValueRef function, LLVMValueRef ports)
     return uses_ports;
 }
 
-/* Sending leaves the receiving ports alone, and so does receiving from the other direction. */
-static bool may_change(LLVMValueRef instruction, int64_t offset)
+/* A word of one of the runtime's variables. */
+struct runtime_word {
+    LLVMValueRef variable;
+    int64_t offset;
+    LLVMTypeRef type;
+    bool is_plain_port;
+};
+
+/* In a plain run, sending leaves the receiving ports alone, and so does receiving from the other direction.
+ */
+static bool may_change(LLVMValueRef instruction, struct runtime_word word)
 {
     if (!LLVMIsACallInst(instruction) || LLVMIsAIntrinsicInst(instruction) || ir_is_pure(instruction)) {
         return false;
     }
-    if (offset < (int64_t)offsetof(struct swemu_ports, in)) {
+    if (!word.is_plain_port || word.offset < (int64_t)offsetof(struct swemu_ports, in)) {
         return true;
     }
     const char *name = ir_callee_name(instruction);
     if (strcmp(name, "swemu_mesh_receive") == 0 && LLVMIsAConstantInt(LLVMGetOperand(instruction, 0))) {
-        return offset == promoted[LLVMConstIntGetZExtValue(LLVMGetOperand(instruction, 0))];
+        return word.offset == promoted[LLVMConstIntGetZExtValue(LLVMGetOperand(instruction, 0))];
     }
     return strcmp(name, "swemu_mesh_send") != 0;
 }
 
-/* Scalar promotion of one pointer, which LLVM cannot do: for all it knows, any store may change it. The
- * pointer gets a local, for mem2reg. Stores go to both places, and a call has it loaded again. */
-static void promote(LLVMBuilderRef builder, LLVMValueRef function, LLVMValueRef ports, int64_t offset)
+static void load_into(LLVMBuilderRef builder, LLVMValueRef local, struct runtime_word word)
+{
+    LLVMValueRef address = ir_offset(builder, word.variable, word.offset);
+    ir_store(builder, ir_load(builder, word.type, address, WORD_BYTES), local, WORD_BYTES);
+}
+
+/* Scalar promotion of one word, which LLVM cannot do: for all it knows, any store or call may change it. The
+ * word gets a local, for mem2reg. Stores go to both places, and a call has it loaded again. */
+static void promote(LLVMBuilderRef builder, LLVMValueRef function, struct runtime_word word)
 {
     g_autoptr(GPtrArray) instructions = ir_instructions(function);
-    LLVMValueRef local = ir_local(function, ir_pointer_type(ir_context_of(function)), "next");
+    LLVMValueRef local = ir_local(function, word.type, "next");
     ir_position_at_entry(builder, ir_after_locals(function));
-    ir_store(builder, isa_load_port(builder, (size_t)offset), local, WORD_BYTES);
+    load_into(builder, local, word);
     EACH_POINTER (LLVMValueRef, instruction, instructions) {
-        if (may_change(instruction, offset)) {
+        if (may_change(instruction, word)) {
             ir_position_before(builder, LLVMGetNextInstruction(instruction));
-            ir_store(builder, isa_load_port(builder, (size_t)offset), local, WORD_BYTES);
-        } else if (offset_accessed(instruction, ports) != offset) {
+            load_into(builder, local, word);
+        } else if (offset_accessed(instruction, word.variable) != word.offset) {
             continue;
         } else if (LLVMIsALoadInst(instruction)) {
             LLVMSetOperand(instruction, 0, local);
@@ -171,12 +187,38 @@ void ports_optimise(const struct chip *chip, LLVMModuleRef module)
     }
     inline_statuses(module);
     LLVMValueRef ports = LLVMGetNamedGlobal(module, "swemu_ports");
+    LLVMTypeRef pointer = ir_pointer_type(LLVMGetModuleContext(module));
     g_auto(LLVMBuilderRef) builder = LLVMCreateBuilderInContext(LLVMGetModuleContext(module));
     IR_EACH_FUNCTION (function, module) {
         if (ports && can_promote(function, ports)) {
             for (size_t i = 0; i < G_N_ELEMENTS(promoted); i++) {
-                promote(builder, function, ports, promoted[i]);
+                promote(builder, function, (struct runtime_word){ports, promoted[i], pointer, true});
             }
         }
     }
+}
+
+bool ports_optimise_timed(LLVMModuleRef module)
+{
+    LLVMValueRef ports = LLVMGetNamedGlobal(module, "swemu_ports");
+    LLVMValueRef meter = LLVMGetNamedGlobal(module, "swemu_meter");
+    LLVMContextRef context = LLVMGetModuleContext(module);
+    LLVMTypeRef pointer = ir_pointer_type(context);
+    const struct runtime_word words[] = {
+        {meter, offsetof(struct swemu_meter, ticks), LLVMInt64TypeInContext(context), false},
+        {meter, offsetof(struct swemu_meter, next_logged), pointer, false},
+        {ports, promoted[SWEMU_ROW], pointer, false},
+        {ports, promoted[SWEMU_COLUMN], pointer, false},
+    };
+    g_auto(LLVMBuilderRef) builder = LLVMCreateBuilderInContext(context);
+    bool has_locals = false;
+    IR_EACH_FUNCTION (function, module) {
+        if (ports && meter && can_promote(function, ports) && can_promote(function, meter)) {
+            for (size_t i = 0; i < G_N_ELEMENTS(words); i++) {
+                promote(builder, function, words[i]);
+            }
+            has_locals = true;
+        }
+    }
+    return has_locals;
 }

@@ -52,8 +52,7 @@ static LLVMValueRef new_alias_tag(LLVMContextRef context, const char *name)
 
 static void add_to(struct cost_writer *writer, LLVMValueRef words, unsigned index, LLVMValueRef amount)
 {
-    LLVMValueRef offset = ir_int64(writer->context, index);
-    LLVMValueRef address = LLVMBuildInBoundsGEP2(writer->builder, writer->word, words, &offset, 1, "");
+    LLVMValueRef address = ir_offset(writer->builder, words, (int64_t)index * WORD_BYTES);
     LLVMValueRef old = LLVMBuildLoad2(writer->builder, writer->word, address, "");
     LLVMValueRef store =
         LLVMBuildStore(writer->builder, LLVMBuildAdd(writer->builder, old, amount, ""), address);
