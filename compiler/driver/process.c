@@ -5,13 +5,13 @@
 #include "compiler/driver/words.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <signal.h>
 #include <spawn.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -36,10 +36,9 @@ struct subprocess {
 
 static struct subprocess running;
 
-/* The child of process_prestart, which waits for its input on a socket. */
+/* The child of process_prestart_clang, and the pipe from which it reads its arguments as a response file. */
 static struct subprocess early;
-static GPtrArray *early_command;
-static int early_input;
+static int early_pipe[2];
 
 static void end_child(struct subprocess *child)
 {
@@ -109,22 +108,30 @@ static void show(const GPtrArray *command)
     fprintf(stderr, "%s\n", line->str);
 }
 
-static int memory_file(const GString *contents)
+_Noreturn static void fail_for_memory(void)
+{
+    diagnose_error(NULL, 0, "cannot hold a temporary file in memory: %s", g_strerror(errno));
+    exit(EXIT_FAILURE);
+}
+
+static int memory_file(void)
 {
     int file = memfd_create("sw5cc", MFD_CLOEXEC);
-    size_t done = 0;
-    while (file >= 0 && contents && done < contents->len) {
+    if (file < 0) {
+        fail_for_memory();
+    }
+    return file;
+}
+
+static void write_input(int file, const GString *contents)
+{
+    for (size_t done = 0; contents && done < contents->len;) {
         ssize_t written = pwrite(file, contents->str + done, contents->len - done, (off_t)done);
         if (written <= 0) {
-            file = -1;
+            fail_for_memory();
         }
         done += written;
     }
-    if (file < 0) {
-        diagnose_error(NULL, 0, "cannot hold a temporary file in memory: %s", g_strerror(errno));
-        exit(EXIT_FAILURE);
-    }
-    return file;
 }
 
 /* Closes the file too. */
@@ -169,7 +176,6 @@ static void spawn(struct subprocess *child, GPtrArray *command)
     child->failure = posix_spawnp(&id, vector[0], &actions, &attributes, vector, environment);
     child->id = child->failure ? 0 : id;
     sigprocmask(SIG_SETMASK, &before, NULL);
-    close(child->streams[0]);
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);
 }
@@ -194,6 +200,7 @@ static struct outcome finish(struct subprocess *child, const GPtrArray *command)
         failure = errno == EINTR ? 0 : errno;
     }
     child->id = 0;
+    close(child->streams[0]);
     struct outcome outcome = {!failure && status == 0, read_back(child->streams[1]),
                               read_back(child->streams[2])};
     if (failure) {
@@ -208,48 +215,66 @@ static struct outcome finish(struct subprocess *child, const GPtrArray *command)
 
 static struct outcome run(GPtrArray *command, const GString *input)
 {
-    running = (struct subprocess){.streams = {memory_file(input), memory_file(NULL), memory_file(NULL)}};
+    running = (struct subprocess){.streams = {memory_file(), memory_file(), memory_file()}};
+    write_input(running.streams[0], input);
     spawn(&running, command);
     return finish(&running, command);
 }
 
-void process_prestart(GPtrArray *command)
+static void close_early(void)
 {
-    int ends[2];
-    if (echo_mode == ECHO_ONLY || early_command ||
-        socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) {
+    for (size_t i = 0; i < G_N_ELEMENTS(early.streams); i++) {
+        close(early.streams[i]);
+    }
+    close(early_pipe[0]);
+    close(early_pipe[1]);
+}
+
+void process_prestart_clang(void)
+{
+    if (echo_mode == ECHO_ONLY || early.id) {
         return;
     }
-    early = (struct subprocess){.streams = {ends[0], memory_file(NULL), memory_file(NULL)}};
-    early_input = ends[1];
-    early_command = g_ptr_array_ref(command);
+    /* These come first, so that the pipe cannot get the number of a standard stream that is closed. */
+    early = (struct subprocess){.streams = {memory_file(), memory_file(), memory_file()}};
+    if (pipe2(early_pipe, O_CLOEXEC) != 0) {
+        fail_for_memory();
+    }
+    fcntl(early_pipe[0], F_SETFD, 0);
+    fcntl(early_pipe[1], F_SETFL, O_NONBLOCK);
+    g_autoptr(GPtrArray) command = words_of(SWEMU_CLANG);
+    words_add_printf(command, "@/proc/self/fd/%d", early_pipe[0]);
     spawn(&early, command);
+    if (early.failure) {
+        close_early();
+    }
 }
 
 void process_cancel_prestart(void)
 {
-    if (early_command) {
+    if (early.id) {
         end_child(&early);
-        close(early_input);
-        close(early.streams[1]);
-        close(early.streams[2]);
-        g_clear_pointer(&early_command, g_ptr_array_unref);
+        close_early();
     }
 }
 
-/* A child that stops reading has failed, and says why itself. */
-static struct outcome feed_early(const GString *input)
+/* Returns false if the pipe cannot hold the arguments. clang goes on only when the pipe is closed. */
+static bool release_early(const GPtrArray *command, const GString *input)
 {
-    for (size_t done = 0; done < input->len;) {
-        ssize_t sent = send(early_input, input->str + done, input->len - done, MSG_NOSIGNAL);
-        if (sent < 0 && errno != EINTR) {
-            break;
+    g_autoptr(GString) arguments = g_string_new(NULL);
+    for (guint i = 1; i < command->len; i++) {
+        for (const char *byte = command->pdata[i]; *byte; byte++) {
+            g_string_append_c(g_string_append_c(arguments, '\\'), *byte);
         }
-        done += MAX(sent, 0);
+        g_string_append_c(arguments, '\n');
     }
-    close(early_input);
-    g_autoptr(GPtrArray) command = g_steal_pointer(&early_command);
-    return finish(&early, command);
+    if (write(early_pipe[1], arguments->str, arguments->len) != (ssize_t)arguments->len) {
+        return false;
+    }
+    write_input(early.streams[0], input);
+    close(early_pipe[0]);
+    close(early_pipe[1]);
+    return true;
 }
 
 struct outcome process_run(GPtrArray *command, const GString *input)
@@ -260,9 +285,13 @@ struct outcome process_run(GPtrArray *command, const GString *input)
     if (echo_mode == ECHO_ONLY) {
         return (struct outcome){true, g_string_new(NULL), g_string_new(NULL)};
     }
-    bool was_anticipated =
-        input && early_command && g_strv_equal(words_vector(command), words_vector(early_command));
-    return was_anticipated ? feed_early(input) : run(command, input);
+    if (input && early.id && g_str_equal(command->pdata[0], SWEMU_CLANG)) {
+        if (release_early(command, input)) {
+            return finish(&early, command);
+        }
+        process_cancel_prestart();
+    }
+    return run(command, input);
 }
 
 struct outcome process_query(GPtrArray *command)

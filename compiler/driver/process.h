@@ -29,9 +29,9 @@ bool process_is_dry_run(void);
 /* `input` may be NULL. */
 struct outcome process_run(GPtrArray *command, const GString *input);
 
-/* Starts a command that will probably be run with an input, so that it loads its libraries in the meantime.
- * Call process_cancel_prestart once it is too late for that run. */
-void process_prestart(GPtrArray *command);
+/* Starts a clang that loads its libraries, and then waits to carry out the next command of clang's that has
+ * an input. Call process_cancel_prestart once it is too late for such a command. */
+void process_prestart_clang(void);
 void process_cancel_prestart(void);
 
 /* Runs a command that only asks for information. It runs even under -###, and is never echoed. */

@@ -91,16 +91,6 @@ static GPtrArray *with_shift_warnings(const GPtrArray *dialect)
     return flags;
 }
 
-/* Starting clang takes as long as preprocessing does, so the two overlap. */
-static void prestart_clang(const struct source *source)
-{
-    g_autoptr(GPtrArray) dialect = words_new();
-    dialect_add_flags(source->request, source->unit.language, dialect);
-    g_autoptr(GPtrArray) warning_dialect = with_shift_warnings(dialect);
-    g_autoptr(GPtrArray) command = clang_command(source, warning_dialect);
-    process_prestart(command);
-}
-
 /* Fixes up the preprocessed text in place, and compiles it. Returns false if front/ has refused it. */
 static bool emit_bitcode(const struct source *source, GString *text, struct outcome *bitcode)
 {
@@ -132,6 +122,7 @@ static bool emit_bitcode(const struct source *source, GString *text, struct outc
 static GBytes *try_clang(const struct source *source, GString *diagnostics, GString *refused)
 {
     g_string_truncate(diagnostics, 0);
+    process_prestart_clang(); /* that takes as long as preprocessing does, so the two overlap */
     g_auto(Outcome) text = preprocess(source);
     if (!text.succeeded) {
         g_string_assign(diagnostics, text.errors->str);
@@ -179,9 +170,7 @@ static GBytes *compile_c(const struct source *source)
 
     g_autoptr(GString) diagnostics = g_string_new(NULL);
     g_autoptr(GString) refused = g_string_new(NULL);
-    prestart_clang(&attempt);
     GBytes *object = try_clang(&attempt, diagnostics, refused);
-    process_cancel_prestart();
     bool is_cxx = source->unit.language == LANGUAGE_CXX;
     bool has_retried = refused->len &&
                        retry_flags_from_tokens(&source->unit, refused, is_cxx ? preprocessor_flags : c_flags);
@@ -202,6 +191,7 @@ static GBytes *compile_c(const struct source *source)
             g_string_assign(diagnostics, with_headers->str);
         }
     }
+    process_cancel_prestart();
     return diagnostics->len ? fall_back_to_gcc(source, has_retried ? &attempt : NULL, diagnostics->str)
                             : object;
 }
