@@ -1,6 +1,7 @@
 #include "compiler/front/integers.h"
 
 #include "compiler/front/edits.h"
+#include "compiler/front/prototypes.h"
 #include "compiler/front/syntax_tree.h"
 #include "compiler/front/tokens.h"
 
@@ -13,6 +14,7 @@ struct rewriting {
     const GString *source;
     bool is_cxx;
     struct edits *edits;
+    GString *signatures;
 };
 
 /* clang skips a nested function, so it is shown a prototype and then a block literal with the same body. */
@@ -169,17 +171,25 @@ static enum CXChildVisitResult visit(CXCursor cursor, CXCursor parent G_GNUC_UNU
     return CXChildVisit_Continue;
 }
 
+static enum CXChildVisitResult visit_top_level(CXCursor cursor, CXCursor parent, CXClientData data)
+{
+    const struct rewriting *rewriting = data;
+    prototypes_publish(cursor, rewriting->signatures);
+    return visit(cursor, parent, &(struct children){.rewriting = rewriting});
+}
+
 void fix_integers(const struct unit *unit, const char *standard, GString *source)
 {
-    struct rewriting rewriting = {source, unit->language == LANGUAGE_CXX, edits_new()};
+    g_autoptr(GString) signatures = g_string_new("\n");
+    struct rewriting rewriting = {source, unit->language == LANGUAGE_CXX, edits_new(), signatures};
     if (!rewriting.is_cxx) {
         disguise_nested_functions(unit, source);
     }
     const char *const flags[] = {standard, "-fblocks", "-Wno-everything", NULL};
-    syntax_tree_walk(source, unit->language, flags, visit, &(struct children){.rewriting = &rewriting});
+    syntax_tree_walk(source, unit->language, flags, visit_top_level, &rewriting);
     edits_apply(rewriting.edits, source);
 
     g_autoptr(GRegex) disguise = g_regex_new("/\\*swemu<\\*/.*?/\\*>swemu\\*/", G_REGEX_RAW, 0, NULL);
     g_autofree char *text = g_regex_replace_literal(disguise, source->str, -1, 0, "", 0, NULL);
-    g_string_assign(source, text);
+    g_string_append(g_string_assign(source, text), signatures->str);
 }

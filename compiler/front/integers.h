@@ -8,7 +8,8 @@
 
 #include <glib.h>
 
-/* Rewrites the output of gcc -E in place. `standard` is its flag -std=. */
+/* Rewrites the output of gcc -E in place. `standard` is its flag -std=. The signatures of prototypes.h are
+ * appended too, so that one parse serves both. */
 void fix_integers(const struct unit *unit, const char *standard, GString *source);
 
 #endif

@@ -1,7 +1,6 @@
 #include "compiler/front/prototypes.h"
 
 #include "abi/convention.h"
-#include "compiler/front/syntax_tree.h"
 
 static char letter_of(CXType type)
 {
@@ -51,10 +50,9 @@ static enum CXChildVisitResult publish(CXCursor cursor, CXCursor parent G_GNUC_U
     return CXChildVisit_Continue;
 }
 
-void prototypes_publish(const struct unit *unit, const char *standard, GString *source)
+void prototypes_publish(CXCursor declaration, GString *definitions)
 {
-    g_autoptr(GString) definitions = g_string_new("\n");
-    const char *const flags[] = {standard, "-Wno-everything", NULL};
-    syntax_tree_walk(source, unit->language, flags, publish, definitions);
-    g_string_append(source, definitions->str);
+    if (publish(declaration, declaration, definitions) == CXChildVisit_Recurse) {
+        clang_visitChildren(declaration, publish, definitions);
+    }
 }

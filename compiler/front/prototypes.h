@@ -3,11 +3,10 @@
 #ifndef SWEMU_COMPILER_FRONT_PROTOTYPES_H
 #define SWEMU_COMPILER_FRONT_PROTOTYPES_H
 
-#include "compiler/unit.h"
-
+#include <clang-c/Index.h>
 #include <glib.h>
 
-/* Appends their definitions to the output of gcc -E. `standard` is its flag -std=. */
-void prototypes_publish(const struct unit *unit, const char *standard, GString *source);
+/* Appends their definitions, as C, for the functions that one top-level declaration defines. */
+void prototypes_publish(CXCursor declaration, GString *definitions);
 
 #endif

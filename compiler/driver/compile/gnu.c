@@ -9,7 +9,6 @@
 #include "compiler/driver/scratch.h"
 #include "compiler/driver/words.h"
 #include "compiler/front/integers.h"
-#include "compiler/front/prototypes.h"
 #include "compiler/regex.h"
 
 #include <string.h>
@@ -102,9 +101,7 @@ GBytes *gnu_compile(const struct source *source)
     make_rule_replace_path(rule, file, source->file);
     openacc_c_rewrite(source, text.output);
     replace_instructions(text.output, is_cxx);
-    const char *standard = dialect_standard(source->request, source->unit.language);
-    fix_integers(&source->unit, standard, text.output);
-    prototypes_publish(&source->unit, standard, text.output);
+    fix_integers(&source->unit, dialect_standard(source->request, source->unit.language), text.output);
 
     const char *object = scratch_path("gcc.o");
     g_autoptr(GPtrArray) second = base_command(source);
