@@ -34,3 +34,13 @@ bool runtime_call_has(LLVMValueRef instruction, unsigned effects)
     const struct runtime_call *row = runtime_call_of(instruction);
     return row && row->effects & effects;
 }
+
+bool libc_returns_signed_int(const char *name)
+{
+    static const char *const names[] = {
+        "access",     "atoi",    "close",   "fclose",      "fflush",  "fgetc",        "fputc",  "fputs",
+        "fscanf",     "fseek",   "getc",    "getchar",     "getopt",  "gettimeofday", "memcmp", "mkdir",
+        "open",       "putchar", "puts",    "remove",      "rename",  "scanf",        "sscanf", "stat",
+        "strcasecmp", "strcmp",  "strcoll", "strncasecmp", "strncmp", "system",       "unlink", NULL};
+    return g_strv_contains(names, name);
+}

@@ -46,4 +46,7 @@ const struct runtime_call *runtime_call_of(LLVMValueRef instruction);
 /* Whether the instruction calls a function of the runtime that has any of these effects. */
 bool runtime_call_has(LLVMValueRef instruction, unsigned effects);
 
+/* Whether this function of the host's C library returns an int that may be negative. */
+bool libc_returns_signed_int(const char *name);
+
 #endif

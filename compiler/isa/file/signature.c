@@ -28,12 +28,7 @@ static const struct {
     {"w%", false, " printf "},
     {"wl%", false, " fprintf sprintf "},
     {"wll%", false, " snprintf "},
-    {"w.", false,
-     " abs access atoi close fclose fflush fgetc fputc fputs fscanf fseek getc getchar getopt gettimeofday "
-     "memcmp"
-     " mkdir open putchar puts rand remove rename scanf sscanf stat strcasecmp strcmp strcoll strncasecmp "
-     "strncmp"
-     " system tolower toupper unlink "},
+    {"w.", false, " abs rand tolower toupper "},
 };
 
 const char *signature_plain_name(const char *name)
@@ -44,7 +39,7 @@ const char *signature_plain_name(const char *name)
 static char *library_letters(const char *name)
 {
     const struct runtime_call *row = runtime_call_named(signature_plain_name(name));
-    if (row && row->result == SIGNATURE_WORD) {
+    if ((row && row->result == SIGNATURE_WORD) || libc_returns_signed_int(signature_plain_name(name))) {
         return g_strdup("w.");
     }
     g_autofree char *whole = g_strdup_printf(" %s ", signature_plain_name(name));

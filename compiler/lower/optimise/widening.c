@@ -1,7 +1,7 @@
 /* Passes and returns narrow integers as 64 bits. */
 #include "compiler/lower/optimise/passes.h"
 
-#include "compiler/ir/ir.h"
+#include "compiler/ir/runtime_calls.h"
 
 static bool is_narrow(LLVMTypeRef type)
 {
@@ -78,16 +78,12 @@ static void widen_result(LLVMBuilderRef builder, LLVMValueRef function)
     }
 }
 
-/* The host's C library does not widen its results, so a caller that declares one of these as long must. */
+/* The host's C library does not widen its results, so a caller that declares such a function as long must. */
 static void widen_library_result(LLVMBuilderRef builder, LLVMValueRef call)
 {
-    static const char *const may_be_negative[] = {
-        "access", "atoi",    "close",  "fgetc",  "fscanf",  "fseek",       "getc",   "getchar", "getopt",
-        "memcmp", "mkdir",   "open",   "remove", "rename",  "scanf",       "sscanf", "stat",    "strcasecmp",
-        "strcmp", "strcoll", "system", "unlink", "strncmp", "strncasecmp", NULL};
     LLVMContextRef context = ir_context_of(call);
     if (LLVMTypeOf(call) == LLVMInt64TypeInContext(context) && LLVMIsACallInst(call) && ir_callee(call) &&
-        LLVMIsDeclaration(ir_callee(call)) && g_strv_contains(may_be_negative, ir_callee_name(call))) {
+        LLVMIsDeclaration(ir_callee(call)) && libc_returns_signed_int(ir_callee_name(call))) {
         ir_position_before(builder, LLVMGetNextInstruction(call));
         LLVMValueRef low = LLVMBuildTrunc(builder, call, LLVMInt32TypeInContext(context), "");
         LLVMReplaceAllUsesWith(call, widen(builder, low, false));
