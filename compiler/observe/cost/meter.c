@@ -87,18 +87,33 @@ LLVMValueRef base_of(LLVMValueRef address)
     return base == address ? base : base_of(base);
 }
 
+static void guard_call(LLVMBuilderRef builder, const struct guarded_call *guarded)
+{
+    if (LLVMIsAConstant(guarded->condition)) {
+        return; /* no call is made for a condition that is known to be false */
+    }
+    if (LLVMGetInstructionParent(guarded->call) == LLVMGetEntryBasicBlock(ir_function_of(guarded->call))) {
+        ir_after_locals(ir_function_of(guarded->call));
+    }
+    ir_if_rarely(builder, guarded->condition, guarded->call);
+    LLVMInstructionRemoveFromParent(guarded->call);
+    LLVMInsertIntoBuilder(builder, guarded->call);
+}
+
+/* The middle one goes first. Splitting a block moves its debug records on to the point of the split, so from
+ * first to last would carry them all along, in quadratic time. */
+static void guard_range(LLVMBuilderRef builder, const GArray *guarded, unsigned first, unsigned end)
+{
+    if (first < end) {
+        unsigned middle = first + (end - first) / 2;
+        guard_call(builder, &g_array_index(guarded, struct guarded_call, middle));
+        guard_range(builder, guarded, first, middle);
+        guard_range(builder, guarded, middle + 1, end);
+    }
+}
+
 void meter_guard_calls(LLVMBuilderRef builder, GArray *guarded)
 {
-    EACH_ELEMENT (const struct guarded_call *, next, guarded) {
-        if (LLVMIsAConstant(next->condition)) {
-            continue; /* no call is made for a condition that is known to be false */
-        }
-        if (LLVMGetInstructionParent(next->call) == LLVMGetEntryBasicBlock(ir_function_of(next->call))) {
-            ir_after_locals(ir_function_of(next->call));
-        }
-        ir_if_rarely(builder, next->condition, next->call);
-        LLVMInstructionRemoveFromParent(next->call);
-        LLVMInsertIntoBuilder(builder, next->call);
-    }
+    guard_range(builder, guarded, 0, guarded->len);
     g_array_set_size(guarded, 0);
 }
