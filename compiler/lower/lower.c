@@ -44,13 +44,13 @@
 #define UNOPTIMISED "always-inline,function(mem2reg)"
 
 /* The observed bodies spend their time in hooks, so they get only what is cheap to compile. */
-#define AFTER_CHECKING "always-inline,function(sroa,early-cse,simplifycfg),globaldce"
-#define AFTER_TIMING "always-inline,function(sroa,early-cse,loop-mssa(licm),simplifycfg),globaldce"
-#define AFTER_TIMING_MASTER "always-inline,function(mem2reg),globaldce"
+#define AFTER_CHECKING "function(sroa,early-cse,simplifycfg),globaldce"
+#define AFTER_TIMING "function(sroa,early-cse,loop-mssa(licm),simplifycfg),globaldce"
+#define AFTER_TIMING_MASTER "function(mem2reg),globaldce"
 
 /* A loop that has lost its hooks is worth more. */
-#define AFTER_CLEAN_LOOPS                                                                         \
-    "always-inline,function(sroa,early-cse,simplifycfg,loop(indvars,loop-unroll-full),early-cse," \
+#define AFTER_CLEAN_LOOPS                                                           \
+    "function(sroa,early-cse,simplifycfg,loop(indvars,loop-unroll-full),early-cse," \
     "loop-mssa(licm),loop-vectorize<interleave-forced-only>,simplifycfg),globaldce"
 
 struct lowering {
@@ -294,7 +294,10 @@ static void finish_observed(const struct lowering *lowering, LLVMModuleRef copy,
     calls_release_helpers(copy, NULL);
     alignment_relax_accesses(copy);
     outlining_cut_long_functions(copy);
+    target_run_passes(lowering->machine, copy, "always-inline");
+    meters_separate(copy);
     target_run_passes(lowering->machine, copy, passes);
+    meters_merge(copy);
     calls_keep_returns(copy);
 }
 
@@ -315,6 +318,11 @@ static void make_checked(const struct lowering *lowering, LLVMModuleRef checked)
         target_run_passes(NULL, checked, "function(mem2reg)");
     } else {
         master_locals_announce(checked, lowering->locals);
+    }
+    if (lowering->unit->optimisation > 0) {
+        /* This body will keep only its lines. Each test splits a block, and would carry the debug records of
+         * all earlier instructions along, in quadratic time. */
+        target_run_passes(NULL, checked, "strip-nonlinetable-debuginfo");
     }
     if (lowering->unit->side == SIDE_SLAVE && lowering->unit->language != LANGUAGE_ASSEMBLY) {
         run_without_speculation(checked, CLEAN_LOOPS_PREPARATION);

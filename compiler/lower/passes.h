@@ -68,4 +68,12 @@ bool calls_keep_helpers(LLVMModuleRef module);
 /* Lets the always-inline pass take them, but for the one named `except`, which may be NULL. */
 void calls_release_helpers(LLVMModuleRef module, const char *except);
 
+/* meters.c: Before LICM keeps a variable in a register through a loop, it looks at all uses of the variable
+ * in the whole module. Every loop of a slave's timed body adds to the meter, so that would take quadratic
+ * time. Each function therefore has a variable of its own in place of the meter while it is optimised. */
+
+/* Until meters_merge, no function that uses the meter may be inlined. */
+void meters_separate(LLVMModuleRef module);
+void meters_merge(LLVMModuleRef module);
+
 #endif
