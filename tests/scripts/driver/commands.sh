@@ -73,3 +73,14 @@ refused "C++ runs only on the master" sw5CC -slave -c slave.c
 echo '#include <crts.h>' >next.c
 refused SW26010-Pro sw5cc -c next.c
 [ ! -e a.out ] || fail "a refused link wrote a program"
+
+# Flags reach clang whole, whatever their bytes and however many there are.
+echo 'int unused(int n) { int spare; return n; }' >flags.c
+folder=$'a "b\' \\c\n\xb5 #d'
+sw5cc -slave -c flags.c "-fdebug-compilation-dir=/$folder" <&-
+python3 -c 'import os, sys; sys.exit(os.fsencode(sys.argv[1]) not in open("flags.o", "rb").read())' "/$folder" ||
+    fail "a flag was changed on its way to clang"
+mapfile -t many < <(yes -- -Wno-unused-variable | head -n 4000)
+run sw5cc -slave -c flags.c "${many[@]}" -Werror=unused-variable
+expect_failure
+expect_stderr "unused variable 'spare'"
