@@ -10,7 +10,8 @@ enum {
     RUNS = 64,
     /* After so many switches in which only sleeping cores could run, nothing will empty the logs. */
     MOST_IDLE_SWITCHES = 4096,
-    TALLIES = 16,
+    FORCED_GETS = 1 << 30, /* how far a forced replay may run ahead of the puts */
+    TALLIES = 64,
     CLOCK_STEP = 256, /* the entries between two updates of a clock */
     PREFETCHED = 24,  /* entries; the host's own prefetcher cannot follow 64 logs */
     KIND_BITS = SWEMU_LOGGED_PUT | 1,
@@ -131,9 +132,14 @@ static __attribute__((noinline, cold)) void reuse_tally(struct tally *tally, con
     *tally = (struct tally){.operation = operation, .kernel = clock->kernel};
 }
 
+static inline struct tally *tally_slot(uintptr_t operation)
+{
+    return &tallies[operation / sizeof(uint64_t) % TALLIES];
+}
+
 static inline struct tally *tally_of(const struct core_clock *clock, uintptr_t operation)
 {
-    struct tally *tally = &tallies[operation / sizeof(uint64_t) % TALLIES];
+    struct tally *tally = tally_slot(operation);
     if (UNLIKELY(tally->operation != operation)) {
         reuse_tally(tally, clock, operation);
     }
@@ -180,7 +186,8 @@ static bool is_runs_turn(const struct run *run, struct timed_queue *queues, int 
 }
 
 /* Opens the core's next run, unless it must wait for another log. */
-static __attribute__((noinline)) bool open_next_run(const struct core_clock *clock, int direction, bool is_forced)
+static __attribute__((noinline)) bool open_next_run(const struct core_clock *clock, int direction,
+                                                    bool is_forced)
 {
     struct log *log = log_of(clock);
     struct timed_queue *queues = queues_of(clock->core->group, direction);
@@ -219,19 +226,86 @@ put_into(struct timed_queue *const *queues, unsigned count, int sender, ticks_t 
     return now;
 }
 
-/* Likewise. Out of line, it leaves the registers to the gets, which are the most. */
-static __attribute__((noinline)) ticks_t replay_put(const struct open_run *run, int sender, ticks_t now,
-                                                    bool is_forced)
+/* Likewise. A broadcast has code of its own, with no loop. */
+static __attribute__((noinline)) ticks_t put_into_run(const struct open_run *run, int sender, ticks_t now,
+                                                      bool is_forced)
 {
     return run->queue_count == CHIP_SIDE - 1 && !is_forced
                ? put_into(run->queues, CHIP_SIDE - 1, sender, now, false)
                : put_into(run->queues, run->queue_count, sender, now, is_forced);
 }
 
-static inline ticks_t replay_get(struct timed_queue *queue, unsigned *got_count, ticks_t now)
+/* Replays the log's next entries, as long as they are gets whose message has been put and whose tally is in
+ * place. It calls nothing, so all that it needs stays in registers. */
+static __attribute__((noinline)) void replay_gets(struct log *log, struct timed_queue *row,
+                                                  struct timed_queue *column, unsigned missing_allowed)
 {
-    ticks_t *slot = &queue->slots[(*got_count)++ % REPLAY_SLOTS];
-    return *slot = MAX(now, *slot);
+    struct swemu_logged_message *entry = log->next;
+    ticks_t start = log->start + log->waited;
+    unsigned row_got = row->got_count;
+    unsigned column_got = column->got_count;
+    unsigned row_end = row->put_count + missing_allowed;
+    unsigned column_end = column->put_count + missing_allowed;
+    for (; entry < log->end && !(entry->operation & SWEMU_LOGGED_PUT); entry++) {
+        __builtin_prefetch(entry + PREFETCHED, 0, 2);
+        uintptr_t operation = entry->operation;
+        struct tally *tally = tally_slot(operation);
+        ticks_t *slot;
+        if (UNLIKELY(tally->operation != operation)) {
+            break;
+        }
+        if (operation & SWEMU_COLUMN) {
+            if ((int)(column_end - column_got) <= 0) {
+                break;
+            }
+            slot = &column->slots[column_got++ % REPLAY_SLOTS];
+        } else {
+            if ((int)(row_end - row_got) <= 0) {
+                break;
+            }
+            slot = &row->slots[row_got++ % REPLAY_SLOTS];
+        }
+        ticks_t now = start + entry->ticks;
+        if (*slot > now) {
+            tally->waited += *slot - now;
+            start = *slot - entry->ticks;
+            log->last_wait = entry->ticks;
+        } else {
+            *slot = now;
+        }
+    }
+    row->got_count = row_got;
+    column->got_count = column_got;
+    log->next = entry;
+    log->waited = start - log->start;
+}
+
+/* Replays the log's next entry, which is a put. Returns false if it must wait for another log. */
+static inline __attribute__((always_inline)) bool replay_put(const struct core_clock *clock,
+                                                             struct group_logs *group, struct log *log,
+                                                             int number, bool is_forced)
+{
+    const struct swemu_logged_message *entry = log->next;
+    int direction = entry->operation & SWEMU_COLUMN;
+    struct open_run *run = &log->open_runs[direction];
+    if (!run->puts_left && !open_next_run(clock, direction, is_forced)) {
+        return false;
+    }
+    ticks_t now = log->start + log->waited + entry->ticks;
+    ticks_t sent = put_into_run(run, number, now, is_forced);
+    if (!sent) {
+        return false;
+    }
+    __builtin_prefetch(entry + PREFETCHED, 0, 2);
+    struct tally *tally = tally_of(clock, entry->operation);
+    tally->puts++;
+    tally->waited += sent - now;
+    log->waited += sent - now;
+    log->last_wait = sent > now ? entry->ticks : log->last_wait;
+    log->next++;
+    log->first_run[direction] += --run->puts_left == 0;
+    group->due |= run->receivers;
+    return true;
 }
 
 /* Replays a core's log until it must wait for another's. If `is_forced`, it takes the queues as they are. */
@@ -241,53 +315,24 @@ static inline __attribute__((always_inline)) void replay(struct core_clock *cloc
     struct log *log = &group->logs[number];
     struct timed_queue *row = &timed_queues[group - all_logs][SWEMU_ROW][number];
     struct timed_queue *column = &timed_queues[group - all_logs][SWEMU_COLUMN][number];
-    struct swemu_logged_message *entry = log->next;
-    ticks_t start = log->start + log->waited;
-    unsigned row_got = row->got_count;
-    unsigned column_got = column->got_count;
-    for (const struct swemu_logged_message *end = log->end; entry < end; entry++) {
-        __builtin_prefetch(entry + PREFETCHED);
-        uintptr_t operation = entry->operation;
-        ticks_t now = start + entry->ticks;
-        ticks_t until;
-        if (UNLIKELY(operation & SWEMU_LOGGED_PUT)) {
-            int direction = operation & SWEMU_COLUMN;
-            struct open_run *run = &log->open_runs[direction];
-            if (!(run->puts_left || open_next_run(clock, direction, is_forced)) ||
-                !(until = replay_put(run, number, now, is_forced))) {
-                break;
-            }
-            group->due |= run->receivers;
-            log->first_run[direction] += --run->puts_left == 0;
-            tally_of(clock, operation)->puts++;
-        } else if (operation & SWEMU_COLUMN) {
-            if ((int)(column->put_count - column_got) <= 0 && !is_forced) {
-                break;
-            }
-            until = replay_get(column, &column_got, now);
-            column->got_count = column_got;
+    const struct swemu_logged_message *first = log->next;
+    for (bool goes_on = true; goes_on && !is_empty(log);) {
+        if (log->next->operation & SWEMU_LOGGED_PUT) {
+            goes_on = replay_put(clock, group, log, number, is_forced);
         } else {
-            if ((int)(row->put_count - row_got) <= 0 && !is_forced) {
-                break;
-            }
-            until = replay_get(row, &row_got, now);
-            row->got_count = row_got;
-        }
-        if (until > now) {
-            start += until - now;
-            log->last_wait = entry->ticks;
-            tally_of(clock, operation)->waited += until - now;
+            tally_of(clock, log->next->operation);
+            replay_gets(log, row, column, is_forced ? FORCED_GETS : 0);
+            goes_on = is_empty(log) || log->next->operation & SWEMU_LOGGED_PUT ||
+                      tally_slot(log->next->operation)->operation != log->next->operation;
         }
     }
-    if (entry > log->next) {
+    if (log->next > first) {
         group->due |= row->waiting_senders | column->waiting_senders;
         row->waiting_senders = column->waiting_senders = 0;
     }
-    log->next = entry;
-    log->waited = start - log->start;
-    if (entry == log->end) {
+    if (log->next == log->end) {
         clear_log(clock, log);
-    } else if (entry - log->spent >= CLOCK_STEP) {
+    } else if (log->next - log->spent >= CLOCK_STEP) {
         update_clock(clock, log);
     }
 }
