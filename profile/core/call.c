@@ -32,6 +32,7 @@ static struct group_clock *groups[CHIP_MOST_GROUPS];
 void call_group_created(struct group *engine_group)
 {
     struct group_clock *group = stats_allocate(sizeof *group);
+    controller_init(&group->controller);
     for (int number = 0; number < CHIP_CORES; number++) {
         struct core_clock *clock = &group->clocks[number];
         clock->now = &group->nows[number];

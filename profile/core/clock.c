@@ -119,7 +119,7 @@ void clock_await_master(struct core_clock *clock, ticks_t until, site_t site)
 
 /* An ordinary store raises no event, so its time is taken to be that of the last core to run. If that core
  * sleeps, the store was the master's. */
-static void notice_changes(struct group_clock *group)
+static void wake_changed(struct group_clock *group)
 {
     bool by_core = !(group->asleep & core_bit(group->running));
     ticks_t otherwise = by_core ? group->nows[group->running] : group->progress;
@@ -132,6 +132,13 @@ static void notice_changes(struct group_clock *group)
             clock_await_master(sleeper, write.by_master ? write.time : group->master_now, sleeper->spin_site);
         }
         wake(sleeper, written ? written : otherwise);
+    }
+}
+
+static inline void notice_changes(struct group_clock *group)
+{
+    if (!watches_are_unchanged(&group->watches, group->asleep)) {
+        wake_changed(group);
     }
 }
 
@@ -163,7 +170,7 @@ static int next_sleeper(struct group_clock *group, uint64_t sleepers)
 /* A core that has yielded may go on only as the earliest. A core that was blocked will synchronise before it
  * touches anything shared, so within the quantum those run round-robin, and pass more messages in each turn.
  */
-static int next_awake(struct group_clock *group, uint64_t awake)
+static inline int next_awake(struct group_clock *group, uint64_t awake)
 {
     uint64_t unblocked = awake & ~group->yielded;
     if (unblocked) {
@@ -200,7 +207,7 @@ int clock_choose(struct group *engine_group, uint64_t ready)
 }
 
 /* Whether clock_choose would pick the running core again. It can tell only while no core is blocked. */
-static bool keeps_turn(struct group_clock *group, int number)
+static inline bool keeps_turn(struct group_clock *group, int number)
 {
     if (group->ready != group->unfinished || ++group->skipped_switches % MOST_SKIPPED_SWITCHES == 0 ||
         (group->switches + 1) % SWITCHES_PER_RECHECK == 0 || group->asleep & core_bit(number)) {

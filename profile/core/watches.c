@@ -4,14 +4,6 @@
 
 #include <string.h>
 
-static uint32_t value_at(const volatile void *word)
-{
-    if ((uintptr_t)word % sizeof(uint32_t)) {
-        return *(const volatile uint8_t *)word;
-    }
-    return __atomic_load_n((const volatile uint32_t *)word, __ATOMIC_RELAXED);
-}
-
 /* Forgets the word if nobody watches it any more: it may have been freed. */
 static bool is_watched(struct watches *watches, int index, uint64_t asleep)
 {
@@ -31,7 +23,7 @@ static int index_for(struct watches *watches, uint64_t asleep, const volatile vo
     if (found < 0 && word) {
         found = __builtin_ctzll(~watches->used);
         watches->used |= core_bit(found);
-        watches->words[found] = (struct watched_word){.word = word, .value = value_at(word)};
+        watches->words[found] = (struct watched_word){.word = word, .value = watched_value(word)};
     }
     return found;
 }
@@ -47,7 +39,7 @@ void watches_add(struct watches *watches, uint64_t asleep, int core, const volat
     }
     struct watched_word *watched = &watches->words[index];
     watches->at_sleep[core].word = (uint8_t)index;
-    watches->at_sleep[core].value = value_at(word);
+    watches->at_sleep[core].value = watched_value(word);
     watches->at_sleep[core].writes = watched->writes;
     watches->wanted_bytes[core] = (uint8_t)wanted;
     watches->want_any_value = (watches->want_any_value & ~bit) | (wanted == SWEMU_ANY_VALUE ? bit : 0);
@@ -83,7 +75,7 @@ uint64_t watches_look(struct watches *watches, uint64_t asleep)
     for (uint64_t rest = watches->used; rest;) {
         int index = cores_take(&rest);
         struct watched_word *watched = &watches->words[index];
-        uint32_t value = is_watched(watches, index, asleep) ? value_at(watched->word) : watched->value;
+        uint32_t value = is_watched(watches, index, asleep) ? watched_value(watched->word) : watched->value;
         if (value == watched->value && !watched->is_dirty) {
             continue;
         }

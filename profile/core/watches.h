@@ -39,6 +39,22 @@ void watches_note_write(struct watches *watches, const volatile void *start, siz
 /* The cores whose wait may have ended since the last call. */
 uint64_t watches_look(struct watches *watches, uint64_t asleep);
 
+static inline uint32_t watched_value(const volatile void *word)
+{
+    if ((uintptr_t)word % sizeof(uint32_t)) {
+        return *(const volatile uint8_t *)word;
+    }
+    return __atomic_load_n((const volatile uint32_t *)word, __ATOMIC_RELAXED);
+}
+
+/* A quick test, which shows in the common cases that watches_look would find nothing. */
+static inline bool watches_are_unchanged(const struct watches *watches, uint64_t asleep)
+{
+    const struct watched_word *first = watches->words;
+    return !watches->used || (watches->used == 1 && first->cores & asleep && !first->is_dirty &&
+                              watched_value(first->word) == first->value);
+}
+
 /* The core's word; NULL if that is not known. */
 static inline const volatile void *watches_word(const struct watches *watches, int core)
 {

@@ -77,30 +77,15 @@ ticks_t memory_transfer(struct controller *controller, const struct transfer *tr
            (transfer->mode == MODE_PE ? 0 : this_chip->costs->broadcast_ticks);
 }
 
-ticks_t memory_latency(uint64_t loads, uint64_t stores)
-{
-    return loads * this_chip->costs->load_latency_ticks + stores * this_chip->costs->store_latency_ticks;
-}
-
-/* Each access costs the controller what a block within one line does. It overtakes the transfers that are
- * waiting, and delays later ones. */
-ticks_t memory_direct(struct controller *controller, struct direct_accesses accesses, ticks_t now,
-                      ticks_t compute_ticks)
+/* Each access costs the controller what a block within one line does. */
+void controller_init(struct controller *controller)
 {
     const struct chip_costs *costs = this_chip->costs;
     size_t lines = lines_for(costs->data_cache.line_bytes);
-    ticks_t service_ticks = (accesses.loads + accesses.misses * lines) * line_ticks(false) +
-                            (accesses.stores + accesses.write_backs * lines) * line_ticks(true) +
-                            accesses.stores * (costs->line_merge_ticks + costs->sector_merge_ticks);
-    controller->free_for_direct = MAX(now, controller->free_for_direct) + service_ticks;
-    controller->free_for_transfers = MAX(now, controller->free_for_transfers) + service_ticks;
-    ticks_t unhindered =
-        now + compute_ticks + memory_latency(accesses.loads + accesses.misses, accesses.stores);
-    return MAX(unhindered, controller->free_for_direct) - now - compute_ticks;
-}
-
-ticks_t memory_atomic(struct controller *controller, ticks_t now)
-{
-    memory_direct(controller, (struct direct_accesses){.loads = 1, .stores = 1}, now, 0);
-    return controller->free_for_direct - now + memory_latency(1, 0);
+    *controller = (struct controller){
+        .load_ticks = line_ticks(false),
+        .store_ticks = line_ticks(true) + costs->line_merge_ticks + costs->sector_merge_ticks,
+        .miss_ticks = lines * line_ticks(false),
+        .write_back_ticks = lines * line_ticks(true),
+    };
 }
