@@ -22,7 +22,7 @@ struct slave_cache *slave_cache_new(size_t bytes)
 void slave_cache_flush(struct slave_cache *cache)
 {
     if (cache->fill_count > LISTED_ENTRIES) {
-        memset((void *)cache->map.entries, (uint8_t)UNMAPPED, sizeof cache->map.entries);
+        slave_cache_unmap(cache, 0, (size_t)SWEMU_MAP_ENTRIES * NUMBERED_LINE_BYTES);
         cache->fill_count = 0;
     }
     while (cache->fill_count) {

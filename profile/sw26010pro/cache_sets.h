@@ -49,7 +49,7 @@ struct cache_way {
 struct slave_cache *slave_cache_new(size_t bytes);
 void slave_cache_flush(struct slave_cache *cache);
 
-/* Takes these addresses out of the map, but not out of the cache. Any thread may call it. */
+/* Clears the entries of these addresses, but leaves the cache as it is. Any thread may call it. */
 void slave_cache_unmap(struct slave_cache *cache, uintptr_t start, size_t bytes);
 
 /* Enters a line that always hits, and takes no way. */

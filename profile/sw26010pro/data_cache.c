@@ -25,8 +25,8 @@ static struct uncached_variable {
     struct uncached_variable *next;
 } * made_uncached;
 
-static _Thread_local struct slave_cache *own_cache; /* NULL if the job has none */
-static _Thread_local struct swemu_uncached shared_ldm;
+static _Thread_local struct slave_cache *own_cache;    /* NULL if the job has none */
+static _Thread_local struct swemu_uncached shared_ldm; /* the core's copy, which bypasses the cache too */
 
 /* For code that has no cache. It stays empty. */
 static struct swemu_cache_map empty_map;
