@@ -4,15 +4,22 @@
 #define SWEMU_PROFILE_MEMORY_BLOCKS_H
 
 #include "engine/host/lock.h"
-#include "profile/memory/lines.h"
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
 
 enum {
+    NUMBERED_LINE_BYTES = 128,
     ADDRESS_BITS = 48,
     CHUNK_LINES = 1 << 11,
     REGION_CHUNKS = 1 << 12,
     REGION_LINES = CHUNK_LINES * REGION_CHUNKS,
     REGIONS = (1L << ADDRESS_BITS) / NUMBERED_LINE_BYTES / REGION_LINES,
 };
+
+/* The heap's small blocks share lines in a way that varies, so the caches take them always to hit. */
+#define LINE_UNNUMBERED UINT64_C(0)
 
 /* A "host line" is an address divided by the size of a line. */
 struct block {

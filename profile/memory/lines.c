@@ -4,7 +4,6 @@
 #include "abi/profile_hooks.h"
 #include "engine/core.h"
 #include "engine/host/image.h"
-#include "profile/memory/blocks.h"
 
 #include <pthread.h>
 #include <stdio.h>

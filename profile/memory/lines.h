@@ -5,16 +5,7 @@
 #ifndef SWEMU_PROFILE_MEMORY_LINES_H
 #define SWEMU_PROFILE_MEMORY_LINES_H
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
-
-enum {
-    NUMBERED_LINE_BYTES = 128,
-};
-
-/* The heap's small blocks share lines in a way that varies, so the caches take them always to hit. */
-#define LINE_UNNUMBERED UINT64_C(0)
+#include "profile/memory/blocks.h"
 
 /* A block's numbers are consecutive, start at an even one, and touch no other block's. */
 uint64_t line_number(const void *address);

@@ -7,7 +7,6 @@
 #include "ldm/division.h"
 #include "ldm/shared.h"
 #include "profile/core/call.h"
-#include "profile/memory/blocks.h"
 #include "profile/sw26010pro/cache_sets.h"
 
 #include <sys/param.h>
