@@ -4,28 +4,15 @@
 #include "dma/queue.h"
 #include "engine/fault/fault.h"
 #include "engine/slot.h"
-#include "slave/sw26010/channel.h"
+#include "slave/sw26010/send_buffer.h"
 
-#include <errno.h>
 #include <string.h>
-#include <sys/mman.h>
 
 enum {
     BROADCAST = 8,
     DIRECTIONS = 2,
     CLOSED = 16, /* a port's destination that no put has */
     KERNELS_COUNTED = 16,
-    SEND_BUFFER_MESSAGES = SWEMU_WINDOW_MESSAGES,
-};
-
-/* Messages that one core has put. A receiver has read a batch when it asks for the next, so its channel's
- * head shows when the buffer is free again, and it never writes here. */
-struct send_buffer {
-    struct send_buffer *next; /* of the same sender */
-    uint8_t direction;
-    uint8_t readers;             /* by position */
-    unsigned tickets[CHIP_SIDE]; /* of each reader's last batch from this buffer */
-    _Alignas(CACHE_LINE_BYTES) struct swemu_register messages[SEND_BUFFER_MESSAGES];
 };
 
 /* Where a batch went: the receivers' positions, and its ticket in each one's channel. */
@@ -41,8 +28,7 @@ struct outbox {
     uint8_t receivers[DIRECTIONS];
     unsigned delivered;
     struct send_buffer *filling[DIRECTIONS];
-    struct delivery deliveries[SENDER_BATCHES]; /* the last few */
-    struct send_buffer *send_buffers;
+    struct delivery deliveries[SENDER_BATCHES];    /* the last few */
     const struct swemu_register *seen[DIRECTIONS]; /* by the watchdog */
     /* Under a listener: */
     bool is_batching;
@@ -304,37 +290,6 @@ bool mesh_is_full(site_t site)
 
 /* ---- Opening a port ---- */
 
-static bool is_being_read(struct send_buffer *buffer)
-{
-    for (; buffer->readers; buffer->readers &= buffer->readers - 1) {
-        int position = __builtin_ctz(buffer->readers);
-        uint64_t state =
-            atomic_load_explicit(&endpoint.lines[buffer->direction][position].state, memory_order_acquire);
-        if (tickets_between(state_head(state), buffer->tickets[position] + 1) <= CHANNEL_BATCHES) {
-            return true;
-        }
-    }
-    return false;
-}
-
-/* The first one that is free is the likeliest to be in the cache. The limit on batches bounds their number.
- */
-static struct send_buffer *free_send_buffer(int direction)
-{
-    struct send_buffer **link = &outbox.send_buffers;
-    while (*link && (*link == outbox.filling[!direction] || is_being_read(*link))) {
-        link = &(*link)->next;
-    }
-    if (!*link) {
-        *link = mmap(NULL, sizeof **link, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-        if (*link == MAP_FAILED) {
-            host_failure(errno, "cannot map room for register messages (is ulimit -v too low?)");
-        }
-    }
-    (*link)->direction = (uint8_t)direction;
-    return *link;
-}
-
 static unsigned receivers_at(int direction, int destination, site_t site)
 {
     unsigned named = destination & BROADCAST ? 0xff : 1U << destination;
@@ -401,10 +356,10 @@ void swemu_mesh_send(int direction, int destination)
     biased_lock_acquire(&outbox.lock);
     struct swemu_register *place = port->next;
     if (is_used_up) {
-        outbox.filling[direction] = free_send_buffer(direction);
+        outbox.filling[direction] = send_buffer_replace(outbox.filling[direction], direction);
         place = outbox.filling[direction]->messages;
-        port->end = place + SEND_BUFFER_MESSAGES -
-                    1; /* an inline put stores its message before it checks for the end */
+        /* An inline put stores its message before it checks for the end. */
+        port->end = place + SWEMU_WINDOW_MESSAGES - 1;
     }
     port->destination = (uint64_t)destination;
     outbox.sites[direction] = site;

@@ -134,15 +134,22 @@ struct runtime_word {
     bool is_plain_port;
 };
 
+static bool may_reach_runtime(LLVMValueRef instruction)
+{
+    return LLVMIsACallInst(instruction) && !LLVMIsAIntrinsicInst(instruction) && !ir_is_pure(instruction);
+}
+
+static bool is_plain_inbox(struct runtime_word word)
+{
+    return word.is_plain_port && word.offset >= (int64_t)offsetof(struct swemu_ports, in);
+}
+
 /* In a plain run, sending leaves the receiving ports alone, and so does receiving from the other direction.
  */
 static bool may_change(LLVMValueRef instruction, struct runtime_word word)
 {
-    if (!LLVMIsACallInst(instruction) || LLVMIsAIntrinsicInst(instruction) || ir_is_pure(instruction)) {
-        return false;
-    }
-    if (!word.is_plain_port || word.offset < (int64_t)offsetof(struct swemu_ports, in)) {
-        return true;
+    if (!may_reach_runtime(instruction) || !is_plain_inbox(word)) {
+        return may_reach_runtime(instruction);
     }
     const char *name = ir_callee_name(instruction);
     if (strcmp(name, "swemu_mesh_receive") == 0 && LLVMIsAConstantInt(LLVMGetOperand(instruction, 0))) {
@@ -158,7 +165,9 @@ static void load_into(LLVMBuilderRef builder, LLVMValueRef local, struct runtime
 }
 
 /* Scalar promotion of one word, which LLVM cannot do: for all it knows, any store or call may change it. The
- * word gets a local, for mem2reg. Stores go to both places, and a call has it loaded again. */
+ * word gets a local, for mem2reg. A call has it loaded again. Stores go to both places, since the watchdog
+ * may read the word at any time. Only the core itself reads its inbox, so that is written back just before
+ * calls and returns. */
 static void promote(LLVMBuilderRef builder, LLVMValueRef function, struct runtime_word word)
 {
     g_autoptr(GPtrArray) instructions = ir_instructions(function);
@@ -166,6 +175,11 @@ static void promote(LLVMBuilderRef builder, LLVMValueRef function, struct runtim
     ir_position_at_entry(builder, ir_after_locals(function));
     load_into(builder, local, word);
     EACH_POINTER (LLVMValueRef, instruction, instructions) {
+        if (is_plain_inbox(word) && (may_reach_runtime(instruction) || LLVMIsAReturnInst(instruction))) {
+            ir_position_before(builder, instruction);
+            ir_store(builder, ir_load(builder, word.type, local, WORD_BYTES),
+                     ir_offset(builder, word.variable, word.offset), WORD_BYTES);
+        }
         if (may_change(instruction, word)) {
             ir_position_before(builder, LLVMGetNextInstruction(instruction));
             load_into(builder, local, word);
@@ -173,6 +187,8 @@ static void promote(LLVMBuilderRef builder, LLVMValueRef function, struct runtim
             continue;
         } else if (LLVMIsALoadInst(instruction)) {
             LLVMSetOperand(instruction, 0, local);
+        } else if (is_plain_inbox(word)) {
+            LLVMSetOperand(instruction, 1, local);
         } else {
             ir_position_before(builder, instruction);
             ir_store(builder, LLVMGetOperand(instruction, 0), local, WORD_BYTES);
