@@ -4,6 +4,7 @@
 #include "abi/hooks.h"
 #include "abi/profile_hooks.h"
 #include "compiler/isa/isa.h"
+#include "compiler/lower/target.h"
 
 #include <string.h>
 
@@ -203,10 +204,15 @@ void ports_optimise(const struct chip *chip, LLVMModuleRef module)
     }
     inline_statuses(module);
     LLVMValueRef ports = LLVMGetNamedGlobal(module, "swemu_ports");
+    if (!ports) {
+        return;
+    }
+    /* A helper such as a wait point's seldom calls the runtime, and only then must the ports be in memory. */
+    target_run_passes(NULL, module, "always-inline");
     LLVMTypeRef pointer = ir_pointer_type(LLVMGetModuleContext(module));
     g_auto(LLVMBuilderRef) builder = LLVMCreateBuilderInContext(LLVMGetModuleContext(module));
     IR_EACH_FUNCTION (function, module) {
-        if (ports && can_promote(function, ports)) {
+        if (can_promote(function, ports)) {
             for (size_t i = 0; i < G_N_ELEMENTS(promoted); i++) {
                 promote(builder, function, (struct runtime_word){ports, promoted[i], pointer, true});
             }
