@@ -8,13 +8,15 @@
 
 #include <errno.h>
 #include <pthread.h>
+#include <sys/param.h>
 
 enum {
     FIRST_PAUSE = 50 * MICROSECOND,
     LONGEST_PAUSE = 2 * MILLISECOND,
+    LISTINGS = 8,         /* before a thread that does not find itself gives up */
     MASTER_PATIENCES = 6, /* in units of process_patience */
-    /* While there is only one master, the order is kept in case another comes. That may cost this many tenths of
-     * process_patience in all. */
+    /* While there is only one master, the order is kept in case another comes. That may cost this many tenths
+     * of process_patience in all. */
     LONE_TENTHS = 3,
 };
 
@@ -36,22 +38,24 @@ static struct thread threads[MOST_TASKS]; /* from the oldest */
 static int thread_count;
 static uint64_t turns;
 static uint64_t working_turns;
-static atomic_uint changes;     /* stopped threads sleep on it */
-static int64_t waiting_since;   /* for the threads to rest; 0 if nobody has looked in this turn */
-static int64_t last_look;       /* likewise */
-static int64_t spent_alone; /* see LONE_TENTHS */
+static atomic_uint changes;   /* stopped threads sleep on it */
+static int64_t waiting_since; /* for the threads to rest; 0 if nobody has looked in this turn */
+static int64_t last_look;     /* likewise */
+static int64_t spent_alone;   /* see LONE_TENTHS */
 
 static atomic_bool is_on;
 static atomic_bool has_given_up;
 static atomic_int master_count;
-static atomic_int count_when_alone; /* of threads, when the program last had only one that could be a master */
+static atomic_int
+    count_when_alone; /* of threads, when the program last had only one that could be a master */
 
 static _Thread_local struct {
     bool is_master;
     bool is_in_step;
     bool is_listed_in_step;
-    bool is_stopping; /* a signal handler may have wait points too */
-    bool is_idle;
+    bool is_stopping;    /* a signal handler may have wait points too */
+    uint64_t idle_stops; /* in a row */
+    uint64_t passed;     /* wait points, since the last stop */
     uint64_t idle_since; /* the count of working turns */
 } self;
 
@@ -70,20 +74,32 @@ static struct thread *find(unsigned long id)
     return NULL;
 }
 
-/* The threads that remain keep their order, so each moves only towards the start of the table. */
+static bool is_stopped(unsigned long id)
+{
+    const struct thread *thread = find(id);
+    return thread && thread->is_stopped && !LOAD_RELAXED(has_given_up);
+}
+
+/* A listing can skip a thread while another exits, so the entries that their own threads use are always kept.
+ */
 static bool list_threads(void)
 {
     static unsigned long ids[MOST_TASKS];
     int count = tasks_list(ids);
     int kept = 0;
     for (int i = 0; i < thread_count; i++) {
-        if (kept < count && threads[i].id == ids[kept]) {
-            threads[kept++] = threads[i];
+        bool lives = threads[i].is_stopped || threads[i].is_in_step;
+        for (int k = 0; k < count && !lives; k++) {
+            lives = ids[k] == threads[i].id;
         }
+        threads[kept] = threads[i];
+        kept += lives;
     }
-    for (thread_count = kept; thread_count < count; thread_count++) {
-        unsigned long id = ids[thread_count];
-        threads[thread_count] = (struct thread){.id = id, .is_ours = task_is_ours(id)};
+    thread_count = kept;
+    for (int k = 0; k < count && thread_count < MOST_TASKS; k++) {
+        if (!find(ids[k])) {
+            threads[thread_count++] = (struct thread){.id = ids[k], .is_ours = task_is_ours(ids[k])};
+        }
     }
     return count >= 0;
 }
@@ -96,7 +112,7 @@ static void give_up(void)
 
 enum look {
     ALL_REST,
-    SOME_CHANGED,  /* they rest now, but may not all have done so at one moment */
+    SOME_CHANGED, /* they rest now, but may not all have done so at one moment */
     ONE_IS_BUSY,
     ONE_IS_IN_STEP, /* it will end the step or pass its turn on, however long its kernel takes */
 };
@@ -129,8 +145,8 @@ static enum look look(void)
     return is_stale ? SOME_CHANGED : result;
 }
 
-/* An idle thread may sleep in its loop while all others wait. So the longer it has been idle, the more turns it
- * leaves to those that work. */
+/* An idle thread may sleep in its loop while all others wait. So the longer it has been idle, the more turns
+ * it leaves to those that work. */
 static bool goes_before(const struct thread *one, const struct thread *other)
 {
     bool is_early = one->due > working_turns;
@@ -192,20 +208,26 @@ static bool try_to_give_turn(void)
 
 static void wait_for_turn(unsigned long id)
 {
-    for (int64_t pause = FIRST_PAUSE; !LOAD_RELAXED(has_given_up);) {
-        if (find(id)->is_stopped && try_to_give_turn()) {
-            atomic_fetch_add_explicit(&changes, 1, memory_order_relaxed);
-            word_wake(&changes);
-        }
-        if (LOAD_RELAXED(has_given_up) || !find(id)->is_stopped) {
-            return;
-        }
+    int64_t pause = FIRST_PAUSE;
+    while (is_stopped(id)) {
         unsigned seen = LOAD_RELAXED(changes);
+        if (try_to_give_turn()) {
+            STORE_RELAXED(changes, seen + 1);
+            word_wake(&changes);
+            continue;
+        }
         lock_release(&lock);
         word_sleep(&changes, seen, pause);
         lock_acquire(&lock);
-        pause = LOAD_RELAXED(changes) != seen ? FIRST_PAUSE : pause < LONGEST_PAUSE ? 2 * pause : pause;
+        pause = LOAD_RELAXED(changes) != seen ? FIRST_PAUSE : MIN(2 * pause, LONGEST_PAUSE);
     }
+}
+
+/* The child has one thread, and cannot be a master. */
+static void leave_order_in_child(void)
+{
+    give_up();
+    STORE_RELAXED(master_count, 0);
 }
 
 static void stop(enum master_wait wait)
@@ -215,27 +237,45 @@ static void stop(enum master_wait wait)
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
     self.is_stopping = true;
     lock_acquire(&lock);
+    if (!thread_count) {
+        pthread_atfork(NULL, NULL, leave_order_in_child);
+    }
     unsigned long id = task_self();
-    if (!find(id) && !(list_threads() && find(id))) {
-        give_up();
-    } else {
-        self.idle_since = self.is_idle ? self.idle_since : working_turns;
-        self.is_idle = wait == MASTER_IDLES;
+    for (int attempt = 0; attempt < LISTINGS && !find(id); attempt++) {
+        list_threads();
+    }
+    if (find(id)) {
         *find(id) = (struct thread){.id = id,
                                     .is_master = self.is_master,
                                     .is_in_step = self.is_in_step,
                                     .is_stopped = true,
                                     .stopped_at = turns,
-                                    .due = self.is_idle ? 2 * working_turns - self.idle_since : 0,
-                                    .is_idle = self.is_idle};
+                                    .is_idle = wait == MASTER_IDLES};
+        if (wait == MASTER_IDLES) {
+            self.idle_since = self.idle_stops == 1 ? working_turns : self.idle_since;
+            find(id)->due = 2 * working_turns - self.idle_since;
+        }
         self.is_listed_in_step = self.is_in_step;
         STORE_RELAXED(is_on, true);
         wait_for_turn(id);
+    } else {
+        give_up();
     }
     lock_release(&lock);
     self.is_stopping = false;
     pthread_setcancelstate(cancel_state, NULL);
     errno = users_errno;
+}
+
+/* A loop with wait points may well be working. So an idle thread passes one more of them after each stop. */
+static bool is_due_to_stop(enum master_wait wait)
+{
+    if (wait == MASTER_IDLES && self.passed++ < self.idle_stops) {
+        return false;
+    }
+    self.passed = 0;
+    self.idle_stops = wait == MASTER_IDLES ? self.idle_stops + 1 : 0;
+    return true;
 }
 
 /* The master's handler of a core's signal runs on that core, which holds the serial lock. */
@@ -253,16 +293,15 @@ bool masters_take_turns(void)
 bool master_awaits_turn(unsigned long id)
 {
     lock_acquire(&lock);
-    const struct thread *thread = masters_take_turns() ? find(id) : NULL;
-    bool is_stopped = thread && thread->is_stopped;
+    bool awaits = is_stopped(id);
     lock_release(&lock);
-    return is_stopped;
+    return awaits;
 }
 
 void master_pass_turn(enum master_wait wait)
 {
-    if (may_stop() && (masters_take_turns() ||
-                       (wait == MASTER_RUNS_CORES && tasks_count() != LOAD_RELAXED(count_when_alone)))) {
+    if (may_stop() && is_due_to_stop(wait) &&
+        (masters_take_turns() || tasks_count() != LOAD_RELAXED(count_when_alone))) {
         stop(wait);
     }
     if (LOAD_RELAXED(has_given_up) && LOAD_RELAXED(master_count) > 1) {
@@ -277,19 +316,13 @@ void master_wait_point(enum master_wait wait)
     }
 }
 
-static void forget_threads(void)
-{
-    give_up();
-    STORE_RELAXED(master_count, 0);
-}
-
 void master_step_begin(void)
 {
     if (!listener) {
         return;
     }
-    if (!self.is_master && atomic_fetch_add_explicit(&master_count, 1, memory_order_relaxed) == 0) {
-        pthread_atfork(NULL, NULL, forget_threads);
+    if (!self.is_master) {
+        atomic_fetch_add_explicit(&master_count, 1, memory_order_relaxed);
     }
     self.is_master = self.is_in_step = true;
     master_pass_turn(MASTER_RUNS_CORES);

@@ -65,7 +65,8 @@ enum absence absence_judge(struct group_scheduler *leader, int64_t since, int64_
         evidence->nap_began = master.cpu_nanoseconds;
         evidence->naps++;
     }
-    if ((master.state == TASK_BLOCKED || master.state == TASK_GONE) && now - evidence->listed_at > BETWEEN_LISTINGS) {
+    if ((master.state == TASK_BLOCKED || master.state == TASK_GONE) &&
+        now - evidence->listed_at > BETWEEN_LISTINGS) {
         int64_t time = time_if_all_blocked();
         evidence->are_all_blocked = time && time == evidence->blocked_time;
         evidence->blocked_time = time;

@@ -51,7 +51,8 @@ static bool keeps_repeating(struct group_scheduler *scheduler, int pe, struct st
     if (sample || history->quiet_checks % QUIET_CHECKS == 0) {
         sample_ask(scheduler, pe, SAMPLE_WHEN_RUNNING);
     }
-    return repeats && repetition_is_sure(&history->repetition) && now - history->sampled_since >= process_patience();
+    return repeats && repetition_is_sure(&history->repetition) &&
+           now - history->sampled_since >= process_patience();
 }
 
 static bool has_waited_long(struct group_scheduler *scheduler, int pe, struct stall_history *history,
@@ -149,7 +150,8 @@ void stall_check(struct group_scheduler *leader, int64_t now)
     for (struct group_scheduler *member = leader; member < end; member++) {
         is_started |= LOAD_RELAXED(member->started) != 0;
     }
-    if (watch->has_reported || !is_started || now - watch->last_check < process_patience() / CHECKS_PER_PERIOD) {
+    if (watch->has_reported || !is_started ||
+        now - watch->last_check < process_patience() / CHECKS_PER_PERIOD) {
         return;
     }
     watch->last_check = now;

@@ -68,7 +68,8 @@ static void watch_queue(struct group_scheduler *scheduler, struct run_queue *que
     int64_t patience = listener ? OBSERVED_ABSENCE : owner ? STALL : 0;
     if (now - last->time > patience && run_queue_has_ready(scheduler, queue) && !scheduler->on_own_threads &&
         (!listener || !listener->master_absent ||
-         listener->master_absent(&scheduler->leader->group, absence_judge(scheduler->leader, last->time, now)))) {
+         listener->master_absent(&scheduler->leader->group,
+                                 absence_judge(scheduler->leader, last->time, now)))) {
         /* Without another thread the cores only wait longer, and the next tick tries again. */
         (void)run_queue_hand_over(scheduler, queue);
     }

@@ -28,10 +28,17 @@ static void pause_of(long master)
     usleep(1000 * atoi(pauses[master]));
 }
 
+/* For all that the compiler knows, this loop waits for another thread. */
+static void read_input(long master)
+{
+    for (unsigned seed = master; rand_r(&seed) % 100000 != 0;);
+}
+
 static void *drive(void *argument)
 {
     long master = (long)argument;
     pause_of(master);
+    read_input(master);
     athread_init();
     pause_of(3 - master);
     if (is("tasks")) {
