@@ -86,7 +86,8 @@ void mesh_time_put(struct core *core, enum swemu_direction direction, uint64_t r
     ticks_t sent = await(clock, room, site);
     const struct chip_costs *costs = this_chip->costs;
     for (uint64_t rest = receivers; rest;) {
-        queue_put(&queues[cores_take(&rest)], sent + costs->message_ticks, costs->message_gap_ticks, QUEUE_SLOTS);
+        queue_put(&queues[cores_take(&rest)], sent + costs->message_ticks, costs->message_gap_ticks,
+                  QUEUE_SLOTS);
     }
     struct timed_queue *first = &queues[__builtin_ctzll(receivers)];
     habits->puts++;
