@@ -54,11 +54,11 @@ static void read_ten_times(volatile double *word)
     }
 }
 
-/* The host gives the same addresses out again, but they are new memory to the model. */
+/* The host maps so large a block at the same address each time, but it is new memory to the model. */
 void reallocated(void)
 {
     for (int i = 0; i < ten && CRTS_tid == 0; i++) {
-        double *block = libc_aligned_malloc(4096);
+        double *block = libc_aligned_malloc(64 << 20);
         read_ten_times(block);
         libc_aligned_free(block);
     }
