@@ -1,6 +1,7 @@
 #include "dma/queue.h"
 
 #include "abi/options.h"
+#include "engine/group_table.h"
 #include "engine/schedule/serial_lock.h"
 #include "engine/slot.h"
 #include "ldm/object.h"
@@ -21,6 +22,8 @@ enum {
      * in flight, so there is little to find. */
     TURNS_TO_ASK = 1024,
     TURNS_TO_ASK_IF_LATE = 8,
+    NEGLECT_TURNS =
+        1 << 15, /* under a listener: the idle turns of all cores that stand for NEGLECT_NANOSECONDS */
 };
 
 _Thread_local struct dma_queue dma_queue;
@@ -271,8 +274,45 @@ static void serve_peer(struct core *issuer, struct dma_queue *queue)
     STORE_RELAXED(queue->unserved_peers, LOAD_RELAXED(queue->unserved_peers) & ~own);
 }
 
+/* Completes the requests of a core that has left them alone for long. Returns whether it had any. */
+static bool complete_neglected(struct core *core, int64_t now)
+{
+    struct dma_queue *queue = core_local(core, &dma_queue);
+    unsigned count = LOAD_RELAXED(queue->count);
+    unsigned issued = LOAD_RELAXED(queue->issued);
+    if (count != queue->seen.count || issued != queue->seen.issued) {
+        queue->seen.count = count;
+        queue->seen.issued = issued;
+        queue->seen.time = now;
+    }
+    if (count > 0 && now - queue->seen.time >= NEGLECT_NANOSECONDS && visit(queue)) {
+        complete_first(core, queue, count, REPLY_IN_TIME);
+        leave(queue);
+    }
+    return count > 0;
+}
+
+/* Under a listener, the host's time must not decide when data moves. So the cores' idle turns are the clock,
+ * and the watchdog steps in only if no core can run. */
+static void count_idle_turn(void)
+{
+    static int64_t turns;
+    if (++turns % NEGLECT_TURNS != 0) {
+        return;
+    }
+    EACH_GROUP (group) {
+        for (int number = 0; number < CHIP_CORES; number++) {
+            complete_neglected(group->cores[number], turns / NEGLECT_TURNS * NEGLECT_NANOSECONDS);
+        }
+    }
+}
+
 void dma_ask_peers(void)
 {
+    /* Only the last two orders let a core block with requests in flight. */
+    if (UNLIKELY(listener) && order >= ORDER_LATE) {
+        count_idle_turn();
+    }
     if (!has_remote_replies ||
         ++dma_queue.idle_turns < (order < ORDER_LATE ? TURNS_TO_ASK : TURNS_TO_ASK_IF_LATE)) {
         return;
@@ -325,25 +365,19 @@ void dma_settle(const char *start, size_t bytes)
 
 bool dma_serve(struct core *core, int64_t now)
 {
-    struct dma_queue *queue = core_local(core, &dma_queue);
-    unsigned count = LOAD_RELAXED(queue->count);
-    unsigned issued = LOAD_RELAXED(queue->issued);
-    if (count != queue->seen.count || issued != queue->seen.issued) {
-        queue->seen.count = count;
-        queue->seen.issued = issued;
-        queue->seen.time = now;
+    if (!listener) {
+        return complete_neglected(core, now);
     }
-    /* Under a listener a core can stand still for long just because it is not its turn, and only the last two
-     * orders let one block with requests in flight. */
-    bool is_neglected = now - queue->seen.time >= NEGLECT_NANOSECONDS && (!listener || order >= ORDER_LATE);
-    if (count > 0 && is_neglected && serial_lock_try()) {
-        if (visit(queue)) {
-            complete_first(core, queue, count, REPLY_IN_TIME);
+    struct dma_queue *queue = core_local(core, &dma_queue);
+    bool has_requests = LOAD_RELAXED(queue->count) > 0;
+    if (has_requests && order >= ORDER_LATE && !group_can_run(core->group) && serial_lock_try()) {
+        if (!group_can_run(core->group) && visit(queue)) {
+            complete_first(core, queue, DMA_QUEUE_DEPTH, REPLY_IN_TIME);
             leave(queue);
         }
         serial_lock_release();
     }
-    return count > 0;
+    return has_requests;
 }
 
 struct issue_record *dma_recent(const struct core *core)

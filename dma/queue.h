@@ -44,7 +44,7 @@ struct dma_queue {
         unsigned issued;
         unsigned count;
         int64_t time;
-    } seen; /* by the watchdog */
+    } seen; /* at the last look for neglected requests */
     struct transfer transfers[DMA_QUEUE_DEPTH];
 };
 

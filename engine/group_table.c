@@ -6,6 +6,19 @@ int groups_per_rank = 1;
 
 static _Atomic(struct group *) groups[CHIP_MOST_GROUPS];
 
+bool group_can_run(struct group *group)
+{
+    struct group_scheduler *scheduler = scheduler_of(group);
+    EACH_CORE (number, group_unfinished(group)) {
+        struct activity *activity = activity_of(scheduler, number);
+        bool is_blocked = LOAD_RELAXED(activity->kind) && LOAD_RELAXED(activity->turns) == 0;
+        if (!is_blocked || LOAD_RELAXED(scheduler->fibers[number]->queue->ready) & core_bit(number)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 void group_table_add(struct group *group)
 {
     atomic_store_explicit(&groups[group->number], group, memory_order_release);

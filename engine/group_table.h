@@ -22,6 +22,9 @@ int group_on_chip(const struct group *group);
 uint64_t group_started(struct group *group);
 uint64_t group_unfinished(struct group *group);
 
+/* Whether one of its cores is running, or is ready to. */
+bool group_can_run(struct group *group);
+
 /* Makes a new group, which has the next number, visible to other threads. */
 void group_table_add(struct group *group);
 

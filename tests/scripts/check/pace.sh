@@ -25,6 +25,9 @@ expect_same beside 0 600
 expect_finding beside error master-race sums
 expect_same flags 0 10
 expect_finding flags error race sums
+SWEMU_DMA=late SWEMU_LDM_STACK=1 expect_same late 0 150
+expect_clean
+[ "$(cat "$stdout")" -gt 0 ] || fail "the flag was never waited for"
 
 four=("0 0 0 0" "90 60 30 0" "0 40 0 80")
 expect_same tasks "${four[@]}"

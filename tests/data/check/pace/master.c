@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 extern void SLAVE_FUN(take_tasks)(), SLAVE_FUN(store)(), SLAVE_FUN(meet)(), SLAVE_FUN(read_argument)(),
-    SLAVE_FUN(await_flags)(), SLAVE_FUN(send_signal)();
+    SLAVE_FUN(await_flags)(), SLAVE_FUN(send_signal)(), SLAVE_FUN(put_and_block)();
 
 long sums[64], scratch[200000], taken[4];
 volatile int go[64];
@@ -143,6 +143,9 @@ int main(int argc, char **argv)
         work_beside();
     } else if (is("flags")) {
         raise_flags();
+    } else if (is("late")) {
+        athread_spawn(put_and_block, 0);
+        pause_of(0);
     } else if (is("ticking")) {
         spawn_often();
     } else {
@@ -152,5 +155,6 @@ int main(int argc, char **argv)
         sem_wait(&signalled);
     }
     athread_join();
+    printf("%ld\n", is("late") ? sums[1] : 0);
     return 0;
 }

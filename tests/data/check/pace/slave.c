@@ -45,3 +45,19 @@ void send_signal(void)
         athread_sigsend(0, 20, (union sigval){0});
     }
 }
+
+/* With --dma late the flag stays in flight while its core is blocked. The others count their turns. */
+void put_and_block(void)
+{
+    static volatile int flag;
+    volatile int reply = 0;
+    int one = 1;
+    if (_MYID == 0) {
+        athread_put(PE_MODE, &one, (void *)&flag, sizeof one, &reply, 0, 0);
+    }
+    while (_MYID != 0 && !flag) {
+        sums[_MYID]++;
+    }
+    athread_syn(ARRAY_SCOPE, 0xffff);
+    while (_MYID == 0 && reply != 1);
+}
