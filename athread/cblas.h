@@ -11,16 +11,16 @@ extern "C" {
 #endif
 
 /* Each makes `count` ordinary calls. A stride is the distance, in elements, from one call's matrix or vector
- * to the next one's. */
+ * to the next one's. The program may have read an older cblas.h of its own, which has no typedefs. */
 #define SWEMU_DECLARE_BATCHES(letter, element, scalar)                                                    \
-    void cblas_##letter##gemm_batch_strided(CBLAS_LAYOUT, CBLAS_TRANSPOSE, CBLAS_TRANSPOSE, int m, int n, \
-                                            int k, scalar alpha, const element *a, int lda, int stride_a, \
-                                            const element *b, int ldb, int stride_b, scalar beta,         \
-                                            element *c, int ldc, int stride_c, int count);                \
-    void cblas_##letter##gemv_batch_strided(CBLAS_LAYOUT, CBLAS_TRANSPOSE, int m, int n, scalar alpha,    \
-                                            const element *a, int lda, int stride_a, const element *x,    \
-                                            int incx, int stride_x, scalar beta, element *y, int incy,    \
-                                            int stride_y, int count);
+    void cblas_##letter##gemm_batch_strided(enum CBLAS_ORDER, enum CBLAS_TRANSPOSE, enum CBLAS_TRANSPOSE, \
+                                            int m, int n, int k, scalar alpha, const element *a, int lda, \
+                                            int stride_a, const element *b, int ldb, int stride_b,        \
+                                            scalar beta, element *c, int ldc, int stride_c, int count);   \
+    void cblas_##letter##gemv_batch_strided(enum CBLAS_ORDER, enum CBLAS_TRANSPOSE, int m, int n,         \
+                                            scalar alpha, const element *a, int lda, int stride_a,        \
+                                            const element *x, int incx, int stride_x, scalar beta,        \
+                                            element *y, int incy, int stride_y, int count);
 SWEMU_DECLARE_BATCHES(s, float, float)
 SWEMU_DECLARE_BATCHES(d, double, double)
 SWEMU_DECLARE_BATCHES(c, void, const void *)

@@ -1,5 +1,6 @@
 #include "compiler/driver/open_mpi.h"
 
+#include "compiler/driver/include_folders.h"
 #include "compiler/driver/process.h"
 #include "compiler/driver/words.h"
 
@@ -61,14 +62,6 @@ static GPtrArray *include_folders(enum role language)
     return folders[language];
 }
 
-const char *mpi_include_folder(const char *const *word)
-{
-    if (g_str_equal(*word, "-I") || g_str_equal(*word, "-isystem")) {
-        return word[1];
-    }
-    return g_str_has_prefix(*word, "-I") ? *word + 2 : NULL;
-}
-
 bool mpi_owns_folder(const char *folder)
 {
     g_autofree char *header = g_build_filename(folder, "mpi_portable_platform.h", NULL);
@@ -83,7 +76,7 @@ static void add_own_header(const char *flag, GPtrArray *command)
     g_autofree char *ours = tool_file("mpi");
     const char *const *words = words_vector(command);
     for (int i = 0; words[i]; i++) {
-        const char *folder = mpi_include_folder(words + i);
+        const char *folder = include_folder_at(words + i);
         if (folder && mpi_owns_folder(folder)) {
             g_ptr_array_insert(command, i, g_strconcat("-I", ours, NULL));
             return;

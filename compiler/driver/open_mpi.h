@@ -18,9 +18,6 @@ bool mpi_ask(enum role language, const char *question, GPtrArray *answer);
  * already hold the user's folders. */
 void mpi_add_includes(enum role language, const char *flag, GPtrArray *command);
 
-/* The folder that the -I or -isystem at this place in a command names, or NULL for any other word. */
-const char *mpi_include_folder(const char *const *word);
-
 /* Whether Open MPI keeps its headers or modules there. */
 bool mpi_owns_folder(const char *folder);
 

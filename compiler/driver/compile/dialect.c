@@ -2,6 +2,7 @@
 
 #include "compiler/driver/command/sanitizer_flags.h"
 #include "compiler/driver/compile/host_macros.h"
+#include "compiler/driver/include_folders.h"
 #include "compiler/driver/messages.h"
 #include "compiler/driver/open_mpi.h"
 #include "compiler/driver/words.h"
@@ -177,5 +178,5 @@ void dialect_add_preprocessor_flags(const struct request *request, enum side sid
     words_add_list(command, request->preprocessor_flags);
     mpi_add_includes(ROLE_C, "-isystem", command);
     /* Published projects have includes that only the working folder can satisfy. */
-    words_add(command, "-idirafter", ".", NULL);
+    include_folders_add_working(command);
 }

@@ -1,6 +1,6 @@
 #include "compiler/driver/compile/fortran_text.h"
 
-#include "compiler/driver/open_mpi.h"
+#include "compiler/driver/include_folders.h"
 #include "compiler/driver/words.h"
 #include "compiler/fortran/file.h"
 #include "compiler/regex.h"
@@ -13,7 +13,7 @@ GPtrArray *fortran_text_folders(const struct source *source, GPtrArray *command)
     GPtrArray *folders = words_new();
     g_ptr_array_add(folders, g_path_get_dirname(source->file));
     for (const char *const *word = words_vector(command); *word; word++) {
-        words_add(folders, mpi_include_folder(word), NULL);
+        words_add(folders, include_folder_at(word), NULL);
     }
     for (const char *const *word = words_vector(command); *word; word++) {
         words_add(folders, g_str_equal(*word, "-J") ? word[1] : NULL, NULL);

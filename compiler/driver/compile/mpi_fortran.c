@@ -4,6 +4,7 @@
 #include "compiler/diagnostic.h"
 #include "compiler/driver/compile/fortran_text.h"
 #include "compiler/driver/compile/make_rule.h"
+#include "compiler/driver/include_folders.h"
 #include "compiler/driver/open_mpi.h"
 #include "compiler/driver/scratch.h"
 #include "compiler/driver/words.h"
@@ -115,7 +116,7 @@ static void add_used_modules(const char *text, GPtrArray *names)
 static void copy_first_found(const char *name, GPtrArray *command)
 {
     for (const char *const *word = words_vector(command); *word; word++) {
-        const char *folder = mpi_include_folder(word);
+        const char *folder = include_folder_at(word);
         g_autofree char *path = folder ? g_build_filename(folder, name, NULL) : NULL;
         if (path && g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
             copy_if_needed(folder, name);
