@@ -151,11 +151,11 @@ static inline bool history_record_quickly(struct access_history *history, const 
         }
     }
     /* A loop that strides through an array would wait for memory at every cell. */
-    if (is_split && address != transition->last_address) {
-        shadow_prefetch(&history->shadow,
-                        address + HISTORY_PREFETCH_STRIDES * (address - transition->last_address));
-        transition->last_address = address;
+    uintptr_t stride = address - transition->last_address;
+    if (is_split && stride > bytes) {
+        shadow_prefetch(&history->shadow, address + HISTORY_PREFETCH_STRIDES * stride);
     }
+    transition->last_address = address;
     uint32_t to = transition->to;
     if (to == from || !is_split) {
         return to == from;

@@ -328,6 +328,11 @@ static const struct memory_block *block_meant(struct transfer_state *state,
         return block;
     }
     block = block_cached_at(cache, pending->transfer.memory);
+    if (block || !block_cached_at(cache, pending->high - 1)) {
+        return block;
+    }
+    /* It starts between two blocks. At the very end of the first, it is a loop that has gone one step too far. */
+    block = block_cached_at(cache, pending->low - 1);
     return block ? block : block_cached_at(cache, pending->high - 1);
 }
 

@@ -31,6 +31,7 @@ KERNEL(argument_ends) { counts[ID] = job->n; } // error dead-local the master's 
 KERNEL(argument_ends_before_get) { FETCH(job, row, sizeof *job); } // error dead-local a transfer uses
 KERNEL(gets_freed) { FETCH(job->a, row, ROW); } // error use-after-free a transfer uses the block allocated at
 KERNEL(reads_freed) { b[ID][0] = job->a[ID]; } // error use-after-free read of the block
+KERNEL(gets_between_blocks) { FETCH(job->a, row, ROW); } // error dma-out-of-bounds ends 2048 bytes past the end of the block
 KERNEL(gets_past_stack) { FETCH(job->a, row, 80); } // error dma-out-of-bounds ends 16 bytes past the end of few
 KERNEL(leaves_pointer) { row[0] = b[ID][0] = 1; if (ID == 5) left_behind = MENDED ? b[ID] : row; }
 
@@ -191,6 +192,16 @@ MASTER(argument_ends_before_get)
 {
     start(slave_argument_ends_before_get, job);
     if (!MENDED) athread_join();
+}
+
+/* The get starts at the end of one block, and reaches the next. */
+MASTER(gets_between_blocks)
+{
+    double *first = malloc(2 * ROW), *second = malloc(2 * ROW);
+    job->a = first + (MENDED ? N : 2 * N);
+    job->b = second;
+    athread_spawn(gets_between_blocks, job);
+    athread_join();
 }
 
 MASTER(gets_freed)
