@@ -259,15 +259,9 @@ static void record_read_set(struct access_history *history, const struct read_se
 {
     struct shared_access read = {
         .site = set->site, .timestamp = set->timestamp, .serial = set->timestamp.vector->serial};
-    size_t count = (size_t)(set->range.end - set->range.start) / set->element_bytes;
-    for (size_t first = 0, end = 0; first < count; first = ++end) {
-        while (end < count && read_set_has(set, end)) {
-            end++;
-        }
-        if (end > first) {
-            update(history, &read, set->range.start + first * set->element_bytes,
-                   (end - first) * set->element_bytes, next_state);
-        }
+    struct address_range run;
+    for (size_t position = 0; read_set_next_run(set, &position, &run);) {
+        update(history, &read, run.start, (size_t)(run.end - run.start), next_state);
     }
 }
 

@@ -1,22 +1,22 @@
 /* Scattered reads that are not in the history yet. Most memory that a kernel reads is never written, and then
- * its reads need never be recorded. So they wait here as bitmaps, until a write comes near them. */
+ * its reads need never be recorded. So they wait here, until a write comes near them. */
 #ifndef SWEMU_CHECK_RACE_READ_SET_H
 #define SWEMU_CHECK_RACE_READ_SET_H
 
 #include "check/base/memory_block.h"
 #include "check/race/clock.h"
 
-#include <limits.h>
-
-/* The elements that one site has read in one epoch. Bit i of the bitmap stands for the i-th from the start.
- */
+/* The elements that one site has read in one epoch, numbered from the start of the range. It has a bitmap of
+ * them, or a list if they are few. */
 struct read_set {
     struct read_set *next;
     site_t site;
     struct timestamp timestamp;
     struct address_range range;
     size_t element_bytes;
-    uint8_t bitmap[];
+    size_t held_bytes;
+    size_t listed; /* how many numbers the list has, or 0 for a bitmap */
+    uint32_t contents[];
 };
 
 /* Sets that overlap form a cluster, in which the oldest comes first. */
@@ -31,6 +31,7 @@ struct read_sets {
     size_t count;
     size_t capacity;
     size_t held_bytes;
+    uint64_t last_serial; /* of the newest set's vector clock */
 };
 
 /* `marks` has a byte for each element, which is 0 or 1. It may be read up to 7 bytes past its end. */
@@ -55,9 +56,7 @@ static inline bool read_sets_may_overlap(const struct read_sets *sets, const cha
            address + bytes > sets->clusters[0].range.start;
 }
 
-static inline bool read_set_has(const struct read_set *set, size_t element)
-{
-    return set->bitmap[element / CHAR_BIT] >> element % CHAR_BIT & 1;
-}
+/* Finds the set's next run of elements. `position` is 0 at first. Returns false after the last run. */
+bool read_set_next_run(const struct read_set *set, size_t *position, struct address_range *run);
 
 #endif

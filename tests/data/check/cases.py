@@ -75,6 +75,8 @@ def main():
             problems = list(differences(findings, wanted))
             if run.returncode != any(severity == "error" for _, severity, _, _ in wanted):
                 problems.append(f"status {run.returncode}")
+            if "check: incomplete (the checker" in run.stderr and not wanted:
+                problems.append("the check is incomplete")
             if problems:
                 print(f"FAILED: {program} {case}:", "; ".join(problems), f"\n{run.stderr}", file=sys.stderr)
                 failed = True

@@ -138,3 +138,21 @@ KERNEL(hot_overrun)
     ldm_free(next, 1024);
     ldm_free(block, 64);
 }
+
+/* Each batch of look-ups touches little of a large table. Together they must not fill the history. */
+KERNEL(sparse_look_ups)
+{
+    static double index[1 << 18];
+    static __thread_local int spawns;
+    unsigned long state = ID + 1;
+    double sum = 0;
+    if (spawns++) return;
+    EACH(batch, 60) {
+        EACH(i, 600) {
+            state = state * 6364136223846793005UL + 1442695040888963407UL;
+            sum += index[state >> 46]; // error race index by core
+        }
+        STORE(&sum, b[ID], sizeof sum);
+    }
+    if (ID == 63 && !MENDED) EACH(i, 16) index[1000 + i] = 1; // note
+}

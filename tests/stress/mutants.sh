@@ -1,8 +1,7 @@
 #!/bin/bash
 # Drops each wait and barrier of the SW26010-Pro's correct programs in turn. Each mutant must draw a new finding.
-# ALL_MUTANTS=1 also runs those that the source marks "not for order", and these must draw none.
-# timeout: 300
-. "$SWEMU_TESTS/harness/lib.sh"
+# The long form takes every program, and also drops the waits that are marked "not for order". Those must draw none.
+. "$SWEMU_TESTS/stress/lib.sh"
 
 caught=0
 equivalent=0
@@ -16,11 +15,14 @@ findings() {
 # mutate NAME JOB FILE...: in the words of JOB, FUNCTION stands for the function that loses its wait.
 mutate() {
     local name=$1 job=$2 line function need words flags=() last_job=
+    if [[ -z ${STRESS_LONG-} && $name =~ ^(barrier_scopes|cxx_.*|assembly-.*|locks|fortran_launch|groups|course|template)$ ]]; then
+        return
+    fi
     mkdir -p "$name/sources"
     cp "${@:3}" "$name/sources"
     cd "$name/sources"
     python3 "$SWEMU_TESTS/data/check/drop_waits.py" slave.* >../waits
-    [ -n "${ALL_MUTANTS:-}" ] || sed -i '/optional$/d' ../waits
+    [ -n "${STRESS_LONG-}" ] || sed -i '/optional$/d' ../waits
     cd ..
     if [ -s waits ]; then
         cp "$SWEMU_TESTS"/data/check/dropped/* sources
@@ -58,7 +60,7 @@ done
 data=$SWEMU_TESTS/data/pro
 mutate protocols "./program FUNCTION" "$data"/protocols/*
 mutate memory "-ldm_share_mode 0 -ldm_share_size 4 ./program FUNCTION 4" "$data"/memory/*
-mutate groups "-mpecg 6 ./program ${ALL_MUTANTS:+1000}" "$data"/groups/*
+mutate groups "-mpecg 6 ./program 1000" "$data"/groups/*
 mutate transfers "./program 1" "$data"/transfers/*
 examples=$SWEMU_SOURCE/examples
 mutate example ./program "$examples"/pro/*.[ch]
@@ -68,4 +70,4 @@ mutate course ./program "$examples"/course/{*.h,15-sw26010pro/{master.c,data.h}}
 echo "$caught mutants are caught, and $equivalent are equivalent"
 last_run=
 expect_equal "${wrong[*]}" ""
-[ "$caught" -ge 60 ] || fail "only $caught waits were found"
+[ "$caught" -ge "$(size 20 60)" ] || fail "only $caught waits were found"
