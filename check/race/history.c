@@ -75,8 +75,9 @@ static void drop_vectors(struct access_history *history)
 static void collect(struct access_history *history)
 {
     mark_and_sweep(history);
-    bool is_full = history->pool.live_count > history->most_states;
-    history->is_lossy |= history->pool.live_count > history->most_states / 2;
+    size_t most = history->most_states * (size_t)(vector_clock_width / THREADS);
+    bool is_full = history->pool.live_count > most;
+    history->is_lossy |= history->pool.live_count > most / 2;
     if (history->is_lossy) {
         gaps_note(GAP_HISTORY_FULL);
     }
