@@ -331,7 +331,8 @@ static const struct memory_block *block_meant(struct transfer_state *state,
     if (block || !block_cached_at(cache, pending->high - 1)) {
         return block;
     }
-    /* It starts between two blocks. At the very end of the first, it is a loop that has gone one step too far. */
+    /* It starts between two blocks. At the very end of the first, it is a loop that has gone one step too
+     * far. */
     block = block_cached_at(cache, pending->low - 1);
     return block ? block : block_cached_at(cache, pending->high - 1);
 }

@@ -112,8 +112,7 @@ void lifetime_check_begin(const struct transfer_state *owner, struct lifetime_us
     }
     /* The issuer names the peer's object by the address of its own, if it has one there. */
     const struct core *issuer = thread_core(use.issuer);
-    const struct ldm_object *object =
-        ldm_object_at(issuer, core_translate(owner->core, use.address, issuer));
+    const struct ldm_object *object = ldm_object_at(issuer, core_translate(owner->core, use.address, issuer));
     if (tag < TAG_PRIVATE && owner->objects->live[tag] > 1) {
         return; /* the epoch may be that of another object with this tag */
     }
