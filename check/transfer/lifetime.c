@@ -67,10 +67,13 @@ static void report(const struct suspect *suspect)
     if (finding) {
         finding->cores |= suspect->issuers;
         wording_note_object(finding, &suspect->object);
-        finding_help(finding,
-                     "meet the other cores at a barrier before the transfer, and again before %s; or "
-                     "make the buffer __thread_local",
-                     is_block ? "ldm_free" : "the function returns");
+        if (is_block) {
+            finding_help(finding, "meet the other cores at a barrier before the transfer, and again before "
+                                  "ldm_free; or make the buffer __thread_local");
+        } else {
+            finding_help(finding, "meet the other cores at a barrier before the transfer, and again before "
+                                  "the function returns; or make the buffer __thread_local");
+        }
         findings_report(finding, "this transfer reaches %s on another core, which may %s",
                         wording_ldm_object(&suspect->object).text,
                         is_block ? "not have allocated it yet, or may have freed it"
