@@ -117,8 +117,7 @@ static ptrdiff_t dispatch_elsewhere(struct checked_core *self, struct checked_ac
     return 0;
 }
 
-/* After an overrun of LDM has been reported. If a load keeps repeating it, its window lets it skip the hook.
- */
+/* After an overrun of LDM has been reported. A load that keeps repeating it gets to skip the hook. */
 static ptrdiff_t go_outside(const struct checked_access *access)
 {
     ptrdiff_t detour = detour_for(access);

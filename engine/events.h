@@ -77,10 +77,10 @@ struct listener {
     bool (*count)(struct core *core, enum counted_event event, uint64_t *total);
 
     void (*core_pauses)(struct core *core); /* before another core or a master may run */
-    /* On the watchdog, without the serial lock: returns whether another thread is to run the master's cores now. */
+    /* On the watchdog, without the serial lock: returns whether another thread is to run the cores now. */
     bool (*master_absent)(struct group *leader, enum absence absence);
-    /* If present, several masters take turns: see master_order.h. It comes without the serial lock, when they have
-     * had to stop doing so. */
+    /* If present, several masters take turns: see master_order.h. It comes without the serial lock, when they
+     * have had to stop doing so. */
     void (*order_lost)(void);
 
     void (*kernel_begin)(struct core *core);

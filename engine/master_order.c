@@ -46,8 +46,8 @@ static int64_t spent_alone;   /* see LONE_TENTHS */
 static atomic_bool is_on;
 static atomic_bool has_given_up;
 static atomic_int master_count;
-static atomic_int
-    count_when_alone; /* of threads, when the program last had only one that could be a master */
+/* The number of threads when the program last had only one that could be a master. */
+static atomic_int count_when_alone;
 
 static _Thread_local struct {
     bool is_master;

@@ -3,9 +3,9 @@
 #include "abi/options.h"
 #include "engine/events.h"
 #include "engine/fault/fault.h"
-#include "engine/master_order.h"
 #include "engine/group_table.h"
 #include "engine/host/lock.h"
+#include "engine/master_order.h"
 #include "engine/process.h"
 
 #include <errno.h>

@@ -68,7 +68,7 @@ struct run_queue {
     _Alignas(PREFETCH_BYTES) _Atomic uint64_t ready;
     _Atomic uint64_t unfinished;
     _Atomic uint64_t last_bit; /* of the core that ran last; 0 once all have finished */
-    atomic_uint generation; /* the last of the group's that it has taken in */
+    atomic_uint generation;    /* the last of the group's that it has taken in */
     /* On a cache line of their own, since a waker reads them just before it writes `ready`. */
     _Alignas(2 * CACHE_LINE_BYTES) _Atomic(struct worker *) owner;
     uint64_t cores;

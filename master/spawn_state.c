@@ -4,8 +4,8 @@
 #include "athread/sw26010/athread.h"
 #include "engine/events.h"
 #include "engine/fault/fault.h"
-#include "engine/master_order.h"
 #include "engine/fault/sides.h"
+#include "engine/master_order.h"
 #include "engine/runtimes.h"
 #include "engine/wait.h"
 

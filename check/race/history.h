@@ -31,9 +31,9 @@ struct access_history {
     struct shadow_map shadow;
     struct state_pool pool;
     size_t collect_at;
-    size_t
-        most_states; /* for each group: with half as many it becomes lossy, and with all it starts afresh */
-    bool is_lossy;   /* it has grown large, and now misses some races to save memory */
+    /* For each group. With half as many it becomes lossy, and with this many it starts afresh. */
+    size_t most_states;
+    bool is_lossy;      /* it has grown large, and now misses some races to save memory */
     bool has_restarted; /* bytes without a state may have been written */
     /* Stands in for the vectors that have been dropped, and comes after them all; or NULL. */
     struct vector_clock *horizon;

@@ -49,8 +49,9 @@ static void run_cores_ahead(const struct master_log *log, int rounds)
     }
 }
 
-/* To run the cores while their master is merely slow would make the findings depend on its speed. Checked code
- * has a wait point in each loop that sleeps until a flag is set, so its other sleeps are no sign of a wait. */
+/* To run the cores while their master is merely slow would make the findings depend on its speed. Checked
+ * code has a wait point in each loop that sleeps until a flag is set, so its other sleeps are no sign of a
+ * wait. */
 bool master_is_overtaken(struct group *leader, enum absence absence)
 {
     struct master_log *log = logs[leader->number];

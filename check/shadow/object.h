@@ -38,7 +38,7 @@ struct objects {
     bool has_stray_pointer[TAG_NONE + 1]; /* a pointer from it has been passed on out of bounds */
     bool fetched[TAG_NONE + 1];           /* a get has written to it */
     bool is_unshared[TAG_NONE + 1];       /* no transfer can reach it */
-    int32_t beginnings[TAG_NONE + 1]; /* the epoch in which a local or a block began, or 0 */
+    int32_t beginnings[TAG_NONE + 1];     /* the epoch in which a local or a block began, or 0 */
     uint8_t last_tag;
 
     struct allocation *allocations;

@@ -46,7 +46,7 @@ struct remote_accesses {
     bool has_unwatched;
     struct remote_access list[REMOTES_KEPT];
     struct local_access first_accesses[TAG_NONE + 1]; /* by tag */
-    uint8_t watches[WATCH_PLACES];    /* counts of remote_watch, by a hash of the place */
+    uint8_t watches[WATCH_PLACES];                    /* counts of remote_watch, by a hash of the place */
 };
 
 /* Whether another core is making the same transfer. */

@@ -42,7 +42,7 @@ struct repetition {
     uint64_t states[REPETITION_STATES];
 };
 
-/* Returns whether the sample shows a state that was seen before. One that rules out a wait empties the list. */
+/* Returns whether the sample shows a known state. One that rules out a wait empties the list. */
 bool repetition_add(struct repetition *repetition, const struct sample *sample);
 
 bool repetition_is_sure(const struct repetition *repetition);
