@@ -60,8 +60,8 @@ struct swemu_window {
     uint64_t first; /* element */
     uint64_t count; /* 0 while it is closed */
     /* The runtime's own: */
-    uint32_t generation;
-    uint16_t misses;
+    int32_t misses; /* below 0 while it pays for its last move */
+    uint16_t generation;
     uint16_t ring : 12;
     uint16_t growth : 4;
 };

@@ -38,9 +38,6 @@ void history_clear(struct access_history *history)
         }
     }
     shadow_clear(&history->shadow);
-    if (history->pool.count > 1) {
-        memset(history->is_written, 0, sizeof history->is_written);
-    }
     states_clear(&history->pool);
     history->collect_at = COLLECT_AT_LEAST;
     history->is_lossy = history->has_restarted = false;
@@ -253,7 +250,7 @@ static void update(struct access_history *history, const struct shared_access *a
     struct recording recording = {
         history, access, address, bytes,
         .actor = actor_key(access->timestamp.epoch, access->timestamp.thread, access->flags)};
-    shadow_update(&history->shadow, address, bytes, step, &recording);
+    shadow_update(&history->shadow, address, bytes, access->flags & ACCESS_WRITES, step, &recording);
 }
 
 static void record_read_set(struct access_history *history, const struct read_set *set)
@@ -287,14 +284,8 @@ void history_defer_reads(struct access_history *history, const struct shared_acc
 void history_record(struct access_history *history, const struct shared_access *access, const char *address,
                     size_t bytes)
 {
-    if (access->flags & ACCESS_WRITES) {
-        if (read_sets_may_overlap(&history->read_sets, address, bytes)) {
-            record_deferred_reads(history, (struct address_range){address, address + bytes});
-        }
-        uintptr_t end = (uintptr_t)address + bytes;
-        for (uintptr_t at = (uintptr_t)address & -HISTORY_CHUNK_BYTES; at < end; at += HISTORY_CHUNK_BYTES) {
-            history->is_written[history_chunk_of(at)] = true;
-        }
+    if (access->flags & ACCESS_WRITES && read_sets_may_overlap(&history->read_sets, address, bytes)) {
+        record_deferred_reads(history, (struct address_range){address, address + bytes});
     }
     update(history, access, address, bytes, next_state);
 }
@@ -415,6 +406,6 @@ void history_share_put(struct access_history *history, uint32_t put, const char 
     };
     struct recording recording = {history, &access, address, bytes,
                                   .actor = actor_key(state.epoch, state.thread, access.flags)};
-    shadow_update(&history->shadow, address, bytes, share,
+    shadow_update(&history->shadow, address, bytes, true, share,
                   &(struct sharing){put, write_state(&recording, 0)});
 }

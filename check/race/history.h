@@ -21,8 +21,6 @@ struct shadow_transition {
 enum {
     HISTORY_CACHE_BITS = 12,
     HISTORY_PREFETCH_STRIDES = 8,
-    HISTORY_CHUNK_BYTES = 1 << 16,
-    HISTORY_CHUNKS = 4096,
 };
 
 #define SEVERAL_FLAGS ((const char *)1)
@@ -39,7 +37,6 @@ struct access_history {
     struct vector_clock *horizon;
 
     struct read_sets read_sets;
-    bool is_written[HISTORY_CHUNKS]; /* false if no chunk of memory with that number has a write */
 
     struct shadow_map flags; /* 1 at each address that has been polled */
     bool has_polled[PROCESS_THREADS];
@@ -108,11 +105,6 @@ void history_drop_put(struct access_history *history, uint32_t put);
 /* Lets a put that is over share its state with the others of its site and epoch. */
 void history_share_put(struct access_history *history, uint32_t put, const char *address, size_t bytes);
 
-static inline size_t history_chunk_of(uintptr_t address)
-{
-    return address / HISTORY_CHUNK_BYTES % HISTORY_CHUNKS;
-}
-
 static inline uint64_t actor_key(int32_t epoch, int thread, unsigned flags)
 {
     return (uint64_t)epoch << 24 | (unsigned)thread << 8 | flags;
@@ -162,7 +154,7 @@ static inline bool history_record_quickly(struct access_history *history, const 
         return to == from;
     }
     if (flags & ACCESS_WRITES) {
-        history->is_written[history_chunk_of(address)] = true;
+        *shadow_is_written(entry) = true;
     }
     cells[0] = cells[count - 1] = to;
     for (size_t i = 1; i + 1 < count; i++) {

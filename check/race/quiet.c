@@ -9,14 +9,16 @@ enum {
 struct quiet_test {
     const struct access_history *history;
     const struct shared_access *access;
+    size_t states_seen;
 };
 
 /* A write counts as a read too, since its thread may read the bytes before the write is recorded. */
 static bool is_quiet(void *context, uint32_t id)
 {
-    const struct quiet_test *test = context;
+    struct quiet_test *test = context;
     const struct shadow_state *states = test->history->pool.states;
     uint32_t write = states[id].write;
+    test->states_seen++;
     if (write && (state_conflicts(&states[write], test->access) ||
                   state_conflicts(&states[states[write].earlier], test->access) ||
                   (test->history->stale &&
@@ -25,6 +27,7 @@ static bool is_quiet(void *context, uint32_t id)
     }
     bool has_rivals = test->access->flags & ACCESS_WRITES && id != write;
     for (uint32_t read = has_rivals ? id : 0; read; read = states[read].earlier) {
+        test->states_seen++;
         if (state_conflicts(&states[read], test->access)) {
             return false;
         }
@@ -34,28 +37,17 @@ static bool is_quiet(void *context, uint32_t id)
 
 static size_t quiet_span(struct quiet_test *test, const char *address, size_t bytes)
 {
-    for (size_t done = 0, part; done < bytes; done += part) {
-        uintptr_t at = (uintptr_t)address + done;
-        part = HISTORY_CHUNK_BYTES - at % HISTORY_CHUNK_BYTES;
-        part = part < bytes - done ? part : bytes - done;
-        bool may_report =
-            test->access->flags & ACCESS_WRITES || test->history->is_written[history_chunk_of(at)];
-        size_t quiet =
-            may_report ? shadow_span(&test->history->shadow, address + done, part, is_quiet, test) : part;
-        if (quiet < part) {
-            return done + quiet;
-        }
-    }
-    return bytes;
+    bool only_reads = !(test->access->flags & ACCESS_WRITES);
+    return shadow_span(&test->history->shadow, address, bytes, only_reads, is_quiet, test);
 }
 
-void quiet_narrow(const struct access_history *history, const struct shared_access *access,
-                  const char *address, struct address_range *range)
+size_t quiet_narrow(const struct access_history *history, const struct shared_access *access,
+                    const char *address, struct address_range *range)
 {
     if (access->flags & ACCESS_WRITES) {
         read_sets_avoid(&history->read_sets, address, range);
     }
-    struct quiet_test test = {history, access};
+    struct quiet_test test = {history, access, 0};
     range->end = address + quiet_span(&test, address, range->end - address);
     /* Downwards in steps that double, so that the time is in proportion to the result. */
     for (size_t step = FIRST_STEP_BYTES; address > range->start; step *= 2) {
@@ -67,4 +59,5 @@ void quiet_narrow(const struct access_history *history, const struct shared_acce
         address -= step;
     }
     range->start = address;
+    return test.states_seen;
 }

@@ -4,8 +4,8 @@
 
 #include "check/race/history.h"
 
-/* Narrows the range, which holds the address, to such bytes. */
-void quiet_narrow(const struct access_history *history, const struct shared_access *access,
-                  const char *address, struct address_range *range);
+/* Narrows the range, which holds the address, to such bytes. Returns how many states it had to look at. */
+size_t quiet_narrow(const struct access_history *history, const struct shared_access *access,
+                    const char *address, struct address_range *range);
 
 #endif

@@ -8,6 +8,7 @@ enum {
     MOST_GROWTH = 6,
     STREAM_GROWTH = 3,       /* a stream gains nothing from more, and its marks stay in the host's cache */
     FEW_RUNS = 4,            /* so many runs of loads are recorded at once, and more become a read set */
+    STATES_PER_MISS = 4,     /* looking at so many costs about as much as a hook */
     SKIPPED_ELEMENTS = 4096, /* on each side of a load that has been reported */
 };
 
@@ -22,7 +23,7 @@ static struct ring {
     unsigned position; /* in open_rings */
 } rings[MARK_RINGS + 1];
 
-uint32_t window_generation;
+uint16_t window_generation;
 unsigned window_open_count;
 static uint16_t open_rings[MARK_RINGS];
 
@@ -173,7 +174,7 @@ void window_move(struct swemu_window *window, struct access_history *history, st
                                    .timestamp = clock->now,
                                    .flags = access->writes ? ACCESS_WRITES : 0,
                                    .serial = clock->now.vector->serial};
-    quiet_narrow(history, &shared, address, &bounds);
+    window->misses = -(int32_t)(quiet_narrow(history, &shared, address, &bounds) / STATES_PER_MISS);
     if (open_window(window, number, &shared, access, bounds)) {
         vector_clock_ref(shared.timestamp.vector);
     }

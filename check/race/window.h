@@ -16,7 +16,7 @@ enum {
 };
 
 /* A window's count of misses starts afresh when this changes. */
-extern uint32_t window_generation;
+extern uint16_t window_generation;
 extern unsigned window_open_count;
 
 static inline uint64_t window_element_at(const char *address, size_t bytes)
@@ -49,10 +49,10 @@ static inline bool window_is_due(struct swemu_window *window)
 {
     if (window->generation != window_generation) {
         window->generation = window_generation;
-        window->misses = 0;
+        window->misses = window->misses < 0 ? window->misses : 0;
     }
     return ++window->misses >= WINDOW_MISSES &&
-           (!window->count || window->misses >= window_elements(window) / WINDOW_ELEMENTS_PER_MISS);
+           (!window->count || (size_t)window->misses >= window_elements(window) / WINDOW_ELEMENTS_PER_MISS);
 }
 
 /* Opens the window around a plain access that has been recorded, within `bounds`. */

@@ -2,6 +2,8 @@
 
 #include "check/base/storage.h"
 
+#include <sys/param.h>
+
 struct shadow_update {
     struct shadow_map *map;
     shadow_step *step;
@@ -20,7 +22,7 @@ void shadow_start(struct shadow_map *map)
 void shadow_clear(struct shadow_map *map)
 {
     for (size_t i = 0; i < map->used_count; i++) {
-        *map->used_entries[i] = 0;
+        *map->used_entries[i] = *shadow_is_written(map->used_entries[i]) = 0;
     }
     map->used_count = 0;
     map->words.count = map->bytes.count = 0;
@@ -145,7 +147,7 @@ static void update_page(const struct shadow_update *update, uint32_t *entry, con
     }
 }
 
-void shadow_update(struct shadow_map *map, const char *address, size_t bytes, shadow_step *step,
+void shadow_update(struct shadow_map *map, const char *address, size_t bytes, bool writes, shadow_step *step,
                    void *context)
 {
     const struct shadow_update update = {map, step, context};
@@ -153,13 +155,16 @@ void shadow_update(struct shadow_map *map, const char *address, size_t bytes, sh
         uint32_t *entry = shadow_entry(map, (uintptr_t)address);
         if (!entry) {
             map->tables[((uintptr_t)address >> SHADOW_TABLE_SHIFT) % SHADOW_TABLES] =
-                storage_reserve(SHADOW_TABLE_PAGES * sizeof *entry);
+                storage_reserve(2 * SHADOW_TABLE_PAGES * sizeof *entry);
             continue;
         }
         size_t part = SHADOW_PAGE_BYTES - (uintptr_t)address % SHADOW_PAGE_BYTES;
         part = part < bytes ? part : bytes;
         bool unused = *entry == 0;
         update_page(&update, entry, address, part);
+        if (writes && *entry) {
+            *shadow_is_written(entry) = true;
+        }
         if (unused && *entry) {
             map->used_entries = storage_grow(map->used_entries, &map->used_capacity, map->used_count,
                                              sizeof *map->used_entries);
@@ -178,7 +183,7 @@ static uint32_t to_value(void *value, uint32_t from, const char *address, size_t
 
 void shadow_set(struct shadow_map *map, const char *address, size_t bytes, uint32_t value)
 {
-    shadow_update(map, address, bytes, to_value, &value);
+    shadow_update(map, address, bytes, false, to_value, &value);
 }
 
 /* The value at the address, and how many bytes have it from there on: at least one, at most a page. */
@@ -199,11 +204,29 @@ static uint32_t run_at(const struct shadow_map *map, uintptr_t address, size_t *
     return *cell;
 }
 
-size_t shadow_span(const struct shadow_map *map, const char *address, size_t bytes, shadow_test *accepts,
-                   void *context)
+/* How many bytes from the address on lie in pages that are not written. It looks only as far as `bytes`, or
+ * the end of the table. */
+static size_t unwritten_bytes(const struct shadow_map *map, uintptr_t address, size_t bytes)
+{
+    uint32_t *entry = shadow_entry(map, address);
+    if (entry && *shadow_is_written(entry)) {
+        return 0;
+    }
+    size_t offset = address % SHADOW_PAGE_BYTES;
+    size_t pages = MIN((offset + bytes + SHADOW_PAGE_BYTES - 1) / SHADOW_PAGE_BYTES,
+                       SHADOW_TABLE_PAGES - (address >> SHADOW_PAGE_SHIFT) % SHADOW_TABLE_PAGES);
+    return (entry ? run_length(shadow_is_written(entry), pages) : pages) * SHADOW_PAGE_BYTES - offset;
+}
+
+size_t shadow_span(const struct shadow_map *map, const char *address, size_t bytes, bool only_written,
+                   shadow_test *accepts, void *context)
 {
     uint32_t accepted = SHADOW_SPLIT;
     for (size_t done = 0, run; done < bytes; done += run) {
+        run = only_written ? unwritten_bytes(map, (uintptr_t)address + done, bytes - done) : 0;
+        if (run) {
+            continue;
+        }
         uint32_t value = run_at(map, (uintptr_t)address + done, &run);
         if (value != accepted && !accepts(context, value)) {
             return done;

@@ -45,17 +45,18 @@ void shadow_start(struct shadow_map *map);
 void shadow_clear(struct shadow_map *map);
 
 /* Replaces the value of each run of equal bytes in the range by what `step` returns for it. `step` may be
- * called twice for the same bytes. */
+ * called twice for the same bytes. With `writes`, the pages count as written until the map is cleared. */
 typedef uint32_t shadow_step(void *context, uint32_t value, const char *address, size_t bytes);
-void shadow_update(struct shadow_map *map, const char *address, size_t bytes, shadow_step *step,
+void shadow_update(struct shadow_map *map, const char *address, size_t bytes, bool writes, shadow_step *step,
                    void *context);
 
 void shadow_set(struct shadow_map *map, const char *address, size_t bytes, uint32_t value);
 
-/* How many of the bytes, from the first on, have values that `accepts` holds for. */
+/* How many of the bytes, from the first on, have values that `accepts` holds for. With `only_written`, the
+ * other pages pass without a test. */
 typedef bool shadow_test(void *context, uint32_t value);
-size_t shadow_span(const struct shadow_map *map, const char *address, size_t bytes, shadow_test *accepts,
-                   void *context);
+size_t shadow_span(const struct shadow_map *map, const char *address, size_t bytes, bool only_written,
+                   shadow_test *accepts, void *context);
 
 /* Visits every value in use, some of them more than once. */
 void shadow_visit(const struct shadow_map *map, void (*visit)(void *context, uint32_t value), void *context);
@@ -64,6 +65,12 @@ static inline uint32_t *shadow_entry(const struct shadow_map *map, uintptr_t add
 {
     uint32_t *table = map->tables[(address >> SHADOW_TABLE_SHIFT) % SHADOW_TABLES];
     return table ? &table[(address >> SHADOW_PAGE_SHIFT) % SHADOW_TABLE_PAGES] : NULL;
+}
+
+/* Whether the entry's page counts as written. These flags are the second half of each table. */
+static inline uint32_t *shadow_is_written(uint32_t *entry)
+{
+    return entry + SHADOW_TABLE_PAGES;
 }
 
 /* The cell of a word in a split page. */

@@ -367,6 +367,41 @@ static void reports_no_false_race_when_it_forgets(void **unused)
     history.most_states = most_states;
 }
 
+/* One thread accesses each byte from a site of its own. Then a load opens a window there. Returns after how
+ * many misses that window may move again. */
+static int misses_after_scan(const char *bytes, bool writes)
+{
+    for (uintptr_t i = 0; i < BYTES; i++) {
+        race_record(&history, &clocks[0],
+                    &(struct checked_access){
+                        .address = bytes + i, .bytes = 1, .writes = writes, .site = (site_t)(i + 1)});
+    }
+    struct swemu_window window = {0};
+    window_move(&window, &history, &clocks[0],
+                &(struct checked_access){.address = bytes + BYTES / 2, .bytes = 8, .site = (site_t)&window},
+                (struct address_range){bytes, bytes + BYTES});
+    assert_true(window.count > BYTES / 8 / 2);
+    settle();
+    int count = 1;
+    while (!window_is_due(&window)) {
+        count++;
+    }
+    return count;
+}
+
+/* A load that jumps between two arrays must not scan the shadow of one at every jump. */
+static void scans_are_paid_for_by_misses(void **unused)
+{
+    settle();
+    history_clear(&history);
+    assert_true(misses_after_scan(memory, true) > BYTES / 16);
+    for (int shift = 12; shift < 40; shift++) {
+        assert_int_equal(misses_after_scan(memory + (UINT64_C(1) << shift), false), WINDOW_MISSES);
+    }
+    history_clear(&history);
+    assert_int_equal(misses_after_scan(memory, false), WINDOW_MISSES);
+}
+
 static int stale_reads;
 
 static void count_stale(const struct shared_access *read, const struct shadow_state *write,
@@ -434,6 +469,7 @@ int main(void)
         cmocka_unit_test(agrees_when_sites_repeat),
         cmocka_unit_test(agrees_with_a_second_group),
         cmocka_unit_test(reports_no_false_race_when_it_forgets),
+        cmocka_unit_test(scans_are_paid_for_by_misses),
         cmocka_unit_test(stale_reads_are_stale_in_a_cache),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
