@@ -1,5 +1,6 @@
 /* The master's calls whose arguments or rules differ from chip to chip. */
 #include "abi/hooks.h"
+#include "abi/xmath.h"
 #include "athread/sw26010/athread.h"
 #include "engine/fault/fault.h"
 #include "engine/master_order.h"
@@ -7,6 +8,11 @@
 
 void spawn_state_missing(const char *call, site_t site)
 {
+    /* The machine's xMath runs on the slave cores, and published programs rely on it to start them. */
+    if (xmath_is_used) {
+        athread_init();
+        return;
+    }
     fault_raise(KIND_ATHREAD_MISUSE, site, "call athread_init() first, in each thread that spawns",
                 "%s before athread_init", call);
 }

@@ -66,8 +66,7 @@ int main(int count, char **words)
                 large[2], 300);
     printf("%d wrong, solution %g %g, %d thread\n", wrong, right[0], right[1], count_threads());
     fflush(stdout);
-    athread_init();
-    athread_spawn(hang, count > 1 ? words : NULL);
+    athread_spawn(hang, count > 1 ? words : NULL); /* xMath has started the cores */
     athread_join();
     return 0;
 }
