@@ -24,4 +24,17 @@ foreach(root ${CMAKE_C_IMPLICIT_INCLUDE_DIRECTORIES})
         endif()
     endforeach()
 endforeach()
+
+# Programs are linked with GCC's OpenMP library, so clang reads GCC's header too. It knows the attribute `malloc` only
+# without arguments.
+execute_process(COMMAND gcc -print-file-name=include/omp.h OUTPUT_VARIABLE omp_header OUTPUT_STRIP_TRAILING_WHITESPACE)
+file(CONFIGURE OUTPUT ${wrappers}/omp.h @ONLY CONTENT [[
+#ifdef __clang__
+#define __malloc__(deallocator)
+#include "@omp_header@"
+#undef __malloc__
+#else
+#include_next <omp.h>
+#endif
+]])
 install(DIRECTORY ${wrappers} DESTINATION ${SWEMU_HOME})

@@ -12,6 +12,9 @@
 #define CLOSED_LIBRARY "it is part of a closed library of the vendor's, which swemu does not have"
 #define NO_OPENACC_RUNTIME "swemu runs OpenACC regions on the master, and has none of OpenACC's calls"
 
+/* A file with directives goes to GCC, and the program's other files must agree with it. */
+#define GCC_OPENMP_VERSION "201511"
+
 static const char *const languages[] = {
     [LANGUAGE_C] = "c",
     [LANGUAGE_CXX] = "c++",
@@ -49,6 +52,9 @@ static GPtrArray *base_command(const struct source *source)
     GPtrArray *command = words_of(SWEMU_CLANG, "-E");
     dialect_add_flags(source->request, source->unit.language, command);
     dialect_add_preprocessor_flags(source->request, source->unit.side, command);
+    if (source->request->openmp && source->unit.side == SIDE_MASTER) {
+        words_add(command, "-D_OPENMP=" GCC_OPENMP_VERSION, NULL);
+    }
     words_add(command, "-x", languages[source->unit.language], source->file, NULL);
     return command;
 }
