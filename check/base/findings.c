@@ -129,12 +129,17 @@ static struct known_finding *known_at(enum kind kind, enum severity severity, co
     return NULL;
 }
 
+static bool is_in_cxx_library(struct place place)
+{
+    return place.file && strstr(place.file, "/include/c++/");
+}
+
 struct place findings_place(site_t site)
 {
     const struct place *places;
     int count = site_places(site, &places);
     for (int i = 0; i < count; i++) {
-        if (!places[i].file || !strstr(places[i].file, "/include/c++/")) {
+        if (!is_in_cxx_library(places[i])) {
             return places[i];
         }
     }
@@ -209,21 +214,33 @@ bool findings_site_is_checked(site_t site)
     return symbol_at((const char *)site - 1, &symbol) && strstr(symbol.name, SWEMU_CHECKED_SUFFIX);
 }
 
-/* A line in a small function says little without its callers. They are known if the site is on the
- * stack. */
+/* A line in a small function says little without its callers. Those that it is inlined into are always known,
+ * and the others if the site is on the stack. */
 static void note_callers(struct finding *finding, site_t site)
 {
     void *frames[FRAMES_SEARCHED];
-    int count = this_core ? backtrace(frames, FRAMES_SEARCHED) : 0;
+    int frame_count = this_core ? backtrace(frames, FRAMES_SEARCHED) : 0;
     int at = 0;
-    while (at < count && frames[at] != site) {
+    while (at < frame_count && frames[at] != site) {
         at++;
     }
-    for (int noted = 0; noted < CALLERS_NOTED && ++at < count && findings_site_is_checked(frames[at]);
-         noted++) {
-        finding_note(finding, site_place(frames[at]), "%s is called here",
-                     site_place(frames[at - 1]).function ? site_place(frames[at - 1]).function : "it");
-    }
+    const char *callee = NULL;
+    int noted = 0;
+    do {
+        const struct place *places;
+        int count = site_places(site, &places);
+        for (int i = 0; i < count && noted < CALLERS_NOTED; i++) {
+            if (is_in_cxx_library(places[i])) {
+                continue;
+            }
+            if (callee) {
+                finding_note(finding, places[i], "%s is called here", callee);
+                noted++;
+            }
+            callee = places[i].function ? places[i].function : "it";
+        }
+        site = ++at < frame_count ? frames[at] : NULL;
+    } while (site && noted < CALLERS_NOTED && findings_site_is_checked(site));
 }
 
 void findings_report(struct finding *finding, const char *format, ...)

@@ -30,6 +30,16 @@ KERNEL(store_far_into_neighbour)
     in[MENDED ? 40 : job->n + 40] = 1; // error ldm-out-of-bounds in[296]
 }
 
+static inline __attribute__((always_inline)) void clear(double *row, int index)
+{
+    row[index] = 0; // error ldm-out-of-bounds in[
+}
+
+KERNEL(inlined_helper_past_array)
+{
+    clear(in, job->n - MENDED); // note
+}
+
 static void scale(double *row, int count)
 {
     for (double *end = row + count; row < end; row++) *row = 1; // error ldm-out-of-bounds ldm_malloc
