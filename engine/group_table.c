@@ -10,9 +10,10 @@ bool group_can_run(struct group *group)
 {
     struct group_scheduler *scheduler = scheduler_of(group);
     EACH_CORE (number, group_unfinished(group)) {
+        bool is_ready = LOAD_RELAXED(scheduler->fibers[number]->queue->ready) & core_bit(number);
         struct activity *activity = activity_of(scheduler, number);
         bool is_blocked = LOAD_RELAXED(activity->kind) && LOAD_RELAXED(activity->turns) == 0;
-        if (!is_blocked || LOAD_RELAXED(scheduler->fibers[number]->queue->ready) & core_bit(number)) {
+        if (!is_blocked || is_ready) {
             return true;
         }
     }

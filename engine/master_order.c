@@ -153,9 +153,10 @@ static bool goes_before(const struct thread *one, const struct thread *other)
     return is_early == (other->due > working_turns) ? one->stopped_at < other->stopped_at : !is_early;
 }
 
+/* The caller is one of the stopped threads. */
 static void give_turn(void)
 {
-    struct thread *next = NULL;
+    struct thread *next = threads;
     int rivals = 0;
     bool some_work = false;
     for (struct thread *thread = threads; thread < threads + thread_count; thread++) {
@@ -163,7 +164,7 @@ static void give_turn(void)
     }
     for (struct thread *thread = threads; thread < threads + thread_count; thread++) {
         thread->due = some_work ? thread->due : 0;
-        if (thread->is_stopped && (!next || goes_before(thread, next))) {
+        if (thread->is_stopped && (!next->is_stopped || goes_before(thread, next))) {
             next = thread;
         }
         rivals += !thread->is_ours && (thread->is_stopped || thread->status.state != TASK_SERVES);
