@@ -10,12 +10,9 @@ enum {
     ROW_UNIT_BYTES = 16,
     VECTOR_BYTES = 32,
     SHORT_BYTES = 1024,
-    WRITE_AHEAD_BYTES = 512,
     HISTORY = 16,
     INTO_SECOND_CACHE = 2, /* a locality of __builtin_prefetch */
 };
-
-typedef char vector_t __attribute__((vector_size(VECTOR_BYTES), aligned(1), may_alias));
 
 /* How many bytes one core gets before the next column's turn; 0 if the stream is not dealt out. */
 static size_t dealt_bytes(const struct transfer *transfer)
@@ -150,6 +147,7 @@ static ptrdiff_t step_of(const char *memory)
  */
 HOST_WIDE static void copy_short_blocks(struct blocks blocks, const char *memory, ptrdiff_t pitch)
 {
+    typedef char vector_t __attribute__((vector_size(VECTOR_BYTES), aligned(1), may_alias));
     size_t last = blocks.bytes - VECTOR_BYTES;
     ptrdiff_t step = step_of(memory);
     size_t lead = step ? 0 : blocks.bytes > 128 ? 8 : 16;
@@ -170,24 +168,6 @@ HOST_WIDE static void copy_short_blocks(struct blocks blocks, const char *memory
             *(vector_t *)(blocks.to + at) = *(const vector_t *)(blocks.from + at);
             *(vector_t *)(blocks.to + last) = *(const vector_t *)(blocks.from + last);
         }
-    }
-}
-
-/* More than SHORT_BYTES. */
-HOST_WIDE static void copy_long_run(char *to, const char *from, size_t bytes)
-{
-    size_t last = bytes - 4 * VECTOR_BYTES;
-    for (size_t next = 0; next < bytes; next += 4 * VECTOR_BYTES) {
-        size_t at = MIN(next, last);
-        __builtin_prefetch(to + at + WRITE_AHEAD_BYTES, 1);
-        __builtin_prefetch(to + at + WRITE_AHEAD_BYTES + 2 * VECTOR_BYTES, 1);
-        const vector_t *source = (const vector_t *)(from + at);
-        vector_t *target = (vector_t *)(to + at);
-        vector_t a = source[0], b = source[1], c = source[2], d = source[3];
-        target[0] = a;
-        target[1] = b;
-        target[2] = c;
-        target[3] = d;
     }
 }
 
@@ -219,10 +199,5 @@ void transfer_copy(const struct core *issuer, const struct transfer *transfer)
         rest.ldm += count * block;
         rest.bytes -= count * block;
     }
-    /* AddressSanitizer checks a transfer through its memmove. */
-    if (rest.bytes > SHORT_BYTES && host_has_slow_memcpy() && !__asan_init) {
-        copy_long_run(is_get ? rest.ldm : rest.memory, is_get ? rest.memory : rest.ldm, rest.bytes);
-    } else {
-        (is_get ? copy_in : copy_out)(&rest, NULL);
-    }
+    (is_get ? copy_in : copy_out)(&rest, NULL);
 }

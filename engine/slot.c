@@ -21,6 +21,8 @@ enum {
     LIBC_RESERVE_BYTES = 64 * 1024, /* the thread's descriptor, and spare TLS for dlopen */
 };
 
+extern void __asan_init(void) __attribute__((weak));
+
 struct slot_range slots;
 
 static size_t thread_bytes;

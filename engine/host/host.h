@@ -20,10 +20,6 @@ void context_switch(struct context *from, void *stack, void *thread_pointer);
 /* Returns a stack on which context_switch calls `entry`, which must not return. */
 void *context_make(void *stack_top, void (*entry)(void));
 
-/* These are NULL unless the program has that sanitizer. */
-extern void __asan_init(void) __attribute__((weak));
-extern void __tsan_init(void) __attribute__((weak));
-
 /* A run of registers in a signal's context. */
 struct register_bank {
     const void *start;
@@ -44,13 +40,6 @@ enum {
 static inline bool host_is_wide(void)
 {
     return __builtin_cpu_supports("avx2");
-}
-
-/* The memcpy of glibc 2.36 uses `rep movsb` for a few kilobytes, which AMD's processors run more slowly than
- * a loop of wide vectors. */
-static inline bool host_has_slow_memcpy(void)
-{
-    return host_is_wide() && __builtin_cpu_is("amd");
 }
 
 /* Valgrind clears this bit, as do old kernels. */
@@ -107,11 +96,6 @@ static inline void host_registers(const ucontext_t *state, struct register_bank 
 static inline bool host_is_wide(void)
 {
     return true;
-}
-
-static inline bool host_has_slow_memcpy(void)
-{
-    return false;
 }
 
 static inline bool host_can_switch(void)

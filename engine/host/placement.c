@@ -30,6 +30,9 @@ static int usable_cpus; /* how many of them the rank can keep busy */
 static int workers;
 static atomic_bool crowded;
 
+extern void __asan_init(void) __attribute__((weak));
+extern void __tsan_init(void) __attribute__((weak));
+
 static bool order_by_topology(const cpu_set_t *allowed)
 {
     hwloc_topology_t topology;
