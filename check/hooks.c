@@ -77,7 +77,19 @@ static inline bool write_first(struct checked_core *self, const char *address, u
     if (((uintptr_t)address | bytes) % WORD_BYTES || tag == TAG_NONE) {
         return false;
     }
-    for (size_t i = 0; i < words; i++) {
+    /* A vector's words go eight at a time. */
+    typedef uint64_t eight_bytes __attribute__((aligned(1), may_alias));
+    const uint64_t in_each_byte = UINT64_MAX / UINT8_MAX;
+    size_t i = 0;
+    for (; i + sizeof(eight_bytes) <= words; i += sizeof(eight_bytes)) {
+        if (*(eight_bytes *)&marks[i] != in_each_byte * MARK_UNWRITTEN ||
+            ~*(eight_bytes *)&clean[i + SWEMU_SHADOW_PLANE_BYTES] != in_each_byte * tag) {
+            return false;
+        }
+        *(eight_bytes *)&marks[i] = 0;
+        *(eight_bytes *)&clean[i] = in_each_byte * tag;
+    }
+    for (; i < words; i++) {
         if (marks[i] != MARK_UNWRITTEN || (clean[i + SWEMU_SHADOW_PLANE_BYTES] ^ tag) != UINT8_MAX) {
             return false;
         }

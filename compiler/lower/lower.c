@@ -299,6 +299,9 @@ static void finish_observed(const struct lowering *lowering, LLVMModuleRef copy,
     target_run_passes(lowering->machine, copy, passes);
     meters_merge(copy);
     calls_keep_returns(copy);
+    if (lowering->unit->optimisation > 0 && ports_optimise_observed(copy)) {
+        target_run_passes(NULL, copy, "function(mem2reg)");
+    }
 }
 
 /* Without inlining, a loop over an iterator would seem to wait. */
@@ -351,9 +354,6 @@ static LLVMModuleRef make_timed(const struct lowering *lowering, LLVMModuleRef e
     observe_costs(lowering->unit, timed);
     versioning_release_guards(timed);
     finish_observed(lowering, timed, AFTER_TIMING);
-    if (lowering->unit->optimisation > 0 && ports_optimise_timed(timed)) {
-        target_run_passes(NULL, timed, "function(mem2reg)");
-    }
     return timed;
 }
 

@@ -48,9 +48,9 @@ void outlining_cut_long_functions(LLVMModuleRef module);
  * queue in line. */
 void ports_optimise(const struct chip *chip, LLVMModuleRef module);
 
-/* For the timed body: does that for the receiving ports, and for the words of the meter that each message
- * updates. Returns whether mem2reg must run. */
-bool ports_optimise_timed(LLVMModuleRef module);
+/* For the checked and the timed body: does that for the receiving ports, and for the words of the meter that
+ * each message updates. Returns whether mem2reg must run. */
+bool ports_optimise_observed(LLVMModuleRef module);
 
 /* widening.c: The machine keeps an int, signed or not, sign-extended in its 64-bit register. So an int keeps
  * its value where a long is expected: in a call without a prototype or with a wrong one, and for printf's

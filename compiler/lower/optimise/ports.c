@@ -220,7 +220,7 @@ void ports_optimise(const struct chip *chip, LLVMModuleRef module)
     }
 }
 
-bool ports_optimise_timed(LLVMModuleRef module)
+bool ports_optimise_observed(LLVMModuleRef module)
 {
     LLVMValueRef ports = LLVMGetNamedGlobal(module, "swemu_ports");
     LLVMValueRef meter = LLVMGetNamedGlobal(module, "swemu_meter");
@@ -235,9 +235,11 @@ bool ports_optimise_timed(LLVMModuleRef module)
     g_auto(LLVMBuilderRef) builder = LLVMCreateBuilderInContext(context);
     bool has_locals = false;
     IR_EACH_FUNCTION (function, module) {
-        if (ports && meter && can_promote(function, ports) && can_promote(function, meter)) {
+        if (ports && can_promote(function, ports) && (!meter || can_promote(function, meter))) {
             for (size_t i = 0; i < G_N_ELEMENTS(words); i++) {
-                promote(builder, function, words[i]);
+                if (words[i].variable) {
+                    promote(builder, function, words[i]);
+                }
             }
             has_locals = true;
         }
