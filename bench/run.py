@@ -63,7 +63,7 @@ def tools(shop: Workshop, kernels: list[Kernel], repeats: int) -> None:
     for kernel in kernels:
         job: list[Word] = [shop.emulated(kernel.name), *kernel.arguments(4)]
         verbs: list[list[Word]] = [["run", "--workers", 1], ["check"], ["profile"]]
-        plain, check, profile = seconds_of([[shop.swemu, *verb, *job] for verb in verbs], min(repeats, 3))
+        plain, check, profile = seconds_of([[shop.swemu, *verb, *job] for verb in verbs], repeats)
         row(kernel.name, at_most(check / plain, 6), at_most(profile / plain, 8))
 
 
