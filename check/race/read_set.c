@@ -123,7 +123,8 @@ bool read_set_next_run(const struct read_set *set, size_t *position, struct addr
     } else if (!set->listed) {
         size_t elements = (size_t)(set->range.end - set->range.start) / set->element_bytes;
         for (first = *position; first < elements && !has_bit(set, first);) {
-            first++;
+            uint32_t rest = set->contents[first / WORD_BITS] >> first % WORD_BITS;
+            first += rest ? (size_t)__builtin_ctz(rest) : WORD_BITS - first % WORD_BITS;
         }
         for (end = first; end < elements && has_bit(set, end);) {
             end++;
