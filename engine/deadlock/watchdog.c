@@ -51,6 +51,9 @@ void watchdog_ask_status(void)
 static void watch_queue(struct group_scheduler *scheduler, struct run_queue *queue, int64_t now)
 {
     struct last_progress *last = &progress_of_queues[scheduler->group.number][queue->number];
+    /* A spawn is counted before its cores are ready, so this is read before the counts. Otherwise a new
+     * kernel could seem to have waited since the last progress. */
+    bool has_ready = run_queue_has_ready(scheduler, queue);
     struct worker *owner = atomic_load_explicit(&queue->owner, memory_order_acquire);
     if (!owner && LOAD_RELAXED(scheduler->leader->is_taking_turns)) {
         owner = &scheduler->master;
@@ -66,7 +69,7 @@ static void watch_queue(struct group_scheduler *scheduler, struct run_queue *que
         return;
     }
     int64_t patience = listener ? OBSERVED_ABSENCE : owner ? STALL : 0;
-    if (now - last->time > patience && run_queue_has_ready(scheduler, queue) && !scheduler->on_own_threads &&
+    if (now - last->time > patience && has_ready && !scheduler->on_own_threads &&
         (!listener || !listener->master_absent ||
          listener->master_absent(&scheduler->leader->group,
                                  absence_judge(scheduler->leader, last->time, now)))) {
